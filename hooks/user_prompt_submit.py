@@ -1,0 +1,10 @@
+"""UserPromptSubmit: remind the agent of the guesses in its last reply."""
+
+import os
+import sys
+
+sys.path.insert(0, os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "lib"))
+
+from backcheck.hook import main
+
+main("prompt")

@@ -1,0 +1,1 @@
+"""All that knows Claude Code: its payloads, transcripts, replies and folders."""

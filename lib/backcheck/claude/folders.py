@@ -1,0 +1,31 @@
+"""Where Claude Code keeps things, and where we keep ours."""
+
+from __future__ import annotations
+
+import os
+
+
+def config_folder() -> str:
+    chosen = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join("~", ".claude")
+    return os.path.abspath(os.path.expanduser(chosen))
+
+
+def own_path(*names: str) -> str:
+    """A path in backcheck's folder, which is the same for every way of installing."""
+    return os.path.join(config_folder(), "backcheck", *names)
+
+
+def project_config(project: str) -> str:
+    return os.path.join(project, ".claude", "backcheck.json")
+
+
+def subagent_transcript(transcript: str, agent: str) -> str:
+    """Subagents of any depth share one folder, named after the session's transcript."""
+    folder = os.path.dirname(transcript)
+    if not is_subagent_transcript(transcript):
+        folder = os.path.join(os.path.splitext(transcript)[0], "subagents")
+    return os.path.join(folder, f"agent-{os.path.basename(agent)}.jsonl")
+
+
+def is_subagent_transcript(transcript: str) -> bool:
+    return os.path.basename(os.path.dirname(transcript)) == "subagents"

@@ -1,0 +1,110 @@
+"""A transcript read forwards, as the hooks would have met it."""
+
+from __future__ import annotations
+
+from backcheck import files, limits
+from backcheck.claude import folders, rows, transcript
+from backcheck.claude.calls import text_at
+from backcheck.model import Call, Feedback, Gap, History, Interrupt, Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from backcheck.claude.calls import Json
+    from backcheck.model import Step
+
+
+class Replay:
+    """Iterate for each step, oldest first, with the history that precedes it.
+
+    A call comes before its result is known. A reply comes with `final` settled: true where a
+    Stop hook would have seen it. Use each history before taking the next step.
+    """
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.subagent = folders.is_subagent_transcript(path)
+        self.session = ""
+        self.steps: list[Step] = []  # the live branch so far
+        self._after: dict[str, int] = {}  # row id -> how many steps there were after that row
+        self._open: dict[str, Call] = {}
+        self._chained = False  # the previous row had a parent
+
+    def history(self) -> History:
+        return History(reversed(self.steps))
+
+    def __iter__(self) -> Iterator[tuple[Step, History]]:
+        waiting: list[tuple[Step, History]] = []  # a reply, until the next step shows its nature
+        for step in self._read():
+            if waiting and not (isinstance(step, Feedback) and step.moment == "call"):
+                yield from _settled(waiting, step)
+            if isinstance(step, rows.Result):
+                self._join(step)
+                continue
+            if isinstance(step, Reply) or waiting:
+                waiting.append((step, self.history()))
+            else:
+                yield step, self.history()
+            self.steps.append(step)
+            if isinstance(step, Call):
+                self._open[step.id] = step
+        yield from _settled(waiting, None)
+
+    def _read(self) -> Iterator[Step]:
+        lines = files.lines_forward(self.path, limits.TRANSCRIPT_BYTES)
+        for number, line in enumerate(lines, 1):
+            if line is None:
+                yield Gap(transcript.TOO_LONG)
+                continue
+            row = rows.parse(line)
+            if row is None or not self._belongs(row):
+                continue
+            steps = rows.steps_of(row, number)
+            if transcript.may_rewind(row, steps):
+                self._rewind(text_at(row, "parentUuid"), steps)
+            yield from steps
+            self._chained = bool(row.get("parentUuid"))
+            self._after[text_at(row, "uuid")] = len(self.steps)
+
+    def _belongs(self, row: Json) -> bool:
+        if not transcript.in_conversation(row):
+            return False
+        if not self._after:
+            self.subagent = self.subagent or bool(row.get("isSidechain"))
+        self.session = text_at(row, "sessionId") or self.session
+        return self.subagent or not row.get("isSidechain")
+
+    def _rewind(self, parent: str, steps: list[Step]) -> None:
+        # A new list, since a reply that is still waiting holds a view of the old one.
+        if not parent:
+            if self._chained and any(map(transcript.opens_turn, steps)):
+                self.steps = [Gap(transcript.RESTARTED)]
+        elif parent in self._after:
+            kept = self._after[parent]
+            if any(map(transcript.opens_turn, self.steps[kept:])):
+                self.steps = self.steps[:kept]
+
+    def _join(self, result: rows.Result) -> None:
+        call = self._open.pop(result.call_id, None)
+        if call is None:
+            self.steps.append(transcript.orphan(result))
+        else:
+            transcript.finish(call, result, self.path)
+
+
+def _settled(
+    waiting: list[tuple[Step, History]], following: Step | None
+) -> Iterator[tuple[Step, History]]:
+    if waiting and isinstance(reply := waiting[0][0], Reply):
+        reply.final = reply.report or _ends_turn(reply, following)
+    yield from waiting
+    waiting.clear()
+
+
+def _ends_turn(reply: Reply, following: Step | None) -> bool:
+    if isinstance(following, Reply):
+        return bool(reply.final) and following.message_id != reply.message_id
+    if isinstance(following, Interrupt):
+        return bool(reply.final)
+    return reply.final is not False and not isinstance(following, (Call, rows.Result))

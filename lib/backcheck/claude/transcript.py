@@ -1,0 +1,128 @@
+"""A transcript read backwards, only as far as the question needs."""
+
+from __future__ import annotations
+
+from backcheck import files, limits
+from backcheck.claude import calls, folders, rows
+from backcheck.model import Call, Gap, History, Prompt, Tool
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+    from backcheck.claude.calls import Json
+    from backcheck.model import Step
+
+# Why a history ends in a gap.
+MISSING, TOO_LONG, RESTARTED = "transcript-unreadable", "transcript-limit", "rewound to the start"
+
+
+def read(
+    path: str, *, subagent: bool = False, on_gap: Callable[[str], None] | None = None
+) -> History:
+    """The history at the end of the file. What cannot be read becomes a Gap."""
+
+    def steps() -> Iterator[Step]:
+        try:
+            lines = files.lines_backward(path, limits.TRANSCRIPT_BYTES)
+            yield from _paired(_live_steps(lines, subagent=subagent), path)
+        except OSError as error:
+            gap = Gap(TOO_LONG if isinstance(error, files.TooLargeError) else MISSING)
+            if on_gap:
+                on_gap(gap.text)
+            yield gap
+
+    return History(steps())
+
+
+def finish(call: Call, result: rows.Result, path: str) -> None:
+    """Join a call to its result, and to the record of the subagent that it started."""
+    calls.finish_call(call, result.block, result.row)
+    if call.tool == Tool.AGENT and call.task:
+        record = folders.subagent_transcript(path, call.task)
+        call.delegate = lambda: read(record, subagent=True)
+
+
+def orphan(result: rows.Result) -> Call:
+    """A result whose call was lost to a torn line. Its output is still evidence."""
+    call = Call(Tool.OTHER, call_id=result.call_id)
+    call.uuid, call.time, call.cwd, call.line = result.uuid, result.time, result.cwd, result.line
+    calls.finish_call(call, result.block, result.row)
+    return call
+
+
+def in_conversation(row: Json) -> bool:
+    return "uuid" in row or "message" in row
+
+
+def opens_turn(step: Step) -> bool:
+    return isinstance(step, Prompt) and not step.mid_turn
+
+
+def may_rewind(row: Json, steps: list[Step]) -> bool:
+    """Only the user's input starts a new branch. Results fork too, but among parallel calls."""
+    return row.get("type") == "user" and not (steps and isinstance(steps[0], rows.Result))
+
+
+def _paired(steps: Iterator[Step], path: str) -> Iterator[Step]:
+    """Results come first when reading backwards, and in any order among parallel calls."""
+    results: dict[str, rows.Result] = {}
+    for step in steps:
+        if isinstance(step, rows.Result):
+            results[step.call_id] = step
+            continue
+        if isinstance(step, Call) and step.id in results:
+            finish(step, results.pop(step.id), path)
+        elif results and opens_turn(step):
+            yield from map(orphan, results.values())
+            results.clear()
+        yield step
+    yield from map(orphan, results.values())
+
+
+def _live_steps(lines: Iterator[bytes], *, subagent: bool) -> Iterator[Step]:
+    """Steps, newest first, less the branches that a rewind abandoned."""
+    held: list[bytes] = []  # lines read ahead, to be played next; the next one is last
+    at_root = False
+    while (line := held.pop() if held else next(lines, None)) is not None:
+        row = _conversation_row(line, subagent=subagent)
+        if row is None:
+            continue
+        parent = calls.text_at(row, "parentUuid")
+        if at_root and parent:
+            yield Gap(RESTARTED)
+            return
+        steps = rows.steps_of(row)
+        yield from reversed(steps)
+        at_root = not parent and any(map(opens_turn, steps))
+        if parent and may_rewind(row, steps):
+            _skip_abandoned(parent, lines, held)
+
+
+def _skip_abandoned(parent: str, lines: Iterator[bytes], held: list[bytes]) -> None:
+    """Drop what lies between a row and its parent, if a turn starts there."""
+    needle = parent.encode("utf-8", "replace")
+    passed: list[bytes] = []
+    while (line := held.pop() if held else next(lines, None)) is not None:
+        if needle in line and (rows.parse(line) or {}).get("uuid") == parent:
+            if any(map(_holds_prompt, passed)):
+                passed.clear()
+            passed.append(line)
+            break
+        passed.append(line)
+    held.extend(reversed(passed))
+
+
+def _holds_prompt(line: bytes) -> bool:
+    row = _conversation_row(line, subagent=False)
+    return row is not None and any(map(opens_turn, rows.steps_of(row)))
+
+
+def _conversation_row(line: bytes, *, subagent: bool) -> Json | None:
+    if line.startswith((b'{"type":"api-request', b'{"type":"file-history')):
+        return None  # large, and not worth parsing
+    row = rows.parse(line)
+    if row is None or not in_conversation(row):
+        return None
+    # Old versions wrote subagents' rows into the parent's file.
+    return row if subagent or not row.get("isSidechain") else None

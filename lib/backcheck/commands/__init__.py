@@ -1,0 +1,1 @@
+"""The subcommands of `backcheck`. Each has `configure(parser)` and `run(arguments)`."""

@@ -1,0 +1,10 @@
+"""How much backcheck will read. Past a limit, the answer is "cannot tell"."""
+
+MB = 1024 * 1024
+
+PAYLOAD_BYTES = 32 * MB
+MESSAGE_CHARS = 100_000
+COMMAND_CHARS = 100_000
+OUTPUT_CHARS = 200_000  # of one call; the start and the end are kept
+TRANSCRIPT_BYTES = 64 * MB  # read from one file by one hook, and the longest line
+SETTINGS_BYTES = 4 * MB

@@ -1,0 +1,221 @@
+"""The agent's own words: a Markdown message as lines and sentences.
+
+Code, quotations and addresses are masked, character for character, so that an offset in
+the masked text is also an offset in the message.
+"""
+
+from __future__ import annotations
+
+from backcheck.patterns import lazy, words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+# Kinds of line.
+BLANK, TEXT, HEADING, ITEM, ROW, RULE, CODE, QUOTE = (
+    "blank", "text", "heading", "item", "row", "rule", "code", "quote",
+)  # fmt: skip
+# What each masked character becomes. Masked lines (CODE, QUOTE) become spaces.
+CODE_MASK, QUOTE_MASK, URL_MASK = "\x01", "\x02", "\x03"
+
+_INLINE = lazy(
+    r"""``[^\n]{1,400}?``|`[^`\n]{1,400}`|~~[^~\n]{1,400}~~|https?://[^\s)>]{1,2000}"""
+    r"""|(?<!\d)"[^"\n]{1,400}"|“[^”\n]{1,400}”|(?<![\w`)])['‘]\w[^'’\n]{0,200}['’](?!\w)"""
+)
+_SENTENCE_END = lazy(r"[.!?][*_)]{0,3}(?= )")
+_TOKEN = lazy(r"\x01+|\x02+|\x03+|\w+(?:(?:[-./'’]|(?<=\d),(?=\d{3}\b))\w+)*|[^\s*\ufe0f]")
+_ABBREVIATIONS = words("e.g i.e vs etc approx cf no")
+
+
+class Line:
+    """`text` is masked and `raw` is as written; both omit the indent and the `marker`.
+
+    `start` is their offset in the message. `lead` is the line that introduces this one: the
+    parent item, a table's header, a line that ends in a colon, or the heading above.
+    """
+
+    __slots__ = ("indent", "kind", "lead", "marker", "raw", "start", "text")
+
+    def __init__(self, kind: str, indent: int, marker: str, raw: str, start: int) -> None:
+        self.kind, self.indent, self.marker = kind, indent, marker
+        self.raw, self.start = raw, start
+        self.text = " " * len(raw) if kind in (CODE, QUOTE) else _mask_inline(raw)
+        self.lead: Line | None = None
+
+    def cells(self) -> list[Sentence]:
+        """A table row's cells."""
+        cells, start = [], 0
+        for text in self.text.replace("\\|", "  ").split("|"):
+            cells.append(Sentence(self, start, start + len(text)))
+            start += len(text) + 1
+        return cells[1 : -1 if self.text.endswith("|") else None]
+
+    def sentences(self) -> Iterator[Sentence]:
+        """A table row is one sentence."""
+        start = 0
+        if self.kind != ROW and " " in self.text:
+            for end in _SENTENCE_END().finditer(self.text):
+                last_word = self.text[max(start, end.start() - 8) : end.start()].split(" ")[-1]
+                if last_word.lstrip("(").lower() not in _ABBREVIATIONS:
+                    yield Sentence(self, start, end.end())
+                    start = end.end() + 1
+        if self.text[start:].strip():
+            yield Sentence(self, start, len(self.text))
+
+    def ends_in_colon(self) -> bool:
+        return self.text.rstrip("*_ ").endswith(":")
+
+
+class Sentence:
+    """A stretch of a line: `text` is masked and `raw` is as written."""
+
+    __slots__ = ("_tokens", "line", "raw", "start", "text")
+
+    def __init__(self, line: Line, start: int, end: int) -> None:
+        self.line, self.start = line, line.start + start
+        self.text, self.raw = line.text[start:end], line.raw[start:end]
+        self._tokens: list[str] | None = None
+
+    @property
+    def tokens(self) -> list[str]:
+        """Lower-case words and marks, without emphasis.
+
+        A code span is one token, as written, with its backticks. A quotation is `""`, and an
+        address is `://`. Hyphens, dots, slashes and apostrophes inside a word stay in it.
+        """
+        if self._tokens is None:
+            self._tokens = []
+            for match in _TOKEN().finditer(self.text):
+                token = match[0]
+                if token[0] == CODE_MASK:
+                    token = self.raw[match.start() : match.end()]
+                elif token[0] in (QUOTE_MASK, URL_MASK):
+                    token = '""' if token[0] == QUOTE_MASK else "://"
+                else:
+                    token = token.lower().replace("’", "'").strip("_") or "_"
+                self._tokens.append(token)
+        return self._tokens
+
+    @property
+    def is_question(self) -> bool:
+        return self.text.rstrip("*_) ").endswith("?")
+
+    def quote(self) -> str:
+        """As written, less emphasis and table borders, for feedback."""
+        return " ".join(self.raw.replace("**", "").split()).strip("| ").rstrip(".")
+
+
+class Message:
+    """A reply of the agent's. Hard-wrapped lines are joined into one."""
+
+    __slots__ = ("_sentences", "lines", "raw")
+
+    def __init__(self, raw: str) -> None:
+        self.raw = raw
+        self.lines = list(_lines(raw))
+        _link_leads(self.lines)
+        self._sentences: list[Sentence] | None = None
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        if self._sentences is None:
+            own = (line for line in self.lines if line.kind in (TEXT, HEADING, ITEM, ROW))
+            self._sentences = [sentence for line in own for sentence in line.sentences()]
+        return self._sentences
+
+
+def _mask_inline(text: str) -> str:
+    def blank(span: str) -> str:
+        first = span[0]
+        return (CODE_MASK if first == "`" else URL_MASK if first == "h" else QUOTE_MASK) * len(span)
+
+    if any(mark in text for mark in ("`", '"', "“", " '", "‘", "~~", "://")) or text[:1] == "'":
+        return _INLINE().sub(lambda match: blank(match[0]), text)
+    return text
+
+
+def _lines(message: str) -> Iterator[Line]:
+    fence, in_list, after_break = "", False, True
+    for offset, whole in _unwrapped(message):
+        body = whole.strip()
+        margin = len(whole) - len(whole.lstrip())
+        indent = len(whole[:margin].expandtabs(4))
+        kind, marker = _classify(body)
+        content = body[len(marker) :].lstrip()
+        if fence:
+            kind, marker, content = CODE, "", body
+            if body.startswith(fence) and not body.strip(fence[0]):
+                fence = ""
+        elif kind != QUOTE and (fence := _opening_fence(content)):
+            kind = kind if kind == ITEM else CODE
+        elif kind == TEXT and indent >= 4 and after_break and not in_list:
+            kind = CODE
+        if kind == ITEM or (body and not indent):
+            in_list = kind == ITEM
+        after_break = kind in (BLANK, CODE)
+        yield Line(kind, indent, marker, content, offset + margin + len(body) - len(content))
+
+
+def _unwrapped(message: str) -> Iterator[tuple[int, str]]:
+    """Lines with their offsets. One that carries on a long, unfinished line joins it."""
+    offset = 0
+    parts: list[str] = []
+    for part in message.split("\n"):
+        before = parts[-1].rstrip() if parts else ""
+        wrapped = len(before) >= 60 and (before[-1].isalnum() or before[-1] == ",")
+        if parts and not (wrapped and part.lstrip()[:1].islower()):
+            yield offset, " ".join(parts)
+            offset += sum(map(len, parts)) + len(parts)
+            parts = []
+        parts.append(part)
+    yield offset, " ".join(parts)
+
+
+def _opening_fence(text: str) -> str:
+    if not text.startswith(("```", "~~~")):
+        return ""
+    info = text.lstrip(text[0])
+    return "" if text[0] == "`" and "`" in info else text[: len(text) - len(info)]
+
+
+def _classify(body: str) -> tuple[str, str]:
+    """A line's kind, and its heading or list marker."""
+    if not body:
+        return BLANK, ""
+    if len(body) >= 3 and not body.strip("-=_*|:─ "):
+        return RULE, ""
+    if body[0] in ">|":
+        return (QUOTE if body[0] == ">" else ROW), ""
+    first, space, _ = body[:12].partition(" ")
+    if space and not first.strip("#"):
+        return HEADING, first
+    if space and (first in "-*+•" or (first[-1] in ".)" and first[:-1].isdecimal())):
+        return ITEM, first
+    return TEXT, ""
+
+
+def _link_leads(lines: list[Line]) -> None:
+    heading: Line | None = None
+    opener: Line | None = None
+    header: Line | None = None
+    parents: list[Line] = []
+    for line in lines:
+        if line.kind in (BLANK, RULE):
+            header = header if line.kind == RULE else None
+            continue
+        while parents and parents[-1].indent >= line.indent:
+            parents.pop()
+        if line.kind == HEADING:
+            heading, opener = line, None
+        elif line.kind == TEXT and not parents:
+            bold = line.raw.startswith("**") and line.raw.endswith("**")
+            line.lead = heading if bold or line.ends_in_colon() else opener or heading
+            opener = line if bold or line.ends_in_colon() else None
+        else:
+            line.lead = header or (parents[-1] if parents else opener or heading)
+        if line.kind == ITEM:
+            parents.append(line)
+        elif line.kind == CODE and not parents:
+            opener = None
+        header = (header or line) if line.kind == ROW else None

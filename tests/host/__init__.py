@@ -1,0 +1,1 @@
+"""Tests in the real Claude Code, against a scripted API."""
