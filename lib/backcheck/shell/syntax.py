@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from backcheck import paths
 from backcheck.patterns import lazy, words
 from backcheck.shell.wrappers import inner_script, program_name, unwrap
 
@@ -42,29 +43,19 @@ class Command:
         """The arguments that are not options. An option's separate value is among them."""
         return [word for word in self.argv[1:] if not word.startswith("-")]
 
+    def git_action(self) -> tuple[str, list[str]]:
+        """Git's subcommand and its arguments, past global options such as `-C dir`."""
+        index = 1
+        while index < len(self.argv) and self.argv[index].startswith("-"):
+            index += 2 if self.argv[index] in ("-C", "-c") else 1
+        if self.program != "git" or index >= len(self.argv):
+            return "", []
+        return self.argv[index], self.argv[index + 1 :]
+
 
 def parse(line: str) -> list[Command]:
     """The simple commands of a line, in order, with those inside `sh -c` in its place."""
     return _parse(line, "", 0)
-
-
-def join_path(directory: str, path: str) -> str:
-    """Resolve `path` against `directory` by text alone, with forward slashes."""
-    path = path.replace("\\", "/")
-    if directory and not is_absolute(path):
-        path = f"{directory}/{path}"
-    parts: list[str] = []
-    for part in path.split("/"):
-        if part == ".." and parts and parts[-1] != "..":
-            parts.pop()
-        elif part not in (".", ""):
-            parts.append(part)
-    return "/" * path.startswith("/") + "/".join(parts)
-
-
-def is_absolute(path: str) -> bool:
-    """A path that starts with a variable counts, since it is not relative to anything known."""
-    return path.startswith(("/", "~", "$")) or path[1:2] == ":"
 
 
 def _parse(line: str, directory: str, depth: int) -> list[Command]:
@@ -77,7 +68,7 @@ def _parse(line: str, directory: str, depth: int) -> list[Command]:
             found[0].before = commands[-1].after = commands[-1].after or ";"
         commands += found
         if command.program in ("cd", "pushd", "Set-Location"):
-            directory = join_path(directory, (command.operands or ["~"])[0])[:1000]
+            directory = paths.join(directory, (command.operands or ["~"])[0])[:1000]
         if operator == "(":
             outer.append(directory)
         elif operator == ")":
