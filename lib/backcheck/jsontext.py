@@ -1,0 +1,98 @@
+"""JSON files as people and their editors save them, with errors that name the cause."""
+
+from __future__ import annotations
+
+import json
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+BOM = "\ufeff"
+SPACE = " \t\r\n"
+
+
+class MalformedError(ValueError):
+    """What is wrong with a text, and where."""
+
+    def __init__(self, text: str, position: int, cause: str) -> None:
+        before = text[:position].lstrip(BOM).replace("\r\n", "\n").replace("\r", "\n")
+        line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
+        super().__init__(f"line {line}, column {column}: {cause}")
+
+
+def encoding_of(content: bytes) -> str:
+    """A codec that leaves any BOM in the text, so that encoding gives the same bytes back."""
+    start = content[:4]
+    if start == b"\xff\xfe\0\0" or start[1:] == b"\0\0\0":
+        return "utf-32-le"
+    if start == b"\0\0\xfe\xff" or start[:3] == b"\0\0\0":
+        return "utf-32-be"
+    if start[:2] == b"\xff\xfe" or start[1:2] == b"\0":
+        return "utf-16-le"
+    if start[:2] == b"\xfe\xff" or start[:1] == b"\0":
+        return "utf-16-be"
+    return "utf-8"
+
+
+def decode(content: bytes) -> str:
+    encoding = encoding_of(content)
+    try:
+        return content.decode(encoding)
+    except UnicodeDecodeError as error:
+        good = content[: error.start].decode(encoding)
+        cause = f"text that is not {encoding.upper()}; save the file as UTF-8"
+        raise MalformedError(good, len(good), cause) from None
+
+
+def parse(text: str) -> dict[str, Any]:
+    """The object that the text holds. A blank text holds an empty one."""
+    text = text.lstrip(BOM)
+    start = len(text) - len(text.lstrip(SPACE))
+    if start == len(text):
+        return {}
+
+    def refuse(word: str) -> NoReturn:  # Python takes NaN and Infinity; nothing else does
+        raise json.JSONDecodeError(f"{word} is not JSON", text, text.find(word))
+
+    try:
+        value = json.loads(text, parse_constant=refuse)
+    except json.JSONDecodeError as error:
+        raise MalformedError(text, *_cause(text, error)) from None
+    except (RecursionError, ValueError):
+        raise MalformedError(text, start, "a value too deep or too long to read") from None
+    if not isinstance(value, dict):
+        raise MalformedError(text, start, "the file must hold one object, in { }")
+    return value
+
+
+def _cause(text: str, error: json.JSONDecodeError) -> tuple[int, str]:
+    """Python says what it expected. People need to hear what they typed."""
+    position, found = error.pos, text[error.pos :]
+    before = text[:position].rstrip(SPACE)
+    if "escape" in error.msg:
+        return position, "a lone backslash; write \\\\ or /"
+    if "control character" in error.msg:
+        return position, "a line break or tab inside a string; is a closing quote missing?"
+    if found.startswith(("//", "/*", "#")):
+        return position, "a comment, which JSON does not allow"
+    if found.startswith(("}", "]")) and before.endswith(","):
+        return len(before) - 1, "a trailing comma, which JSON does not allow"
+    if "trailing comma" in error.msg:
+        return position, "a trailing comma, which JSON does not allow"
+    if found.startswith(tuple("'‘’“”")):
+        return position, 'a single or curly quote, where JSON needs a plain "'
+    if not found or error.msg.startswith("Unterminated"):
+        return position, "the file ends too soon; is a closing quote or bracket missing?"
+    if not found[0].isprintable():
+        return position, f"an invisible character, U+{ord(found[0]):04X}"
+    return position, _EXPECTED.get(error.msg, error.msg)
+
+
+_EXPECTED = {
+    "Expecting ',' delimiter": "a comma or a closing bracket is missing",
+    "Expecting ':' delimiter": "a colon is missing",
+    "Expecting property name enclosed in double quotes": "a key must be in double quotes",
+    "Expecting value": "not a value; text needs double quotes, and true and false are lower case",
+    "Extra data": "more text after the closing }",
+}
