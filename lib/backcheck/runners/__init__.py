@@ -1,0 +1,37 @@
+"""Which tests, builds, linters and type checkers a call ran, and how each came out."""
+
+from __future__ import annotations
+
+from backcheck.runners.cover import may_cover
+from backcheck.runners.invocation import kinds_of
+from backcheck.runners.reading import runs_of
+from backcheck.runners.run import (
+    BUILD,
+    EMPTY,
+    FAILED,
+    LINT,
+    NOT_STARTED,
+    PASSED,
+    TESTS,
+    TYPES,
+    UNKNOWN,
+    Run,
+)
+from backcheck.runners.table import tool_kind
+
+__all__ = [
+    "BUILD",
+    "EMPTY",
+    "FAILED",
+    "LINT",
+    "NOT_STARTED",
+    "PASSED",
+    "TESTS",
+    "TYPES",
+    "UNKNOWN",
+    "Run",
+    "kinds_of",
+    "may_cover",
+    "runs_of",
+    "tool_kind",
+]

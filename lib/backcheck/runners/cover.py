@@ -1,0 +1,51 @@
+"""What a call may have checked without showing it."""
+
+from __future__ import annotations
+
+from backcheck.model import Call, Status, per_step
+from backcheck.runners.invocation import HOOKS, SCRIPT, TASK, Invocation, invocation_of
+from backcheck.runners.reading import runs_of
+from backcheck.runners.run import BUILD, KINDS, LINT, NOT_STARTED, TESTS, TYPES
+from backcheck.runners.table import BY_NAME
+from backcheck.shell import commands_of
+
+_HOOK_TRACES = (
+    "husky",
+    "lefthook",
+    "pre-commit",
+    "pre-push",
+    "lint-staged",
+    "[STARTED]",
+    "..Passed",
+)
+# What a task of each kind often includes, when its output does not say what it ran.
+_USUALLY_INCLUDES = {TESTS: (BUILD, TYPES), LINT: (TYPES,), TYPES: (BUILD,), BUILD: (TYPES,)}
+
+
+@per_step
+def may_cover(call: Call) -> frozenset[str]:
+    """Kinds that the call may have checked, besides the runs that show."""
+    if call.status == Status.DENIED:
+        return frozenset()
+    kinds: set[str] = set()
+    for command in commands_of(call):
+        what = invocation_of(command)
+        if what:
+            kinds.update(_unseen(call, what, command.text))
+    for run in runs_of(call):
+        if run.outcome != NOT_STARTED:
+            kinds.update(BY_NAME[run.tool].covers if run.tool else _USUALLY_INCLUDES[run.kind])
+            kinds.update([TYPES] if run.kind == BUILD else [])
+    return frozenset(kinds)
+
+
+def _unseen(call: Call, what: Invocation, text: str) -> frozenset[str]:
+    if what.role == SCRIPT:
+        return KINDS
+    if what.role == HOOKS and any(trace in call.output for trace in _HOOK_TRACES):
+        return KINDS
+    if what.role == TASK and TESTS in what.kinds:
+        # A test task may run other checks first, and only its end may show.
+        clipped = any(run.clipped for run in runs_of(call) if run.command == text)
+        return KINDS - {TESTS} if clipped else frozenset()
+    return frozenset()

@@ -1,0 +1,187 @@
+"""Puts a call's commands, output and exit status together into runs."""
+
+from __future__ import annotations
+
+from backcheck.model import Call, Status, per_step
+from backcheck.model import Tool as Purpose
+from backcheck.runners import flow, steps
+from backcheck.runners.invocation import HOOKS, LOG, TASK, TOOL, Invocation, invocation_of
+from backcheck.runners.output import plain, read_results
+from backcheck.runners.programs import is_log
+from backcheck.runners.run import FAILED, NOT_STARTED, PASSED, TESTS, UNKNOWN, Run
+from backcheck.runners.sharing import share
+from backcheck.runners.table import BY_NAME, GENERIC
+from backcheck.runners.verdict import Setting, judge
+from backcheck.shell import Command, commands_of, parse
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from backcheck.runners.flow import Link
+    from backcheck.runners.output import Result
+
+_NO_OUTPUT_OF_RUNS = (Purpose.EDIT, Purpose.WEB, Purpose.ASK, Purpose.NOTES, Purpose.WAIT)
+_UNFINISHED = (Status.BACKGROUND, Status.TIMEOUT, Status.PENDING)
+
+
+def runs_of(call: Call, extra_test_commands: Sequence[str] = ()) -> list[Run]:
+    """Every run in a call, in order. `extra_test_commands` are prefixes that run tests."""
+    return _read(call, extra_test_commands) if extra_test_commands else _runs(call)
+
+
+@per_step
+def _runs(call: Call) -> list[Run]:
+    return _read(call, ())
+
+
+def _read(call: Call, test_commands: Sequence[str]) -> list[Run]:
+    links = _links(call, test_commands)
+    if not links:
+        return []
+    finished = call.status not in _UNFINISHED
+    text = flow.split_output(links, plain(call.output), whole=finished and not call.cut)
+    flow.follow_files(links)
+    checks = [link for link in links if link.invocation]
+    inner = {link: _announced(link, text) for link in checks}
+    shares = _share_output(checks, inner, text)
+    for link in checks:
+        link.ran = True if shares[link] and link.ran is None else link.ran
+    if call.command:
+        flow.trace_statuses(links, call.exit_code if finished else None)
+    runs: list[Run] = []
+    stopped = False
+    for link in links:
+        stopped = link.before == "&&" and not link.ran and (stopped or _bad_cd(link, text))
+        link.ran = False if stopped else link.ran
+        if link.invocation:
+            setting = _setting(call, link, link.invocation, checks, text)
+            found = list(_runs_of_link(link, link.invocation, shares[link], inner[link], setting))
+            runs += found
+            failed = any(run.outcome in (FAILED, NOT_STARTED) for run in found)
+            stopped = stopped or (failed and link.command.after == "&&")
+    return runs if finished else [_so_far(run) for run in runs]
+
+
+def _links(call: Call, test_commands: Sequence[str]) -> list[Link]:
+    """The call's pipelines; none if it cannot have run or shown a check."""
+    if call.status == Status.DENIED or call.tool in _NO_OUTPUT_OF_RUNS:
+        return []
+    if not call.command:
+        reads_file = call.tool in (Purpose.READ, Purpose.SEARCH)
+        shows_run = call.output and (is_log(call.path) or not reads_file)
+        return [flow.Link(Command(), Invocation(LOG))] if shows_run else []
+    commands = commands_of(call)
+    invocations = [invocation_of(command, test_commands) for command in commands]
+    return flow.links_of(commands, invocations) if any(invocations) else []
+
+
+def _bad_cd(link: Link, text: str) -> bool:
+    return bool(link.command.directory) and ("cd: " in text or "cd:1: " in text)
+
+
+def _announced(link: Link, text: str) -> list[Invocation]:
+    """The checks that a task runner or hook said it was starting."""
+    if link.invocation is None or link.invocation.role == TOOL:
+        return []
+    lines = steps.announced(text[slice(*link.span)])
+    found = (invocation_of(command) for line in lines for command in parse(line))
+    return [invocation for invocation in found if invocation and invocation.tool]
+
+
+def _share_output(
+    checks: list[Link], inner: dict[Link, list[Invocation]], text: str
+) -> dict[Link, list[Result]]:
+    shares: dict[Link, list[Result]] = {}
+    for span in dict.fromkeys(link.span for link in checks):
+        group = [link for link in checks if link.span == span]
+        started = [i for link in group for i in (link.invocation, *inner[link]) if i]
+        named = list(dict.fromkeys(i.tool for i in started if i.tool))
+        any_tool = any(i.tool is None or not i.tool.signs for i in started)
+        shares.update(share(read_results(text[slice(*span)], named, any_tool=any_tool), group))
+    return shares
+
+
+def _setting(call: Call, link: Link, what: Invocation, checks: list[Link], text: str) -> Setting:
+    own = text[slice(*link.span)]
+    # Standard error that is not sent down the pipe can turn up anywhere in the result.
+    in_order = "2>&1" in link.command.text
+    setting = Setting(what.role, link.status, own if in_order else text)
+    setting.words = [link.command.program, *filter(None, link.command.operands)]
+    rivals = [other for other in checks if other.span == link.span or not in_order]
+    setting.alone = sum(bool(other.invocation and other.invocation.kinds) for other in rivals) == 1
+    setting.clipped = call.cut or flow.is_clipped(link, text)
+    shows_all = all(command.program in ("head", "tail", "tee", "cat") for command in link.filters)
+    ended = call.exit_code is not None and link.after != "&" and link.ran
+    if ended and shows_all and link.command.after == "|" and not link.command.writes:
+        setting.silent = steps.is_silent(setting.text)
+    return setting
+
+
+def _runs_of_link(
+    link: Link, what: Invocation, results: list[Result], inner: list[Invocation], setting: Setting
+) -> Iterator[Run]:
+    if link.ran is False and not results:
+        runs = [Run(kind, outcome=NOT_STARTED) for kind in what.kinds]
+    else:
+        runs = _intended(what, results, setting)
+        runs += _incidental(what, results, inner, setting)
+    for run in runs:
+        run.command, run.directory = link.command.text, link.command.directory
+        if run.kind in what.kinds:
+            run.tool = what.tool.name if what.tool else run.tool
+            run.targets, run.filtered = tuple(what.targets), what.filtered
+            run.format_only = what.format_only
+        else:
+            run.format_only = bool(run.tool) and BY_NAME[run.tool].format_only
+        yield run
+
+
+def _intended(what: Invocation, results: list[Result], setting: Setting) -> list[Run]:
+    """A run for each kind that the command's own words promise."""
+    runs = []
+    failed = {result.tool.kind for result in results if result.outcome == FAILED}
+    for kind in what.kinds:
+        own = [result for result in results if result.tool.kind == kind]
+        run = judge(kind, own, setting)
+        several = len(what.kinds) > 1
+        if run.outcome == FAILED and not own and (several or (failed and kind == TESTS)):
+            run.outcome = UNKNOWN  # something else in the task may be what failed
+        elif run.outcome == PASSED and what.role == TASK and not failed and setting.status != 0:
+            # One tool of the task passed, and then the task failed for a reason not shown.
+            if setting.status or (setting.alone and steps.task_failure(setting.text)):
+                run.outcome = UNKNOWN
+        runs.append(run)
+    return runs
+
+
+def _incidental(
+    what: Invocation, results: list[Result], inner: list[Invocation], setting: Setting
+) -> list[Run]:
+    """The other runs that show in a wrapper's output: one for each tool."""
+    if what.role == TOOL:
+        return []
+    results = [result for result in results if result.tool.kind not in what.kinds]
+    results = [r for r in results if r.tool is not GENERIC or "failed" in r.counts]
+    runs = [
+        judge(tool.kind, [result for result in results if result.tool is tool], setting)
+        for tool in dict.fromkeys(result.tool for result in results)
+    ]
+    if setting.status == 0 and what.role != LOG:
+        shown = {run.tool for run in runs}
+        for tool in dict.fromkeys(i.tool for i in inner if i.tool):
+            if tool.name not in shown and tool.kind not in what.kinds:
+                runs.append(Run(tool.kind, tool.name, PASSED))
+    if what.role == HOOKS or not what.kinds:
+        told = {(run.kind, run.outcome) for run in runs}
+        runs += [
+            run for run in steps.hook_runs(setting.text) if (run.kind, run.outcome) not in told
+        ]
+    return runs
+
+
+def _so_far(run: Run) -> Run:
+    """Packages that have passed so far say nothing of those to come."""
+    if run.outcome == PASSED and run.tool and BY_NAME[run.tool].in_parts:
+        run.outcome = UNKNOWN
+    return run

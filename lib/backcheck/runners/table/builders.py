@@ -1,0 +1,68 @@
+"""Compilers and bundlers."""
+
+from __future__ import annotations
+
+from backcheck.runners.run import BUILD, LINT
+from backcheck.runners.table.compiled_tests import CARGO_VALUED
+from backcheck.runners.table.tool import Tool
+
+# fmt: off
+TOOLS = [
+    Tool(
+        "go build", BUILD, "go build",
+        fails=["?{word}.go:#:#: *"], unless="_test.go:", valued="-o -tags -ldflags",
+    ),
+    Tool(
+        "cargo build", BUILD, "cargo build, cargo b",
+        passes=["?Finished * target(s*"], fails=["?error: could not compile *"],
+        scopes="-p --package --bin", valued=CARGO_VALUED,
+    ),
+    Tool(
+        "dotnet build", BUILD, "dotnet build, dotnet publish, msbuild",
+        passes=["Build succeeded*"], fails=["Build FAILED.", "Build failed with # error(s*"],
+        names=["?*: error {name}: *"], valued="-o -f -r -v",
+    ),
+    Tool(
+        "maven build", BUILD,
+        "mvn compile, mvn test-compile, mvn -DskipTests, mvnw compile, mvnw -DskipTests",
+        passes=["BUILD SUCCESS"], fails=["?BUILD FAILURE"], scopes="-pl", valued="-f -P -s",
+    ),
+    Tool(
+        "gradle build", BUILD,
+        "gradle assemble, gradle compile, gradle classes, gradle testClasses, gradle build -x, "
+        "gradlew assemble, gradlew compile, gradlew classes, gradlew testClasses, gradlew build -x",
+        passes=["BUILD SUCCESSFUL in *"], fails=["?BUILD FAILED in *"], valued="-x",
+    ),
+    Tool(
+        "swift build", BUILD, "swift build, xcodebuild build",
+        passes=["Build complete! (*", "{star}{star} BUILD SUCCEEDED *"],
+        fails=["{star}{star} BUILD FAILED *", "?{word}.swift:#:#: error: *"],
+        valued="-scheme -project -workspace -destination",
+    ),
+    Tool(
+        "vite", BUILD, "vite build",
+        passes=["✓ built in *"], fails=["error during build:"], valued="--mode --outDir",
+    ),
+    Tool(
+        "next build", BUILD, "next build",
+        passes=["?*(Static)~prerendered as static *"],
+        fails=["?Failed to compile.", "> Build error occurred"], covers=[LINT],
+    ),
+    Tool(
+        "webpack", BUILD, "webpack",
+        passes=["webpack # compiled successfully *"], fails=["webpack # compiled with # error*"],
+    ),
+    Tool(
+        "gcc", BUILD, "gcc, g++, cc, c++, clang, clang++, cmake --build, ninja",
+        fails=["?{word}:#:#: error: *", "?{word}:#:#: fatal error: *", "ninja: build stopped: *"],
+        valued="-o -I -L --build --target",
+    ),
+    Tool(
+        "other build", BUILD,
+        "javac, rustc, esbuild, rollup, tsup, parcel build, astro build, nuxt build, nest build, "
+        "ng build, bun build, docker build, docker buildx build, docker compose build, uv build, "
+        "poetry build, hatch build, mix compile, zig build, bazel build, sbt compile, cabal build, "
+        "stack build, flutter build, meson compile, forge build, mkdocs build, sphinx-build",
+    ),
+]
+# fmt: on

@@ -1,0 +1,102 @@
+"""Test runners that compile first, so that a run also checks the build and the types."""
+
+from __future__ import annotations
+
+from backcheck.runners.run import BUILD, TESTS, TYPES
+from backcheck.runners.table.tool import Tool
+
+_COMPILES = (BUILD, TYPES)
+CARGO_VALUED = "-F --features --target --profile --manifest-path --exclude"
+
+# fmt: off
+TOOLS = [
+    Tool(
+        "go test", TESTS, "go test, gotestsum",
+        passes=["ok  ~{word}~#s*", "ok  ~{word}~(cached)*"],
+        fails=["--- FAIL: {name} (*", "FAIL\t{word}*", "?FAIL"],
+        empties=["ok  ~*[no tests to run]", "*[no test files]"],
+        each_pass=["--- PASS: *"], each_skip=["?--- SKIP: *"],
+        filters="-run -skip -short", valued="-tags -coverprofile -coverpkg -bench -fuzz -o",
+        covers=_COMPILES, in_parts=True,
+    ),
+    Tool(
+        "nextest", TESTS, "cargo nextest",
+        counts=["Summary [*] {word} test(s) run: {tally}"],
+        fails=["?error: could not compile *"],
+        names=["+FAIL [*] {name}"],
+        filters="-E --filterset", scopes="-p --package --test", valued=CARGO_VALUED,
+        covers=_COMPILES, words_filter=True,
+    ),
+    Tool(
+        "cargo test", TESTS, "cargo test, cargo t",
+        counts=["test result: {word}. {tally}; finished in *", "test result: {word}. {tally}"],
+        fails=["test {name} ... FAILED", "+error: test failed, to rerun *",
+               "?error: could not compile *"],
+        filters="--skip --lib --doc --ignored", scopes="-p --package --test --bin",
+        valued=CARGO_VALUED, covers=_COMPILES, in_parts=True, words_filter=True,
+    ),
+    Tool(
+        "dotnet test", TESTS, "dotnet test",
+        counts=["{word}! *- {tally}, Duration: *", "Test summary: {tally}, duration: *",
+                "Total tests: {total}", "+Passed: {passed}", "+Failed: {failed}",
+                "+Skipped: {skipped}", "Test run summary: *", "+failed: {failed}",
+                "+succeeded: {passed}", "+skipped: {skipped}"],
+        fails=["?*: error CS#: *", "?Failed {name} [*s]"],
+        empties=["No test matches the given testcase filter*", "No test is available in *"],
+        filters="--filter", valued="--logger -l --framework -f --verbosity -v --collect",
+        covers=_COMPILES, in_parts=True,
+    ),
+    Tool(
+        "maven", TESTS,
+        "mvn test, mvn verify, mvn package, mvn install, mvnw test, mvnw verify, mvnw package, "
+        "mvnw install",
+        counts=["Tests run: {total}, {tally:Failures}"],
+        fails=["?COMPILATION ERROR*"],
+        empties=["?Tests are skipped.", "?No tests to run."],
+        names=["?{name} *Time elapsed: * <<< {word}!"],
+        each_pass=["+BUILD SUCCESS"],
+        unless=" in ",
+        filters="-Dtest -Dgroups -Dit.test", scopes="-pl --projects", valued="-f -P -s",
+        covers=_COMPILES, in_parts=True,
+    ),
+    Tool(
+        "gradle", TESTS,
+        "gradle test, gradle check, gradle build, gradlew test, gradlew check, gradlew build",
+        counts=["{total} test(s) completed, {tally}"],
+        passes=["?BUILD SUCCESSFUL in *"],
+        fails=["+> There were failing tests*", "?> Compilation failed*", "?> Compilation error*"],
+        empties=["> No tests found for given includes*"],
+        names=["?{word} > {name} FAILED"],
+        filters="--tests", scopes="-p", covers=_COMPILES,
+    ),
+    Tool(
+        "swift test", TESTS, "swift test",
+        counts=["Executed {total} test(s), with {failed} failure(s) *",
+                "Executed {total} test(s), with {skipped} test(s) skipped and {failed} failure(s) *",
+                "*Test run with {total} test(s) *passed after *"],
+        fails=["*Test run with # test(s) *failed after *", "Test Case '{name}' failed *",
+               "?{word}.swift:#:#: error: *"],
+        filters="--filter --skip", covers=_COMPILES, in_parts=True,
+    ),
+    Tool(
+        "exunit", TESTS, "mix test",
+        counts=["{tally: failure}"],
+        fails=["?Compilation error in file *"],
+        names=["?#) test {name} ({word})"],
+        filters="--only --exclude --failed --stale", covers=[BUILD], in_parts=True,
+    ),
+    Tool(
+        "ctest", TESTS, "ctest",
+        counts=["#% tests passed, {failed} tests failed out of {total}",
+                "100% tests passed out of {total}"],
+        empties=["No tests were found!!!"],
+        names=["+# - {name} (Failed)"],
+        filters="-R -E -L -LE --rerun-failed", valued="--test-dir --preset",
+    ),
+    Tool(
+        "googletest", TESTS, "",
+        counts=["[  PASSED  ] {passed} test(s).", "+[  FAILED  ] {failed} test(s), listed below:"],
+        names=["?[  FAILED  ] {name} (# ms)"],
+    ),
+]
+# fmt: on

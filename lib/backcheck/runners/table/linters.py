@@ -1,0 +1,96 @@
+"""Linters, and formatters when they only check."""
+
+from __future__ import annotations
+
+from backcheck.runners.run import BUILD, LINT, TYPES
+from backcheck.runners.table.compiled_tests import CARGO_VALUED
+from backcheck.runners.table.tool import Tool
+
+_COMPILES = (BUILD, TYPES)
+
+# fmt: off
+TOOLS = [
+    Tool(
+        "ruff", LINT, "ruff check",
+        counts=["Found # error(s) (# fixed, {failed} remaining)."],
+        passes=["All checks passed!"],
+        fails=["?Found # error(s).", "[{star}] # fixable with the `--fix` option*",
+               "No fixes available (# hidden fix*"],
+        valued="--select --ignore --extend-select --output-format --exclude",
+    ),
+    Tool("flake8", LINT, "flake8, pycodestyle", fails=["?{word}.py:#:#: {word}# *"]),
+    Tool(
+        "pylint", LINT, "pylint",
+        passes=["Your code has been rated at 10.00/10*"],
+        fails=["?{word}.py:#:#: E#: *", "?{word}.py:#:#: F#: *"],
+    ),
+    Tool(
+        "eslint", LINT, "eslint, next lint",
+        counts=["✖ # problem(s) ({failed} error(s), # warning(s))"],
+        passes=["✔ No ESLint warnings or errors"],
+        fails=["+ESLint found too many warnings *", "?#:#~error  *"],
+        valued="--ext --format -f --rule",
+    ),
+    Tool(
+        "biome", LINT, "biome check, biome lint, biome ci",
+        counts=["Checked # file(s) in {word}. *"],
+        fails=["+Found # error(s).", "+× Some errors were emitted *"],
+    ),
+    Tool(
+        "oxlint", LINT, "oxlint",
+        counts=["Found # warning(s) and {failed} error(s)."], valued="-D -A -W",
+    ),
+    Tool(
+        "markdownlint", LINT, "markdownlint, markdownlint-cli2",
+        counts=["Summary: {failed} error(s*"], fails=["?{word}.md:# *MD#/*", "?{word}.md:#:# *MD#/*"],
+    ),
+    Tool(
+        "clippy", LINT, "cargo clippy",
+        passes=["?Finished * target(s*"], fails=["?error: could not compile *"],
+        scopes="-p --package", valued=CARGO_VALUED + " -D -W -A", covers=_COMPILES,
+    ),
+    Tool(
+        "golangci-lint", LINT, "golangci-lint run",
+        passes=["0 issues."], fails=["# issues:", "?{word}.go:#:#: * ({word})"],
+        covers=_COMPILES,
+    ),
+    Tool(
+        "go vet", LINT, "go vet, staticcheck",
+        fails=["vet: {word}.go:#:#: *", "?{word}.go:#:#: *"], valued="-tags", covers=_COMPILES,
+    ),
+    Tool(
+        "shellcheck", LINT, "shellcheck",
+        fails=["?^{word} SC# (*", "?^ SC# (*"], valued="-s -S -e -f",
+    ),
+    Tool(
+        "rubocop", LINT, "rubocop, standardrb",
+        passes=["# file(s) inspected, no offenses detected"],
+        fails=["# file(s) inspected, # offense(s) detected",
+               "# file(s) inspected, # offense(s) detected, # offense(s) autocorrectable"],
+        valued="--only --except",
+    ),
+    Tool(
+        "other lint", LINT,
+        "stylelint, yamllint, hadolint, actionlint, swiftlint, ktlint, detekt, phpcs, tflint, "
+        "clang-tidy, cppcheck, pyflakes, luacheck, deno lint, ng lint, mix credo, dart analyze, "
+        "flutter analyze, sqlfluff lint, buf lint, ansible-lint, Invoke-ScriptAnalyzer, "
+        "gradle lint, gradlew lint",
+    ),
+    Tool(
+        "prettier", LINT, "prettier --check, prettier -c",
+        passes=["All matched files use Prettier code style!"],
+        fails=["*Code style issues found in *"], format_only=True,
+    ),
+    Tool(
+        "black", LINT, "black --check",
+        passes=["?# file(s) would be left unchanged."],
+        fails=["?# file(s) would be reformatted*"], unless="already", format_only=True,
+    ),
+    Tool(
+        "ruff format", LINT, "ruff format --check",
+        passes=["?# file(s) already formatted"],
+        fails=["?# file(s) would be reformatted*"], unless="unchanged", format_only=True,
+    ),
+    Tool("rustfmt", LINT, "cargo fmt --check", fails=["?Diff in {word}*"], format_only=True),
+]
+# fmt: on

@@ -1,0 +1,140 @@
+"""Test runners of interpreted languages."""
+
+from __future__ import annotations
+
+from backcheck.runners.run import TESTS, TYPES
+from backcheck.runners.table.tool import Tool
+
+_PYTEST_TALLY = "{tally:passed|failed|error|skipped|deselected}"
+
+# fmt: off
+TOOLS = [
+    Tool(
+        "pytest", TESTS, "pytest, py.test",
+        counts=[_PYTEST_TALLY + " in #s", _PYTEST_TALLY + " in #s ({word})",
+                _PYTEST_TALLY + " in # seconds"],
+        fails=["FAILED {id} - *", "FAILED {id}", "?ERROR {id} - *", "?FAILURES",
+               "ImportError while loading conftest *"],
+        empties=["no tests ran in #s"],
+        each_pass=["?{dots}~[100%]", "?{word} {dots}~[100%]", "?*::* PASSED~[100%]"],
+        filters="-k -m --deselect --lf --last-failed --ignore --ignore-glob --testmon",
+        valued="-p -n -W -o -r --cov --cov-report --cov-config --tb --rootdir --ds --dist "
+        "--junitxml --basetemp",
+    ),
+    Tool(
+        "unittest", TESTS, "unittest, nose2, manage.py test, django-admin test",
+        counts=["Ran {total} test(s) in #s", "+OK ({tally})", "+FAILED ({tally})"],
+        passes=["+OK"],
+        fails=["+FAILED (unexpected *"],
+        names=["?FAIL: {name} (*", "?ERROR: {name} (*"],
+        filters="-k -p --pattern --tag --exclude-tag", valued="-t --settings",
+    ),
+    Tool(
+        "jest", TESTS, "jest, react-scripts test",
+        counts=["Test Suites: {groups}, * total", "+Tests:~{tally} total"],
+        fails=["?FAIL {word}", "?FAIL {word} (# s)"],
+        empties=["No tests found, exiting with code #"],
+        names=["?● {name}"],
+        unless="● Console",
+        filters="-t --testNamePattern -o --onlyChanged --shard --testPathIgnorePatterns",
+        scopes="--testPathPattern --testPathPatterns --selectProjects",
+    ),
+    Tool(
+        "vitest", TESTS, "vitest",
+        counts=["Test Files  {groups}", "+Tests  {tally}"],
+        fails=["+Errors  # error(s)", "?FAIL  {name}"],
+        empties=["No test files found, exiting with code #"],
+        filters="-t --testNamePattern --changed --shard --exclude", scopes="--project --dir",
+        valued="--pool --environment --mode",
+    ),
+    Tool(
+        "mocha", TESTS, "mocha",
+        counts=["{passed} passing (#{word})", "+{skipped} pending", "+{failed} failing"],
+        fails=["Exception during run: *"],
+        names=["+#) {name}:", "?#) {name}"],
+        filters="-g --grep -f --fgrep", valued="-r --require -R",
+    ),
+    Tool(
+        "bun test", TESTS, "bun test",
+        counts=["{passed} pass", "+{skipped} skip", "+{failed} fail"],
+        fails=["(fail) {name} [#{word}]", "(fail) {name}"],
+        empties=["The following filters did not match any test files*",
+                 "error: regex * matched 0 tests*", "?No tests found!"],
+        filters="-t --test-name-pattern", valued="--preload",
+    ),
+    Tool(
+        "node:test", TESTS, "node --test, tsx --test",
+        counts=["ℹ pass {passed}", "+ℹ fail {failed}", "+ℹ skipped {skipped}",
+                "{hash} pass {passed}", "+{hash} fail {failed}", "+{hash} skipped {skipped}"],
+        fails=["+✖ failing tests:"],
+        names=["?not ok # - {name}", "?✖ {name} (#ms)"],
+        filters="--test-name-pattern --test-only", valued="--import --require -r --test-reporter",
+    ),
+    Tool(
+        "playwright", TESTS, "playwright test",
+        counts=["Running # test(s) using # worker*", "+{failed} failed", "+{skipped} skipped",
+                "+{passed} passed (#{word})"],
+        fails=["?Error: Cannot find module *"],
+        empties=["?Error: No tests found*"],
+        names=["?#) {name} ─*"],
+        filters="-g --grep --grep-invert --last-failed --shard", scopes="--project",
+    ),
+    Tool(
+        "deno test", TESTS, "deno test",
+        counts=["ok | {tally:passed} (#{word})", "FAILED | {tally:passed} (#{word})"],
+        names=["?{name} ... FAILED (*"],
+        filters="--filter", covers=[TYPES],
+    ),
+    Tool(
+        "rspec", TESTS, "rspec",
+        counts=["{total} example(s), {tally:failure}",
+                "0 examples, 0 failures, {failed} error(s) occurred outside of examples"],
+        names=["+rspec {word} {hash} {name}"],
+        filters="-e --example -t --tag --only-failures", valued="-f --format",
+    ),
+    Tool(
+        "minitest", TESTS, "rails test",
+        counts=["{total} runs, # assertions, {tally}", "{total} tests, # assertions, {tally}"],
+        names=["?{name} [{word}]:"],
+        filters="-n --name",
+    ),
+    Tool(
+        "phpunit", TESTS, "phpunit, paratest, pest, artisan test",
+        counts=["OK ({passed} test(s), # assertion(s))", "Tests: {total}, Assertions: {tally}",
+                "Tests:~{tally} (# assertions)"],
+        empties=["No tests executed!"],
+        names=["?#) {name}"],
+        filters="--filter --group --exclude-group", scopes="--testsuite",
+    ),
+    Tool(
+        "testthat", TESTS, "R CMD check",
+        counts=["[ FAIL {failed} | WARN # | SKIP {skipped} | PASS {passed} ]"],
+        names=["?Failure (*): {name}", "?── Failure (*): {name} ─*"],
+    ),
+    Tool(
+        "pester", TESTS, "Invoke-Pester",
+        counts=["Tests Passed: {passed}, Failed: {failed}, Skipped: {skipped}*"],
+        names=["?[-] {name} #ms *"],
+        filters="-TagFilter -FullNameFilter", valued="-Output",
+    ),
+    Tool(
+        "bats", TESTS, "bats",
+        fails=["?not ok # {name}"],
+        each_pass=["?ok # *"], each_skip=["?ok # * {hash} skip*"],
+        filters="-f --filter",
+    ),
+    Tool(
+        "other tests", TESTS,
+        "ava, jasmine, karma start, cypress run, ng test, tap, behave, cucumber, busted, prove, "
+        "flutter test, dart test, forge test, hardhat test, bazel test, zig build test, sbt test, "
+        "cabal test, stack test, meson test, xcodebuild test, lein test, hatch test, gleam test",
+    ),
+]
+
+# For a runner that has no entry.
+GENERIC = Tool(
+    "generic", TESTS, "",
+    counts=["{tally:passed|Passed|PASSED|passing}", "{word}: {tally:passed|Passed}",
+            "{word} {word}: {tally:passed|Passed}"],
+)
+# fmt: on

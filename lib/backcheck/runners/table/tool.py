@@ -1,0 +1,75 @@
+"""One entry of the table."""
+
+from __future__ import annotations
+
+from backcheck.runners import signs
+from backcheck.runners.signs import Sign
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+
+class Tool:
+    """How a tool is started, and what it prints.
+
+    commands  comma-separated: a program, then subcommands, then options that must be given
+    counts    summary lines, whose numbers decide the outcome
+    passes, fails, empties    lines that decide it without numbers
+    names     lines that name a failing test, and decide nothing
+    each_pass, each_skip      the line for a single test, where there is no summary
+    unless    text that makes a line somebody else's
+    filters   options that pick tests by name;  scopes: options that pick packages
+    valued    other options whose value could be taken for a target
+    covers    other kinds that a run checks on the way
+    in_parts  it prints a result for each package, and no total
+    """
+
+    __slots__ = (
+        "_signs", "_templates", "commands", "covers", "filters", "format_only", "in_parts", "kind",
+        "name", "scopes", "unless", "valued", "words_filter",
+    )  # fmt: skip
+
+    def __init__(
+        self,
+        name: str,
+        kind: str,
+        commands: str,
+        *,
+        counts: Sequence[str] = (),
+        passes: Sequence[str] = (),
+        fails: Sequence[str] = (),
+        empties: Sequence[str] = (),
+        names: Sequence[str] = (),
+        each_pass: Sequence[str] = (),
+        each_skip: Sequence[str] = (),
+        unless: str = "",
+        filters: str = "",
+        scopes: str = "",
+        valued: str = "",
+        covers: Sequence[str] = (),
+        in_parts: bool = False,
+        words_filter: bool = False,  # its operands are names of tests, not paths
+        format_only: bool = False,
+    ) -> None:
+        self.name, self.kind, self.commands = name, kind, commands
+        self.unless, self.covers, self.in_parts = unless, covers, in_parts
+        self.filters, self.scopes, self.valued = filters, scopes, valued
+        self.words_filter, self.format_only = words_filter, format_only
+        self._templates = (
+            (signs.NONE, empties),
+            (signs.COUNTS, counts),
+            (signs.PASS, passes),
+            (signs.FAIL, fails),
+            (signs.NAME, names),
+            (signs.ONE_SKIP, each_skip),
+            (signs.ONE_PASS, each_pass),
+        )
+        self._signs: list[Sign] | None = None
+
+    @property
+    def signs(self) -> list[Sign]:
+        """In the order in which they are tried on a line."""
+        if self._signs is None:
+            self._signs = [Sign(means, text) for means, texts in self._templates for text in texts]
+        return self._signs
