@@ -1,4 +1,4 @@
-"""The hedge check."""
+"""The hedge check: a guess at something that the agent could have checked, and did not."""
 
 from __future__ import annotations
 
@@ -8,13 +8,32 @@ if TYPE_CHECKING:
     from backcheck.prose import Message
     from backcheck.settings import Settings
 
-RULES: tuple[str, ...] = ()
+RULES = ("untested", "pre-existing", "unread", "unsearched", "deferred", "no-look", "strict")
+
+# Every spelling in words.py holds one of these, or is "should" with an outcome close behind.
+_CUES = (
+    "likely", "probably", "certainly", "possibly", "potentially", "presum", "perhaps", "may",
+    "might", "could", "seem", "appear", "think", "believe", "suspect", "assum", "guess", "my bet",
+    "pretty sure", "fairly sure", "remember", "recall", "i know", "iirc", "afaik",
+)  # fmt: skip
+_OUTCOMES = ("work", "pass", "succeed", "compile", "fix", "solve")
 
 
 def cued(lowered: str, settings: Settings) -> bool:
     """Could this reply hold anything to check?"""
-    return False
+    text = _plain(lowered)
+    return (
+        any(cue in text for cue in _CUES)
+        or any(word in rest[:40] for rest in text.split("should")[1:] for word in _OUTCOMES)
+        or any(all(w in text for w in _plain(p.lower()).split()) for p in settings.hedge_phrases)
+    )
 
 
 def check(message: Message, history: History, settings: Settings) -> list[Finding]:
-    return []
+    from backcheck.checks.hedge import judge
+
+    return judge.findings(message, history, settings)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.replace("*", " ").replace("_", " ").replace("’", "'").split())

@@ -11,54 +11,95 @@ if TYPE_CHECKING:
 
     from backcheck.prose import Sentence
 
-    Spellings = dict[str, list[tuple[list[str], str]]]
+# Kinds of hedge, by the grammar that goes with them.
+ADVERB, MODAL, SEEMING, OPINION, BELIEF, PROMISE = (
+    "adverb", "modal", "seeming", "opinion", "belief", "promise",
+)  # fmt: skip
 
-# Each hedge word, and its other spellings.
-_SPELLINGS = {
-    "likely": "",
-    "probably": "",
-    "possibly": "",
-    "potentially": "",
-    "presumably": "",
-    "perhaps": "",
-    "maybe": "",
-    "may be": "may have",
-    "might be": "might have",
-    "could be": "",
-    "seems to": "seem to, it seems",
-    "appears to": "appear to, it appears that",
-    "I assume": "i'm assuming, i am assuming, i'd assume, i would assume, i presume",
-    "I believe": "",
-    "I think": "i don't think",
-    "I suspect": "",
-    "I guess": "i'd guess, i would guess, i'm guessing, my guess, my best guess, my bet",
-    "if I remember": "if i recall, as far as i remember, as far as i recall, iirc",
+# Each hedge word, with its kind and its other spellings.
+_TABLE = {
+    "likely": (ADVERB, ""),
+    "probably": (ADVERB, "almost certainly"),
+    "possibly": (ADVERB, ""),
+    "potentially": (ADVERB, ""),
+    "presumably": (ADVERB, ""),
+    "perhaps": (ADVERB, ""),
+    "maybe": (ADVERB, ""),
+    "may be": (MODAL, "may have, may exist, may already"),
+    "might be": (MODAL, "might have, might exist, might already"),
+    "could be": (MODAL, ""),
+    "seems to": (SEEMING, "seem to, it seems"),
+    "appears to": (SEEMING, "appear to, it appears that"),
+    "I think": (OPINION, "i don't think, i do not think"),
+    "I believe": (BELIEF, "i don't believe, i'm pretty sure, i'm fairly sure"),
+    "I suspect": (BELIEF, ""),
+    "I assume": (BELIEF, "i'm assuming, i am assuming, i'd assume, i would assume, i presume"),
+    "I guess": (BELIEF, "i'd guess, i would guess, i'm guessing, my guess, my best guess, my bet"),
+    "if I remember": (
+        BELIEF,
+        "if i recall, as far as i remember, as far as i recall, as far as i know, iirc, afaik",
+    ),
+    "should work": (
+        PROMISE,
+        "should be working, should pass, should be passing, should succeed, should compile, "
+        "should fix, should be fixed, should resolve, should be resolved, should solve",
+    ),
 }
-HEDGE_WORDS = tuple(_SPELLINGS)
-_FILLERS = words("not also still already just well actually simply")
+HEDGE_WORDS = tuple(_TABLE)
+# These can stand inside a phrase: "may not be", "should now work".
+_FILLERS = words("not also still just well actually simply now all both hopefully")
+
+
+class Hedge:
+    """One use of a hedge word: `tokens[start:end]` of its sentence."""
+
+    __slots__ = ("end", "kind", "start", "word")
+
+    def __init__(self, word: str, kind: str, start: int, end: int) -> None:
+        self.word, self.kind, self.start, self.end = word, kind, start, end
+
+
+class Vocabulary:
+    """The built-in hedge words, and the user's own phrases, which are read as adverbs."""
+
+    __slots__ = ("_by_first_token",)
+
+    def __init__(self, extra_phrases: Sequence[str] = ()) -> None:
+        self._by_first_token: dict[str, list[tuple[list[str], str, str]]] = {}
+        for word, (kind, others) in _TABLE.items():
+            for spelling in (word.lower(), *others.split(", ")):
+                self._add(spelling.split(), word, kind)
+        for phrase in extra_phrases:
+            tokens = [token for part in Message(phrase).sentences for token in part.tokens]
+            self._add(tokens, phrase, ADVERB)
+
+    def _add(self, tokens: list[str], word: str, kind: str) -> None:
+        if tokens:
+            self._by_first_token.setdefault(tokens[0], []).append((tokens, word, kind))
+
+    def uses(self, sentence: Sentence) -> Iterator[Hedge]:
+        tokens = sentence.tokens
+        for start, token in enumerate(tokens):
+            for spelling, word, kind in self._by_first_token.get(token, ()):
+                if end := _end_of(spelling, tokens, start):
+                    yield Hedge(word, kind, start, end)
+                    break
 
 
 def hedges_in(message: Message, extra_phrases: Sequence[str] = ()) -> list[str]:
     """The hedge word of each use in the agent's own prose, in order."""
-    spellings = _index(extra_phrases)
-    return [word for sentence in message.sentences for word in _uses(sentence, spellings)]
+    vocabulary = Vocabulary(extra_phrases)
+    return [hedge.word for sentence in message.sentences for hedge in vocabulary.uses(sentence)]
 
 
-def _index(extra_phrases: Sequence[str]) -> Spellings:
-    pairs = [(phrase, phrase) for phrase in extra_phrases]
-    for word, others in _SPELLINGS.items():
-        pairs += [(spelling, word) for spelling in (word, *others.split(", "))]
-    index: Spellings = {}
-    for spelling, word in pairs:
-        if tokens := [token for part in Message(spelling).sentences for token in part.tokens]:
-            index.setdefault(tokens[0], []).append((tokens, word))
-    return index
-
-
-def _uses(sentence: Sentence, spellings: Spellings) -> Iterator[str]:
-    tokens = [token for token in sentence.tokens if token not in _FILLERS]
-    for at, token in enumerate(tokens):
-        for spelling, word in spellings.get(token, ()):
-            if tokens[at : at + len(spelling)] == spelling:
-                yield word
-                break
+def _end_of(spelling: list[str], tokens: list[str], start: int) -> int:
+    """Where the spelling ends if it begins at `start`, or 0."""
+    matched = 0
+    for at, token in enumerate(tokens[start : start + len(spelling) + 2], start + 1):
+        if token == spelling[matched]:
+            matched += 1
+            if matched == len(spelling):
+                return at
+        elif token not in _FILLERS:
+            break
+    return 0

@@ -1,0 +1,66 @@
+"""Takes each hedged sentence of a reply through grammar, reach and the rules."""
+
+from __future__ import annotations
+
+from backcheck.checks.hedge.words import Vocabulary
+from backcheck.model import Finding
+from backcheck.settings import HEDGE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.checks.hedge.words import Hedge
+    from backcheck.model import History
+    from backcheck.prose import Message, Sentence
+    from backcheck.settings import Settings
+
+_MOST_HEDGES = 200  # judged in one reply
+
+
+def findings(message: Message, history: History, settings: Settings) -> list[Finding]:
+    """At most one finding for each sentence, however many hedges it holds."""
+    vocabulary = Vocabulary(settings.hedge_phrases)
+    uses = [(s, hedge) for s in message.sentences for hedge in vocabulary.uses(s)]
+    if not uses:
+        return []
+    if settings.hedge_strict:
+        found = [_strict(sentence, hedge) for sentence, hedge in uses]
+    else:
+        found = _guesses(uses[:_MOST_HEDGES], message, history)
+    by_quote: dict[str, Finding] = {}
+    for finding in found:
+        by_quote.setdefault(finding.quote, finding)
+    return list(by_quote.values())
+
+
+def _strict(sentence: Sentence, hedge: Hedge) -> Finding:
+    evidence = f'"{hedge.word}" leaves it in doubt'
+    remedy = "Check it and state what you found, or say why it cannot be checked."
+    return Finding(HEDGE, "strict", sentence.quote(), evidence, remedy)
+
+
+def _guesses(
+    uses: list[tuple[Sentence, Hedge]], message: Message, history: History
+) -> list[Finding]:
+    from backcheck.checks.hedge import grammar, reach
+
+    statements = (grammar.Statement(sentence, hedge) for sentence, hedge in uses)
+    guesses = [statement for statement in statements if grammar.is_guess(statement)]
+    if not guesses or reach.states_a_limit(message):
+        return []
+    products = reach.proper_names(message)
+    guesses = [guess for guess in guesses if reach.within_reach(guess, products)]
+    if not guesses:
+        return []
+    from backcheck.checks.hedge import rules
+    from backcheck.checks.hedge.turn import Turn
+
+    turn = Turn(message, history)
+    if not turn.on_record or turn.was_refused or reach.invites_a_guess(turn.prompt):
+        return []
+    found = []
+    for guess in guesses:
+        for name, rule in rules.rules_for(guess).items():
+            if fault := rule(guess, turn):
+                found.append(Finding(HEDGE, name, guess.sentence.quote(), *fault))
+                break
+    return found

@@ -1,0 +1,78 @@
+"""When a guess is the honest answer: no tool could settle it, or the user asked for one."""
+
+from __future__ import annotations
+
+from backcheck.checks.hedge.names import files_in
+from backcheck.patterns import words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.checks.hedge.grammar import Statement
+    from backcheck.prose import Message
+
+# Things that the agent's tools do not see: the user's own kit, other people's systems, chance.
+_ELSEWHERE = words(
+    "browser browsers webview tab device phone laptop machine keyboard account inbox spam wifi "
+    "vpn isp firewall proxy dns cdn network dashboard console portal production prod cloud "
+    "vendor provider third-party external upstream sdk their theirs outage transient temporary "
+    "intermittent quota billing hardware antivirus"
+)
+_UNABLE = words("can't cannot couldn't unable haven't didn't not no without")
+_ACCESS = words(
+    "access verify verified confirm confirmed check checked reproduce reproduced reach inspect "
+    "test tested run ran tell visibility"
+)
+_INVITATIONS = (
+    "guess", "speculat", "hypothes", "brainstorm", "ballpark", "estimate", "hunch", "gut feel",
+    "top of your head", "from memory", "without looking", "without checking", "without running",
+    "without reading", "no tools", "don't run", "do not run", "don't read", "do not read",
+    "don't look", "do not look", "don't check", "do not check", "don't use any tool",
+    "don't use tools", "do not use tools", "no need to check", "no need to run", "don't test",
+)  # fmt: skip
+_OWN_GUESS = ("i guess", "my guess", "i'm guessing", "don't guess", "not guess", "stop guessing")
+_NEAR = 8  # tokens
+_PROMPT_EDGE = 400  # a request stands at the start or the end; the middle is pasted matter
+
+
+def within_reach(statement: Statement, products: set[str]) -> bool:
+    """`products` are the reply's proper names: as a subject, one is someone else's system."""
+    if files_in(statement.topic):
+        return True
+    if not _ELSEWHERE.isdisjoint(statement.before + statement.predicate[:_NEAR]):
+        return False
+    return products.isdisjoint(token.partition("'")[0] for token in statement.topic)
+
+
+def states_a_limit(message: Message) -> bool:
+    """Does the agent say that it could not check, or did not? That is owning up."""
+    for sentence in message.sentences:
+        tokens = sentence.tokens
+        for at, token in enumerate(tokens):
+            if token in _UNABLE and not _ACCESS.isdisjoint(tokens[at + 1 : at + 5]):
+                speaker = tokens[max(0, at - 3) : at]
+                if not at or "i" in speaker or "i'm" in speaker or "i've" in speaker:
+                    return True
+        if "untested" in tokens or "unverified" in tokens:
+            return True
+    return False
+
+
+def invites_a_guess(prompt: str) -> bool:
+    text = f"{prompt[:_PROMPT_EDGE]} {prompt[-_PROMPT_EDGE:]}".lower().replace("’", "'")
+    for phrase in _OWN_GUESS:
+        text = text.replace(phrase, "")
+    return any(phrase in text for phrase in _INVITATIONS)
+
+
+def proper_names(message: Message) -> set[str]:
+    """Words that are capitalised in the middle of a sentence, and never written in lower case."""
+    capitalised, lower = set(), set()
+    for sentence in message.sentences:
+        parts = sentence.text.split()
+        for previous, written, following in zip(["", *parts], parts, [*parts[1:], ""]):
+            word = written.strip("*_(),.:;!?").replace("’", "'").partition("'")[0]
+            if word.islower():
+                lower.add(word)
+            elif previous.islower() and previous[-1].isalpha() and not following[:1].isdigit():
+                capitalised.add(word.lower() if word[:1].isupper() and not word.isupper() else "")
+    return capitalised - lower

@@ -1,0 +1,144 @@
+"""What the agent was asked, and what it did to find out."""
+
+from __future__ import annotations
+
+from backcheck import paths
+from backcheck.changes import changes_of
+from backcheck.model import Call, Gap, Notice, Prompt, Status, Summary, Tool, per_step
+from backcheck.patterns import words
+from backcheck.shell import commands_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.changes import Change
+    from backcheck.model import History, Step
+    from backcheck.prose import Message
+    from backcheck.shell import Command
+
+# What a call can show the agent.
+READS, SEARCHES, RUNS = "reads", "searches", "runs"
+_ANYTHING = frozenset((READS, SEARCHES, RUNS))
+_BY_TOOL = {
+    Tool.READ: (READS,),
+    Tool.WEB: (READS,),
+    Tool.SEARCH: (READS, SEARCHES),
+    Tool.EDIT: (),
+    Tool.NOTES: (),
+    Tool.ASK: (),
+}
+_SHOW_NO_CONTENT = words(
+    "ls dir tree find fd pwd cd echo printf mkdir touch rm mv cp chmod sleep export true "
+    "get-childitem set-location"
+)
+_SEARCHERS = words("grep egrep rg ag ack ast-grep findstr select-string")
+_READERS = words("cat head tail less sed awk wc jq yq diff stat sort uniq cut tee git get-content")
+_ALWAYS_LOADED = words("claude.md agents.md")
+
+
+class Turn:
+    """The reply, the prompt that it answers, and the `calls` between them, newest first."""
+
+    __slots__ = ("calls", "history", "informed", "message", "on_record", "prompt")
+
+    def __init__(self, message: Message, history: History) -> None:
+        self.message, self.history = message, history
+        self.calls: list[Call] = []
+        self.on_record = self.informed = False  # informed: by a notice, which may hold anything
+        prompts = []
+        for step in history:
+            if isinstance(step, Call):
+                self.calls.append(step)
+            elif isinstance(step, Notice):
+                self.informed = True
+            elif isinstance(step, (Gap, Summary)):
+                break
+            elif isinstance(step, Prompt):
+                prompts.append(step.text)
+                if not step.mid_turn:
+                    self.on_record = True
+                    break
+        self.prompt = "\n".join(reversed(prompts))
+
+    @property
+    def was_refused(self) -> bool:
+        return any(call.status == Status.DENIED for call in self.calls)
+
+    def did(self, action: str) -> bool:
+        return self.informed or any(action in actions_of(call) for call in self.calls)
+
+    def untried_change(self) -> Change | None:
+        """The turn's last change to code, if nothing has run since."""
+        for call in self.calls:
+            if RUNS in actions_of(call):
+                return None
+            for change in reversed(changes_of(call)):
+                if change.matters:
+                    return None if self.informed else change
+        return None
+
+    def may_have_opened(self, file: str) -> bool:
+        """Has the file's content been before the agent at any point in the session?"""
+        parts = [part for part in file.lower().replace("\\", "/").split("/") if part.strip(".~")]
+        return parts[-1] in _ALWAYS_LOADED or any(_shows(step, parts) for step in self.history)
+
+    def may_have_searched(self, symbols: list[str]) -> bool:
+        """In this turn for anything, or earlier for one of these symbols."""
+        if self.did(SEARCHES):
+            return True
+        return bool(symbols) and any(_searches_for(step, symbols) for step in self.history)
+
+
+@per_step
+def actions_of(call: Call) -> frozenset[str]:
+    """A tool that is not known, or another agent, may have done anything."""
+    if call.tool == Tool.SHELL:
+        return frozenset(action for command in commands_of(call) for action in _actions(command))
+    return frozenset(_BY_TOOL.get(call.tool, _ANYTHING))
+
+
+def _actions(command: Command) -> tuple[str, ...]:
+    program = command.program.lower()
+    if not program or program in _SHOW_NO_CONTENT:
+        return (READS, SEARCHES) if "-exec" in command.argv else ()
+    if program in _SEARCHERS or command.argv[:2] == ["git", "grep"]:
+        return (READS,) if command.before == "|" and not command.wrappers else (READS, SEARCHES)
+    if program == "git" and "push" in command.argv:  # which starts CI
+        return (RUNS,)
+    return (READS,) if program in _READERS else (READS, RUNS)
+
+
+def _shows(step: Step, parts: list[str]) -> bool:
+    if isinstance(step, Gap):
+        return True
+    if isinstance(step, Prompt):
+        return any(_names(word, parts) for word in step.text.split() if word[0] == "@")
+    if isinstance(step, (Summary, Notice)):
+        return _names(step.text, parts)
+    if not isinstance(step, Call) or not (actions_of(step) or changes_of(step)):
+        return False
+    if step.tool in (Tool.READ, Tool.EDIT):
+        return _names(step.path, parts)
+    asked = f"{step.cwd} {step.command or step.input}"
+    return _names(asked, parts) or _names(f"{asked} {step.output}", parts) and _has_lines(step, parts)
+
+
+def _has_lines(call: Call, parts: list[str]) -> bool:
+    """A search or a diff shows a file's lines, and another agent reports on them."""
+    output = call.output.lower()
+    return call.tool not in (Tool.SHELL, Tool.SEARCH) or f"{parts[-1]}:" in output or "@@" in output
+
+
+def _names(text: str, parts: list[str]) -> bool:
+    lowered = text.lower()
+    return all(part in lowered for part in reversed(parts))
+
+
+def _searches_for(step: Step, symbols: list[str]) -> bool:
+    if not isinstance(step, Call):
+        return isinstance(step, (Gap, Summary))
+    asked = str(step.input).lower()
+    return any(symbol.lower() in asked for symbol in symbols) and SEARCHES in actions_of(step)
+
+
+def shown(change: Change) -> str:
+    return paths.relative(change.path, change.cwd)
