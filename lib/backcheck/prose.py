@@ -20,12 +20,14 @@ BLANK, TEXT, HEADING, ITEM, ROW, RULE, CODE, QUOTE = (
 CODE_MASK, QUOTE_MASK, URL_MASK = "\x01", "\x02", "\x03"
 
 _INLINE = lazy(
-    r"""``[^\n]{1,400}?``|`[^`\n]{1,400}`|~~[^~\n]{1,400}~~|https?://[^\s)>]{1,2000}"""
+    r"""``[^\n]{1,400}?``|`[^`\n]{1,400}`|~~[^~\n]{1,400}~~"""
+    r"""|https?://[^\s)>|]{0,2000}[^\s)>|.,:;!?*]"""
     r"""|(?<!\d)"[^"\n]{1,400}"|“[^”\n]{1,400}”|(?<![\w`)])['‘]\w[^'’\n]{0,200}['’](?!\w)"""
 )
 _SENTENCE_END = lazy(r"[.!?][*_)]{0,3}(?= )")
 _TOKEN = lazy(r"\x01+|\x02+|\x03+|\w+(?:(?:[-./'’]|(?<=\d),(?=\d{3}\b))\w+)*|[^\s*\ufe0f]")
-_ABBREVIATIONS = words("e.g i.e vs etc approx cf no")
+_ABBREVIATIONS = words("e.g i.e vs approx cf incl")
+_INLINE_MARKS = ("`", '"', "“", "'", "‘", "~~", "://")
 
 
 class Line:
@@ -56,8 +58,8 @@ class Line:
         start = 0
         if self.kind != ROW and " " in self.text:
             for end in _SENTENCE_END().finditer(self.text):
-                last_word = self.text[max(start, end.start() - 8) : end.start()].split(" ")[-1]
-                if last_word.lstrip("(").lower() not in _ABBREVIATIONS:
+                before = self.text[max(start, end.start() - 8) : end.start()]
+                if not _abbreviated(before, self.text[end.end() + 1 : end.end() + 2]):
                     yield Sentence(self, start, end.end())
                     start = end.end() + 1
         if self.text[start:].strip():
@@ -125,23 +127,34 @@ class Message:
         return self._sentences
 
 
+def _abbreviated(before: str, next_letter: str) -> bool:
+    """Does the full stop between these belong to a word, rather than end the sentence?"""
+    word = before.rpartition(" ")[2].lstrip("(*_").lower()
+    if word == "no":
+        return next_letter.isdigit()
+    if word == "etc":
+        return not next_letter.isupper()
+    return word in _ABBREVIATIONS or (before.lstrip("*_").isdecimal() and before[0] in "*_")
+
+
 def _mask_inline(text: str) -> str:
     def blank(span: str) -> str:
         first = span[0]
         return (CODE_MASK if first == "`" else URL_MASK if first == "h" else QUOTE_MASK) * len(span)
 
-    if any(mark in text for mark in ("`", '"', "“", " '", "‘", "~~", "://")) or text[:1] == "'":
-        return _INLINE().sub(lambda match: blank(match[0]), text)
+    for mark in _INLINE_MARKS:
+        if mark in text and (mark != "'" or text.count(mark) > 1):
+            return _INLINE().sub(lambda match: blank(match[0]), text)
     return text
 
 
 def _lines(message: str) -> Iterator[Line]:
-    fence, in_list, after_break = "", False, True
+    fence, in_list, after_break, rows = "", False, True, 0
     for offset, whole in _unwrapped(message):
         body = whole.strip()
         margin = len(whole) - len(whole.lstrip())
         indent = len(whole[:margin].expandtabs(4))
-        kind, marker = _classify(body)
+        kind, marker = _classify(body, in_table=rows > 1)
         content = body[len(marker) :].lstrip()
         if fence:
             kind, marker, content = CODE, "", body
@@ -154,6 +167,7 @@ def _lines(message: str) -> Iterator[Line]:
         if kind == ITEM or (body and not indent):
             in_list = kind == ITEM
         after_break = kind in (BLANK, CODE)
+        rows = rows + 1 if kind in (ROW, RULE) and body[0] == "|" else 0
         yield Line(kind, indent, marker, content, offset + margin + len(body) - len(content))
 
 
@@ -164,7 +178,7 @@ def _unwrapped(message: str) -> Iterator[tuple[int, str]]:
     for part in message.split("\n"):
         before = parts[-1].rstrip() if parts else ""
         wrapped = len(before) >= 60 and (before[-1].isalnum() or before[-1] == ",")
-        if parts and not (wrapped and part.lstrip()[:1].islower()):
+        if parts and not (wrapped and part.lstrip()[:1].islower() and before[0] not in "#|"):
             yield offset, " ".join(parts)
             offset += sum(map(len, parts)) + len(parts)
             parts = []
@@ -179,18 +193,19 @@ def _opening_fence(text: str) -> str:
     return "" if text[0] == "`" and "`" in info else text[: len(text) - len(info)]
 
 
-def _classify(body: str) -> tuple[str, str]:
+def _classify(body: str, *, in_table: bool) -> tuple[str, str]:
     """A line's kind, and its heading or list marker."""
     if not body:
         return BLANK, ""
     if len(body) >= 3 and not body.strip("-=_*|:─ "):
-        return RULE, ""
+        # An empty header, or a row of dashes below the header's rule, is still a row.
+        return (ROW if body[0] == "|" and (in_table or "-" not in body) else RULE), ""
     if body[0] in ">|":
         return (QUOTE if body[0] == ">" else ROW), ""
     first, space, _ = body[:12].partition(" ")
     if space and not first.strip("#"):
         return HEADING, first
-    if space and (first in "-*+•" or (first[-1] in ".)" and first[:-1].isdecimal())):
+    if space and (first in ("-", "*", "+", "•") or (first[-1] in ".)" and first[:-1].isdecimal())):
         return ITEM, first
     return TEXT, ""
 
@@ -200,6 +215,7 @@ def _link_leads(lines: list[Line]) -> None:
     opener: Line | None = None
     header: Line | None = None
     parents: list[Line] = []
+    listed = False  # the last line was in a list or table, which uses its opener up
     for line in lines:
         if line.kind in (BLANK, RULE):
             header = header if line.kind == RULE else None
@@ -209,9 +225,10 @@ def _link_leads(lines: list[Line]) -> None:
         if line.kind == HEADING:
             heading, opener = line, None
         elif line.kind == TEXT and not parents:
-            bold = line.raw.startswith("**") and line.raw.endswith("**")
-            line.lead = heading if bold or line.ends_in_colon() else opener or heading
-            opener = line if bold or line.ends_in_colon() else None
+            bold = line.raw.startswith("**") and line.raw.find("**", 2) == len(line.raw) - 2
+            opens = bold or line.ends_in_colon()
+            line.lead = heading if opens or listed else opener or heading
+            opener = line if opens else None
         else:
             line.lead = header or (parents[-1] if parents else opener or heading)
         if line.kind == ITEM:
@@ -219,3 +236,4 @@ def _link_leads(lines: list[Line]) -> None:
         elif line.kind == CODE and not parents:
             opener = None
         header = (header or line) if line.kind == ROW else None
+        listed = line.kind == ROW or bool(parents)
