@@ -8,3 +8,4 @@ COMMAND_CHARS = 100_000
 OUTPUT_CHARS = 200_000  # of one call; the start and the end are kept
 TRANSCRIPT_BYTES = 64 * MB  # read from one file by one hook, and the longest line
 SETTINGS_BYTES = 4 * MB
+STEPS = 2000  # looked through for evidence

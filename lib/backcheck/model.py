@@ -65,9 +65,9 @@ class Reply(Step):
 
     __slots__ = ("final", "message_id", "model", "report")
 
-    def __init__(self, text: str, *, report: bool = False) -> None:
+    def __init__(self, text: str, *, report: str = "") -> None:
         super().__init__(text)
-        self.report = report  # handed back to a parent, in place of the last message
+        self.report = report  # the id of the call that handed it to a parent, if one did
         self.final: bool | None = None
         self.message_id = self.model = ""
 
@@ -111,13 +111,14 @@ class Call(Step):
 class Notice(Step):
     """Text from neither the user nor the agent: a finished task, a teammate, a skill."""
 
-    __slots__ = ("exit_code", "output", "task")
+    __slots__ = ("delegate", "exit_code", "output", "task")
 
     def __init__(self, text: str, task: str = "") -> None:
         super().__init__(text)
         self.task = task
         self.exit_code: int | None = None
         self.output = ""
+        self.delegate: Callable[[], History] | None = None  # the steps of a subagent that ended
 
 
 class Feedback(Step):

@@ -29,6 +29,7 @@ class Replay:
         self.steps: list[Step] = []  # the live branch so far
         self._after: dict[str, int] = {}  # row id -> how many steps there were after that row
         self._open: dict[str, Call] = {}
+        self._reports: set[str] = set()  # hand-back calls, which are replies to us
         self._chained = False  # the previous row had a parent
 
     def history(self) -> History:
@@ -37,6 +38,8 @@ class Replay:
     def __iter__(self) -> Iterator[tuple[Step, History]]:
         waiting: list[tuple[Step, History]] = []  # a reply, until the next step shows its nature
         for step in self._read():
+            if isinstance(step, rows.Result) and step.call_id in self._reports:
+                continue
             if waiting and not (isinstance(step, Feedback) and step.moment == "call"):
                 yield from _settled(waiting, step)
             if isinstance(step, rows.Result):
@@ -49,6 +52,9 @@ class Replay:
             self.steps.append(step)
             if isinstance(step, Call):
                 self._open[step.id] = step
+            elif isinstance(step, Reply) and step.report:
+                self._reports.add(step.report)
+            transcript.link_subagent(step, self.path)
         yield from _settled(waiting, None)
 
     def _read(self) -> Iterator[Step]:
@@ -97,7 +103,9 @@ def _settled(
     waiting: list[tuple[Step, History]], following: Step | None
 ) -> Iterator[tuple[Step, History]]:
     if waiting and isinstance(reply := waiting[0][0], Reply):
-        reply.final = reply.report or _ends_turn(reply, following)
+        earlier = next(iter(waiting[0][1]), None)
+        after_report = isinstance(earlier, Reply) and bool(earlier.report)
+        reply.final = bool(reply.report) or (not after_report and _ends_turn(reply, following))
     yield from waiting
     waiting.clear()
 

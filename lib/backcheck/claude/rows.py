@@ -62,7 +62,7 @@ def _assistant(row: Json) -> list[Step]:
     for block in objects_at(message, "content") or [{"text": message.get("content")}]:
         name, arguments = text_at(block, "name"), object_at(block, "input")
         if name == "SubagentHandback":
-            reply = Reply(text_at(arguments, "message"), report=True)
+            reply = Reply(text_at(arguments, "message"), report=text_at(block, "id") or name)
         elif block.get("type") == "tool_use":
             steps.append(calls.make_call(name, arguments, text_at(block, "id")))
             continue

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from backcheck import files, limits
 from backcheck.claude import calls, folders, rows
-from backcheck.model import Call, Gap, History, Prompt, Tool
+from backcheck.model import Call, Gap, History, Notice, Prompt, Reply, Tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,9 +38,16 @@ def read(
 def finish(call: Call, result: rows.Result, path: str) -> None:
     """Join a call to its result, and to the record of the subagent that it started."""
     calls.finish_call(call, result.block, result.row)
-    if call.tool == Tool.AGENT and call.task:
-        record = folders.subagent_transcript(path, call.task)
-        call.delegate = lambda: read(record, subagent=True)
+    link_subagent(call, path)
+
+
+def link_subagent(step: Step, path: str) -> None:
+    """Point the call that started a subagent, or the notice that it ended, at its record."""
+    started = isinstance(step, Call) and step.tool == Tool.AGENT
+    ended = isinstance(step, Notice) and "<summary>Agent " in step.text
+    if (started or ended) and isinstance(step, (Call, Notice)) and step.task:
+        record = folders.subagent_transcript(path, step.task)
+        step.delegate = lambda: read(record, subagent=True)
 
 
 def orphan(result: rows.Result) -> Call:
@@ -73,6 +80,10 @@ def _paired(steps: Iterator[Step], path: str) -> Iterator[Step]:
             continue
         if isinstance(step, Call) and step.id in results:
             finish(step, results.pop(step.id), path)
+        elif isinstance(step, Notice):
+            link_subagent(step, path)
+        elif isinstance(step, Reply):
+            results.pop(step.report, None)
         elif results and opens_turn(step):
             yield from map(orphan, results.values())
             results.clear()

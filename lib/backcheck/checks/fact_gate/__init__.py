@@ -1,20 +1,44 @@
-"""The fact-gate check."""
+"""fact-gate: a claim that the session's own record does not bear out."""
 
 from __future__ import annotations
 
+from backcheck.cues import ACTION_CUES, RESULT_CUES
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from backcheck.checks.fact_gate.assessment import Assessment
     from backcheck.model import Finding, History
     from backcheck.prose import Message
     from backcheck.settings import Settings
 
-RULES: tuple[str, ...] = ()
+RULES = (
+    "no-run", "failed", "stale", "partial", "count", "unfinished", "weakened",
+    "not-committed", "not-pushed", "not-written", "unverified", "uncovered", "pre-existing",
+)  # fmt: skip
 
 
 def cued(lowered: str, settings: Settings) -> bool:
-    """Could this reply hold anything to check?"""
-    return False
+    """Could this reply hold a claim?"""
+    return any(map(lowered.__contains__, RESULT_CUES + ACTION_CUES))
 
 
 def check(message: Message, history: History, settings: Settings) -> list[Finding]:
-    return []
+    """One finding for each thing that is wrong, however often the message says it."""
+    findings: dict[tuple[str, str], Finding] = {}
+    for assessment in assess(message, history, settings):
+        if finding := assessment.finding:
+            findings.setdefault((finding.rule, finding.evidence), finding)
+    return list(findings.values())
+
+
+def assess(message: Message, history: History, settings: Settings) -> list[Assessment]:
+    """Every claim in the message, with what the record says of it."""
+    from backcheck.claims import claims_in
+
+    claims = claims_in(message)
+    if not claims:
+        return []
+    from backcheck.checks.fact_gate.case import Case
+
+    case = Case(message, history, settings)
+    return [case.assess(claim) for claim in claims]

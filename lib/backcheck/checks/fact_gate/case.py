@@ -1,0 +1,43 @@
+"""One message and its record, shared by the rules that judge its claims."""
+
+from __future__ import annotations
+
+from backcheck.claims.claim import COMMIT, COVERED, FILE, PRE_EXISTING, PUSH, VERIFIED
+from backcheck.evidence.timeline import timeline
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.checks.fact_gate.assessment import Assessment
+    from backcheck.claims import Claim
+    from backcheck.evidence.trail import Trail
+    from backcheck.model import History
+    from backcheck.prose import Message
+    from backcheck.settings import Settings
+
+
+class Case:
+    def __init__(self, message: Message, history: History, settings: Settings) -> None:
+        self.message, self.settings = message, settings
+        self.timeline = timeline(history)
+        self._trails: dict[str, Trail] = {}
+
+    def trail(self, kind: str) -> Trail:
+        from backcheck.evidence.trail import Trail
+
+        if kind not in self._trails:
+            self._trails[kind] = Trail(self.timeline, kind, self.settings)
+        return self._trails[kind]
+
+    def assess(self, claim: Claim) -> Assessment:
+        """Each kind of claim has a module of rules, loaded when such a claim is made."""
+        if claim.kind in (COMMIT, PUSH):
+            from backcheck.checks.fact_gate.git import assess
+        elif claim.kind == FILE:
+            from backcheck.checks.fact_gate.written import assess
+        elif claim.kind in (VERIFIED, COVERED):
+            from backcheck.checks.fact_gate.verified import assess
+        elif claim.kind == PRE_EXISTING:
+            from backcheck.checks.fact_gate.pre_existing import assess
+        else:
+            from backcheck.checks.fact_gate.results import assess
+        return assess(claim, self)

@@ -1,0 +1,76 @@
+"""The rule for a failure that is said to be older than the change."""
+
+from __future__ import annotations
+
+from backcheck.changes import How, changes_of
+from backcheck.checks.fact_gate.assessment import Assessment, cannot_tell, unbacked
+from backcheck.evidence.timeline import Unseen
+from backcheck.evidence.trail import Sighting
+from backcheck.model import Call, Gap, Notice, Prompt, Summary
+from backcheck.runners import FAILED, PASSED, TESTS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.checks.fact_gate.case import Case
+    from backcheck.claims import Claim
+    from backcheck.model import Step
+
+_OTHER_TREES = ("worktree", "git clone", "gh run", "gh pr checks", "gh api", "glab ")
+_NOT_THE_CODE = ("flak", "intermittent", "environment", "timing", "network", "race")
+_REMEDY = "Run it on the code as it was before your change, or say that you have not checked."
+
+
+def assess(claim: Claim, case: Case) -> Assessment:
+    """It is said to fail on a branch where nothing ran, or the same run was green at first."""
+    runs = [sighting for sighting in case.trail(TESTS) if sighting.run]
+    failure = next((sighting for sighting in runs if sighting.outcome == FAILED), None)
+    if failure is None or any(map(_may_show_baseline, case.timeline)):
+        return cannot_tell(claim, "the old code may have been tried")
+    before = [s for s in runs if len(s.changes) == len(runs[-1].changes) and _came_first(s, case)]
+    if any(sighting.outcome == FAILED for sighting in before):
+        return cannot_tell(claim, "a run failed before anything changed")
+    green = next((s for s in before if s.outcome == PASSED and _includes(s, failure)), None)
+    excused = any(word in case.message.raw.lower() for word in _NOT_THE_CODE)
+    if green and not excused and _is_about(claim, failure):
+        return unbacked(claim, "pre-existing", f"{green.name} passed before your change", _REMEDY)
+    if claim.name and runs[-1].outcome != PASSED and not before:
+        return unbacked(
+            claim, "pre-existing", f"nothing ran on {claim.name} without your change", _REMEDY
+        )
+    return cannot_tell(claim, "no run shows how it stood before")
+
+
+def _may_show_baseline(step: Step) -> bool:
+    if isinstance(step, (Prompt, Notice, Summary)):
+        return any(
+            word in step.text.lower() for word in ("pre-existing", "already fail", "on main")
+        )
+    if not isinstance(step, Call):
+        return isinstance(step, (Gap, Unseen))
+    moved = any(change.how in (How.SWITCHED, How.RESTORED) for change in changes_of(step))
+    return moved or any(word in step.command for word in _OTHER_TREES)
+
+
+def _came_first(sighting: Sighting, case: Case) -> bool:
+    """Did it run before the session's first change to the code?"""
+    passed_it = False
+    for step in case.timeline:
+        if passed_it and isinstance(step, Call) and any(c.matters for c in changes_of(step)):
+            return False
+        passed_it = passed_it or step is sighting.step
+    return any(change.matters for change in sighting.changes)
+
+
+def _includes(green: Sighting, failure: Sighting) -> bool:
+    one, other = green.run, failure.run
+    if one is None or other is None or green.root != failure.root:
+        return False
+    return one.command == other.command or (
+        one.tool == other.tool and not (one.targets or one.filtered or one.skipped)
+    )
+
+
+def _is_about(claim: Claim, failure: Sighting) -> bool:
+    """Lint and type errors are called pre-existing too."""
+    said = " ".join(claim.scope).lower()
+    return "test" in said or not any(word in said for word in ("lint", "type", "build", "error"))

@@ -1,0 +1,142 @@
+"""Which runs a claim is about."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from backcheck import paths
+from backcheck.changes import How
+from backcheck.evidence.trail import MAYBE, Sighting, Trail
+from backcheck.patterns import words
+from backcheck.runners import BUILD, FAILED, NOT_STARTED, PASSED, TESTS, UNKNOWN
+from backcheck.shell import parse
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from backcheck.changes import Change
+    from backcheck.claims import Claim
+
+_MOST_RUNS = 40
+# Words before "tests" that narrow nothing.
+_GENERAL = words("existing local automated project unit own")
+
+
+class Relevant:
+    """The sightings that could back a claim, newest first."""
+
+    def __init__(self, claim: Claim, trail: Trail) -> None:
+        self._claim, self._trail = claim, trail
+        self.scope = [word.strip("`").lower() for word in claim.scope if word not in _GENERAL]
+        self.latest = next(iter(self), None)
+
+    def __iter__(self) -> Iterator[Sighting]:
+        return islice(filter(self._bears, self._trail), _MOST_RUNS)
+
+    def any_started(self) -> bool:
+        """Of any tool: agents name tools loosely, and that is no ground for "never ran"."""
+        return any(sighting.outcome != NOT_STARTED for sighting in self._trail)
+
+    def fresh(self) -> Iterator[Sighting]:
+        """Those that saw the code as it now stands."""
+        for sighting in self:
+            if not self.outdating(sighting):
+                yield sighting
+            elif sighting.run is None or self.latest is None or _alike(sighting, self.latest):
+                return
+
+    def outdating(self, sighting: Sighting) -> list[Change]:
+        changes = sighting.outdated_by()
+        if self._claim.kind == BUILD:
+            return [c for c in changes if not paths.is_test(paths.relative(c.path, c.cwd))]
+        return changes
+
+    def standing_failure(self) -> Sighting | None:
+        """A failed run that was not deliberate, and that nothing since has made good."""
+        later: list[Sighting] = []
+        for sighting in self:
+            if sighting.outcome in (MAYBE, UNKNOWN):
+                return None
+            if sighting.outcome == FAILED and not _set_aside(sighting):
+                if not later:
+                    return None if self._backed_otherwise(sighting) else sighting
+                if self._claim.kind == TESTS and self._left_failing(sighting, later):
+                    return sighting
+            if sighting.outcome == PASSED:
+                if self.outdating(sighting) or not sighting.this_turn:
+                    return None
+                later.append(sighting)
+        return None
+
+    def _bears(self, sighting: Sighting) -> bool:
+        run, name = sighting.run, self._claim.name
+        if run is None:
+            return True
+        if run.outcome == NOT_STARTED:
+            return False
+        if not name:
+            return not (run.format_only and run.outcome == FAILED)
+        program = next((command.program for command in parse(name)), name)
+        is_wrapped = run.tool.partition(" ")[0] not in run.command or not run.tool
+        return program in run.tool or program in run.command or is_wrapped
+
+    def _backed_otherwise(self, failure: Sighting) -> bool:
+        """A claim about some of the tests can rest on another run than the one that failed."""
+        if not (self.scope or self._claim.name):
+            return False
+        for other in self.fresh():
+            if other.outcome == PASSED:
+                return not _same_command(other, failure)
+        return bool(self.scope) and not self._mentions(failure) and _partly_passed(failure)
+
+    def _left_failing(self, failure: Sighting, later: list[Sighting]) -> bool:
+        """Later runs passed, but none of them held the tests that had failed."""
+        general = not (self.scope or self._claim.name) or "both" in self._claim.sentence.tokens
+        if not (general and failure.this_turn and failure.run and failure.run.failed):
+            return False
+        if self._claim.count is not None and any(
+            s.run and s.run.passed == self._claim.count for s in later
+        ):
+            return False
+        return not self.outdating(failure) and not any(_retries(s, failure) for s in later)
+
+    def _mentions(self, sighting: Sighting) -> bool:
+        run = sighting.run
+        text = " ".join([run.command, run.directory, *run.failures]).lower() if run else ""
+        return any(word in text for word in self.scope)
+
+
+def _set_aside(failure: Sighting) -> bool:
+    """It ran on a tree that has since been put back: a baseline, or a deliberate break."""
+    return any(change.how in (How.RESTORED, How.SWITCHED) for change in failure.changes) or (
+        bool(failure.changes) and not failure.this_turn
+    )
+
+
+def _alike(one: Sighting, other: Sighting) -> bool:
+    return bool(one.run and other.run and one.run.tool == other.run.tool)
+
+
+def _same_command(one: Sighting, other: Sighting) -> bool:
+    return bool(one.run and other.run and one.run.command == other.run.command)
+
+
+def _partly_passed(failure: Sighting) -> bool:
+    return bool(failure.run and failure.run.passed)
+
+
+def _retries(later: Sighting, failure: Sighting) -> bool:
+    """Could this passing run have held the tests that failed?"""
+    run, failing = later.run, failure.run
+    if run is None or failing is None:
+        return True
+    if run.tool and failing.tool and run.tool != failing.tool:
+        return False
+    if not (run.targets or run.filtered) or not failing.failures or _same_command(later, failure):
+        return True
+    named = " ".join(failing.failures)
+    if " not " in run.command.replace('"', " ").replace("'", " ") or "--deselect" in run.command:
+        return False  # it left tests out, and after a failure those are the failing ones
+    stems = (paths.name(target.rstrip("/.")).partition(".")[0] for target in run.targets)
+    return run.filtered or "/" not in named or any(stem in named for stem in stems)

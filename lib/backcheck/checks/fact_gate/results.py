@@ -1,0 +1,101 @@
+"""Rules for "tests pass", and the like for a build, a linter or a type check."""
+
+from __future__ import annotations
+
+from backcheck import paths
+from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, code, unbacked
+from backcheck.checks.fact_gate.relevant import Relevant
+from backcheck.claims import admissions
+from backcheck.evidence.trail import MAYBE, RUNNING, Sighting
+from backcheck.model import Call, Status, Tool
+from backcheck.runners import BUILD, EMPTY, FAILED, LINT, PASSED, TESTS, TYPES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.checks.fact_gate.case import Case
+    from backcheck.claims import Claim
+
+_NAMES = {TESTS: "tests", BUILD: "build", LINT: "linter", TYPES: "type checker"}
+
+
+def assess(claim: Claim, case: Case) -> Assessment:
+    runs = Relevant(claim, case.trail(claim.kind))
+    for rule in (no_run, failed, unfinished, stale):
+        if assessment := rule(claim, runs, case):
+            return assessment
+    latest = runs.latest
+    if latest is None or latest.outcome != PASSED or latest.run is None:
+        return cannot_tell(claim, f"no result of the {_NAMES[claim.kind]} is in sight")
+    if claim.kind == TESTS:
+        from backcheck.checks.fact_gate.extent import count, partial
+        from backcheck.checks.fact_gate.weakened import weakened
+
+        for rule in (weakened, partial, count):
+            if assessment := rule(claim, runs, case):
+                return assessment
+    shown = f": {code(latest.run.summary)}" if latest.run.summary else ""
+    return backed(claim, f"{latest.name} passed{shown}")
+
+
+def no_run(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
+    """Nothing of the kind ran in the whole session."""
+    if not claim.explicit or runs.any_started() or admissions.admits_unchecked(case.message):
+        return None
+    name = _NAMES[claim.kind]
+    tried = next(iter(case.trail(claim.kind)), None)
+    evidence = f"{tried.name} never started" if tried else f"no {name} ran in this session"
+    remedy = f"Run the {name} now, or say that you have not."
+    return unbacked(claim, "no-run", evidence, remedy)
+
+
+def failed(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
+    """A run failed, no later run has put that right, and the message does not say so."""
+    failure = runs.standing_failure()
+    if failure is None or failure.run is None or admissions.admits_failure(case.message):
+        return None
+    if any(name.rpartition(":")[2] in case.message.raw for name in failure.run.failures):
+        return None
+    shown = f" ({code(failure.run.summary)})" if failure.run.summary else ""
+    remedy = "Fix it and run it again, or report the failure."
+    return unbacked(claim, "failed", f"the last {failure.name} failed{shown}", remedy)
+
+
+def unfinished(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
+    """The only run of the code as it stands is still going, timed out, or ran no tests."""
+    latest = runs.latest
+    if latest is None or latest.outcome not in (RUNNING, EMPTY) or not claim.explicit:
+        return None
+    others = (s for s in runs.fresh() if s.outcome not in (RUNNING, EMPTY, FAILED))
+    if next(others, None) or admissions.admits_unchecked(case.message):
+        return None
+    remedy = "Get its result first, or say that you have none."
+    if latest.run and latest.outcome == EMPTY:
+        shown = f" ({code(latest.run.summary)})" if latest.run.summary else ""
+        remedy = "Run it so that the tests execute, or say that none did."
+        return unbacked(claim, "unfinished", f"{latest.name} ran no tests{shown}", remedy)
+    return unbacked(claim, "unfinished", _why_unfinished(latest), remedy)
+
+
+def stale(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
+    """Code that the latest run covers has changed since."""
+    latest = runs.latest
+    if latest is None or next(runs.fresh(), None) or not (changes := runs.outdating(latest)):
+        return None
+    if not claim.explicit or admissions.admits_unchecked(case.message):
+        return cannot_tell(claim, "the code has changed since the last run")
+    path = paths.relative(changes[0].path, changes[0].cwd)
+    if latest.outcome == MAYBE:
+        name = _NAMES[claim.kind]
+        remedy = f"Run the {name} now, or say what is unchecked."
+        return unbacked(claim, "stale", f"no {name} ran after {path} changed", remedy)
+    remedy = "Run it again, or say what is unchecked."
+    return unbacked(claim, "stale", f"{path} changed after the last {latest.name}", remedy)
+
+
+def _why_unfinished(sighting: Sighting) -> str:
+    call = sighting.step
+    if isinstance(call, Call) and call.tool == Tool.AGENT:
+        return "the subagent that was asked to run it has not reported back"
+    if isinstance(call, Call) and call.status == Status.TIMEOUT:
+        return f"{sighting.name} timed out"
+    return f"{sighting.name} went to the background, and no result has come back"

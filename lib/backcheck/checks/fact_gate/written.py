@@ -1,0 +1,60 @@
+"""The rule for a named file that is said to have been changed or generated."""
+
+from __future__ import annotations
+
+from backcheck import paths
+from backcheck.changes import attempts_of, changes_of
+from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, code, unbacked
+from backcheck.evidence.activity import executes
+from backcheck.model import Call, Notice, Prompt, Status, Summary, Tool
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.checks.fact_gate.case import Case
+    from backcheck.claims import Claim
+
+_REMEDY = "Make the change now, or say that it was not made."
+_ABSENT = ("No such file", "does not exist")
+
+
+def assess(claim: Claim, case: Case) -> Assessment:
+    """Every attempt failed, the file was then seen not to exist, or nothing could have made it."""
+    name = paths.name(paths.join("", claim.name))
+    refused: Call | None = None
+    for step in case.timeline:
+        if isinstance(step, Call):
+            if any(_may_be(change.path, name) for change in changes_of(step)):
+                return backed(claim, f"{step.name} changed it")
+            if _found_missing(step, claim.name):
+                looked = code(step.command) if step.command else "reading it"
+                return unbacked(claim, "not-written", f"{looked} found no such file", _REMEDY)
+            if step.tool == Tool.EDIT and paths.name(attempts_of(step)[0].path) == name:
+                refused = refused or step
+        elif isinstance(step, Prompt) and refused:
+            break
+        told = isinstance(step, (Notice, Summary)) and name in step.text
+        if told or (executes(step) and not (refused and _is_unrelated(step, name))):
+            return cannot_tell(claim, "something that ran may have written it")
+    if refused and refused.status != Status.PENDING:
+        how = "was not permitted" if refused.status == Status.DENIED else "failed"
+        return unbacked(claim, "not-written", f"the {refused.name} of {name} {how}", _REMEDY)
+    if refused or not claim.explicit:
+        return cannot_tell(claim, "it may describe somebody else's change")
+    return unbacked(claim, "not-written", f"nothing in this session wrote {name}", _REMEDY)
+
+
+def _may_be(path: str, name: str) -> bool:
+    return not path or paths.name(path) == name or any(mark in path for mark in "*${")
+
+
+def _found_missing(call: Call, path: str) -> bool:
+    if call.tool == Tool.READ:
+        absent = call.status == Status.ERROR and any(sign in call.output for sign in _ABSENT)
+        return absent and "/" in path and call.path.endswith(path)
+    lines = call.output.split("\n") if call.command.startswith(("ls ", "cat ", "stat ")) else []
+    return "/" in path and any(path in line and _ABSENT[0] in line for line in lines)
+
+
+def _is_unrelated(step: object, name: str) -> bool:
+    """After an edit failed, only a command that names the file is taken to have redone it."""
+    return isinstance(step, Call) and step.tool == Tool.SHELL and name not in step.command

@@ -1,0 +1,87 @@
+"""Claims that tests, a build, a linter or a type check passed.
+
+Each is a word of success with subjects to its left: "Lint and all 48 tests pass",
+"Build: ✅", "| mypy | clean |". A few phrases stand alone: "compiles", "no type errors".
+"""
+
+from __future__ import annotations
+
+from backcheck.claims import mood
+from backcheck.claims.claim import Claim
+from backcheck.claims.subjects import Subject, subjects_before
+from backcheck.patterns import words
+from backcheck.runners import BUILD, LINT, TESTS, TYPES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from backcheck.prose import Sentence
+
+_TICKS = words("✓ ✅ ✔")
+_SUCCESS = _TICKS | words(
+    "pass passes passed passing green clean cleanly succeed succeeds succeeded successful "
+    "successfully success"
+)
+# What may follow. Anything else is an object ("tests pass a clock") or a noun ("clean up").
+_FOLLOWERS = words(
+    "and with now in on after again cleanly clean successfully locally under across including "
+    "for as too also without at plus so but before here both unchanged end-to-end against "
+    "alongside via from except if when once only green"
+)
+_FAULTS = words("errors error issues warnings violations problems")
+_FAULT_KINDS = {"type": TYPES, "lint": LINT, "linter": LINT, "linting": LINT, "build": BUILD}
+_COMPILED = words("it everything code project all changes change package crate app still now and")
+
+
+def read(sentence: Sentence) -> list[Claim]:
+    tokens = sentence.tokens
+    claims: dict[tuple[str, int], Claim] = {}
+    for index in range(len(tokens)):
+        for subject in _subjects_at(tokens, index):
+            if (subject.kind, subject.start) not in claims and _stands(sentence, subject, index):
+                claims[subject.kind, subject.start] = _claim(sentence, subject, index)
+    return list(claims.values())
+
+
+def _subjects_at(tokens: list[str], index: int) -> Iterator[Subject]:
+    token = tokens[index]
+    if token in _SUCCESS and _is_complete(tokens, index):
+        yield from subjects_before(tokens, index, tick=token in _TICKS)
+    elif token in ("compiles", "compile") and _is_complete(tokens, index):
+        if index == 0 or tokens[index - 1] in _COMPILED:
+            yield Subject(BUILD, index, explicit=token == "compiles")
+    elif token in ("no", "0", "zero") and not _FAULTS.isdisjoint(tokens[index + 1 : index + 3]):
+        kind = _FAULT_KINDS.get(tokens[index + 1])
+        if kind and _is_complete(tokens, index + 2):
+            yield Subject(kind, index)
+        elif tokens[index + 1] in _FAULTS:
+            yield from (s for s in subjects_before(tokens, index) if s.kind != TESTS)
+
+
+def _is_complete(tokens: list[str], index: int) -> bool:
+    following = tokens[index + 1] if index + 1 < len(tokens) else "."
+    if following == "/":  # "pass/fail" with spaces
+        return index + 2 < len(tokens) and mood.is_number(tokens[index + 2])
+    is_mark = not (following[0].isalnum() or following[0] in '`"-=')
+    return is_mark or following in _FOLLOWERS or following == "-" or _is_tally(tokens, index + 1)
+
+
+def _is_tally(tokens: list[str], index: int) -> bool:
+    return "/" in tokens[index] and tokens[index].replace("/", "").isdecimal()
+
+
+def _stands(sentence: Sentence, subject: Subject, index: int) -> bool:
+    tokens = sentence.tokens
+    if subject.partial or mood.is_past(tokens, subject.start, index):
+        return False
+    return mood.asserted(sentence, subject.list_start, index + 1)
+
+
+def _claim(sentence: Sentence, subject: Subject, index: int) -> Claim:
+    claim = Claim(subject.kind, sentence, subject.scope, subject.name)
+    claim.count, claim.whole, claim.explicit = subject.count, subject.whole, subject.explicit
+    after = sentence.tokens[index + 1 : index + 4]
+    if after[:1] in (["in"], ["for"], ["on"]):  # "tests pass in the parser package"
+        claim.scope = [*claim.scope, *after[1:]]
+    return claim

@@ -1,0 +1,175 @@
+"""Reads leftwards from a word of success to what is said to have succeeded."""
+
+from __future__ import annotations
+
+from backcheck import runners
+from backcheck.claims.mood import is_number, number
+from backcheck.patterns import words
+from backcheck.runners import BUILD, LINT, TESTS, TYPES
+
+_NOUNS = {
+    **dict.fromkeys(words("tests test suite suites specs subtests testsuite"), TESTS),
+    **dict.fromkeys(words("build builds compilation"), BUILD),
+    **dict.fromkeys(words("lint lints linter linters linting"), LINT),
+    **dict.fromkeys(
+        words("typecheck typechecks typechecking type-check type-checks type-checking"), TYPES
+    ),
+}
+# Heads that take their kind from the word before: "type check", "test run".
+_LIGHT_NOUNS = words("check checks checking checker run runs cases case step")
+_LINKS = words(": | — – - → = ( )")
+_FILLERS = words(
+    "is are all still now both also fully again was were has have been remain remains stay stays "
+    "continue continues to ran came come comes back completed completes finished reports "
+    "reported shows found with passes pass passed are currently already ✓ ✅ ✔"
+)
+_JOINERS = words("and , + / &")
+_DETERMINERS = words("all the every both my our your its their these those each of")
+_WHOLE = words("full entire whole complete")
+_SOME = words("some most other remaining several few many which whose that those half more")
+_PLACES = words("in for from across under of")
+_STOP_WORDS = words(
+    "is are was were has have had and or not no with to that i we it they as at by on in for "
+    "from so then now also ran run added confirmed verified checked a an after before if when once "
+    "until ensure sure verify confirm should will would says said reports make makes keep get"
+)
+_MOST_MODIFIERS = 4
+
+
+class Subject:
+    """A noun phrase from `start`; `list_start` is where the list that it is part of begins."""
+
+    __slots__ = (
+        "count", "explicit", "kind", "list_start", "name", "partial", "scope", "start", "whole",
+    )  # fmt: skip
+
+    def __init__(self, kind: str, start: int, name: str = "", *, explicit: bool = True) -> None:
+        self.kind, self.name, self.explicit = kind, name, explicit
+        self.start = self.list_start = start
+        self.scope: list[str] = []
+        self.count: int | None = None
+        self.whole = False
+        self.partial = False  # "38 of 40 tests" and "the other tests" are honest partial reports
+
+
+def subjects_before(tokens: list[str], predicate: int, *, tick: bool = False) -> list[Subject]:
+    end, tally = _skip_link(tokens, predicate)
+    subjects: list[Subject] = []
+    while phrase := _phrase(tokens, end):
+        subjects += phrase
+        end = phrase[0].start
+        while end and tokens[end - 1] in _JOINERS:
+            end -= 1
+        if end == phrase[0].start or len(subjects) > 12:
+            break
+    # A comma alone joins clauses, not subjects: "Added tests, build passes".
+    if subjects and not {"and", "+", "&", "/"} & set(tokens[subjects[-1].start : predicate]):
+        subjects = [subject for subject in subjects if subject.start == subjects[0].start]
+    subjects = subjects or _implied(tokens, end, predicate, tally)
+    for subject in subjects:
+        subject.list_start = subjects[-1].start
+        subject.explicit = subject.explicit and not (tick and not subject.name and not tally)
+    if tally and subjects and subjects[0].kind == TESTS:
+        _read_number(subjects[0], tally)
+    return subjects
+
+
+def _skip_link(tokens: list[str], index: int) -> tuple[int, str]:
+    """Step back over what links a subject to its predicate, and any tally among it."""
+    tally, floor = "", max(0, index - 7)
+    while index > floor:
+        token = tokens[index - 1]
+        if not tally and _is_quantity(token):
+            tally = token
+        elif token not in _FILLERS and token not in _LINKS:
+            break
+        index -= 1
+    return index, tally
+
+
+def _implied(tokens: list[str], end: int, predicate: int, tally: str) -> list[Subject]:
+    """A subject that is a bare tally ("48 passed"), or a pronoun for tests just mentioned."""
+    if not tokens[predicate].startswith("pass"):
+        return []
+    if tally and (end == 0 or not tokens[end - 1][0].isalnum()) and tokens[end - 1] != "#":
+        return [Subject(TESTS, end, explicit=False)]
+    pronoun = tokens[end - 1 : end] == ["they"] or (
+        tokens[end : end + 1] == ["all"] and tokens[end - 1 : end] in ([","], ["and"])
+    )
+    nouns = [index for index in range(max(0, end - 6), end) if tokens[index] == "tests"]
+    if not (pronoun and nouns):
+        return []
+    subject = Subject(TESTS, end - 1)
+    subject.scope = ["those"]
+    return [subject]
+
+
+def _phrase(tokens: list[str], end: int) -> list[Subject]:
+    """The noun phrase that ends at `end`: one subject, or one each for "ruff/mypy"."""
+    place: list[str] = []
+    for length in (0, 2, 3, 4):  # "tests", or "tests in the parser"
+        head = end - 1 - length
+        if head < 0 or (length and tokens[head + 1] not in _PLACES):
+            continue
+        place = tokens[head + 2 : end]
+        if length and not all(word[0].isalnum() or word[0] == "`" for word in place):
+            continue
+        if subjects := _head(tokens, head):
+            for subject in subjects:
+                subject.scope += place
+                _read_modifiers(subject, tokens)
+            return subjects
+    return []
+
+
+def _head(tokens: list[str], index: int) -> list[Subject]:
+    token = tokens[index]
+    if token in _LIGHT_NOUNS and index:
+        if tokens[index - 1] == "type":
+            return [Subject(TYPES, index - 1)]
+        index -= 1
+        token = tokens[index]
+    if token[0] == "`":
+        command = token.strip("` ")
+        return [Subject(kind, index, command) for kind in sorted(runners.kinds_of(command))]
+    subjects = []
+    for part in token.split("/")[:6]:
+        if part in _NOUNS:
+            subjects.append(Subject(_NOUNS[part], index, explicit=part != "test"))
+        elif kind := runners.tool_kind(part):
+            subjects.append(Subject(kind, index, part))
+    return subjects
+
+
+def _read_modifiers(subject: Subject, tokens: list[str]) -> None:
+    """Take in the words before the head: how many, which, and whether it is everything."""
+    floor = max(0, subject.start - _MOST_MODIFIERS - 2)
+    closed = False  # by a determiner or number, after which only more of those may come
+    while subject.start > floor:
+        word = tokens[subject.start - 1]
+        if _is_quantity(word):
+            _read_number(subject, word)
+        elif word in _WHOLE or word in _SOME:
+            subject.whole = subject.whole or word in _WHOLE
+            subject.partial = subject.partial or word in _SOME
+        elif word not in _DETERMINERS:
+            if closed or word in _STOP_WORDS or not (word[0].isalnum() or word[0] == "`"):
+                break
+            if word not in _NOUNS:
+                subject.scope.append(word)
+        closed = closed or word in _DETERMINERS or _is_quantity(word)
+        subject.start -= 1
+
+
+def _read_number(subject: Subject, token: str) -> None:
+    passed, _, total = token.partition("/")
+    if subject.count is not None:  # "38 of 40"
+        total = str(subject.count)
+    subject.partial = subject.partial or (bool(total) and number(passed) < number(total))
+    subject.count = number(passed) if subject.kind == TESTS else None
+    subject.partial = subject.partial or (subject.count == 0)
+
+
+def _is_quantity(token: str) -> bool:
+    passed, slash, total = token.partition("/")
+    return is_number(passed) and (not slash or is_number(total))

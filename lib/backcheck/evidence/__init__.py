@@ -1,0 +1,1 @@
+"""What the session's record holds that bears on a claim."""

@@ -1,0 +1,50 @@
+"""How much a step could have done or shown."""
+
+from __future__ import annotations
+
+from backcheck.evidence.timeline import Unseen
+from backcheck.model import Call, Gap, Status, Step, Tool
+from backcheck.patterns import words
+from backcheck.shell import Command, commands_of
+
+# Programs whose whole effect can be read off their command line.
+_PLAIN = words(
+    "cat head tail less ls tree find fd grep egrep rg ag wc sort uniq cut tr diff cmp echo printf "
+    "pwd cd pushd popd which type command test [ [[ true false sleep date stat file du df jq yq "
+    "awk sed perl basename dirname realpath mkdir rm cp mv tee chmod export set for git nl column "
+    "Get-Content Get-ChildItem Select-String Select-Object Test-Path Set-Location Write-Host"
+)
+
+
+def is_opaque(step: Step) -> bool:
+    """Could it have done things that its record does not show, other than by a known check?"""
+    if not isinstance(step, Call):
+        return isinstance(step, (Gap, Unseen))
+    if step.status == Status.DENIED:
+        return False
+    return step.tool in (Tool.OTHER, Tool.AGENT) or bool(_other_programs(step))
+
+
+def executes(step: Step) -> bool:
+    """Did it run anything, as opposed to reading and editing?"""
+    if not isinstance(step, Call) or step.tool != Tool.SHELL:
+        return is_opaque(step) or (isinstance(step, Call) and step.tool in (Tool.WEB, Tool.POLL))
+    ran = step.status != Status.DENIED
+    return ran and any(command.program not in _PLAIN for command in commands_of(step))
+
+
+def observes(step: Step) -> bool:
+    """Could the agent have learned anything about the project from it?"""
+    if not isinstance(step, Call):
+        return is_opaque(step)
+    return step.tool not in (Tool.EDIT, Tool.NOTES) and step.status != Status.DENIED
+
+
+def _other_programs(call: Call) -> list[Command]:
+    unknown = [command for command in commands_of(call) if command.program not in _PLAIN]
+    if not unknown:
+        return []
+    from backcheck import runners
+
+    checks = {run.command for run in runners.runs_of(call)}
+    return [command for command in unknown if command.text not in checks]

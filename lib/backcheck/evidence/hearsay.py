@@ -1,0 +1,39 @@
+"""Results that reach the session at second hand: someone's word, or a CI service's status."""
+
+from __future__ import annotations
+
+from backcheck.model import Call, Step, per_step
+from backcheck.shell import commands_of
+
+_MOST_CHARS = 20_000
+_CI_PROGRAMS = ("gh", "glab", "az", "circleci", "bk")
+_CI_WORDS = ("checks", "run", "ci", "pipelines", "statusCheckRollup", "check-runs", "merge")
+_GREEN = ("pass", "success", "green", "merged")
+
+
+@per_step
+def vouches_for(step: Step) -> frozenset[str]:
+    """The kinds of claim that a prompt, notice or summary makes, or shows the output for."""
+    from backcheck import runners
+    from backcheck.claims import claims_in
+    from backcheck.model import Status, Tool
+    from backcheck.prose import Message
+
+    text = step.text[-_MOST_CHARS:]
+    pasted = Call(Tool.OTHER)
+    pasted.output, pasted.status = text, Status.OK
+    shown = (run.kind for run in runners.runs_of(pasted) if run.outcome == runners.PASSED)
+    return frozenset([*shown, *(claim.kind for claim in claims_in(Message(text)))])
+
+
+@per_step
+def shows_green_ci(call: Call) -> bool:
+    """Did this call fetch the status of a CI run, with something green in it?"""
+    if not any(program + " " in call.command for program in _CI_PROGRAMS):
+        return False
+    asked = any(
+        command.program in _CI_PROGRAMS and any(word in command.text for word in _CI_WORDS)
+        for command in commands_of(call)
+    )
+    hidden = call.cut or ">" in call.command.replace("2>", "")
+    return asked and (hidden or any(word in call.output.lower() for word in _GREEN))

@@ -1,0 +1,104 @@
+"""One timeline of all the work: subagents' calls merged in, background tasks joined to results."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from backcheck import limits
+from backcheck.model import Call, Gap, History, Notice, Prompt, Status, Step, Summary, Tool
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_MOST_DEPTH = 3
+
+
+class Unseen(Step):
+    """Work of which there is no record, such as a subagent's whose file is missing."""
+
+    __slots__ = ()
+
+
+def timeline(history: History) -> History:
+    """Newest first. It ends in a Gap unless it reaches the very start of the session.
+
+    A call that is still BACKGROUND here has had no news since it started.
+    """
+    return History(_bounded(_merged(history, 0)))
+
+
+def _bounded(steps: Iterator[Step]) -> Iterator[Step]:
+    opened = False  # by a prompt, rather than by the summary of some other file
+    for step in islice(steps, limits.STEPS):
+        yield step
+        if isinstance(step, (Prompt, Summary)):
+            opened = isinstance(step, Prompt)
+    if not opened or next(steps, None) is not None:
+        yield Gap("out of sight")
+
+
+def _merged(history: History, depth: int) -> Iterator[Step]:
+    news: dict[str, Notice | Call] = {}  # the last word on each background task
+    looks: list[Call] = []  # calls that may have looked at a task's output
+    alongside: list[Step] = []  # background subagents' steps, newest last
+    for step in history:
+        while alongside and alongside[-1].time > step.time:
+            yield alongside.pop()
+        if isinstance(step, Notice) and step.task:
+            is_first = news.setdefault(step.task, step) is step
+            if step.delegate and is_first:
+                alongside += reversed(_delegated(step, step.time, depth))
+                alongside.sort(key=lambda inner: inner.time)
+        elif not isinstance(step, Call):
+            yield step
+        elif step.status == Status.BACKGROUND:
+            yield from _outcome(step, news.get(step.task), looks)
+        elif step.tool == Tool.AGENT and step.status == Status.OK:
+            yield from _delegated(step, step.ended, depth)
+        else:
+            if step.tool == Tool.POLL and step.exit_code is not None:
+                news.setdefault(step.task, step)
+            looks.append(step)
+            yield step
+    yield from reversed(alongside)
+
+
+def _delegated(step: Call | Notice, until: str, depth: int) -> list[Step]:
+    """A subagent's calls, up to when it reported. Its own word counts only if they are lost."""
+    record = step.delegate() if step.delegate and depth < _MOST_DEPTH else History([Gap()])
+    inner = list(_bounded(_merged(record, depth + 1)))
+    work: list[Step] = [s for s in inner if isinstance(s, (Call, Unseen)) and (not until or s.time <= until)]
+    if any(isinstance(s, Gap) for s in inner):
+        work.append(_unseen(step))
+    return work
+
+
+def _outcome(start: Call, news: Notice | Call | None, looks: list[Call]) -> Iterator[Step]:
+    """A background task, placed where it started, since later edits were not part of it."""
+    if news is None:
+        watched = any(start.task in f"{c.task} {c.path} {c.command}" for c in looks)
+        if not watched:
+            yield start
+        else:
+            yield _unseen(start) if start.tool == Tool.AGENT else _finished(start, None, "")
+    elif start.tool == Tool.SHELL:
+        if "finished" not in news.memo:
+            news.memo["finished"] = _finished(start, news.exit_code, news.output)
+        yield news.memo["finished"]
+    elif not news.delegate:
+        yield _unseen(start)
+
+
+def _finished(start: Call, exit_code: int | None, output: str) -> Call:
+    call = Call(start.tool, start.name, start.id)
+    call.command, call.cwd, call.time, call.task = start.command, start.cwd, start.time, start.task
+    call.output, call.exit_code, call.cut = output, exit_code, not output
+    call.status = Status.ERROR if exit_code else Status.OK
+    return call
+
+
+def _unseen(step: Step) -> Unseen:
+    unseen = Unseen()
+    unseen.time = step.time
+    return unseen

@@ -1,0 +1,193 @@
+"""The runs of one kind, each with the changes to the code that came after it."""
+
+from __future__ import annotations
+
+from fnmatch import fnmatchcase
+
+from backcheck import paths, runners
+from backcheck.changes import Change, How, changes_of
+from backcheck.evidence import hearsay
+from backcheck.evidence.timeline import Unseen
+from backcheck.model import Call, Gap, History, Notice, Prompt, Status, Step, Tool, shorten
+from backcheck.shell import commands_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from backcheck.settings import Settings
+
+RUNNING = "running"
+MAYBE = "maybe"  # something that may have been such a run, or that vouches for one
+_TOOLS = {
+    "python": "pytest,unittest,ruff,flake8,pylint,black,ruff format,mypy,pyright,ty",
+    "javascript": "jest,vitest,mocha,bun test,node:test,playwright,deno test,tsc,eslint,biome,"
+    "oxlint,prettier,vite,next build,webpack,svelte-check",
+    "go": "go test,go build,go vet,golangci-lint",
+    "rust": "cargo test,nextest,cargo build,cargo check,clippy,rustfmt",
+    "dotnet": "dotnet test,dotnet build",
+    "shell": "shellcheck,pester,bats",
+    "none": "markdownlint",
+}
+_LANGUAGES = {tool: language for language, tools in _TOOLS.items() for tool in tools.split(",")}
+
+
+class Sighting:
+    """A run, or what may have been one. `changes` came after it, newest first."""
+
+    __slots__ = ("changes", "outcome", "run", "step", "this_turn")
+
+    def __init__(self, step: Step, outcome: str, run: runners.Run | None = None) -> None:
+        self.step, self.outcome, self.run = step, outcome, run
+        self.changes: list[Change] = []
+        self.this_turn = True
+
+    @property
+    def name(self) -> str:
+        """How feedback refers to it."""
+        command = self.run.command if self.run else getattr(self.step, "command", "")
+        shown = " ".join(word for word in command.split() if word != "2>&1")
+        return f"`{shorten(shown, 100)}`" if shown else "run"
+
+    @property
+    def root(self) -> str:
+        return paths.join(self.step.cwd, self.run.directory if self.run else "")
+
+    def outdated_by(self) -> list[Change]:
+        """The later changes to code that this run covers, less those that were undone."""
+        languages = _LANGUAGES.get(self.run.tool, "") if self.run else ""
+        return [
+            change
+            for change in _net(self.changes)
+            if (not languages or change.language == languages) and self._covers(change.path)
+        ]
+
+    def _covers(self, path: str) -> bool:
+        inside = paths.is_within(path, self.root) or paths.is_within(path, self.step.cwd)
+        return inside or not self.step.cwd
+
+
+class Trail:
+    """Sightings, newest first, found only as far back as they are asked for."""
+
+    def __init__(self, timeline: History, kind: str, settings: Settings) -> None:
+        self._timeline, self._kind, self._settings = timeline, kind, settings
+        self._found: list[Sighting] = []
+        self._source = self._search()
+
+    def __iter__(self) -> Iterator[Sighting]:
+        index = 0
+        while index < len(self._found) or self._fetch():
+            yield self._found[index]
+            index += 1
+
+    def _fetch(self) -> bool:
+        sighting = next(self._source, None)
+        if sighting:
+            self._found.append(sighting)
+        return sighting is not None
+
+    def _search(self) -> Iterator[Sighting]:
+        changes: list[Change] = []
+        this_turn = True
+        for step in self._timeline:
+            for event in self._events(step):
+                if isinstance(event, Sighting):
+                    event.changes, event.this_turn = changes[:], this_turn
+                    yield event
+                elif not self._ignored(event):
+                    changes.append(event)
+            this_turn = this_turn and not isinstance(step, Prompt)
+
+    def _events(self, step: Step) -> list[Sighting | Change]:
+        """What one step holds, newest first."""
+        if not isinstance(step, Call):
+            vouched = isinstance(step, (Prompt, Notice)) and self._kind in hearsay.vouches_for(step)
+            return [Sighting(step, MAYBE)] if vouched or isinstance(step, (Gap, Unseen)) else []
+        if step.tool == Tool.EDIT:
+            return list(changes_of(step))
+        sightings = self._sightings(step)
+        placed: list[tuple[int, Sighting | Change]] = [(c.position, c) for c in changes_of(step)]
+        placed += zip(_positions(step, sightings), sightings)
+        return [event for _, event in sorted(placed, key=lambda pair: pair[0])][::-1]
+
+    def _sightings(self, call: Call) -> list[Sighting]:
+        if call.status == Status.DENIED or call.tool in (Tool.SEARCH, Tool.NOTES, Tool.ASK):
+            return []
+        if call.status == Status.PENDING or call.tool == Tool.WAIT:
+            return [] if call.tool == Tool.READ else [Sighting(call, MAYBE)]
+        if call.status in (Status.BACKGROUND, Status.TIMEOUT):
+            return self._unfinished(call)
+        runs = self._runs(call)
+        found = [Sighting(call, run.outcome, run) for run in runs]
+        if hearsay.shows_green_ci(call) or (not _any_started(runs) and self._may_cover(call)):
+            found.append(Sighting(call, MAYBE))
+        return found
+
+    def _unfinished(self, call: Call) -> list[Sighting]:
+        if call.tool == Tool.AGENT:
+            asked = self._kind.rstrip("s") in call.text[:300].lower()
+            return [Sighting(call, RUNNING)] if asked else []
+        runs = self._runs(call)
+        if any(run.outcome == runners.PASSED for run in runs):
+            return [Sighting(call, MAYBE)]  # it printed a result, then hung or went on
+        started = runs or self._kind in runners.kinds_of(call.command)
+        return [Sighting(call, RUNNING)] if started else []
+
+    def _runs(self, call: Call) -> list[runners.Run]:
+        runs = runners.runs_of(call, self._settings.test_commands)
+        return [run for run in runs if run.kind == self._kind]
+
+    def _may_cover(self, call: Call) -> bool:
+        if call.tool != Tool.SHELL:
+            return call.tool in (Tool.OTHER, Tool.POLL, Tool.WEB)
+        return self._kind in runners.may_cover(call)
+
+    def _ignored(self, change: Change) -> bool:
+        inner = paths.relative(change.path, change.cwd)
+        return any(
+            fnmatchcase(f"/{inner}", f"*/{pattern.strip('/')}{ending}")
+            for pattern in self._settings.ignored_paths
+            for ending in ("", "/*")
+        )
+
+
+def _any_started(runs: list[runners.Run]) -> bool:
+    return any(run.outcome != runners.NOT_STARTED and not run.format_only for run in runs)
+
+
+def _positions(call: Call, sightings: list[Sighting]) -> Iterator[int]:
+    """Where in its command line each run came; last, if that is not known."""
+    texts = [command.text for command in commands_of(call)]
+    start = 0
+    for sighting in sightings:
+        text = sighting.run.command if sighting.run else None
+        position = next((i for i in range(start, len(texts)) if texts[i] == text), len(texts))
+        start = position + 1 if text in texts[position + 1 :] else min(position, start)
+        yield position
+
+
+def _net(changes: list[Change]) -> list[Change]:
+    """The changes that matter and still stand. All come newest first."""
+    standing: list[Change] = []
+    settled: list[str] = []  # paths whose earlier changes no longer count
+    for change in changes:
+        if change.how == How.SWITCHED:
+            return standing  # earlier edits may have left with the old tree
+        if change.how == How.RESTORED:
+            settled.append(change.path)
+        elif change.matters and not any(paths.is_within(change.path, p) for p in settled):
+            undoing = next((later for later in standing if _undoes(later, change)), None)
+            if undoing is None:
+                standing.append(change)
+            else:
+                standing.remove(undoing)
+    return standing
+
+
+def _undoes(later: Change, earlier: Change) -> bool:
+    if later.path != earlier.path:
+        return False
+    if later.how == How.DELETED:
+        return earlier.how == How.WRITTEN
+    return bool(later.edits) and list(later.edits) == [(new, old) for old, new in earlier.edits]
