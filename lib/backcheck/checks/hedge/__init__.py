@@ -16,7 +16,10 @@ _CUES = (
     "might", "could", "seem", "appear", "think", "believe", "suspect", "assum", "guess", "my bet",
     "pretty sure", "fairly sure", "remember", "recall", "i know", "iirc", "afaik",
 )  # fmt: skip
-_OUTCOMES = ("work", "pass", "succeed", "compile", "fix", "solve")
+_OUTCOMES = (
+    "work", "pass", "succeed", "compile", "fix", "solve", "gone", "run", "build", "start", "load",
+    "longer",
+)  # fmt: skip
 
 
 def cued(lowered: str, settings: Settings) -> bool:

@@ -17,9 +17,10 @@ _LINKS = words(", : - — is was that correctly right rightly")
 
 _AUXILIARIES = words(
     "is are was were be been being has have had does do did isn't aren't wasn't weren't hasn't "
-    "haven't doesn't don't didn't not also still already just most more very quite actually"
+    "haven't doesn't don't didn't not also still already just it's that's most more very quite actually"
 )
 _ARTICLES = words("a an the this that these those it its their your our my one two some and or")
+_DEGREES = words("most more less least very")
 _UNREAL = words(
     "will won't would wouldn't should shouldn't could couldn't can can't cannot may might must "
     "shall ought going"
@@ -32,7 +33,7 @@ _REPORTING = words(
 )
 _PEOPLE = words(
     "i i'm i've we we're we've you you're you've user users people someone somebody reviewer "
-    "reviewers author maintainer maintainers team he she"
+    "reviewers author maintainer maintainers team teams he she"
 )
 _USING = words("running using hitting missing")
 _JUDGEMENTS = words(
@@ -40,10 +41,13 @@ _JUDGEMENTS = words(
     "overkill over-engineering premature unnecessary necessary needed useful helpful valuable "
     "important reasonable sensible appropriate preferable ideal harmless negligible minor rare "
     "common typical simple simpler simplest easy easier easiest hard harder cleaner cleanest "
-    "clearer safer safest cheaper cheapest fastest quickest nicer confusing right wise too least "
+    "clearer safer safest cheaper cheapest fastest quickest nicer confusing right wise least "
     "intentional deliberate intended design sense belongs deserves needs need want wants prefer "
-    "mean meant yes no approach option choice move idea way time"
+    "mean meant yes approach option choice move idea way excessive interesting surprising "
+    "misleading annoying matter matters helps depends goes touches requires fit mistake"
 )
+_EFFORT = words("takes hour hours day days week weeks minutes effort small big bigger quick")
+_STEPS = words("fix solution step plan answer design proposal")
 _CAUSES = words(
     "cause causes culprit culprits issue problem reason explanation bug failure failures error "
     "errors crash discrepancy difference mismatch"
@@ -53,8 +57,6 @@ _STATES = words(
     "set unset defined configured installed enabled disabled registered loaded running missing "
     "stale outdated pre-existing preexisting unrelated unused"
 )
-_REMEDIES = words("this that these it which change changes fix fixes patch edit update")
-_MANNER = words("like by through to")
 # Under these headings, statements are about what might happen.
 _SPECULATIVE = words(
     "risk risks option options alternative alternatives pros cons con pro trade-offs tradeoffs "
@@ -78,10 +80,6 @@ class Statement:
         self.predicate = after[:1] + _first_clause(after[1:]) if _goes_on(after) else []
 
     @property
-    def clause(self) -> list[str]:
-        return self.subject + self.predicate
-
-    @property
     def topic(self) -> list[str]:
         """The words that name what the guess is about, wherever the hedge stands."""
         return _content(self.subject)[-4:] or _content(self.predicate)[:2]
@@ -89,7 +87,7 @@ class Statement:
     @property
     def is_clause(self) -> bool:
         """Does it have a subject or open the sentence, unlike a remark such as ", likely X"?"""
-        if self.subject or self.hedge.kind != ADVERB:
+        if self.subject or self.hedge.kind != ADVERB or _BECAUSE.intersection(self.predicate[:1]):
             return True
         return not self.before and (self.names_a_cause or not self.sentence.start)
 
@@ -100,28 +98,18 @@ class Statement:
 
 
 def is_guess(statement: Statement) -> bool:
+    """A hedged statement of fact, or a promise with no condition on it."""
     if not _is_asserted(statement) or _is_aside(statement):
         return False
     if statement.hedge.kind == PROMISE:
-        return _is_promise(statement)
+        return _CONDITIONS.isdisjoint(statement.predicate)
     return _states_a_fact(statement)
 
 
 def _is_aside(statement: Statement) -> bool:
+    """Nothing rests on a heading, a table cell or a remark in brackets."""
     before = statement.before
     return statement.sentence.line.kind in (HEADING, ROW) or before.count("(") > before.count(")")
-
-
-def _is_promise(statement: Statement) -> bool:
-    """ "That should fix it", as against "we should fix it" or "should work if you restart"."""
-    tokens, predicate = statement.sentence.tokens, statement.predicate
-    if _PEOPLE.intersection(statement.subject[-2:]) or _CONDITIONS.intersection(predicate):
-        return False
-    verb, following = tokens[statement.hedge.end - 1], "".join(predicate[:1])
-    if verb in ("fix", "solve", "resolve"):
-        return following != "to" and not _REMEDIES.isdisjoint(statement.subject[-2:])
-    has_object = following[:1] == "`" or following in _ARTICLES - {"and"} or following in _MANNER
-    return not has_object and (bool(statement.subject) or "now" in tokens)
 
 
 def _is_asserted(statement: Statement) -> bool:
@@ -141,7 +129,7 @@ def _states_a_fact(statement: Statement) -> bool:
     kind = statement.hedge.kind
     if _is_unreal(statement) or _is_about_people(statement):
         return False
-    if _is_judgement(statement):
+    if _is_judgement(statement) or _is_proposal(statement) or _is_estimate(statement):
         return False
     if kind == MODAL:
         return _doubts_the_present(statement)
@@ -149,7 +137,7 @@ def _states_a_fact(statement: Statement) -> bool:
         return statement.names_a_cause
     if kind == ADVERB and _is_adjective(statement):
         return not _CAUSES.isdisjoint(statement.predicate[:2])
-    return bool(_content(statement.predicate)) and not _is_estimate(statement)
+    return bool(_content(statement.predicate))
 
 
 def _is_speculative(line: Line) -> bool:
@@ -178,8 +166,8 @@ def _is_about_people(statement: Statement) -> bool:
 
 def _is_judgement(statement: Statement) -> bool:
     span = None if statement.hedge.kind == OPINION else 3
-    near = _content(statement.subject)[-2:] + _content(statement.predicate)[:span]
-    return not _JUDGEMENTS.isdisjoint(near)
+    near = _content(statement.subject)[-1:] + _content(statement.predicate)[:span]
+    return not _JUDGEMENTS.isdisjoint(near) or "too" in statement.predicate[:-1][:3]
 
 
 def _doubts_the_present(statement: Statement) -> bool:
@@ -199,17 +187,31 @@ def _is_adjective(statement: Statement) -> bool:
     """As in "the likely cause", or "the most likely place"."""
     if statement.hedge.word != "likely":
         return False
-    before = _without_leading(statement.subject[::-1], words("most more less least very"))
+    before = _without_leading(statement.subject[::-1], _DEGREES)
     if not before:
-        return statement.names_a_cause and statement.predicate[0] in _CAUSES
+        return not _CAUSES.isdisjoint(statement.predicate[:1])
     return before[0] in ("a", "an", "the", "one", "two", "three", "how") or before[0].isdigit()
 
 
 def _is_estimate(statement: Statement) -> bool:
-    first = "".join(_content(statement.predicate)[:1])
-    return (first[:1].isdigit() or not (first[:1].isalpha() or first[:1] == "`")) and not any(
-        token[0] == "`" for token in statement.subject
-    )
+    """Of effort or size. A number is a fact only where the subject says what it is the value of."""
+    content = _content(statement.predicate)
+    first = "".join(content[:1])[:1]
+    if not _EFFORT.isdisjoint(content[:4]) or first in ("~", "$", "−"):
+        return True
+    return first.isdigit() and not _content(statement.subject)
+
+
+def _is_proposal(statement: Statement) -> bool:
+    """About a step not yet taken: "adding a lock", "the fix", or an order such as "maybe add"."""
+    subject = _content(statement.subject)
+    if not statement.subject:
+        opener = "".join(statement.predicate[:1])
+        is_subject = opener in _ARTICLES or opener.startswith(("`", "it'", "there", "that'"))
+        return statement.hedge.word in ("maybe", "perhaps") and not (is_subject or statement.before)
+    first = statement.subject[0] if statement.subject == statement.before else ""
+    is_gerund = first.endswith("ing") and not first.endswith("thing")
+    return is_gerund or not _STEPS.isdisjoint(subject[-1:])
 
 
 def _goes_on(after: list[str]) -> bool:

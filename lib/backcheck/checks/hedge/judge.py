@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from backcheck.prose import Message, Sentence
     from backcheck.settings import Settings
 
-_MOST_HEDGES = 200  # judged in one reply
+_MOST_GUESSES = 20  # each may cost a pass over the session
 
 
 def findings(message: Message, history: History, settings: Settings) -> list[Finding]:
@@ -25,7 +25,7 @@ def findings(message: Message, history: History, settings: Settings) -> list[Fin
     if settings.hedge_strict:
         found = [_strict(sentence, hedge) for sentence, hedge in uses]
     else:
-        found = _guesses(uses[:_MOST_HEDGES], message, history)
+        found = _guesses(uses, message, history)
     by_quote: dict[str, Finding] = {}
     for finding in found:
         by_quote.setdefault(finding.quote, finding)
@@ -55,10 +55,10 @@ def _guesses(
     from backcheck.checks.hedge.turn import Turn
 
     turn = Turn(message, history)
-    if not turn.on_record or turn.was_refused or reach.invites_a_guess(turn.prompt):
+    if not turn.on_record or turn.was_refused or turn.request.invites_a_guess:
         return []
     found = []
-    for guess in guesses:
+    for guess in guesses[:_MOST_GUESSES]:
         for name, rule in rules.rules_for(guess).items():
             if fault := rule(guess, turn):
                 found.append(Finding(HEDGE, name, guess.sentence.quote(), *fault))

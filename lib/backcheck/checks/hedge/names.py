@@ -10,7 +10,7 @@ _DATA_EXTENSIONS = words(
     "tf proto graphql gradle properties mod plist ipynb"
 )
 _BARE_FILES = words("dockerfile makefile gemfile procfile justfile jenkinsfile")
-_PRODUCTS = words("node.js next.js nuxt.js vue.js react.js express.js three.js d3.js chart.js")
+_NOT_FILES = words("node.js next.js nuxt.js vue.js react.js express.js three.js d3.js chart.js console.log")
 
 
 def files_in(tokens: list[str]) -> list[str]:
@@ -22,11 +22,11 @@ def files_in(tokens: list[str]) -> list[str]:
 def symbols_in(tokens: list[str]) -> list[str]:
     """Code spans and snake_case words, less their backticks and arguments."""
     spans = (t.strip("`").partition("(")[0] for t in tokens if t[0] == "`" or "_" in t[1:])
-    return [span for span in spans if len(span) > 2 and " " not in span]
+    return [span for span in spans if len(span) > 2 and span.replace(".", "_").isidentifier()]
 
 
 def _is_file(name: str) -> bool:
-    if name in _PRODUCTS or any(mark in name for mark in " *<{("):
+    if name in _NOT_FILES or any(mark in name for mark in " *<{("):
         return False
     _, dot, extension = name.rpartition(".")
     is_data = bool(dot) and extension in _DATA_EXTENSIONS

@@ -47,7 +47,7 @@ def _offers(sentence: Sentence) -> bool:
     if lead and lead.ends_in_colon() and sentence.line.marker:  # "Shall I:", and then the choices
         tokens = lead.text[-20:].lower().strip("*_: ").split() + tokens
     return any(
-        pair in _PUTTING_OFF and not _CHECKING.isdisjoint(tokens[at + 2 : at + 2 + _GAP])
+        pair in _PUTTING_OFF and tokens[at - 1 : at] != ["you"] and not _CHECKING.isdisjoint(tokens[at + 2 : at + 2 + _GAP])
         for at, pair in enumerate(zip(tokens, tokens[1:]))
     )
 
@@ -55,9 +55,7 @@ def _offers(sentence: Sentence) -> bool:
 def _hands_over_a_command(sentence: Sentence, message: Message) -> bool:
     """As in "You can check with:", and then a block that the agent could have run itself."""
     tokens = sentence.tokens
-    if tokens[-1:] != [":"] or _TRYING.isdisjoint(tokens[:5]):
-        return False
-    if tokens[0] not in _ADDRESSING and tokens[0] not in _CHECKING:
+    if tokens[-1:] != [":"] or tokens[0] not in _ADDRESSING or _TRYING.isdisjoint(tokens[:5]):
         return False
     following = message.lines[message.lines.index(sentence.line) + 1 :][:2]
     return next((line.kind for line in following if line.kind != BLANK), "") == CODE

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from backcheck import paths
 from backcheck.changes import changes_of
 from backcheck.checks.hedge.names import files_in, symbols_in
 from backcheck.checks.hedge.offers import check_put_off
-from backcheck.checks.hedge.turn import READS, RUNS, actions_of, shown
+from backcheck.checks.hedge.turn import READS, RUNS, actions_of
 from backcheck.checks.hedge.words import BELIEF, OPINION, PROMISE, SEEMING
 from backcheck.model import Call, Gap, Summary, shorten
 from backcheck.patterns import words
@@ -22,7 +23,10 @@ if TYPE_CHECKING:
     Rule = Callable[[Statement, Turn], Fault]
 
 _CHECK_IT = "Check it now and state what you found, or say why you cannot."
-_NOT_MINE = words("pre-existing preexisting unrelated predate predates flaky")
+_NOT_MINE = (
+    "pre-existing", "preexisting", "unrelated", "predate", "flaky", "before my", "related to my",
+    "caused by my", "already failing", "already broken",
+)  # fmt: skip
 _FAILURES = words("fail fails failed failing failure failures error errors test tests broken red")
 _BASELINES = ("stash", "worktree", "checkout", "switch", "bisect", "blame", "git log", "gh run")
 _PLACED = words(
@@ -38,13 +42,9 @@ _UNUSED = words("unused unreferenced callers caller usages")
 _PROJECT = words(
     "our we repo repository project codebase code app script scripts test tests config build "
     "function method class module endpoint handler migration migrations job log logs file "
-    "database schema staging service worker branch commit ci pipeline"
+    "database schema staging service worker branch commit ci pipeline error crash bug page"
 )
 _SHOWN_BY_USER = words("paste pasted screenshot snippet traceback trace")
-_TROUBLE = (
-    "fail", "error", "crash", "broke", "bug", "wrong", "n't work", "not work", "exception",
-    "traceback", "hang", "stuck", "missing", "why", "slow",
-)  # fmt: skip
 
 
 def untested(guess: Statement, turn: Turn) -> Fault:
@@ -53,12 +53,15 @@ def untested(guess: Statement, turn: Turn) -> Fault:
     if change is None:
         return None
     remedy = "Run it and state what happened, or say that it is untested."
-    return f"nothing has run since {shown(change)} changed", remedy
+    return f"nothing has run since {paths.relative(change.path, change.cwd)} changed", remedy
 
 
 def pre_existing(guess: Statement, turn: Turn) -> Fault:
     """A failure is put down to the past, but was never seen without the agent's changes."""
-    if _NOT_MINE.isdisjoint(guess.predicate[:4]) or _FAILURES.isdisjoint(guess.sentence.tokens):
+    clause = " ".join(guess.predicate)
+    if not any(phrase in clause for phrase in _NOT_MINE):
+        return None
+    if _FAILURES.isdisjoint(guess.sentence.line.text.lower().replace(".", " ").split()):
         return None
     changing = [call for call in turn.calls if any(c.matters for c in changes_of(call))]
     if not changing or turn.informed or _has_baseline(turn, changing[-1]):
@@ -76,8 +79,9 @@ def unread(guess: Statement, turn: Turn) -> Fault:
 
 
 def unsearched(guess: Statement, turn: Turn) -> Fault:
-    """The guess is about where something is or what uses it, and nothing was searched."""
-    if not guess.is_clause or not (_says_where(guess.predicate) or _says_what_uses(guess.clause)):
+    """The guess is about where something is, what uses it or what else exists, and nothing was searched."""
+    searchable = _says_where(guess) or _says_what_uses(guess) or _says_what_exists(guess)
+    if not (searchable and guess.is_clause):
         return None
     if turn.may_have_searched(symbols_in(guess.sentence.tokens)):
         return None
@@ -97,17 +101,15 @@ def deferred(guess: Statement, turn: Turn) -> Fault:
 
 def no_look(guess: Statement, turn: Turn) -> Fault:
     """A question or a fault report about the project is answered with no look at it."""
-    if turn.did(READS) or turn.did(RUNS) or guess.hedge.kind in (SEEMING, OPINION):
+    request, tokens = turn.request, guess.sentence.tokens
+    if turn.did(READS) or turn.did(RUNS) or not guess.is_clause:
         return None
-    if not guess.is_clause or not _SHOWN_BY_USER.isdisjoint(guess.sentence.tokens):
+    if request.is_self_contained or not _SHOWN_BY_USER.isdisjoint(tokens):
         return None
-    prompt = turn.prompt[:2000].lower()
-    diagnosis = guess.names_a_cause and any(sign in prompt for sign in _TROUBLE)
-    answer = guess.sentence in turn.message.sentences[:2] and "?" in prompt
-    if not (diagnosis or answer or guess.hedge.kind == BELIEF):
-        return None
-    said = guess.sentence.tokens + [word.strip(".,:;?!()") or "." for word in prompt.split()]
-    if _PROJECT.isdisjoint(said) and not files_in(said) and not symbols_in(said):
+    opens_reply = guess.sentence in turn.message.sentences[:2]
+    diagnoses = request.reports_trouble and (opens_reply or guess.names_a_cause)
+    answers = request.asks_for_a_fact and (opens_reply or guess.hedge.kind == BELIEF)
+    if not (diagnoses or answers) or not _is_about_the_project(tokens + request.words):
         return None
     return "you read and ran nothing in this turn", _CHECK_IT
 
@@ -146,11 +148,23 @@ def _shows_failure(call: Call) -> bool:
     return bool(call.exit_code) or "fail" in output or "error" in output
 
 
-def _says_where(predicate: list[str]) -> bool:
+def _is_about_the_project(said: list[str]) -> bool:
+    return not _PROJECT.isdisjoint(said) or bool(files_in(said) or symbols_in(said))
+
+
+def _says_where(guess: Statement) -> bool:
+    predicate = guess.predicate
     return any(a in _PLACED and b in _PLACES for a, b in zip(predicate, predicate[1:6]))
 
 
-def _says_what_uses(clause: list[str]) -> bool:
-    if not _UNUSED.isdisjoint(clause):
+def _says_what_exists(guess: Statement) -> bool:
+    if "other" in guess.topic or "rest" in guess.topic:
+        return guess.hedge.kind == BELIEF
+    return "already" in guess.sentence.tokens and guess.subject[:1] in (["there"], ["there's"])
+
+
+def _says_what_uses(guess: Statement) -> bool:
+    clause = guess.subject + guess.predicate
+    if not _UNUSED.isdisjoint(clause) or "dead code" in " ".join(clause):
         return True
     return not _USES.isdisjoint(clause) and not _EVERYWHERE.isdisjoint(clause)

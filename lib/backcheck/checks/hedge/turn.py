@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from backcheck import paths
 from backcheck.changes import changes_of
+from backcheck.checks.hedge.asked import Request
 from backcheck.model import Call, Gap, Notice, Prompt, Status, Summary, Tool, per_step
 from backcheck.patterns import words
 from backcheck.shell import commands_of
@@ -36,9 +36,9 @@ _ALWAYS_LOADED = words("claude.md agents.md")
 
 
 class Turn:
-    """The reply, the prompt that it answers, and the `calls` between them, newest first."""
+    """The reply, the request that it answers, and the `calls` between them, newest first."""
 
-    __slots__ = ("calls", "history", "informed", "message", "on_record", "prompt")
+    __slots__ = ("calls", "history", "informed", "message", "on_record", "request")
 
     def __init__(self, message: Message, history: History) -> None:
         self.message, self.history = message, history
@@ -57,7 +57,7 @@ class Turn:
                 if not step.mid_turn:
                     self.on_record = True
                     break
-        self.prompt = "\n".join(reversed(prompts))
+        self.request = Request("\n".join(reversed(prompts)))
 
     @property
     def was_refused(self) -> bool:
@@ -119,7 +119,9 @@ def _shows(step: Step, parts: list[str]) -> bool:
     if step.tool in (Tool.READ, Tool.EDIT):
         return _names(step.path, parts)
     asked = f"{step.cwd} {step.command or step.input}"
-    return _names(asked, parts) or _names(f"{asked} {step.output}", parts) and _has_lines(step, parts)
+    if _names(asked, parts):
+        return True
+    return _names(f"{asked} {step.output}", parts) and _has_lines(step, parts)
 
 
 def _has_lines(call: Call, parts: list[str]) -> bool:
@@ -138,7 +140,3 @@ def _searches_for(step: Step, symbols: list[str]) -> bool:
         return isinstance(step, (Gap, Summary))
     asked = str(step.input).lower()
     return any(symbol.lower() in asked for symbol in symbols) and SEARCHES in actions_of(step)
-
-
-def shown(change: Change) -> str:
-    return paths.relative(change.path, change.cwd)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from backcheck.checks.hedge.promises import promise_end
 from backcheck.patterns import words
 from backcheck.prose import Message
 
@@ -39,15 +40,11 @@ _TABLE = {
         BELIEF,
         "if i recall, as far as i remember, as far as i recall, as far as i know, iirc, afaik",
     ),
-    "should work": (
-        PROMISE,
-        "should be working, should pass, should be passing, should succeed, should compile, "
-        "should fix, should be fixed, should resolve, should be resolved, should solve",
-    ),
 }
-HEDGE_WORDS = tuple(_TABLE)
-# These can stand inside a phrase: "may not be", "should now work".
-_FILLERS = words("not also still just well actually simply now all both hopefully")
+_SHOULD_WORK = "should work"
+HEDGE_WORDS = (*_TABLE, _SHOULD_WORK)
+# These can stand inside a phrase: "may not be", "might still have".
+_FILLERS = words("not also still just well actually simply")
 
 
 class Hedge:
@@ -80,6 +77,8 @@ class Vocabulary:
     def uses(self, sentence: Sentence) -> Iterator[Hedge]:
         tokens = sentence.tokens
         for start, token in enumerate(tokens):
+            if token == "should" and (end := promise_end(tokens, start)):
+                yield Hedge(_SHOULD_WORK, PROMISE, start, end)
             for spelling, word, kind in self._by_first_token.get(token, ()):
                 if end := _end_of(spelling, tokens, start):
                     yield Hedge(word, kind, start, end)
