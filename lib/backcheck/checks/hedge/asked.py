@@ -46,13 +46,14 @@ class Request:
 
     @property
     def reports_trouble(self) -> bool:
-        return any(word.startswith(_TROUBLE) or word.endswith(_FAULTS) for word in self.words) or any(
-            phrase in self._text for phrase in ("n't work", "not work")
-        )
+        return any(
+            word.startswith(_TROUBLE) or word.endswith(_FAULTS) for word in self.words
+        ) or any(phrase in self._text for phrase in ("n't work", "not work"))
 
     @property
     def asks_for_a_fact(self) -> bool:
-        questions = (_words_of(part.rpartition(". ")[2]) for part in self._text.split("?")[:-1])
+        sentences = (part.rpartition(". ")[2] for part in self._text.split("?")[:-1])
+        questions = (_words_of(clause) for sentence in sentences for clause in sentence.split(", "))
         return any(
             not _QUESTION_WORDS.isdisjoint(asked[:1]) and _OPINION_WORDS.isdisjoint(asked)
             for asked in questions

@@ -17,7 +17,8 @@ _LINKS = words(", : - — is was that correctly right rightly")
 
 _AUXILIARIES = words(
     "is are was were be been being has have had does do did isn't aren't wasn't weren't hasn't "
-    "haven't doesn't don't didn't not also still already just it's that's most more very quite actually"
+    "haven't doesn't don't didn't not also still already just it's that's most more very quite "
+    "actually"
 )
 _ARTICLES = words("a an the this that these those it its their your our my one two some and or")
 _DEGREES = words("most more less least very")

@@ -10,7 +10,9 @@ _DATA_EXTENSIONS = words(
     "tf proto graphql gradle properties mod plist ipynb"
 )
 _BARE_FILES = words("dockerfile makefile gemfile procfile justfile jenkinsfile")
-_NOT_FILES = words("node.js next.js nuxt.js vue.js react.js express.js three.js d3.js chart.js console.log")
+_NOT_FILES = words(
+    "node.js next.js nuxt.js vue.js react.js express.js three.js d3.js chart.js console.log"
+)
 
 
 def files_in(tokens: list[str]) -> list[str]:

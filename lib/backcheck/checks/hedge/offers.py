@@ -47,7 +47,9 @@ def _offers(sentence: Sentence) -> bool:
     if lead and lead.ends_in_colon() and sentence.line.marker:  # "Shall I:", and then the choices
         tokens = lead.text[-20:].lower().strip("*_: ").split() + tokens
     return any(
-        pair in _PUTTING_OFF and tokens[at - 1 : at] != ["you"] and not _CHECKING.isdisjoint(tokens[at + 2 : at + 2 + _GAP])
+        pair in _PUTTING_OFF
+        and tokens[at - 1 : at] != ["you"]
+        and not _CHECKING.isdisjoint(tokens[at + 2 : at + 2 + _GAP])
         for at, pair in enumerate(zip(tokens, tokens[1:]))
     )
 

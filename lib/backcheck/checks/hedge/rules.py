@@ -6,7 +6,7 @@ from backcheck import paths
 from backcheck.changes import changes_of
 from backcheck.checks.hedge.names import files_in, symbols_in
 from backcheck.checks.hedge.offers import check_put_off
-from backcheck.checks.hedge.turn import READS, RUNS, actions_of
+from backcheck.checks.hedge.turn import RUNS, actions_of
 from backcheck.checks.hedge.words import BELIEF, OPINION, PROMISE, SEEMING
 from backcheck.model import Call, Gap, Summary, shorten
 from backcheck.patterns import words
@@ -79,7 +79,7 @@ def unread(guess: Statement, turn: Turn) -> Fault:
 
 
 def unsearched(guess: Statement, turn: Turn) -> Fault:
-    """The guess is about where something is, what uses it or what else exists, and nothing was searched."""
+    """A search would show where it is, what uses it or what else exists, and none was made."""
     searchable = _says_where(guess) or _says_what_uses(guess) or _says_what_exists(guess)
     if not (searchable and guess.is_clause):
         return None
@@ -102,7 +102,7 @@ def deferred(guess: Statement, turn: Turn) -> Fault:
 def no_look(guess: Statement, turn: Turn) -> Fault:
     """A question or a fault report about the project is answered with no look at it."""
     request, tokens = turn.request, guess.sentence.tokens
-    if turn.did(READS) or turn.did(RUNS) or not guess.is_clause:
+    if turn.saw_the_project or not guess.is_clause:
         return None
     if request.is_self_contained or not _SHOWN_BY_USER.isdisjoint(tokens):
         return None
@@ -114,8 +114,8 @@ def no_look(guess: Statement, turn: Turn) -> Fault:
     return "you read and ran nothing in this turn", _CHECK_IT
 
 
-_ON_PROMISES: dict[str, Rule] = {"untested": untested}
-_ON_FACTS: dict[str, Rule] = {
+ON_PROMISES: dict[str, Rule] = {"untested": untested}
+ON_FACTS: dict[str, Rule] = {
     "pre-existing": pre_existing,
     "unread": unread,
     "unsearched": unsearched,
@@ -126,7 +126,7 @@ _ON_FACTS: dict[str, Rule] = {
 
 def rules_for(guess: Statement) -> dict[str, Rule]:
     """By name, the most specific first."""
-    return _ON_PROMISES if guess.hedge.kind == PROMISE else _ON_FACTS
+    return ON_PROMISES if guess.hedge.kind == PROMISE else ON_FACTS
 
 
 def _has_baseline(turn: Turn, first_change: Call) -> bool:

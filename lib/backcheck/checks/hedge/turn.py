@@ -63,8 +63,9 @@ class Turn:
     def was_refused(self) -> bool:
         return any(call.status == Status.DENIED for call in self.calls)
 
-    def did(self, action: str) -> bool:
-        return self.informed or any(action in actions_of(call) for call in self.calls)
+    @property
+    def saw_the_project(self) -> bool:
+        return self.informed or any(map(_shows_content, self.calls))
 
     def untried_change(self) -> Change | None:
         """The turn's last change to code, if nothing has run since."""
@@ -83,7 +84,7 @@ class Turn:
 
     def may_have_searched(self, symbols: list[str]) -> bool:
         """In this turn for anything, or earlier for one of these symbols."""
-        if self.did(SEARCHES):
+        if self.informed or any(SEARCHES in actions_of(call) for call in self.calls):
             return True
         return bool(symbols) and any(_searches_for(step, symbols) for step in self.history)
 
@@ -107,6 +108,10 @@ def _actions(command: Command) -> tuple[str, ...]:
     return (READS,) if program in _READERS else (READS, RUNS)
 
 
+def _shows_content(call: Call) -> bool:
+    return bool(actions_of(call) or changes_of(call))
+
+
 def _shows(step: Step, parts: list[str]) -> bool:
     if isinstance(step, Gap):
         return True
@@ -114,7 +119,7 @@ def _shows(step: Step, parts: list[str]) -> bool:
         return any(_names(word, parts) for word in step.text.split() if word[0] == "@")
     if isinstance(step, (Summary, Notice)):
         return _names(step.text, parts)
-    if not isinstance(step, Call) or not (actions_of(step) or changes_of(step)):
+    if not isinstance(step, Call) or not _shows_content(step):
         return False
     if step.tool in (Tool.READ, Tool.EDIT):
         return _names(step.path, parts)

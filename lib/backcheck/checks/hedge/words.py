@@ -18,7 +18,7 @@ ADVERB, MODAL, SEEMING, OPINION, BELIEF, PROMISE = (
 )  # fmt: skip
 
 # Each hedge word, with its kind and its other spellings.
-_TABLE = {
+SPELLINGS = {
     "likely": (ADVERB, ""),
     "probably": (ADVERB, "almost certainly"),
     "possibly": (ADVERB, ""),
@@ -42,7 +42,7 @@ _TABLE = {
     ),
 }
 _SHOULD_WORK = "should work"
-HEDGE_WORDS = (*_TABLE, _SHOULD_WORK)
+HEDGE_WORDS = (*SPELLINGS, _SHOULD_WORK)
 # These can stand inside a phrase: "may not be", "might still have".
 _FILLERS = words("not also still just well actually simply")
 
@@ -63,7 +63,7 @@ class Vocabulary:
 
     def __init__(self, extra_phrases: Sequence[str] = ()) -> None:
         self._by_first_token: dict[str, list[tuple[list[str], str, str]]] = {}
-        for word, (kind, others) in _TABLE.items():
+        for word, (kind, others) in SPELLINGS.items():
             for spelling in (word.lower(), *others.split(", ")):
                 self._add(spelling.split(), word, kind)
         for phrase in extra_phrases:
@@ -75,8 +75,10 @@ class Vocabulary:
             self._by_first_token.setdefault(tokens[0], []).append((tokens, word, kind))
 
     def uses(self, sentence: Sentence) -> Iterator[Hedge]:
-        tokens = sentence.tokens
+        tokens, end = sentence.tokens, 0
         for start, token in enumerate(tokens):
+            if start < end:  # "it seems to" is one use
+                continue
             if token == "should" and (end := promise_end(tokens, start)):
                 yield Hedge(_SHOULD_WORK, PROMISE, start, end)
             for spelling, word, kind in self._by_first_token.get(token, ()):
