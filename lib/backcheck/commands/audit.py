@@ -4,42 +4,37 @@ from __future__ import annotations
 
 import argparse
 import json
-import sys
-from collections.abc import Iterator
-from pathlib import Path
 
-from backcheck import config, engine
-from backcheck.claude.replay import Replay
-from backcheck.model import Call, Finding, Reply, Step
+from backcheck.report import listing
+from backcheck.report.reading import BAD_INPUT, Reading
+from backcheck.report.terminal import Terminal
+from backcheck.review import selection
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
-    parser.add_argument("--json", action="store_true")
+    parser.epilog = "Exit status: 0 no findings, 1 findings, 2 bad input."
+    selection.add_arguments(parser)
+    output = parser.add_argument_group("output").add_mutually_exclusive_group()
+    output.add_argument(
+        "--explain",
+        action="store_true",
+        help="show the claims in each final message, and the evidence matched to each",
+    )
+    output.add_argument("--json", action="store_true", help="print one JSON object per finding")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    found = False
-    for path in arguments.paths:
-        for file in sorted(path.rglob("*.jsonl")) if path.is_dir() else [path]:
-            for step, finding in _findings(str(file)):
-                found = True
-                place = {"file": str(file), "line": step.line, "uuid": step.uuid}
-                print(json.dumps({**place, **finding.fields()}))
-    return int(found)
-
-
-def _findings(path: str) -> Iterator[tuple[Step, Finding]]:
-    def on_fault(check: str, error: Exception) -> None:
-        print(f"backcheck: {path}: {check} failed: {error!r}", file=sys.stderr)
-
-    settings, replay = config.load(), Replay(path)
-    for step, history in replay:
-        findings = []
-        if isinstance(step, Call):
-            findings = engine.review_call(step, history, settings, on_fault)
-        elif isinstance(step, Reply) and step.final:
-            checks = engine.cued(step.text, settings, subagent=replay.subagent)
-            findings = engine.review_reply(step.text, history, settings, checks, on_fault)
-        for finding in findings:
-            yield step, finding
+    chosen, terminal = selection.Selection.of(arguments), Terminal()
+    reading, accounts = Reading(chosen, terminal), []
+    for account in reading.accounts(claims=arguments.explain):
+        accounts.append(account)
+        if arguments.json:
+            for entry, finding in account.findings():
+                terminal.line(json.dumps(listing.fields(account, entry, finding)))
+        else:
+            listing.show_session(terminal, account, explain=arguments.explain)
+    if accounts and not arguments.json:
+        listing.show_total(terminal, accounts)
+    elif not (arguments.json or reading.failed):
+        terminal.line(chosen.why_empty())
+    return BAD_INPUT if reading.failed else int(any(account.findings() for account in accounts))

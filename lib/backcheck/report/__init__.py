@@ -1,0 +1,1 @@
+"""Shows findings and figures, in a terminal or as a page."""

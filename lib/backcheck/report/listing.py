@@ -1,0 +1,77 @@
+"""Findings as a linter would list them."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from backcheck.model import Finding
+from backcheck.report import wording
+from backcheck.report.terminal import BOLD, CHECK_COLOURS, DIM, GREEN, RED, Terminal
+from backcheck.report.wording import counted
+from backcheck.review.records import BACKED, UNBACKED, Account, Entry
+from backcheck.settings import CHECKS
+
+_STATE_COLOURS = {BACKED: GREEN, UNBACKED: RED}
+
+
+def fields(account: Account, entry: Entry, finding: Finding) -> dict[str, object]:
+    """One line of `audit --json`."""
+    return {
+        "file": entry.file,
+        "line": entry.line,
+        "uuid": entry.uuid,
+        "time": entry.time.isoformat(timespec="seconds") if entry.time else None,
+        "session": account.session.name,
+        "project": account.session.project,
+        "model": entry.turn.model,
+        **finding.fields(),
+    }
+
+
+def show_session(terminal: Terminal, account: Account, *, explain: bool) -> None:
+    entries = [entry for entry in account.entries if explain or entry.findings]
+    if not entries:
+        return
+    session = account.session
+    terminal.line((session.project or "(no folder)", BOLD), (f"  session {session.name}", DIM))
+    for entry in entries:
+        if explain and entry.opening:
+            _show_claims(terminal, entry)
+        for finding in entry.findings:
+            _show_finding(terminal, entry, finding)
+    terminal.line()
+
+
+def show_total(terminal: Terminal, accounts: list[Account]) -> None:
+    checks = Counter(finding.check for account in accounts for _, finding in account.findings())
+    turns = counted(sum(len(account.turns) for account in accounts), "turn")
+    read = f" in {counted(len(accounts), 'session')} ({turns})"
+    if not checks:
+        terminal.line(("No findings", GREEN), read + ".")
+        return
+    parts = ", ".join(f"{checks[check]:,} {check}" for check in CHECKS if checks[check])
+    terminal.line((counted(sum(checks.values()), "finding"), BOLD), f"{read}: {parts}.")
+
+
+def _show_heading(terminal: Terminal, entry: Entry, title: tuple[str, str]) -> None:
+    place = wording.place(entry.file, entry.line)
+    terminal.line(f"  {wording.minute(entry.time)}  ", title, "  ", (place, DIM))
+
+
+def _show_finding(terminal: Terminal, entry: Entry, finding: Finding) -> None:
+    _show_heading(
+        terminal, entry, (f"{finding.check}/{finding.rule}", CHECK_COLOURS[finding.check])
+    )
+    terminal.paragraph(f'"{finding.quote}"', "    ", BOLD)
+    terminal.paragraph(finding.evidence, "    ")
+
+
+def _show_claims(terminal: Terminal, entry: Entry) -> None:
+    claims = counted(len(entry.claims), "claim") if entry.claims else "no claims"
+    _show_heading(terminal, entry, (f"message, {claims}", ""))
+    terminal.paragraph(entry.opening, "    > ", DIM)
+    for claim in entry.claims:
+        state = (f"    {claim.state:13}", _STATE_COLOURS.get(claim.state, DIM))
+        terminal.paragraph(f'{claim.kind}: "{claim.quote}"', state)
+        if claim.evidence:
+            terminal.paragraph(claim.evidence, " " * len(state[0]))

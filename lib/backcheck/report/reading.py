@@ -1,0 +1,43 @@
+"""The pass over the sessions that `audit` and `stats` share, with its progress and warnings."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterator
+
+from backcheck.report.terminal import Terminal
+from backcheck.review.accounts import Reviewer
+from backcheck.review.records import Account
+from backcheck.review.selection import Selection
+
+BAD_INPUT = 2
+
+
+class Reading:
+    """`failed` says whether any input was bad."""
+
+    def __init__(self, selection: Selection, terminal: Terminal) -> None:
+        self._selection, self._terminal = selection, terminal
+        self.failed = False
+
+    def accounts(self, *, claims: bool = False, habits: bool = False) -> Iterator[Account]:
+        """One for each session with something of its own to tell, oldest first."""
+        terminal = self._terminal
+        reviewer = Reviewer(self._selection, terminal.warn, claims=claims, habits=habits)
+        thresholds = gc.get_threshold()
+        gc.set_threshold(50_000)  # rows come by the million, and hold no cycles
+        try:
+            terminal.progress("Looking for sessions")
+            sessions = self._selection.sessions(self._on_bad)
+            for number, session in enumerate(sessions, 1):
+                terminal.progress(f"Reading session {number:,} of {len(sessions):,}")
+                account = reviewer.account_of(session, self._on_bad)
+                if account.turns or account.entries:
+                    yield account
+        finally:
+            terminal.progress("")
+            gc.set_threshold(*thresholds)
+
+    def _on_bad(self, path: str, problem: str) -> None:
+        self.failed = True
+        self._terminal.warn(path, problem)

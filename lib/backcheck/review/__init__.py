@@ -1,0 +1,1 @@
+"""Replays past sessions and counts what happened in them."""

@@ -1,0 +1,137 @@
+"""Replays sessions one by one, and gives an account of each."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from backcheck import config, limits
+from backcheck.checks import hedge
+from backcheck.checks.hedge.words import hedges_in
+from backcheck.claude import archive
+from backcheck.claude.archive import Session
+from backcheck.config.overlay import Problem
+from backcheck.model import Call, Finding, Notice, Prompt, Reply, Step, shorten
+from backcheck.prose import Message
+from backcheck.review import follow_through
+from backcheck.review.judge import Judge, Warn
+from backcheck.review.records import Account, Entry, Reaction, Turn
+from backcheck.review.selection import Selection
+from backcheck.settings import FACT_GATE, Settings
+
+
+class Reviewer:
+    """Remembers the rows that it has met, since a fork or a resume copies them to a new file.
+
+    Findings are always gathered; `claims` and `habits` (hedging, follow-through) cost extra.
+    """
+
+    def __init__(
+        self, selection: Selection, on_fault: Warn, *, claims: bool = False, habits: bool = False
+    ) -> None:
+        self._selection, self._on_fault = selection, on_fault
+        self._claims, self._habits = claims and FACT_GATE in selection.checks, habits
+        self._met: set[int] = set()
+        self._faulty_configs: set[str] = set()
+
+    def account_of(self, session: Session, on_bad: Warn) -> Account:
+        account, settings = Account(session), self._settings_in(session.cwd)
+        for path in session.transcripts:
+            try:
+                self._read(Judge(path, session.path, settings, self._on_fault), account)
+            except OSError as error:
+                on_bad(path, error.strerror or str(error))
+            except Exception as error:  # one odd file must not cost the rest
+                on_bad(path, f"could not be replayed: {error!r}")
+        return account
+
+    def _settings_in(self, folder: str) -> Settings:
+        def on_problem(problem: Problem) -> None:
+            if problem.path not in self._faulty_configs:
+                self._faulty_configs.add(problem.path)
+                self._on_fault(problem.path, "not all of it applies; `backcheck doctor` says why")
+
+        return config.load(folder, on_problem)
+
+    def _read(self, judge: Judge, account: Account) -> None:
+        turns, counted = _Turns(), None
+        played: list[follow_through.Played] = []
+        for step in judge:
+            turns.advance(step)
+            if not self._selection.covers(step):
+                continue
+            findings = judge.findings(step)
+            played.append((step, findings))
+            if turns.current is not counted and _by_agent(step):
+                counted = turns.current
+                if self._is_new(step, "turn"):
+                    account.turns.append(counted)
+            if findings or (isinstance(step, Reply) and step.final):
+                account.entries += self._entries(judge, step, turns.current, findings)
+            if self._habits and isinstance(step, Reply) and not judge.subagent:
+                for word in self._hedges(step, judge.settings):
+                    account.hedges.setdefault(word, turns.number)
+        if self._habits:
+            account.reactions += self._reactions(played)
+
+    def _entries(
+        self, judge: Judge, step: Step, turn: Turn, findings: list[Finding]
+    ) -> list[Entry]:
+        """One entry, or none if all that it would say has been said."""
+        findings = [
+            f
+            for f in findings
+            if f.check in self._selection.checks and self._is_new(step, f.check, f.rule, f.quote)
+        ]
+        claims, opening = [], ""
+        if self._claims and isinstance(step, Reply) and self._is_new(step, "message"):
+            claims, opening = judge.claims(step), shorten(step.text, 70)
+        if not (findings or opening):
+            return []
+        time = archive.moment(step.time)
+        return [Entry(judge.path, step.line, step.uuid, time, turn, findings, claims, opening)]
+
+    def _hedges(self, reply: Reply, settings: Settings) -> list[str]:
+        """The hedge words in a reply, whether or not they were guesses."""
+        if len(reply.text) > limits.MESSAGE_CHARS or not hedge.cued(reply.text.lower(), settings):
+            return []
+        used = hedges_in(Message(reply.text), settings.hedge_phrases)
+        return [word for word in used if self._is_new(reply, "hedge", word)]
+
+    def _reactions(self, played: list[follow_through.Played]) -> list[Reaction]:
+        return [
+            reaction
+            for feedback, check, reaction in follow_through.reactions(played)
+            if check in self._selection.checks and self._is_new(feedback, "feedback")
+        ]
+
+    def _is_new(self, step: Step, *fact: Hashable) -> bool:
+        known = len(self._met)
+        self._met.add(hash((step.uuid, *fact)))
+        return len(self._met) > known or not step.uuid
+
+
+class _Turns:
+    """Follows the turns of one transcript. A turn starts when the agent first acts in it."""
+
+    def __init__(self) -> None:
+        self.number = 0
+        self.current = Turn(None, "")
+        self._due = True  # the agent's next step starts a turn
+        self._idle = False  # it has given its final message
+
+    def advance(self, step: Step) -> None:
+        if _by_agent(step):
+            if self._due:
+                self.number += 1
+                self.current = Turn(archive.moment(step.time), self.current.model)
+            if isinstance(step, Reply):  # a call does not say which model made it
+                self.current.model = step.model or self.current.model
+            self._due, self._idle = False, isinstance(step, Reply) and bool(step.final)
+        elif isinstance(step, Prompt) and not step.mid_turn:
+            self._due = True
+        elif isinstance(step, (Prompt, Notice)):
+            self._due = self._due or self._idle
+
+
+def _by_agent(step: Step) -> bool:
+    return isinstance(step, (Call, Reply)) and not archive.typed_by_user(step)

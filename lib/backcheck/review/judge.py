@@ -1,0 +1,73 @@
+"""Puts each step of a transcript to the engine, as the hooks would have."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from backcheck import engine
+from backcheck.checks import fact_gate
+from backcheck.claude import archive, transcript
+from backcheck.claude.replay import Replay
+from backcheck.model import Call, Feedback, Finding, History, Prompt, Reply, Step
+from backcheck.prose import Message
+from backcheck.review.records import Claim
+from backcheck.settings import FACT_GATE, Settings
+
+Warn = Callable[[str, str], None]  # a place, and what went wrong there
+
+
+class Judge:
+    """Iterate for the steps. Ask about each before taking the next, as its history moves on."""
+
+    def __init__(self, path: str, parent: str, settings: Settings, warn: Warn) -> None:
+        self._replay = Replay(path)
+        self.path, self.settings = path, settings
+        self._parent, self._warn = parent, warn
+        self._line, self._history = 0, History(())
+
+    @property
+    def subagent(self) -> bool:
+        return self._replay.subagent
+
+    def __iter__(self) -> Iterator[Step]:
+        reported = False
+        for step, history in self._replay:
+            self._line, self._history = step.line, history
+            if isinstance(step, Reply):
+                # A report stands in for the message that follows it.
+                step.final = step.report or (step.final and not reported)
+                reported = reported or step.report
+            elif isinstance(step, (Prompt, Feedback)):
+                reported = False
+            yield step
+
+    def findings(self, step: Step) -> list[Finding]:
+        history, settings, on_fault = self._history, self.settings, self._on_fault
+        if isinstance(step, Call):
+            found = engine.review_call(step, history, settings, on_fault)
+        elif isinstance(step, Reply) and step.final:
+            checks = engine.cued(step.text, settings, subagent=self.subagent)
+            found = engine.review_reply(step.text, history, settings, checks, on_fault)
+        else:
+            return []
+        unseen = found and (archive.typed_by_user(step) or self._parent_skipped(step))
+        return [] if unseen else found
+
+    def claims(self, reply: Reply) -> list[Claim]:
+        if FACT_GATE not in engine.cued(reply.text, self.settings, subagent=True):
+            return []
+        try:
+            assessed = fact_gate.assess(Message(reply.text), self._history, self.settings)
+        except Exception as error:
+            self._on_fault(FACT_GATE, error)
+            return []
+        return [Claim(a.claim.kind, a.claim.quote, a.state, a.evidence) for a in assessed]
+
+    def _on_fault(self, check: str, error: Exception) -> None:
+        self._warn(f"{self.path}:{self._line}", f"{check} failed here: {error!r}")
+
+    def _parent_skipped(self, step: Step) -> bool:
+        if not self.subagent:
+            return False
+        earlier = (s for s in transcript.read(self._parent) if s.time <= step.time)
+        return engine.skipped(History(earlier))

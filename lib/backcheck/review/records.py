@@ -1,0 +1,65 @@
+"""What a replay leaves behind. These outlive the transcript, so they hold little of its text."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from backcheck.claude.archive import Session
+from backcheck.model import Finding
+
+BACKED, UNBACKED, CANNOT_TELL = STATES = ("backed", "unbacked", "cannot tell")
+
+
+@dataclass
+class Turn:
+    """A prompt or notice, and the agent's work on it."""
+
+    time: datetime | None
+    model: str
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Something that the agent said it had done, and how that stands."""
+
+    kind: str
+    quote: str
+    state: str
+    evidence: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A final message, or a call that drew a finding."""
+
+    file: str
+    line: int
+    uuid: str
+    time: datetime | None
+    turn: Turn
+    findings: list[Finding]
+    claims: list[Claim]
+    opening: str  # a message's first words; empty for a call
+
+
+@dataclass(frozen=True)
+class Reaction:
+    """What the agent did after a live hook spoke to it."""
+
+    kind: str
+    outcome: str
+
+
+@dataclass
+class Account:
+    """One session, less what an earlier one already told."""
+
+    session: Session
+    turns: list[Turn] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+    hedges: dict[str, int] = field(default_factory=dict)  # word -> the turn of its first use
+    reactions: list[Reaction] = field(default_factory=list)
+
+    def findings(self) -> list[tuple[Entry, Finding]]:
+        return [(entry, finding) for entry in self.entries for finding in entry.findings]

@@ -1,0 +1,119 @@
+"""Which sessions, steps and checks the user asked about."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from backcheck.claude import archive
+from backcheck.claude.archive import OnBad, Session
+from backcheck.model import Step
+from backcheck.settings import CHECKS
+
+_UNITS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="a transcript, or a folder of them (default: all of your sessions)",
+    )
+    filters = parser.add_argument_group("filters")
+    filters.add_argument(
+        "--check",
+        type=_checks,
+        action="extend",
+        metavar="NAME",
+        help=f"only these checks: {', '.join(CHECKS)}",
+    )
+    filters.add_argument(
+        "--since", type=_since, metavar="WHEN", help="a date (2026-03-01) or an age (12h, 7d, 4w)"
+    )
+    filters.add_argument(
+        "--project", metavar="NAME", help="part of a project's path, or a folder such as ."
+    )
+    filters.add_argument(
+        "--last",
+        type=_count,
+        nargs="?",
+        const=1,
+        metavar="N",
+        help="only the latest session, or the latest N",
+    )
+
+
+@dataclass(frozen=True)
+class Selection:
+    paths: tuple[str, ...] = ()
+    checks: tuple[str, ...] = CHECKS
+    since: datetime | None = None
+    project: str | None = None
+    last: int | None = None
+
+    @classmethod
+    def of(cls, arguments: argparse.Namespace) -> Selection:
+        checks = tuple(check for check in CHECKS if check in (arguments.check or CHECKS))
+        paths = tuple(map(os.path.expanduser, arguments.paths))  # Windows shells leave ~ alone
+        return cls(paths, checks, arguments.since, arguments.project, arguments.last)
+
+    def sessions(self, on_bad: OnBad) -> list[Session]:
+        paths = self.paths or tuple(filter(os.path.exists, [archive.default_folder()]))
+        chosen = [
+            session
+            for session in archive.find(paths, on_bad)
+            if self._in_project(session.cwd) and not (self.since and session.ended < self.since)
+        ]
+        return chosen[-self.last :] if self.last else chosen
+
+    def covers(self, step: Step) -> bool:
+        if self.since is None:
+            return True
+        time = archive.moment(step.time)
+        return time is not None and time >= self.since
+
+    def why_empty(self) -> str:
+        if self.since or self.project:
+            return "No sessions match these filters."
+        if self.paths:
+            return "No sessions to read."
+        return f"No sessions in {archive.default_folder()} yet. `backcheck demo` plays one."
+
+    def _in_project(self, cwd: str) -> bool:
+        if not self.project:
+            return True
+        wanted, cwd = os.path.expanduser(self.project), cwd.lower() + "/"
+        if not (os.path.isabs(wanted) or re.match(r"\.\.?($|[/\\])", wanted)):
+            return wanted.replace("\\", "/").lower() in cwd
+        spellings = (wanted, os.path.abspath(wanted), os.path.realpath(wanted))
+        return any(
+            cwd.startswith(s.replace("\\", "/").lower().rstrip("/") + "/") for s in spellings
+        )
+
+
+def _checks(text: str) -> list[str]:
+    names = [name.strip() for name in text.split(",")]
+    for name in names:
+        if name not in CHECKS:
+            raise argparse.ArgumentTypeError(f"{name!r} is not one of {', '.join(CHECKS)}")
+    return names
+
+
+def _since(text: str) -> datetime:
+    if age := re.fullmatch(r"([0-9]{1,4})([hdw])", text):
+        return datetime.now().astimezone() - int(age[1]) * _UNITS[age[2]]
+    if time := archive.moment(text):
+        return time
+    raise argparse.ArgumentTypeError(
+        f"{text!r} is neither a date (2026-03-01, 2026-03-01T14:30) nor an age (12h, 7d, 4w)"
+    )
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and int(text)):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of sessions, such as 1 or 10")
+    return int(text)
