@@ -1,0 +1,147 @@
+"""Inline SVG charts. Widths are percentages, so that text keeps its size on any screen."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from backcheck.report.markup import Markup, joined, tag
+from backcheck.report.wording import counted, decimal, percent
+from backcheck.review.figures import UNKNOWN, Figures
+from backcheck.settings import CHECKS
+
+MOST_WEEKS = 52
+FEW_TURNS = 20  # a week with fewer says little about the rate
+_TOP, _FLOOR, _HEIGHT = 20, 190, 214  # pixels
+_BAR_PITCH = 26
+_MOST_LABELS, _MOST_FIGURES = 5, 10  # that fit across a phone
+_TURN_BANDS = ((1, 1), (2, 2), (3, 3), (4, 5), (6, 10), (11, 20), (21, math.inf))
+
+
+@dataclass(frozen=True)
+class Column:
+    label: str
+    parts: dict[str, float]  # by style, from the bottom up
+    figure: str = ""
+    tip: str = ""
+    faint: bool = False
+
+    @property
+    def total(self) -> float:
+        return sum(self.parts.values())
+
+
+def trend(figures: Figures) -> Markup:
+    weeks = {row["week"]: row for row in figures["by_week"] if row["week"] != UNKNOWN}
+    if not weeks:
+        return nothing("No dated turns to chart.")
+    first, last = date.fromisoformat(min(weeks)), date.fromisoformat(max(weeks))
+    count = min((last - first).days // 7 + 1, MOST_WEEKS)
+    mondays = [last - timedelta(weeks=back) for back in reversed(range(count))]
+    spacing = math.ceil(count / _MOST_LABELS)
+    fade = any(row["turns"] >= FEW_TURNS for row in weeks.values())
+    columns = [
+        _week(monday, weeks.get(monday.isoformat()), index % spacing == spacing // 2, fade)
+        for index, monday in enumerate(mondays)
+    ]
+    keys = [tag("li", row["check"], class_=row["check"]) for row in figures["by_check"]]
+    if any(column.faint and column.total for column in columns):
+        keys.append(tag("li", f"pale: under {FEW_TURNS} turns", class_="pale"))
+    chart = _columns(columns, "Findings per 100 turns, week by week")
+    return joined(chart, tag("ul", *keys, class_="legend"))
+
+
+def rules(figures: Figures) -> Markup:
+    rows = figures["by_rule"]
+    if not rows:
+        return nothing("No rule found anything.")
+    marks = []
+    for index, row in enumerate(rows):
+        top, width = index * _BAR_PITCH, 42 * row["findings"] / rows[0]["findings"]
+        tip = f"{row['check']}/{row['rule']}: {decimal(row['per_100_turns'])} per 100 turns"
+        name = tag("tspan", row["check"] + "/"), tag("tspan", row["rule"], class_="strong")
+        marks.append(
+            tag(
+                "g",
+                tag("title", tip),
+                tag("text", *name, x=0, y=top + 17),
+                tag("rect", x="49%", y=top + 5, width=f"{width:.2f}%", height=16, rx=3),
+                tag("text", f"{row['findings']:,}", x=f"{49 + width:.2f}%", dx=6, y=top + 17),
+                class_=row["check"],
+            )
+        )
+    return _svg(marks, len(rows) * _BAR_PITCH, "Findings by rule")
+
+
+def onset(figures: Figures) -> Markup:
+    firsts = figures["hedging"]["by_first_turn"]
+    if not firsts:
+        return nothing("No hedge words found.")
+    columns = []
+    for low, high in _TURN_BANDS:
+        label = f"{low}" if low == high else f"{low}+" if high == math.inf else f"{low}–{high}"
+        sessions = sum(row["sessions"] for row in firsts if low <= row["turn"] <= high)
+        share = sessions / figures["sessions"]
+        tip = f"Turn {label}: {counted(sessions, 'session')}"
+        columns.append(Column(label, {"hedge": 100 * share}, percent(share), tip))
+    return _columns(columns, "Share of sessions by the turn of their first hedge word", "%")
+
+
+def nothing(reason: str) -> Markup:
+    return tag("p", reason, class_="nothing")
+
+
+def _week(monday: date, row: Figures | None, labelled: bool, fade: bool) -> Column:
+    label = f"{monday.day} {monday:%b}" if labelled else ""
+    if not (row and row["turns"]):
+        return Column(label, {})
+    parts = {check: 100 * row["checks"].get(check, 0) / row["turns"] for check in CHECKS}
+    counts = f"{counted(row['findings'], 'finding')} in {counted(row['turns'], 'turn')}"
+    faint = fade and row["turns"] < FEW_TURNS
+    return Column(label, parts, decimal(row["per_100_turns"]), f"Week of {monday}: {counts}", faint)
+
+
+def _columns(columns: list[Column], description: str, unit: str = "") -> Markup:
+    # Faint columns do not set the scale: one finding in two turns would flatten the rest.
+    tallest = max((c.total for c in columns if not c.faint), default=0)
+    tallest = tallest or max(c.total for c in columns) or 1
+    step = _round_step(tallest / 4)
+    lines = math.ceil(tallest / step)
+    marks = []
+    for line in range(lines + 1):
+        y = round(_FLOOR - (_FLOOR - _TOP) * line / lines)
+        marks.append(tag("line", x1=0, x2="100%", y1=y, y2=y))
+        marks.append(tag("text", f"{line * step:g}{unit}", x=-8, y=y + 4, class_="end"))
+    marks += [_column(c, index, len(columns), step * lines) for index, c in enumerate(columns)]
+    return tag("div", _svg(marks, _HEIGHT, description), class_="axis")
+
+
+def _column(column: Column, index: int, count: int, ceiling: float) -> Markup:
+    middle, width = 100 * (index + 0.5) / count, min(72 / count, 14)
+    across = {"x": f"{middle - width / 2:.2f}%", "width": f"{width:.2f}%"}
+    scale = (_FLOOR - _TOP) / max(ceiling, column.total)
+    bars, y = [], float(_FLOOR)
+    for style, value in column.parts.items():
+        if height := value * scale:
+            y -= height
+            bars.append(tag("rect", **across, y=f"{y:.1f}", height=f"{height:.1f}", class_=style))
+    figure = column.figure if count <= _MOST_FIGURES else ""
+    if column.total > ceiling:
+        figure += "↑"
+    return tag(
+        "g",
+        tag("title", column.tip),
+        tag("g", *bars, class_="pale" if column.faint else "solid"),
+        tag("text", figure, x=f"{middle:.2f}%", y=f"{y - 6:.1f}", class_="middle strong"),
+        tag("text", column.label, x=f"{middle:.2f}%", y=_FLOOR + 19, class_="middle"),
+    )
+
+
+def _round_step(least: float) -> float:
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+
+
+def _svg(marks: list[Markup], height: int, description: str) -> Markup:
+    return tag("svg", *marks, width="100%", height=height, role="img", aria_label=description)

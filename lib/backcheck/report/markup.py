@@ -1,0 +1,34 @@
+"""HTML in which a plain string can only ever be text."""
+
+from __future__ import annotations
+
+import html
+
+from backcheck.report.wording import visible
+
+_VOID = ("meta", "input")
+
+
+class Markup(str):
+    """Already HTML."""
+
+    __slots__ = ()
+
+
+def tag(element: str, /, *children: str, **attributes: object) -> Markup:
+    """`class_` and `data_rule` are written `class` and `data-rule`."""
+    written = "".join(
+        f' {name.rstrip("_").replace("_", "-")}="{_escaped(str(value))}"'
+        for name, value in attributes.items()
+    )
+    if element in _VOID:
+        return Markup(f"<{element}{written}>")
+    return Markup(f"<{element}{written}>{joined(*children)}</{element}>")
+
+
+def joined(*children: str) -> Markup:
+    return Markup("".join(c if isinstance(c, Markup) else _escaped(c) for c in children))
+
+
+def _escaped(text: str) -> str:
+    return html.escape(visible(text))
