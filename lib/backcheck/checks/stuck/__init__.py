@@ -1,14 +1,28 @@
-"""The stuck check."""
+"""The stuck check: the same result again, with nothing changed."""
 
 from __future__ import annotations
+
+from backcheck.checks.stuck.tries import has_precedent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.model import Call, Finding, History
     from backcheck.settings import Settings
 
-RULES: tuple[str, ...] = ()
+RULES = ("same-failure", "same-result", "failed-edit", "flip-flop", "same-error", "refilter")
 
 
 def check(call: Call, history: History, settings: Settings) -> list[Finding]:
-    return []
+    """The nudge, if one is due, for a call that is about to run."""
+    threshold = max(2, settings.stuck_threshold)
+    if not has_precedent(call, history, threshold - 1):
+        return []
+    from backcheck.checks.stuck.loops import loop_at
+
+    loop = loop_at(call, history, threshold)
+    if loop is None:
+        return []
+    from backcheck.checks.stuck.nudges import nudge
+
+    finding = nudge(loop, history, threshold)
+    return [finding] if finding else []

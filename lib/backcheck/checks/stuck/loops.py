@@ -1,0 +1,197 @@
+"""The rules: each says whether a call is one more turn of a loop."""
+
+from __future__ import annotations
+
+from itertools import islice, takewhile
+
+from backcheck.checks.stuck import effects, results
+from backcheck.checks.stuck.spelling import same_aim, same_call, same_source
+from backcheck.checks.stuck.tries import REACH, Try, calls_before, tries_of, undoes
+from backcheck.model import Call, Status, Tool
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    from backcheck.model import History
+
+    T = TypeVar("T")
+
+LONGEST = 25  # tries past the threshold that are still counted
+SLOW_SECONDS = 30
+ASIDE = 2  # new calls between two looks, beyond which the second is part of other work
+
+
+class Loop:
+    """`call` is about to run, and `earlier` are the tries that it repeats, newest first."""
+
+    __slots__ = ("call", "earlier", "rule")
+
+    def __init__(self, rule: str, call: Call, earlier: list[Try]) -> None:
+        self.rule, self.call, self.earlier = rule, call, earlier
+
+    @property
+    def tries(self) -> int:
+        return len(self.earlier) + 1
+
+
+def loop_at(call: Call, history: History, threshold: int) -> Loop | None:
+    """The loop of which this call is try number `threshold`, or a later one."""
+    for rule in (_flip_flop, _repeat, _same_error, _refilter):
+        loop = rule(call, history, threshold)
+        if loop and loop.tries >= threshold:
+            return loop
+    return None
+
+
+def _flip_flop(call: Call, history: History, threshold: int) -> Loop | None:
+    """An edit is made again, having been undone each time before, and nothing else was edited."""
+    if call.tool != Tool.EDIT:
+        return None
+    swings = _swings(call, history, threshold)
+    if not (swings and undoes(call, swings[0])):
+        return None
+    made = [edit for edit in swings if edit.edits == call.edits]
+    tries = islice(tries_of(call, history, same_call), len(made))
+    return Loop("flip-flop", call, [one for one in tries if one.call in made])
+
+
+def _repeat(call: Call, history: History, threshold: int) -> Loop | None:
+    """The same call has had the same result each time, with nothing changed."""
+    tries = _streak(call, history, threshold, same_call, results.same_result)
+    if not tries or effects.measures(call):
+        return None
+    last = tries[0].call
+    if results.failed(last):
+        rule = "failed-edit" if call.tool == Tool.EDIT else "same-failure"
+    elif _is_a_question(last):
+        rule, tries = "same-result", _while(tries, lambda one: len(_new(one, tries)) <= ASIDE)
+    else:
+        return None
+    swung = any(undoes(a, b) for a, b in _pairs([c for t in tries for c in t.since if _edited(c)]))
+    return Loop("flip-flop" if swung else rule, call, tries)
+
+
+def _same_error(call: Call, history: History, threshold: int) -> Loop | None:
+    """The arguments keep changing and the error does not. A variation earns one more try."""
+    tries = _streak(call, history, threshold + 1, same_aim, _same_complaint)
+    if call.tool == Tool.EDIT:  # after another look at the file, new text is no blind guess
+        tries = _while(tries, lambda one: all(c.path != call.path for c in one.since))
+    return Loop("same-error", call, tries) if len(tries) >= threshold else None
+
+
+def _refilter(call: Call, history: History, threshold: int) -> Loop | None:
+    """A slow command is run again, with nothing changed, only to filter its output another way."""
+    if "|" not in call.command:
+        return None
+    tries = _streak(call, history, threshold, same_source, _both_slow)
+    if all(one.call.command == call.command for one in tries) or effects.measures(call):
+        return None
+    # A look that seems slow was most likely waiting for the user's permission.
+    source = "" if effects.only_looks(call) else effects.before_filters(call)
+    tries = _while(tries, lambda one: effects.before_filters(one.call) == source)
+    return Loop("refilter", call, tries) if source else None
+
+
+def _streak(
+    call: Call,
+    history: History,
+    threshold: int,
+    alike: Callable[[Call, Call], bool],
+    agree: Callable[[Call, Call], bool],
+) -> list[Try]:
+    """The latest tries that are `alike` and whose results `agree`, with no wait or change between.
+
+    Cheap tests come first, so that the shell is parsed only for what is probably a loop.
+    """
+    found = tries_of(call, history, alike)
+    tries = list(islice(found, threshold - 1))
+    if len(tries) < threshold - 1 or effects.waits(call):
+        return []
+    swings = _swings(call, history, threshold)
+    if len(swings) < 3:  # one experiment, taken back, is ordinary work
+        swings = []
+    if any(_edited(c) and c not in swings for one in tries for c in _new(one, tries)):
+        return []
+    if not all(agree(a.call, b.call) for a, b in _pairs(tries) or [(tries[0], tries[0])]):
+        return []
+    for older in islice(found, LONGEST):
+        if not agree(tries[-1].call, older.call):
+            break
+        tries.append(older)
+    return _while(tries, lambda one: _stood_still(one, tries, swings))
+
+
+def _stood_still(one: Try, tries: list[Try], swings: list[Call]) -> bool:
+    if any(map(effects.waits, [one.call, *one.since])):
+        return False
+    if results.wants_a_read(one.call) and one.since:
+        return False
+    return all(c in swings or _rejected(c) or effects.only_looks(c) for c in _new(one, tries))
+
+
+def _new(one: Try, tries: list[Try]) -> list[Call]:
+    """The calls after a try, less those that go round with it: same call, same result."""
+    index = tries.index(one)
+    around = [c for t in tries[max(0, index - 1) : index + 2] if t is not one for c in t.since]
+    return [
+        call
+        for call in one.since
+        if not any(same_call(call, c) and results.same_result(call, c) for c in around)
+    ]
+
+
+def _swings(call: Call, history: History, threshold: int) -> list[Call]:
+    """The latest edits, as far as they go back and forth between two texts."""
+    swings: list[Call] = []
+    others = 0
+    for earlier in calls_before(call, history):
+        others = 0 if _edited(earlier) else others + 1
+        if others > REACH or len(swings) > 2 * (threshold + LONGEST):
+            break
+        if _edited(earlier):
+            strays = len(swings) > 1 and earlier.edits != swings[-2].edits
+            if strays or (swings and not undoes(swings[-1], earlier)):
+                break
+            swings.append(earlier)
+    return swings
+
+
+def _is_a_question(call: Call) -> bool:
+    """An action that works may be wanted many times over, as a key press is. An answer is not."""
+    if call.tool == Tool.EDIT or effects.only_looks(call):
+        return True
+    if call.tool != Tool.SHELL or call.input.get("run_in_background"):
+        return False
+    return not effects.writes(call) if call.output else effects.checks(call)
+
+
+def _same_complaint(call: Call, earlier: Call) -> bool:
+    if not all(c.status == Status.ERROR and c.output.strip() for c in (call, earlier)):
+        return False
+    if call.tool != Tool.EDIT:
+        return results.same_result(call, earlier)
+    # An unread file fails a whole batch of edits at once. Later lines echo the text sought.
+    first_lines = {c.output.partition("\n")[0] for c in (call, earlier)}
+    return len(first_lines) == 1 and not results.wants_a_read(call)
+
+
+def _both_slow(call: Call, earlier: Call) -> bool:
+    return min(results.seconds(call), results.seconds(earlier)) >= SLOW_SECONDS
+
+
+def _edited(call: Call) -> bool:
+    return call.tool == Tool.EDIT and call.status == Status.OK
+
+
+def _rejected(call: Call) -> bool:
+    return call.tool == Tool.EDIT and call.status == Status.ERROR
+
+
+def _pairs(items: list[T]) -> list[tuple[T, T]]:
+    return list(zip(items, items[1:]))
+
+
+def _while(tries: list[Try], holds: Callable[[Try], bool]) -> list[Try]:
+    return list(takewhile(holds, tries))

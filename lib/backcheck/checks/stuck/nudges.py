@@ -1,0 +1,113 @@
+"""When a loop is worth a word, and how firmly to say it."""
+
+from __future__ import annotations
+
+from itertools import dropwhile
+
+from backcheck import paths
+from backcheck.checks.stuck import effects, results
+from backcheck.checks.stuck.loops import LONGEST, Loop, loop_at
+from backcheck.model import Call, Finding, History, Status, Tool, shorten
+from backcheck.patterns import lazy
+from backcheck.settings import STUCK
+
+# Tries past the threshold at which levels 1, 2 and 3 come. A nudge arrives with its call's
+# result, so the very next try is already one made against advice.
+_LEVELS = (0, 1, 3)
+_LEVELS_WHEN_HOPELESS = (0, 1, 2)  # no luck or delay can make a rejected edit apply
+_THEN_EVERY = 5
+
+_REMEDIES = {
+    "same-failure": "Find the cause and change something first. If you are waiting, pause "
+    "between tries.",
+    "same-result": "Use the result that you have. If you are waiting for it to change, pause "
+    "between looks.",
+    "failed-edit": "Read the file, and build the edit from its text exactly as it stands.",
+    "flip-flop": "Neither version settles it. Work out what both get wrong before you edit again.",
+    "same-error": "Act on what the error says, instead of varying the call.",
+    "refilter": "Save its output to a file once, and search the file.",
+}
+_FRAMES = (
+    "{}",
+    "You are going in circles. {} Say what you have learned, then take a different approach.",
+    "Stop repeating this. {} If you see no other way, tell the user what is blocking you.",
+)
+
+_ON_REQUEST = ("same-failure", "same-result", "same-error")
+_ASKS_FOR_REPEATS = lazy(
+    r"\b(?:(?:\d{1,4}|three|four|five|six|ten|twenty|few|several|multiple|many) (?:\w{1,12} )?"
+    r"(?:times|runs)\b|flak[ey]|flakiness|intermittent|repeatedly|in a loop"
+    r"|keep (?:re-?)?(?:try|runn|poll|check)ing|(?:re-?try|re-?run|repeat|poll)\b.{0,60}\buntil"
+    r"|every (?:\w{1,6} )?(?:second|minute))"
+)
+
+
+def nudge(loop: Loop, history: History, threshold: int) -> Finding | None:
+    level = _level(loop, threshold)
+    if not level or _follows_another(loop, history) or _was_asked_for(loop, history):
+        return None
+    remedy = _FRAMES[level - 1].format(_REMEDIES[loop.rule])
+    return Finding(STUCK, loop.rule, _name(loop.call), _evidence(loop), remedy)
+
+
+def _level(loop: Loop, threshold: int) -> int:
+    """1 to 3, or 0 for a try that passes without a word."""
+    levels = _LEVELS_WHEN_HOPELESS if loop.rule == "failed-edit" else _LEVELS
+    past = loop.tries - threshold - (loop.rule == "same-error")
+    if past in levels:
+        return levels.index(past) + 1
+    again = levels[-1] < past < LONGEST and (past - levels[-1]) % _THEN_EVERY == 0
+    return len(levels) if again else 0
+
+
+def _follows_another(loop: Loop, history: History) -> bool:
+    """When several calls go round together, one speaks for all: the first that goes wrong."""
+    for other in loop.earlier[0].since:
+        rival = loop_at(other, _before(other, history), max(2, loop.tries - 1))
+        if rival and _standing(rival) >= _standing(loop):
+            return True
+    return False
+
+
+def _before(call: Call, history: History) -> History:
+    return History(dropwhile(lambda step: step is not call, history))
+
+
+def _standing(loop: Loop) -> tuple[bool, int]:
+    return loop.rule != "same-result", loop.tries
+
+
+def _was_asked_for(loop: Loop, history: History) -> bool:
+    return loop.rule in _ON_REQUEST and bool(_ASKS_FOR_REPEATS().search(history.prompt().lower()))
+
+
+def _evidence(loop: Loop) -> str:
+    call, earlier = loop.call, [one.call for one in loop.earlier]
+    name, count = _name(call), len(earlier)
+    before = "the one before" if count == 1 else f"the {count} before"
+    if loop.rule == "flip-flop" and call.tool == Tool.EDIT:
+        text = shorten(call.edits[0][1] or call.edits[0][0] or "", 60)
+        return f"this is try {loop.tries} of {name} (`{text}`), and you undid {before}"
+    gist = results.gist(earlier)
+    verb = "returned" if earlier[0].status == Status.OK else "failed with"
+    outcome = f'{verb} "{gist}"' if gist else f"{verb} no output"
+    if loop.rule == "refilter":
+        source = shorten(effects.before_filters(call), 100)
+        return (
+            f"this is run {loop.tries} of `{source}` with only the filter changed, "
+            f"and the last took {results.seconds(earlier[0])} s and {outcome}"
+        )
+    if loop.rule == "same-error":
+        return f"this is try {loop.tries} at {name}, and whatever the arguments, {before} {outcome}"
+    meanwhile = "one edit made and undone" if loop.rule == "flip-flop" else "nothing changed"
+    return f"this is try {loop.tries} of {name} with {meanwhile}, and {before} {outcome}"
+
+
+def _name(call: Call) -> str:
+    if call.command:
+        return f"`{shorten(call.command, 100)}`"
+    path = paths.relative(call.path, call.cwd)
+    subject = (
+        call.input.get("pattern") or (path if len(path) < 80 else paths.name(path)) or call.task
+    )
+    return shorten(f"{call.name} {subject}", 120)

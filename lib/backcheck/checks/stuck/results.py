@@ -1,0 +1,99 @@
+"""What a call came to: whether it failed, whether that is news, and how long it took."""
+
+from __future__ import annotations
+
+from backcheck.checks.stuck import effects
+from backcheck.model import Call, Status, Tool, per_step, shorten
+from backcheck.patterns import lazy
+
+_TIME = lazy(
+    r"\d{1,4}[:_]\d\d[:_]\d\d(?:[.,_]\d{1,9})?|\b\d{1,9}(?:\.\d{1,9})? ?(?:[mµn]?s|m|sec\w{0,4})\b"
+    r"|(?<=\dm)\d[\d.]{0,9}s"
+)
+_ID = lazy(r"\b(?:0x)?(?=[a-f-]{0,8}\d)[\da-f][\da-f-]{6,63}\b|(?i:pid[ :=]{1,2}|node:)\d{1,9}")
+_COLOUR = lazy(r"\x1b\[[\d;]{0,20}m")
+_FAILURES = ("Error:", "error:", "error[", "ERROR", "npm error", "FAIL", "fatal:", "panic:")
+_DAY = 24 * 60 * 60
+
+
+def failed(call: Call) -> bool:
+    """A pipe hides the exit status, so the output of a piped command counts too."""
+    if call.status in (Status.ERROR, Status.DENIED, Status.TIMEOUT):
+        return True
+    marked = "|" in call.command and any(mark in call.output for mark in _FAILURES)
+    return marked and not effects.only_looks(call)
+
+
+def same_result(call: Call, earlier: Call) -> bool:
+    """Times never count as a difference, nor do the ids in a failure. Counts do."""
+    if not (_is_known(call) and _is_known(earlier)):
+        return False
+    if _says_unchanged(call):
+        return earlier.status == Status.OK
+    if call.output == earlier.output:
+        return bool(call.output) or call.exit_code == earlier.exit_code
+    return _outline(call) == _outline(earlier) and _masked(call) == _masked(earlier)
+
+
+def wants_a_read(call: Call) -> bool:
+    """Was an edit turned down only because its file has to be read first?"""
+    return call.tool == Tool.EDIT and call.status == Status.ERROR and "Read it" in call.output[:200]
+
+
+def seconds(call: Call) -> int:
+    """How long a finished run took: by the clock, or by its own closing lines."""
+    if call.status not in (Status.OK, Status.ERROR):
+        return 0
+    start, end = _clock(call.time), _clock(call.ended)
+    taken = 0 if start is None or end is None else (end - start) % _DAY
+    _, within, rest = call.output[-200:].rpartition(" in ")  # "12 passed in 61.50s"
+    said, unit, _ = rest.partition("s")
+    reported = within and unit and said.replace(".", "", 1).isdecimal()
+    return max(taken, int(float(said)) if reported else 0)
+
+
+def gist(calls: list[Call]) -> str:
+    """The words of a repeated result that are most worth quoting."""
+    call = next((c for c in calls if not _says_unchanged(c)), calls[0])
+    text = call.output.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
+    text = _COLOUR().sub("", text) if "\x1b" in text else text
+    if failed(call) and len(text) > 160:
+        telling = (line for line in text.split("\n") if any(mark in line for mark in _FAILURES))
+        text = next((line for line in telling if not line.startswith("==")), text)
+    return shorten(text)
+
+
+def _is_known(call: Call) -> bool:
+    """An image comes back as no text, and the lost part of a long output may be what is new."""
+    if call.status == Status.PENDING or (call.cut and call.status == Status.OK):
+        return False
+    return bool(call.output) or call.tool == Tool.SHELL
+
+
+def _says_unchanged(call: Call) -> bool:
+    """The host answers a second read of a file with a note in place of the text."""
+    return call.tool == Tool.READ and call.output.startswith(("File unchanged", "Wasted call"))
+
+
+@per_step
+def _outline(call: Call) -> tuple[int, int]:
+    """What masking cannot alter, so that most results are told apart without a pattern."""
+    text = _without_task(call)
+    return text.count("\n"), sum(map(text.count, "ghjkqrtuvwyz"))
+
+
+@per_step
+def _masked(call: Call) -> str:
+    text = _TIME().sub("#", _without_task(call))
+    return _ID().sub("#", text) if failed(call) else text
+
+
+def _without_task(call: Call) -> str:
+    return call.output.replace(call.task, "") if call.task else call.output
+
+
+def _clock(time: str) -> int | None:
+    parts = time[11:19].split(":")
+    if len(parts) != 3 or not all(part.isdecimal() for part in parts):
+        return None
+    return int(parts[0]) * 3600 + int(parts[1]) * 60 + int(parts[2])
