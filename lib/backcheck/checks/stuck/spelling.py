@@ -72,8 +72,9 @@ def same_call(call: Call, earlier: Call) -> bool:
         return call.tool == Tool.POLL or _arguments(call) == _arguments(earlier)
     if _arguments(call) != _arguments(earlier):
         return False
-    if earlier.exit_code in _CANNOT_START or "command not found" in earlier.output[:200]:
-        return call.command == earlier.command  # here another spelling may be the cure
+    opening = earlier.output[:200]
+    if earlier.exit_code in _CANNOT_START or "not found" in opening or "No such file" in opening:
+        return call.command == earlier.command  # another name or a `cd` may be the cure
     this, that = spelling(call), spelling(earlier)
     if this.window != that.window and that.hid_some_of(earlier.output):
         return False
