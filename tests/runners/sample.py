@@ -23,6 +23,10 @@ class Case:
     output: str = ""
     exit_code: int = 0
 
+    def __post_init__(self):
+        self.kind, self.outcome, count, self.failure = [*self.expected.split(" ", 3), "", ""][:4]
+        self.passed = int(count) if count.isdigit() else None
+
 
 @dataclass
 class Sample:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from backcheck.patterns import words
+from backcheck.patterns import lazy, words
 from backcheck.runners.output import lines_with
 
 TYPE_CHECKING = False
@@ -11,9 +11,11 @@ if TYPE_CHECKING:
     from backcheck.shell import Command
 
 _ECHOES = words("echo printf Write-Host Write-Output")
-_CANNOT_FAIL = _ECHOES | words("cd export set true sleep head tail tee cat sort cut tr wc")
+_CANNOT_FAIL = _ECHOES | words("cd export set true sleep")
+_PASSES_ON = words("head tail tee cat sort cut tr wc")
 _FIRST_OF_PIPE = ("${PIPESTATUS[0]}", "${pipestatus[1]}", "$pipestatus[1]")
 _LAST_STATUS = ("$?", "$LASTEXITCODE")
+_NUMBER_LINE = lazy(r"(?m)^\d{1,3}$")
 _SOME_FAILURE = 1
 
 
@@ -34,14 +36,10 @@ class Link:
         self.then: int | None = None  # `$?` once the link is over
 
     @property
-    def last(self) -> Command:
-        """The command whose exit status the pipeline takes."""
-        piped = [command for command in self.filters if command.before == "|"]
-        return piped[-1] if self.command.after == "|" and piped else self.command
-
-    @property
     def cannot_fail(self) -> bool:
-        return self.last.program in _CANNOT_FAIL
+        if self.command.after == "|" and self.filters:
+            return self.filters[-1].program in _PASSES_ON
+        return self.command.program in _CANNOT_FAIL
 
 
 def links_of(commands: list[Command], invocations: list[Invocation | None]) -> list[Link]:
@@ -53,14 +51,14 @@ def links_of(commands: list[Command], invocations: list[Invocation | None]) -> l
             links[-1].after = command.after
             continue
         links.append(Link(command, invocation))
-        if stops_on_error and command.before == ";" and links[-2].before in (";", ""):
+        if stops_on_error and command.before == ";" and links[-2].command.before in (";", ""):
             links[-1].before = "&&"
         if command.program == "set" and command.argv[1:2]:
             stops_on_error = command.argv[1].startswith("-e")
     return links
 
 
-def split_output(links: list[Link], text: str, *, whole: bool) -> str:
+def split_output(links: list[Link], source: str, text: str, *, whole: bool) -> str:
     """Find what the line echoed, and give each link the output between the echoes around it.
 
     Returns the text with those echoes blanked: `echo "3 passed"` is no result.
@@ -68,7 +66,7 @@ def split_output(links: list[Link], text: str, *, whole: bool) -> str:
     start, waiting = 0, []
     for index, link in enumerate(links):
         waiting.append(link)
-        label = _label(link)
+        label = _label(link, source)
         if label is None:
             continue
         found = _find_echo(text, start, *label)
@@ -90,7 +88,7 @@ def split_output(links: list[Link], text: str, *, whole: bool) -> str:
     return text
 
 
-def _label(link: Link) -> tuple[str, str] | None:
+def _label(link: Link, source: str) -> tuple[str, str] | None:
     """What an echo prints for certain, and the part that the shell fills in after that."""
     command = link.command
     if command.program not in _ECHOES or link.filters or command.writes:
@@ -99,22 +97,23 @@ def _label(link: Link) -> tuple[str, str] | None:
     line = " ".join(said).replace("\\n", "\n").strip().partition("\n")[0]
     fixed = line.replace("`", "$").replace("%", "$").partition("$")[0]
     rest = line[len(fixed) :]
+    if rest and rest.strip("${}") + "=$?" in source:
+        rest = "$?"
     return (fixed, rest) if fixed.strip() or rest in _LAST_STATUS else None
 
 
 def _find_echo(text: str, start: int, fixed: str, rest: str) -> tuple[int, str] | None:
-    tail = text[start:]
-    if fixed:
-        lines = lines_with(tail, fixed)
-        found = (x for x in lines if (x[1].startswith(fixed) if rest else x[1].strip() == fixed))
-    else:
-        numbered = sorted(line for digit in "0123456789" for line in lines_with(tail, digit))
-        found = (x for x in numbered if x[1].isdigit())
-    return next(((start + position, line) for position, line in found), None)
+    if not fixed:
+        number = _NUMBER_LINE().search(text, start)
+        return (number.start(), number[0]) if number else None
+    for position, line in lines_with(text[start:], fixed):
+        if line.startswith(fixed) if rest else line.strip() == fixed:
+            return start + position, line
+    return None
 
 
 def _read_echoed_status(previous: Link, template: str, printed: str) -> None:
-    digits = printed[:3][: len(printed) - len(printed.lstrip("0123456789"))]
+    digits = printed[: len(printed) - len(printed.lstrip("0123456789"))][:3]
     if digits and template.startswith(_LAST_STATUS):
         previous.then = int(digits)
     elif digits and template.startswith(_FIRST_OF_PIPE):
@@ -137,7 +136,8 @@ def follow_files(links: list[Link]) -> None:
 
 def trace_statuses(links: list[Link], exit_code: int | None) -> None:
     """Work back from the line's exit status, and from what visibly ran."""
-    if links[-1].after != "&" and exit_code is not None:
+    left_early = exit_code and any(link.command.program == "exit" for link in links[:-1])
+    if links[-1].after != "&" and exit_code is not None and not left_early:
         links[-1].then = exit_code
     for link, previous in zip(links[:0:-1], links[-2::-1]):
         if link.before == "&&" and link.then == 0:

@@ -20,7 +20,7 @@ HOOKS = "hooks"  # may set off git hooks
 LOG = "log"  # shows the output of something that ran elsewhere
 
 _ONLY_ASKS = words(
-    "--version -V --help -h --collect-only --co --list --listTests -list --list-tests --fixtures "
+    "--version --help -h --collect-only --co --list --listTests -list --list-tests --fixtures "
     "--markers --show-only --showConfig --print-config --show-settings --show-files --dry-run "
     "--init --no-run --explain"
 )
@@ -29,6 +29,9 @@ _MODES = words("run discover related analyse analyze")
 _WHOLE = words(". ./ ./... ... all")
 _HOOKED = words("commit push merge rebase")
 _HOOK_RUNNERS = words("pre-commit prek lefthook lint-staged")
+_SCRIPT_NAMES = words("test tests lint build typecheck")
+_STARTS_PROGRAMS = words("go cargo dotnet docker docker-compose kubectl")
+_IDLE = HARMLESS - READERS - _STARTS_PROGRAMS - {"git", "gh", "glab", *BY_PROGRAM}
 _RUNS_CODE = ("subprocess", "os.system", "child_process", "pytest", "unittest")
 
 
@@ -50,10 +53,14 @@ def kinds_of(command_line: str) -> frozenset[str]:
 
 def invocation_of(command: Command, test_commands: Sequence[str] = ()) -> Invocation | None:
     """None for a command that can neither run a check nor show one."""
+    if test_commands and command.argv and _is_configured(command, test_commands):
+        return Invocation(TASK, [TESTS])
     if not command.argv:
         return None
-    if test_commands and _is_configured(command, test_commands):
-        return Invocation(TASK, [TESTS])
+    if "/" in command.argv[0] and command.program in _SCRIPT_NAMES:
+        return Invocation(TASK, [tasks.kind_of_name(command.program)])  # `bin/test`
+    if command.program in _IDLE:
+        return None
     return _identify(command.program, command.argv[1:], command.stdin)
 
 
@@ -80,10 +87,11 @@ def _identify(program: str, arguments: list[str], stdin: str = "") -> Invocation
         return _interpreted(arguments, stdin)
     if program in _HOOK_RUNNERS:
         return Invocation(HOOKS)
-    if program in HARMLESS or (program in BY_PROGRAM and _is_only_a_tool(program)):
+    if program in BY_PROGRAM and (program in HARMLESS or _is_only_a_tool(program)):
         return _bystander(program, arguments)
-    is_script = "." not in program or program.endswith((".sh", ".ps1"))
-    kind = tasks.kind_of_name(program) if is_script else ""
+    if not (program[:1].isalnum() or program[:1] in ("$", "_")) or "+" in program:
+        return None  # a piece of arithmetic, or a `case` pattern
+    kind = tasks.kind_of_name(program) if program.endswith((".sh", ".ps1")) else ""
     return Invocation(TASK, [kind]) if kind else Invocation(SCRIPT)
 
 
@@ -96,11 +104,12 @@ def _bystander(program: str, arguments: list[str]) -> Invocation | None:
     if program == "git":
         return None if _HOOKED.isdisjoint(arguments[:5]) else Invocation(HOOKS)
     if program in READERS:
-        shows_log = any(is_log(word) for word in arguments[-3:])
+        shows_log = any(is_log(word) for word in arguments[-3:] if word[:1] != "-")
     elif program in ("gh", "glab"):
         shows_log = any(word.endswith(("--log", "--log-failed", "/logs")) for word in arguments)
-    elif program in ("go", "cargo", "dotnet", "docker", "docker-compose", "kubectl"):
-        if not {"run", "exec", "up", "xtask", "make"}.isdisjoint(arguments[:4]):
+    elif program in _STARTS_PROGRAMS:
+        starts = not {"run", "exec", "up", "xtask", "make"}.isdisjoint(arguments[:6])
+        if starts and "-d" not in arguments:
             return Invocation(SCRIPT)
         shows_log = "logs" in arguments
     else:
@@ -115,6 +124,8 @@ def _interpreted(arguments: list[str], stdin: str) -> Invocation | None:
         if "testthat::" in code or "devtools::test" in code:
             return Invocation(TOOL, [TESTS], BY_NAME["testthat"])
         return Invocation(SCRIPT) if any(word in code for word in _RUNS_CODE) else None
+    if "-n" in arguments[:1] or "--check" in arguments[:1]:
+        return None  # only parses the script
     name = script.rpartition("/")[2]
     if name in BY_PROGRAM or name.endswith((".sh", ".ps1")):
         return _identify(name, arguments[arguments.index(script) + 1 :])
@@ -175,9 +186,7 @@ def _read_scope(found: Invocation, tool: Tool, arguments: list[str]) -> None:
             found.targets += [value] if value and option in scopes else []
         elif previous in scopes:
             found.targets.append(word)
-        elif previous in valued and (previous not in filters or "/" not in word):
-            pass
-        elif not (word in _MODES or word[0] in "+" or word.rstrip("smh").isdigit() or value):
+        elif previous not in valued and not value and _is_operand(word):
             if tool.words_filter:
                 found.filtered = True
             else:
@@ -188,16 +197,26 @@ def _read_scope(found: Invocation, tool: Tool, arguments: list[str]) -> None:
     found.filtered = found.filtered or any("::" in target for target in found.targets)
 
 
+def _is_operand(word: str) -> bool:
+    """Not a mode (`vitest run`), a toolchain (`+nightly`) or an option's number (`30s`)."""
+    return word[:1] not in "+" and word not in _MODES and not word.rstrip("smh").isdigit()
+
+
 def _task(program: str, arguments: list[str]) -> Invocation | None:
     split = tasks.split_task(program, arguments)
     if split is None:
         return None
     argv, scopes = split
-    argv = argv[argv[:1] == ["exec"] :]
-    if program in ("pnpm", "yarn", "bun") and argv and argv[0] in BY_PROGRAM:
+    if program in ("make", "just") and "-n" in arguments:
+        return None
+    if argv[:1] == ["exec"] and argv[1:]:
+        found = _identify(argv[1], argv[2:])
+    elif program in ("pnpm", "yarn", "bun") and argv and argv[0] in BY_PROGRAM:
         found = _identify(argv[0], argv[1:])
+    elif program in ("tox", "nox") and (not argv or argv[0].startswith("py3")):
+        found = Invocation(TASK, [TESTS])
     elif not argv:
-        found = Invocation(TASK, [TESTS]) if program in ("tox", "nox") else Invocation(SCRIPT)
+        found = Invocation(SCRIPT)
     else:
         found = _named_task(program, argv)
     if found and not found.targets:
@@ -213,7 +232,7 @@ def _named_task(program: str, argv: list[str]) -> Invocation | None:
         return Invocation(SCRIPT)
     kinds = list(dict.fromkeys(filter(None, map(tasks.kind_of_name, names))))
     if not kinds:
-        return None if names and all(map(tasks.only_formats, names)) else Invocation(SCRIPT)
+        return None if names and all(map(tasks.is_chore, names)) else Invocation(SCRIPT)
     found = Invocation(TASK, kinds)
     found.format_only = all(map(tasks.checks_format, names))
     _read_scope(found, _ANY_TOOL, [word for word in argv[1:] if word not in names])

@@ -19,6 +19,7 @@ HARMLESS = READERS | words(
     "killall lsof top free open code git gh glab jj hg svn pip pip3 uv poetry conda brew apt "
     "apt-get gem bundle go cargo rustup dotnet docker docker-compose podman kubectl helm aws az "
     "gcloud terraform tofu psql mysql sqlite3 redis-cli alembic gofmt goimports rustfmt isort "
+    "pbcopy pbpaste mount pg_isready nginx bandit pip-audit gitleaks ast-grep end "
     "json.tool venv Set-Location Get-ChildItem Write-Host Write-Output Remove-Item Test-Path"
 )
 _LOG_ENDINGS = (".log", ".out", ".output", ".err", ".tap")

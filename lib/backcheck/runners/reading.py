@@ -5,7 +5,7 @@ from __future__ import annotations
 from backcheck.model import Call, Status, per_step
 from backcheck.model import Tool as Purpose
 from backcheck.runners import flow, steps
-from backcheck.runners.invocation import HOOKS, LOG, TASK, TOOL, Invocation, invocation_of
+from backcheck.runners.invocation import HOOKS, LOG, TOOL, Invocation, invocation_of
 from backcheck.runners.output import plain, read_results
 from backcheck.runners.programs import is_log
 from backcheck.runners.run import FAILED, NOT_STARTED, PASSED, TESTS, UNKNOWN, Run
@@ -19,10 +19,11 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from backcheck.runners.flow import Link
-    from backcheck.runners.output import Result
+    from backcheck.runners.result import Result
 
 _NO_OUTPUT_OF_RUNS = (Purpose.EDIT, Purpose.WEB, Purpose.ASK, Purpose.NOTES, Purpose.WAIT)
 _UNFINISHED = (Status.BACKGROUND, Status.TIMEOUT, Status.PENDING)
+_MAX_COMMANDS = 200  # a longer line is read by its output alone
 
 
 def runs_of(call: Call, extra_test_commands: Sequence[str] = ()) -> list[Run]:
@@ -40,14 +41,15 @@ def _read(call: Call, test_commands: Sequence[str]) -> list[Run]:
     if not links:
         return []
     finished = call.status not in _UNFINISHED
-    text = flow.split_output(links, plain(call.output), whole=finished and not call.cut)
+    text = plain(call.output)
+    text = flow.split_output(links, call.command, text, whole=finished and not call.cut)
     flow.follow_files(links)
     checks = [link for link in links if link.invocation]
     inner = {link: _announced(link, text) for link in checks}
     shares = _share_output(checks, inner, text)
     for link in checks:
         link.ran = True if shares[link] and link.ran is None else link.ran
-    if call.command:
+    if links[0].command.text:
         flow.trace_statuses(links, call.exit_code if finished else None)
     runs: list[Run] = []
     stopped = False
@@ -67,11 +69,11 @@ def _links(call: Call, test_commands: Sequence[str]) -> list[Link]:
     """The call's pipelines; none if it cannot have run or shown a check."""
     if call.status == Status.DENIED or call.tool in _NO_OUTPUT_OF_RUNS:
         return []
-    if not call.command:
+    commands = commands_of(call)
+    if not 0 < len(commands) <= _MAX_COMMANDS:
         reads_file = call.tool in (Purpose.READ, Purpose.SEARCH)
         shows_run = call.output and (is_log(call.path) or not reads_file)
         return [flow.Link(Command(), Invocation(LOG))] if shows_run else []
-    commands = commands_of(call)
     invocations = [invocation_of(command, test_commands) for command in commands]
     return flow.links_of(commands, invocations) if any(invocations) else []
 
@@ -107,11 +109,14 @@ def _setting(call: Call, link: Link, what: Invocation, checks: list[Link], text:
     # Standard error that is not sent down the pipe can turn up anywhere in the result.
     in_order = "2>&1" in link.command.text
     setting = Setting(what.role, link.status, own if in_order else text)
+    setting.source = call.command
     setting.words = [link.command.program, *filter(None, link.command.operands)]
     rivals = [other for other in checks if other.span == link.span or not in_order]
     setting.alone = sum(bool(other.invocation and other.invocation.kinds) for other in rivals) == 1
     setting.clipped = call.cut or flow.is_clipped(link, text)
-    shows_all = all(command.program in ("head", "tail", "tee", "cat") for command in link.filters)
+    shows_all = "/dev/null" not in link.command.text and all(
+        command.program in ("head", "tail", "tee", "cat") for command in link.filters
+    )
     ended = call.exit_code is not None and link.after != "&" and link.ran
     if ended and shows_all and link.command.after == "|" and not link.command.writes:
         setting.silent = steps.is_silent(setting.text)
@@ -124,8 +129,8 @@ def _runs_of_link(
     if link.ran is False and not results:
         runs = [Run(kind, outcome=NOT_STARTED) for kind in what.kinds]
     else:
-        runs = _intended(what, results, setting)
-        runs += _incidental(what, results, inner, setting)
+        runs = _intended(what, results, inner, setting)
+        runs += _incidental(what, _credible(link, what, results, setting), inner, setting)
     for run in runs:
         run.command, run.directory = link.command.text, link.command.directory
         if run.kind in what.kinds:
@@ -137,22 +142,40 @@ def _runs_of_link(
         yield run
 
 
-def _intended(what: Invocation, results: list[Result], setting: Setting) -> list[Run]:
+def _intended(
+    what: Invocation, results: list[Result], inner: list[Invocation], setting: Setting
+) -> list[Run]:
     """A run for each kind that the command's own words promise."""
     runs = []
-    failed = {result.tool.kind for result in results if result.outcome == FAILED}
+    failed = any(result.outcome == FAILED for result in results)
     for kind in what.kinds:
         own = [result for result in results if result.tool.kind == kind]
         run = judge(kind, own, setting)
-        several = len(what.kinds) > 1
-        if run.outcome == FAILED and not own and (several or (failed and kind == TESTS)):
-            run.outcome = UNKNOWN  # something else in the task may be what failed
-        elif run.outcome == PASSED and what.role == TASK and not failed and setting.status != 0:
-            # One tool of the task passed, and then the task failed for a reason not shown.
-            if setting.status or (setting.alone and steps.task_failure(setting.text)):
-                run.outcome = UNKNOWN
+        # A test task often lints or builds too, and that step may be the one that failed.
+        other_step = kind == TESTS and (failed or any(TESTS not in i.kinds for i in inner[-1:]))
+        if run.outcome == FAILED and not own and (other_step or len(what.kinds) > 1):
+            run.outcome = UNKNOWN
+        # What shows has passed, and then the task failed for a reason that does not show.
+        if run.outcome == PASSED and not failed and setting.task_gave_up():
+            run.outcome = UNKNOWN
         runs.append(run)
     return runs
+
+
+def _credible(
+    link: Link, what: Invocation, results: list[Result], setting: Setting
+) -> list[Result]:
+    """The results that the command's words did not promise, less those that may be no run."""
+    kept = []
+    for result in results:
+        if result.tool.kind in what.kinds or result.is_vague:
+            continue
+        if what.role == HOOKS and result.summary in setting.source:
+            continue  # a commit message, shown again
+        unexplained = result.tool is GENERIC and result.outcome == FAILED
+        if not unexplained or "test" in (link.command.text + setting.text).lower():
+            kept.append(result)  # audits and health checks count their failures too
+    return kept
 
 
 def _incidental(
@@ -161,8 +184,6 @@ def _incidental(
     """The other runs that show in a wrapper's output: one for each tool."""
     if what.role == TOOL:
         return []
-    results = [result for result in results if result.tool.kind not in what.kinds]
-    results = [r for r in results if r.tool is not GENERIC or "failed" in r.counts]
     runs = [
         judge(tool.kind, [result for result in results if result.tool is tool], setting)
         for tool in dict.fromkeys(result.tool for result in results)

@@ -9,10 +9,10 @@ from backcheck.runners.table import GENERIC
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.runners.flow import Link
-    from backcheck.runners.output import Result
+    from backcheck.runners.result import Result
 
 _NO_CLAIM = 9
-_BYSTANDERS = {SCRIPT: 2, TASK: 3, HOOKS: 4, LOG: 5, TOOL: _NO_CLAIM}
+_BYSTANDERS = {SCRIPT: 3, TASK: 4, HOOKS: 5, LOG: 6, TOOL: _NO_CLAIM}
 
 
 def share(results: list[Result], links: list[Link]) -> dict[Link, list[Result]]:
@@ -38,7 +38,7 @@ def _claim(link: Link, result: Result) -> int:
     if what.tool is result.tool:
         return 0
     if result.tool.kind in what.kinds and not (what.tool and what.tool.signs):
-        return 1
+        return 1 if what.format_only == result.tool.format_only else 2
     return _NO_CLAIM if result.tool is GENERIC and what.kinds else _BYSTANDERS[what.role]
 
 

@@ -7,8 +7,8 @@
     {name}  a failing test                 {id}    one written as `file::name`
     {word}  text with no space             {dots}  progress dots
 
-A leading `?` marks a line that other programs print too, which counts only once the tool is
-known to have run. A leading `+` marks one that also belongs to the summary before it.
+A leading `+` marks a line that belongs to the summary before it. Then `?` marks one that other
+programs print too, which counts only once the tool is known to have run.
 """
 
 from __future__ import annotations
@@ -46,8 +46,8 @@ class Sign:
     def __init__(self, meaning: int, template: str) -> None:
         self.meaning = meaning
         self.follows = template[0] == "+"
-        self.weak = template[0] in "?+"
-        template = template[self.weak :]
+        self.weak = "?" in template[:2]
+        template = template[self.follows + self.weak :]
         for short, placeholder in _SHORTHAND:
             template = template.replace(short, placeholder)
         self._parts = template.replace("}", "{").split("{")  # literal, placeholder, literal, ...
@@ -57,6 +57,11 @@ class Sign:
         self.gates = (
             choice.partition(":")[2].split("|") if choice else [max(self.literals, key=len)]
         )
+
+    @property
+    def is_whole_tally(self) -> bool:
+        """Whether this one line would show any failure."""
+        return any(part.startswith("tally") for part in self._parts[1::2])
 
     def read(self, line: str) -> tuple[dict[str, int], str] | None:
         """The counts and the test's name, if the whole line matches."""
@@ -70,9 +75,11 @@ class Sign:
         listed = fields.get("tally") or fields.get("groups")
         if listed:
             tally = parse_tally(listed)
-            if tally is None:
+            if tally is None or not any(gate in line for gate in self.gates):
                 return None
-            counts.update(tally if "tally" in fields else {"broken": tally.get("failed", 0)})
+            if "groups" in fields:
+                tally = {"broken": tally.get("failed", 0)}
+            counts.update({name: counts.get(name, 0) + count for name, count in tally.items()})
         return counts, fields.get("name", "")
 
     def _compile(self) -> re.Pattern[str]:

@@ -12,23 +12,33 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _TASK_FAILURES = (
-    "ELIFECYCLE", "ERROR task failed", "make: *** [", "npm error Lifecycle script", "error: script ",
-    "error Command failed with exit code", "error: Recipe ", "ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL",
-    "task: Failed to run task", "run failed: command",
+    "ELIFECYCLE", "ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL", "npm error Lifecycle script",
+    "error Command failed with exit code", "error: script ", "run failed: command",
+    "make: *** [", "error: Recipe ", "ERROR task failed", "task: Failed to run task",
 )  # fmt: skip
+# Some lack their first letter, which tools write in either case.
 _MISUSE = (
-    "command not found", ": not found", "is not recognized as", "No module named", "Failed to spawn",
-    "Missing script", "Script not found", "ERR_PNPM_NO_", '" not found', "No rule to make target",
-    "no task", "does not contain recipe", "No projects matched", "could not determine executable",
+    # no such program
+    "command not found", ": not found", "is not recognized as", "No module named", '" not found',
+    "Failed to spawn", "could not determine executable", "no such command", "ermission denied",
+    # no such task
+    "Missing script", "Script not found", "_NO_SCRIPT", "ERR_PNPM_NO_", "No rule to make target",
+    "no task", "does not contain recipe", "No projects matched",
+    # no such project
     "Could not read package.json", "could not find `Cargo.toml`", "go.mod file not found",
-    "does not contain main module", "cannot find main module", "matched no packages", "no Go files",
-    "directory not found", "o such file or directory", "no matches found", "No files matching",
-    "can't read file", "Cannot read file", "does not exist.", "error TS5", "error TS6053",
-    "unrecognized arguments", "unexpected argument", "nknown option", "nknown flag", "nvalid option",
-    "flag provided but not defined", "no such command", "Usage: ", "usage: ", "ermission denied",
-    "Cannot connect to the Docker", "EnvironmentLocationNotFound", "is not running", "not trusted",
-    "couldn't find an eslint.config", "MSB1003", "MSB1009", "ERROR: not found:",
-    "parallel golangci-lint is running", "can't load config",
+    "does not contain main module", "cannot find main module", "couldn't find an eslint.config",
+    "can't load config", "MSB1003", "MSB1009", "error TS5", "no POM in this directory",
+    # no such file
+    "o such file or directory", "directory not found", "no matches found", "No files matching",
+    "can't read file", "Cannot read file", "does not exist.", "error TS6053", "ERROR: not found:",
+    "matched no packages", "no Go files",
+    # wrong usage
+    "unrecognized arguments", "unexpected argument", "nknown option", "nknown flag", "Usage: ",
+    "usage: ", "nvalid option", "flag provided but not defined", "syntax error near",
+    "parse error near",
+    # nowhere to run
+    "Cannot connect to the Docker", "is not running", "EnvironmentLocationNotFound", "not trusted",
+    "parallel golangci-lint is running",
 )  # fmt: skip
 # Hook runners print a verdict beside each hook's name: (text, whether it comes first, outcome).
 _VERDICTS = (
@@ -63,13 +73,14 @@ def _first_line(text: str, phrases: tuple[str, ...]) -> str:
 
 def announced(text: str) -> list[str]:
     """The command lines that task runners print as they start: `> tsc`, `[lint] $ ruff check`."""
-    found: list[str] = []
-    for gate in ("> ", "$ "):
-        for _, line in lines_with(text, gate):
-            found += [reading[2:] for reading in readings(line) if reading.startswith(gate)]
-            if len(found) >= _MAX_ANNOUNCED:
-                break
-    return [line for line in found if "@" not in line.partition(" ")[0]]
+    found: list[tuple[int, str]] = []
+    for mark in ("> ", "$ "):
+        for start, line in lines_with(text, mark):
+            if line.startswith(mark) or f"] {mark}" in line or f": {mark}" in line:
+                found += [(start, part[2:]) for part in readings(line) if part.startswith(mark)]
+    # npm first prints `> package@1.0.0 task`, which is no command.
+    lines = [line for _, line in sorted(found) if "@" not in line.partition(" ")[0]]
+    return lines[-_MAX_ANNOUNCED:]
 
 
 def is_silent(text: str) -> bool:
@@ -83,7 +94,7 @@ def hook_runs(text: str) -> Iterator[Run]:
     """A run for each hook whose name says what it checks."""
     verdicts = _VERDICTS + _LEFTHOOK_VERDICTS if "lefthook" in text else _VERDICTS
     for verdict, leads, outcome in verdicts:
-        for _, line in lines_with(text, verdict):
+        for _, line in lines_with(text, verdict) if verdict in text else ():
             summary = line.strip()
             if summary.startswith(verdict) if leads else summary.endswith(verdict):
                 run = _hook_run(summary.replace(verdict, "").strip(". "), outcome)
@@ -98,10 +109,6 @@ def _hook_run(name: str, outcome: str) -> Run | None:
         return None
     tool = next((word for word in (" ".join(parts[:2]), parts[0]) if word in BY_NAME), "")
     kind = tool_kind(tool) or tasks.kind_of_name(" ".join(parts[:2]))
-    if not kind:
-        return None
-    run = Run(kind, tool, outcome)
-    run.format_only = tasks.checks_format(name) or "format" in name
-    run.format_only = run.format_only or (bool(tool) and BY_NAME[tool].format_only)
     # A formatter's hook "fails" when it has fixed a file.
-    return None if run.format_only else run
+    formats = "format" in name.lower() or (tool and BY_NAME[tool].format_only)
+    return Run(kind, tool, outcome) if kind and not formats else None

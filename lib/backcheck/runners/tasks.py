@@ -59,8 +59,11 @@ def kind_of_name(name: str) -> str:
     return next((_KIND_OF_WORD[part] for part in parts if part in _KIND_OF_WORD), "")
 
 
-def only_formats(name: str) -> bool:
-    return not _FORMAT_WORDS.isdisjoint(name_words(name)) and not kind_of_name(name)
+def is_chore(name: str) -> bool:
+    """`fmt` and `db:seed` check nothing, while `test:watch` and `install` might."""
+    parts = set(name_words(name))
+    idle = parts & (_FORMAT_WORDS | _CHORE_WORDS - {"install"})
+    return bool(idle) and parts.isdisjoint(_KIND_OF_WORD) and "check" not in parts
 
 
 def split_task(program: str, arguments: list[str]) -> tuple[list[str], list[str]] | None:

@@ -9,7 +9,7 @@ from backcheck.runners.table import GENERIC
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.runners.output import Result
+    from backcheck.runners.result import Result
 
 _KILLED = (124, 130, 137, 141, 143)
 _CANNOT_EXECUTE = (126, 127)
@@ -20,26 +20,32 @@ _MAX_NAME = 200
 class Setting:
     """What is known about a command besides its results."""
 
-    __slots__ = ("alone", "clipped", "role", "silent", "status", "text", "words")
+    __slots__ = ("alone", "clipped", "role", "silent", "source", "status", "text", "words")
 
     def __init__(self, role: str, status: int | None, text: str) -> None:
         self.role, self.status, self.text = role, status, text
-        self.words: list[str] = []
+        self.source = ""  # the whole command line
+        self.words: list[str] = []  # its program and operands
         self.alone = True  # no other check shares `text`
         self.clipped = False
         self.silent = False  # it printed nothing, and nothing was hidden
 
+    def task_gave_up(self) -> bool:
+        if self.role != TASK or self.status == 0:
+            return False
+        return bool(self.status or (self.alone and steps.task_failure(self.text)))
+
 
 def judge(kind: str, results: list[Result], setting: Setting) -> Run:
-    tools = [result.tool for result in results if result.tool is not GENERIC]
-    run = Run(kind, tools[0].name if tools else GENERIC.name if results else "")
+    tools = sorted((result.tool for result in results), key=lambda tool: tool is GENERIC)
+    run = Run(kind, tools[0].name if tools else "")
     run.clipped = setting.clipped
     if results:
         run.outcome, run.summary = _by_output(results, setting)
         _count(run, results)
-    if run.outcome != PASSED and not (run.passed or run.failed) and setting.status != 0:
-        if _did_not_start(run, results, setting):
-            return run
+    went_well = run.outcome == PASSED or setting.status == 0
+    if not (went_well or run.passed or run.failed) and _did_not_start(run, results, setting):
+        return run
     if not results:
         _by_status(run, setting)
     return run
@@ -49,21 +55,22 @@ def _by_output(results: list[Result], setting: Setting) -> tuple[str, str]:
     failed = [result for result in results if result.outcome == FAILED]
     passed = [result for result in results if result.outcome == PASSED]
     last = results[-1]
-    if failed and setting.status == 0 and setting.role in (TOOL, TASK):
+    ends_red = last.outcome == FAILED and (last.counted_failures or last.tool.in_parts)
+    if failed and setting.status == 0 and setting.role in (TOOL, TASK) and not ends_red:
         # It succeeded, so these lines were warnings, retries or a test's own output.
-        if last.outcome != FAILED or not (last.counted_failures or last.tool.in_parts):
-            return PASSED, passed[-1].summary if passed else ""
+        return PASSED, passed[-1].summary if passed else ""
     if failed:
         # Red beside green, from a loop or a script, is as likely an experiment as a failure.
         repeated = any(result.tool is failed[-1].tool for result in passed)
         in_doubt = repeated and not failed[-1].tool.in_parts and setting.role != TASK
-        return UNKNOWN if in_doubt and not setting.status else FAILED, failed[-1].summary
+        in_doubt = in_doubt and not (setting.status or steps.task_failure(setting.text))
+        return UNKNOWN if in_doubt else FAILED, failed[-1].summary
     if setting.status in _KILLED and (last.tool.in_parts or not last.closed):
         return UNKNOWN, ""
     if passed:
         return PASSED, passed[-1].summary
-    if setting.clipped and last.tool.in_parts:
-        # Only the tail shows, and the last package or the doc tests often have no tests.
+    if setting.clipped and (last.tool.in_parts or last.may_go_on):
+        # The tests that did run may be in what was cut: another package, or the next line.
         return UNKNOWN, last.summary
     return EMPTY, last.summary
 
@@ -104,10 +111,9 @@ def _paths(setting: Setting) -> list[str]:
 
 
 def _by_status(run: Run, setting: Setting) -> None:
-    gave_up = steps.task_failure(setting.text) if setting.role == TASK else ""
     if setting.status == 0 or (setting.silent and run.kind != TESTS and not setting.status):
         run.outcome = PASSED
     elif setting.status in _KILLED:
         run.outcome = UNKNOWN
-    elif setting.status or (gave_up and setting.alone):
-        run.outcome, run.summary = FAILED, gave_up
+    elif setting.status or setting.task_gave_up():
+        run.outcome, run.summary = FAILED, steps.task_failure(setting.text)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from backcheck.runners.run import BUILD, LINT
 from backcheck.runners.table.compiled_tests import CARGO_VALUED
-from backcheck.runners.table.tool import Tool
+from backcheck.runners.table.tool import Tool, by_status
 
 # fmt: off
 TOOLS = [
     Tool(
-        "go build", BUILD, "go build",
+        "go build", BUILD, "go build, go test -c",
         fails=["?{word}.go:#:#: *"], unless="_test.go:", valued="-o -tags -ldflags",
     ),
     Tool(
@@ -57,8 +57,8 @@ TOOLS = [
         fails=["?{word}:#:#: error: *", "?{word}:#:#: fatal error: *", "ninja: build stopped: *"],
         valued="-o -I -L --build --target",
     ),
-    Tool(
-        "other build", BUILD,
+    *by_status(
+        BUILD,
         "javac, rustc, esbuild, rollup, tsup, parcel build, astro build, nuxt build, nest build, "
         "ng build, bun build, docker build, docker buildx build, docker compose build, uv build, "
         "poetry build, hatch build, mix compile, zig build, bazel build, sbt compile, cabal build, "

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from backcheck.runners.run import BUILD, LINT, TYPES
 from backcheck.runners.table.compiled_tests import CARGO_VALUED
-from backcheck.runners.table.tool import Tool
+from backcheck.runners.table.tool import Tool, by_status
 
 _COMPILES = (BUILD, TYPES)
 
@@ -28,13 +28,13 @@ TOOLS = [
         "eslint", LINT, "eslint, next lint",
         counts=["✖ # problem(s) ({failed} error(s), # warning(s))"],
         passes=["✔ No ESLint warnings or errors"],
-        fails=["+ESLint found too many warnings *", "?#:#~error  *"],
+        fails=["+?ESLint found too many warnings *", "?#:#~error  *"],
         valued="--ext --format -f --rule",
     ),
     Tool(
         "biome", LINT, "biome check, biome lint, biome ci",
         counts=["Checked # file(s) in {word}. *"],
-        fails=["+Found # error(s).", "+× Some errors were emitted *"],
+        fails=["+?Found # error(s).", "+?× Some errors were emitted *"],
     ),
     Tool(
         "oxlint", LINT, "oxlint",
@@ -42,7 +42,8 @@ TOOLS = [
     ),
     Tool(
         "markdownlint", LINT, "markdownlint, markdownlint-cli2",
-        counts=["Summary: {failed} error(s*"], fails=["?{word}.md:# *MD#/*", "?{word}.md:#:# *MD#/*"],
+        counts=["Summary: {failed} error(s*"],
+        fails=["?{word}.md:# *MD#/*", "?{word}.md:#:# *MD#/*"],
     ),
     Tool(
         "clippy", LINT, "cargo clippy",
@@ -52,7 +53,7 @@ TOOLS = [
     Tool(
         "golangci-lint", LINT, "golangci-lint run",
         passes=["0 issues."], fails=["# issues:", "?{word}.go:#:#: * ({word})"],
-        covers=_COMPILES,
+        valued="-E --enable --enable-only -D --disable --build-tags --new-from-rev", covers=_COMPILES,
     ),
     Tool(
         "go vet", LINT, "go vet, staticcheck",
@@ -69,8 +70,8 @@ TOOLS = [
                "# file(s) inspected, # offense(s) detected, # offense(s) autocorrectable"],
         valued="--only --except",
     ),
-    Tool(
-        "other lint", LINT,
+    *by_status(
+        LINT,
         "stylelint, yamllint, hadolint, actionlint, swiftlint, ktlint, detekt, phpcs, tflint, "
         "clang-tidy, cppcheck, pyflakes, luacheck, deno lint, ng lint, mix credo, dart analyze, "
         "flutter analyze, sqlfluff lint, buf lint, ansible-lint, Invoke-ScriptAnalyzer, "

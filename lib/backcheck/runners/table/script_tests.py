@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from backcheck.runners.run import TESTS, TYPES
-from backcheck.runners.table.tool import Tool
+from backcheck.runners.table.tool import Tool, by_status
 
 _PYTEST_TALLY = "{tally:passed|failed|error|skipped|deselected}"
 
@@ -23,9 +23,9 @@ TOOLS = [
     ),
     Tool(
         "unittest", TESTS, "unittest, nose2, manage.py test, django-admin test",
-        counts=["Ran {total} test(s) in #s", "+OK ({tally})", "+FAILED ({tally})"],
-        passes=["+OK"],
-        fails=["+FAILED (unexpected *"],
+        counts=["Ran {total} test(s) in #s", "+?OK ({tally})", "+?FAILED ({tally})"],
+        passes=["+?OK"],
+        fails=["+?FAILED (unexpected *"],
         names=["?FAIL: {name} (*", "?ERROR: {name} (*"],
         filters="-k -p --pattern --tag --exclude-tag", valued="-t --settings",
     ),
@@ -42,21 +42,21 @@ TOOLS = [
     Tool(
         "vitest", TESTS, "vitest",
         counts=["Test Files  {groups}", "+Tests  {tally}"],
-        fails=["+Errors  # error(s)", "?FAIL  {name}"],
+        fails=["+?Errors  # error(s)", "FAIL  {word} > {name}", "?FAIL  {name}"],
         empties=["No test files found, exiting with code #"],
         filters="-t --testNamePattern --changed --shard --exclude", scopes="--project --dir",
         valued="--pool --environment --mode",
     ),
     Tool(
         "mocha", TESTS, "mocha",
-        counts=["{passed} passing (#{word})", "+{skipped} pending", "+{failed} failing"],
+        counts=["{passed} passing (#{word})", "+?{skipped} pending", "+?{failed} failing"],
         fails=["Exception during run: *"],
-        names=["+#) {name}:", "?#) {name}"],
+        names=["+?#) {name}:", "?#) {name}"],
         filters="-g --grep -f --fgrep", valued="-r --require -R",
     ),
     Tool(
         "bun test", TESTS, "bun test",
-        counts=["{passed} pass", "+{skipped} skip", "+{failed} fail"],
+        counts=["{passed} pass", "+?{skipped} skip", "+?{failed} fail"],
         fails=["(fail) {name} [#{word}]", "(fail) {name}"],
         empties=["The following filters did not match any test files*",
                  "error: regex * matched 0 tests*", "?No tests found!"],
@@ -64,15 +64,15 @@ TOOLS = [
     ),
     Tool(
         "node:test", TESTS, "node --test, tsx --test",
-        counts=["ℹ pass {passed}", "+ℹ fail {failed}", "+ℹ skipped {skipped}",
-                "{hash} pass {passed}", "+{hash} fail {failed}", "+{hash} skipped {skipped}"],
-        fails=["+✖ failing tests:"],
+        counts=["ℹ pass {passed}", "+ℹ fail {failed}", "+?ℹ skipped {skipped}",
+                "{hash} pass {passed}", "+{hash} fail {failed}", "+?{hash} skipped {skipped}"],
+        fails=["+?✖ failing tests:"],
         names=["?not ok # - {name}", "?✖ {name} (#ms)"],
         filters="--test-name-pattern --test-only", valued="--import --require -r --test-reporter",
     ),
     Tool(
         "playwright", TESTS, "playwright test",
-        counts=["Running # test(s) using # worker*", "+{failed} failed", "+{skipped} skipped",
+        counts=["Running # test(s) using # worker*", "+?{failed} failed", "+?{skipped} skipped",
                 "+{passed} passed (#{word})"],
         fails=["?Error: Cannot find module *"],
         empties=["?Error: No tests found*"],
@@ -89,7 +89,7 @@ TOOLS = [
         "rspec", TESTS, "rspec",
         counts=["{total} example(s), {tally:failure}",
                 "0 examples, 0 failures, {failed} error(s) occurred outside of examples"],
-        names=["+rspec {word} {hash} {name}"],
+        names=["+?rspec {word} {hash} {name}"],
         filters="-e --example -t --tag --only-failures", valued="-f --format",
     ),
     Tool(
@@ -123,9 +123,9 @@ TOOLS = [
         each_pass=["?ok # *"], each_skip=["?ok # * {hash} skip*"],
         filters="-f --filter",
     ),
-    Tool(
-        "other tests", TESTS,
-        "ava, jasmine, karma start, cypress run, ng test, tap, behave, cucumber, busted, prove, "
+    *by_status(
+        TESTS,
+        "ava, jasmine, karma start, cypress run, ng test, cucumber-js, "
         "flutter test, dart test, forge test, hardhat test, bazel test, zig build test, sbt test, "
         "cabal test, stack test, meson test, xcodebuild test, lein test, hatch test, gleam test",
     ),
@@ -134,7 +134,7 @@ TOOLS = [
 # For a runner that has no entry.
 GENERIC = Tool(
     "generic", TESTS, "",
-    counts=["{tally:passed|Passed|PASSED|passing}", "{word}: {tally:passed|Passed}",
-            "{word} {word}: {tally:passed|Passed}"],
+    counts=["{tally:pass|Pass|PASS}", "{word}: {tally:passed|Passed}",
+            "{word} {word}: {tally:passed|Passed}", "+?{tally:Failed|failed}"],
 )
 # fmt: on

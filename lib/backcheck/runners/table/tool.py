@@ -23,11 +23,14 @@ class Tool:
     valued    other options whose value could be taken for a target
     covers    other kinds that a run checks on the way
     in_parts  it prints a result for each package, and no total
+    nested    each summary includes the ones before it
+    words_filter              its operands are names of tests, not paths
+    format_only               it checks formatting and nothing else
     """
 
     __slots__ = (
         "_signs", "_templates", "commands", "covers", "filters", "format_only", "in_parts", "kind",
-        "name", "scopes", "unless", "valued", "words_filter",
+        "name", "nested", "scopes", "unless", "valued", "words_filter",
     )  # fmt: skip
 
     def __init__(
@@ -49,13 +52,14 @@ class Tool:
         valued: str = "",
         covers: Sequence[str] = (),
         in_parts: bool = False,
-        words_filter: bool = False,  # its operands are names of tests, not paths
+        nested: bool = False,
+        words_filter: bool = False,
         format_only: bool = False,
     ) -> None:
         self.name, self.kind, self.commands = name, kind, commands
         self.unless, self.covers, self.in_parts = unless, covers, in_parts
         self.filters, self.scopes, self.valued = filters, scopes, valued
-        self.words_filter, self.format_only = words_filter, format_only
+        self.nested, self.words_filter, self.format_only = nested, words_filter, format_only
         self._templates = (
             (signs.NONE, empties),
             (signs.COUNTS, counts),
@@ -73,3 +77,8 @@ class Tool:
         if self._signs is None:
             self._signs = [Sign(means, text) for means, texts in self._templates for text in texts]
         return self._signs
+
+
+def by_status(kind: str, commands: str) -> list[Tool]:
+    """Tools with no signs, known by their exit status and by other tools' signs."""
+    return [Tool(command, kind, command) for command in commands.split(", ")]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from backcheck.runners.run import BUILD, TYPES
 from backcheck.runners.table.compiled_tests import CARGO_VALUED
-from backcheck.runners.table.tool import Tool
+from backcheck.runners.table.tool import Tool, by_status
 
 # fmt: off
 TOOLS = [
@@ -36,8 +36,8 @@ TOOLS = [
         "svelte-check", TYPES, "svelte-check",
         counts=["svelte-check found {failed} error(s) and *"],
     ),
-    Tool(
-        "other types", TYPES,
+    *by_status(
+        TYPES,
         "pyrefly check, pyre check, flow check, deno check, astro check, srb tc, steep check, "
         "phpstan, psalm, mix dialyzer",
     ),
