@@ -53,7 +53,8 @@ TOOLS = [
     Tool(
         "golangci-lint", LINT, "golangci-lint run",
         passes=["0 issues."], fails=["# issues:", "?{word}.go:#:#: * ({word})"],
-        valued="-E --enable --enable-only -D --disable --build-tags --new-from-rev", covers=_COMPILES,
+        valued="-E --enable --enable-only -D --disable --build-tags --new-from-rev",
+        covers=_COMPILES,
     ),
     Tool(
         "go vet", LINT, "go vet, staticcheck",
