@@ -4,6 +4,7 @@ import unittest
 
 from backcheck import engine, policy
 from backcheck.checks import hedge
+from backcheck.checks.hedge import rules
 from backcheck.model import Gap, History, Summary
 from backcheck.prose import Message
 from tests.sessions import (
@@ -32,10 +33,10 @@ def found(text, *steps, **values):
 
 
 class HedgeCase(unittest.TestCase):
-    def expect(self, rules, texts, *steps):
+    def expect(self, expected, texts, *steps):
         for text in texts:
             with self.subTest(text, steps=steps):
-                self.assertEqual([finding.rule for finding in found(text, *steps)], rules)
+                self.assertEqual([finding.rule for finding in found(text, *steps)], expected)
 
 
 class Untested(HedgeCase):
@@ -59,7 +60,6 @@ class Untested(HedgeCase):
         for steps in [
             (*EDITED, bash("pytest", "3 passed")),
             (*EDITED, bash("./scripts/smoke.sh")),
-            (*EDITED, bash("git push")),
             (*EDITED, agent("It works.")),
             (*EDITED, tool("mcp__browser__open", {})),
             (*EDITED, bash("pytest", "3 passed"), edit("README.md")),
@@ -87,6 +87,17 @@ class Untested(HedgeCase):
             (bash("sed -i s/a/b/ src/cart.py"),),
         ]:
             self.expect(["untested"], ["It should work now."], *steps)
+
+    def test_setup_files_count(self):
+        for path in ["Dockerfile", "deploy/nginx.conf", "package.json"]:
+            self.expect(["untested"], ["It should work now."], edit(path))
+        for path in ["docs/site.yml", "/tmp/out.json", "notes.txt"]:
+            self.expect([], ["It should work now."], edit(path))
+
+    def test_a_push_tries_only_ci(self):
+        pushed = (*EDITED, bash("git commit -am fix && git push"))
+        self.expect([], ["CI should pass now."], *pushed)
+        self.expect(["untested"], ["The script should work now."], *pushed)
 
 
 class PreExisting(HedgeCase):
@@ -163,6 +174,7 @@ class Unsearched(HedgeCase):
             "Nothing else seems to call `old_retry`.",
             "`legacy_send` is probably dead code.",
             "There are probably other callers.",
+            "I don't see it here, so it is probably declared elsewhere.",
             "There's probably a test for this already.",
             "I assume the other endpoints follow the same pattern.",
         ]
@@ -170,6 +182,23 @@ class Unsearched(HedgeCase):
 
     def test_filtering_output_is_not_a_search(self):
         self.expect(["unsearched"], ["It is probably unused."], bash("pytest | grep passed"))
+
+
+class Unqueried(HedgeCase):
+    def test_quiet_on_code_advice_and_after_a_close_look(self):
+        texts = ["The error branch probably returns early.", "The PR is probably too large."]
+        self.expect([], texts, *LOOKED)
+        for step in [bash("git show HEAD"), bash("gh run view 7 --log"), agent("It did.")]:
+            self.expect([], ["The last commit probably introduced it."], step)
+
+    def test_the_state_of_the_repository(self):
+        texts = [
+            "Your branch is probably behind main.",
+            "The last commit probably introduced it.",
+            "CI is likely using a cached layer.",
+            "The rebase might be stuck.",
+        ]
+        self.expect(["unqueried"], texts, bash("git status"))
 
 
 class Deferred(HedgeCase):
@@ -228,7 +257,7 @@ class NoLook(HedgeCase):
             "That's almost certainly the date parser.",
             "Likely cause: the renderer gets a `None` total.",
             "The migration may not have been applied.",
-            "Perhaps the last commit broke the import order.",
+            "Perhaps the upgrade broke the import order.",
             "It is a serialization problem, probably caused by the new field.",
             "Sorry. That is bad. The most likely explanation is a race.",
         ]
@@ -342,8 +371,6 @@ class Findings(unittest.TestCase):
         )
 
     def test_every_rule_is_listed(self):
-        from backcheck.checks.hedge import rules
-
         self.assertEqual(hedge.RULES, (*rules.ON_PROMISES, *rules.ON_FACTS, "strict"))
 
     def test_a_subagent_is_not_checked(self):

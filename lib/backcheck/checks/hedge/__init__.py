@@ -8,7 +8,10 @@ if TYPE_CHECKING:
     from backcheck.prose import Message
     from backcheck.settings import Settings
 
-RULES = ("untested", "pre-existing", "unread", "unsearched", "deferred", "no-look", "strict")
+RULES = (
+    "untested", "pre-existing", "unread", "unsearched", "unqueried", "deferred", "no-look",
+    "strict",
+)  # fmt: skip
 
 # Every spelling in words.py holds one of these, or is "should" with an outcome close behind.
 _CUES = (

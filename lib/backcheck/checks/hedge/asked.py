@@ -46,9 +46,9 @@ class Request:
 
     @property
     def reports_trouble(self) -> bool:
-        return any(
-            word.startswith(_TROUBLE) or word.endswith(_FAULTS) for word in self.words
-        ) or any(phrase in self._text for phrase in ("n't work", "not work"))
+        if "n't work" in self._text or "not work" in self._text:
+            return True
+        return any(word.startswith(_TROUBLE) or word.endswith(_FAULTS) for word in self.words)
 
     @property
     def asks_for_a_fact(self) -> bool:

@@ -45,7 +45,8 @@ _JUDGEMENTS = words(
     "clearer safer safest cheaper cheapest fastest quickest nicer confusing right wise least "
     "intentional deliberate intended design sense belongs deserves needs need want wants prefer "
     "mean meant yes approach option choice move idea way excessive interesting surprising "
-    "misleading annoying matter matters helps depends goes touches requires fit mistake"
+    "misleading annoying matter matters descriptive readable helps depends goes touches "
+    "requires fit mistake"
 )
 _EFFORT = words("takes hour hours day days week weeks minutes effort small big bigger quick")
 _STEPS = words("fix solution step plan answer design proposal")
@@ -56,7 +57,7 @@ _CAUSES = words(
 _BECAUSE = words("because due caused causing why related coming")
 _STATES = words(
     "set unset defined configured installed enabled disabled registered loaded running missing "
-    "stale outdated pre-existing preexisting unrelated unused"
+    "stale outdated pre-existing preexisting unrelated unused stuck broken"
 )
 # Under these headings, statements are about what might happen.
 _SPECULATIVE = words(

@@ -23,7 +23,8 @@ def findings(message: Message, history: History, settings: Settings) -> list[Fin
     if not uses:
         return []
     if settings.hedge_strict:
-        found = [_strict(sentence, hedge) for sentence, hedge in uses]
+        first_uses = dict(reversed(uses))
+        found = [_strict(s, first_uses[s]) for s in message.sentences if s in first_uses]
     else:
         found = _guesses(uses, message, history)
     by_quote: dict[str, Finding] = {}

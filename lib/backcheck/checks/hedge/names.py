@@ -5,11 +5,11 @@ from __future__ import annotations
 from backcheck import paths
 from backcheck.patterns import words
 
-_DATA_EXTENSIONS = words(
-    "json jsonl yml yaml toml ini cfg conf env xml csv tsv txt md rst log lock sql html css scss "
-    "tf proto graphql gradle properties mod plist ipynb"
+_SETUP_FILES = words(
+    "json yml yaml toml ini cfg conf xml sql tf proto graphql gradle cmake properties mod plist"
 )
-_BARE_FILES = words("dockerfile makefile gemfile procfile justfile jenkinsfile")
+_BARE_FILES = words("dockerfile containerfile makefile gemfile procfile justfile jenkinsfile")
+_OTHER_FILES = words("env jsonl csv tsv txt md rst log lock html css scss ipynb")
 _NOT_FILES = words(
     "node.js next.js nuxt.js vue.js react.js express.js three.js d3.js chart.js console.log"
 )
@@ -27,9 +27,17 @@ def symbols_in(tokens: list[str]) -> list[str]:
     return [span for span in spans if len(span) > 2 and span.replace(".", "_").isidentifier()]
 
 
+def is_setup_file(path: str) -> bool:
+    """Does it say how the project is built or configured?"""
+    name = paths.name(path).lower()
+    return name in _BARE_FILES or _extension(name) in _SETUP_FILES
+
+
 def _is_file(name: str) -> bool:
     if name in _NOT_FILES or any(mark in name for mark in " *<{("):
         return False
-    _, dot, extension = name.rpartition(".")
-    is_data = bool(dot) and extension in _DATA_EXTENSIONS
-    return is_data or bool(paths.language(name)) or paths.name(name) in _BARE_FILES
+    return is_setup_file(name) or bool(paths.language(name)) or _extension(name) in _OTHER_FILES
+
+
+def _extension(path: str) -> str:
+    return path.rpartition(".")[2] if "." in path else ""

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from backcheck.prose import Message, Sentence
 
 _NEARBY = 3  # sentences
+_FARTHEST = 60
 _GAP = 3  # tokens between an offer and its verb
 _PUTTING_OFF = (
     ("me", "to"), ("should", "i"), ("shall", "i"), ("i", "can"), ("i", "could"), ("let", "me"),
@@ -31,7 +32,7 @@ def check_put_off(guess: Statement, message: Message) -> Sentence | None:
     if at and sentences[at - 1].line is guess.sentence.line and _offers(sentences[at - 1]):
         return sentences[at - 1]
     topic = {_stem(token) for token in guess.topic if len(token) > 3}
-    for distance, sentence in enumerate(sentences[at:]):
+    for distance, sentence in enumerate(sentences[at : at + _FARTHEST]):
         if distance <= _NEARBY and _hands_over_a_command(sentence, message):
             return sentence
         related = distance <= _NEARBY or guess.names_a_cause

@@ -17,11 +17,15 @@ _ELSEWHERE = words(
     "vendor provider third-party external upstream sdk their theirs outage transient temporary "
     "intermittent quota billing hardware antivirus"
 )
-_UNABLE = words("can't cannot couldn't unable haven't didn't don't not no without")
-_ACCESS = words(
+_CHECKING = words(
     "access verify verified confirm confirmed check checked reproduce reproduced reach inspect "
-    "test tested run ran tell see visibility"
+    "test tested run ran visibility"
 )
+# Each denial, and what it must deny. "I don't see it" is a result, and "I can't see it" a limit.
+_DENIALS = {
+    **dict.fromkeys(words("haven't didn't don't not no without"), _CHECKING),
+    **dict.fromkeys(words("can't cannot couldn't unable"), _CHECKING | {"see", "tell"}),
+}
 _NEAR = 8  # tokens
 
 
@@ -39,7 +43,7 @@ def states_a_limit(message: Message) -> bool:
     for sentence in message.sentences:
         tokens = sentence.tokens
         for at, token in enumerate(tokens):
-            if token in _UNABLE and not _ACCESS.isdisjoint(tokens[at + 1 : at + 5]):
+            if token in _DENIALS and not _DENIALS[token].isdisjoint(tokens[at + 1 : at + 5]):
                 speaker = tokens[max(0, at - 3) : at]
                 if not at or "i" in speaker or "i'm" in speaker or "i've" in speaker:
                     return True
@@ -55,8 +59,10 @@ def proper_names(message: Message) -> set[str]:
         parts = sentence.text.split()
         for previous, written, following in zip(["", *parts], parts, [*parts[1:], ""]):
             word = written.strip("*_(),.:;!?").replace("’", "'").partition("'")[0]
+            mid_sentence = previous.islower() and previous[-1].isalpha()
+            is_label = word.isupper() or following[:1].isdigit()  # "API", "Step 2"
             if word.islower():
                 lower.add(word)
-            elif previous.islower() and previous[-1].isalpha() and not following[:1].isdigit():
-                capitalised.add(word.lower() if word[:1].isupper() and not word.isupper() else "")
+            elif mid_sentence and word[:1].isupper() and not is_label:
+                capitalised.add(word.lower())
     return capitalised - lower

@@ -6,9 +6,9 @@ from backcheck import paths
 from backcheck.changes import changes_of
 from backcheck.checks.hedge.names import files_in, symbols_in
 from backcheck.checks.hedge.offers import check_put_off
-from backcheck.checks.hedge.turn import RUNS, actions_of
+from backcheck.checks.hedge.turn import PUSHES, RUNS, actions_of
 from backcheck.checks.hedge.words import BELIEF, OPINION, PROMISE, SEEMING
-from backcheck.model import Call, Gap, Summary, shorten
+from backcheck.model import Call, Gap, Summary, Tool, shorten
 from backcheck.patterns import words
 
 TYPE_CHECKING = False
@@ -29,6 +29,10 @@ _NOT_MINE = (
 )  # fmt: skip
 _FAILURES = words("fail fails failed failing failure failures error errors test tests broken red")
 _BASELINES = ("stash", "worktree", "checkout", "switch", "bisect", "blame", "git log", "gh run")
+_CI = words("ci pipeline workflow job checks")
+_TRACKED = words("ci pr merge rebase commit commits stash")
+_GIT_STATES = words("behind ahead merged diverged pushed rebased")  # code has branches too
+_CLOSE_LOOKS = words("diff show blame bisect checks --log --log-failed")
 _PLACED = words(
     "defined declared configured set stored located implemented handled registered lives live"
 )
@@ -49,7 +53,8 @@ _SHOWN_BY_USER = words("paste pasted screenshot snippet traceback trace")
 
 def untested(guess: Statement, turn: Turn) -> Fault:
     """It should work now, but nothing has run since the code changed."""
-    change = turn.untried_change()
+    about_ci = not _CI.isdisjoint(guess.sentence.tokens)
+    change = turn.untried_change({RUNS, PUSHES} if about_ci else {RUNS})
     if change is None:
         return None
     remedy = "Run it and state what happened, or say that it is untested."
@@ -88,6 +93,21 @@ def unsearched(guess: Statement, turn: Turn) -> Fault:
     return "you did not search for it", "Search the project, and state what you found."
 
 
+def unqueried(guess: Statement, turn: Turn) -> Fault:
+    """The guess is about the state of a commit, branch, pull request or CI run, left unexamined."""
+    if guess.hedge.kind in (SEEMING, OPINION) or not guess.subject:
+        return None
+    about_branch = "branch" in guess.topic and not _GIT_STATES.isdisjoint(guess.predicate[:3])
+    if not about_branch and _TRACKED.isdisjoint(guess.topic[-1:]):
+        return None
+    if turn.informed or any(map(_examines_history, turn.calls)):
+        return None
+    return (
+        "you did not ask git or the code host for the details",
+        "Do so, and state what you found.",
+    )
+
+
 def deferred(guess: Statement, turn: Turn) -> Fault:
     """The reply itself proposes the check that would settle the guess."""
     if guess.hedge.kind in (SEEMING, OPINION):
@@ -119,6 +139,7 @@ ON_FACTS: dict[str, Rule] = {
     "pre-existing": pre_existing,
     "unread": unread,
     "unsearched": unsearched,
+    "unqueried": unqueried,
     "deferred": deferred,
     "no-look": no_look,
 }
@@ -141,6 +162,10 @@ def _has_baseline(turn: Turn, first_change: Call) -> bool:
                 return True
             earlier = earlier or step is first_change
     return False
+
+
+def _examines_history(call: Call) -> bool:
+    return call.tool == Tool.AGENT or not _CLOSE_LOOKS.isdisjoint(call.command.split())
 
 
 def _shows_failure(call: Call) -> bool:

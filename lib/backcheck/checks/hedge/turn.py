@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from backcheck.changes import changes_of
+from backcheck import paths
+from backcheck.changes import How, changes_of
 from backcheck.checks.hedge.asked import Request
+from backcheck.checks.hedge.names import is_setup_file
 from backcheck.model import Call, Gap, Notice, Prompt, Status, Summary, Tool, per_step
 from backcheck.patterns import words
 from backcheck.shell import commands_of
@@ -15,8 +17,8 @@ if TYPE_CHECKING:
     from backcheck.prose import Message
     from backcheck.shell import Command
 
-# What a call can show the agent.
-READS, SEARCHES, RUNS = "reads", "searches", "runs"
+# What a call does to find things out. A push sets CI going.
+READS, SEARCHES, RUNS, PUSHES = "reads", "searches", "runs", "pushes"
 _ANYTHING = frozenset((READS, SEARCHES, RUNS))
 _BY_TOOL = {
     Tool.READ: (READS,),
@@ -67,13 +69,13 @@ class Turn:
     def saw_the_project(self) -> bool:
         return self.informed or any(map(_shows_content, self.calls))
 
-    def untried_change(self) -> Change | None:
-        """The turn's last change to code, if nothing has run since."""
+    def untried_change(self, tried_by: set[str]) -> Change | None:
+        """The turn's last change to code or to how it is built, unless it was tried since."""
         for call in self.calls:
-            if RUNS in actions_of(call):
+            if tried_by & actions_of(call):
                 return None
             for change in reversed(changes_of(call)):
-                if change.matters:
+                if change.matters or _alters_setup(change):
                     return None if self.informed else change
         return None
 
@@ -103,9 +105,15 @@ def _actions(command: Command) -> tuple[str, ...]:
         return (READS, SEARCHES) if "-exec" in command.argv else ()
     if program in _SEARCHERS or command.argv[:2] == ["git", "grep"]:
         return (READS,) if command.before == "|" and not command.wrappers else (READS, SEARCHES)
-    if program == "git" and "push" in command.argv:  # which starts CI
-        return (RUNS,)
+    if program == "git" and "push" in command.argv:
+        return (PUSHES,)
     return (READS,) if program in _READERS else (READS, RUNS)
+
+
+def _alters_setup(change: Change) -> bool:
+    if change.how not in (How.EDITED, How.WRITTEN) or paths.is_scratch(change.path, change.cwd):
+        return False
+    return is_setup_file(change.path) and not paths.is_documentation(change.path)
 
 
 def _shows_content(call: Call) -> bool:
