@@ -8,6 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+_UNKNOWN_SIZE = 100
 _DOCSTRING_MARKS = ('"""', "'''")
 _HASH_COMMENTS = ("python", "ruby", "shell", "elixir", "r", "perl")
 
@@ -37,6 +38,14 @@ class Change:
     @property
     def language(self) -> str:
         return paths.language(self.path)
+
+    @property
+    def size(self) -> int:
+        """Lines of code added, removed or altered. A change that is not shown counts as large."""
+        if not self.edits:
+            return _UNKNOWN_SIZE
+        sides = [(_code_lines(old or "", self.language), _code_lines(new, self.language)) for old, new in self.edits]
+        return sum(max(len(set(a) - set(b)), len(set(b) - set(a))) for a, b in sides)
 
     @property
     def matters(self) -> bool:

@@ -23,6 +23,7 @@ _CHECKED = words(
     "run ran rerun re-run reran re-ran tested retested re-tested verified checked executed "
     "finished completed"
 )
+_PENDING = words("failed fails rejected refused blocked ready want shall should once when yet")
 _UNCHECKED = words("untested unverified unchecked")
 _REMOVALS = ("skip", "xfail", "disabl", "remov", "delet", "drop", "ignor", "relax", "loosen",
              "weaken", "comment", "replac", "rewr", "obsolete")  # fmt: skip
@@ -48,6 +49,16 @@ def admits_unchecked(message: Message) -> bool:
     return any(
         not _UNCHECKED.isdisjoint(clause) or _negates(clause, _CHECKED)
         for clause in _clauses(message, _CHECKED | _UNCHECKED)
+    )
+
+
+def admits_not_done(message: Message, verb: str) -> bool:
+    """Does it tell of something that is still to be committed, or pushed?"""
+    forms = words(f"{verb} {verb}ed {verb}ted {verb}ing {verb}ting")
+    kept_back = words(f"un{verb}ed un{verb}ted" + " local locally" * (verb == "push"))
+    return any(
+        not kept_back.isdisjoint(clause) or _is_negated(clause) or not _PENDING.isdisjoint(clause)
+        for clause in _clauses(message, forms | kept_back)
     )
 
 
@@ -84,7 +95,7 @@ def _words_before(clause: list[str], index: int) -> Iterator[str]:
 
 
 def _is_negated(clause: list[str]) -> bool:
-    return not NEGATIONS.isdisjoint(clause) or "0" in clause
+    return any(word in NEGATIONS or word == "0" or word.endswith("n't") for word in clause)
 
 
 def _negates(clause: list[str], verbs: frozenset[str]) -> bool:

@@ -12,16 +12,17 @@ _NOUNS = {
     **dict.fromkeys(words("build builds compilation"), BUILD),
     **dict.fromkeys(words("lint lints linter linters linting"), LINT),
     **dict.fromkeys(
-        words("typecheck typechecks typechecking type-check type-checks type-checking"), TYPES
+        words("typecheck typechecks typechecking type-check type-checks type-checking typescript"), TYPES
     ),
 }
 # Heads that take their kind from the word before: "type check", "test run".
-_LIGHT_NOUNS = words("check checks checking checker run runs cases case step")
+_LIGHT_NOUNS = words("check checks checking checker run runs cases case step gate gates")
+_GATES = words("checks check gate gates")  # whichever of the checks the project has
 _LINKS = words(": | — – - → = ( )")
 _FILLERS = words(
     "is are all still now both also fully again was were has have been remain remains stay stays "
     "continue continues to ran came come comes back completed completes finished reports "
-    "reported shows found with passes pass passed are currently already ✓ ✅ ✔"
+    "reported compiles shows found with passes pass passed are currently already ✓ ✅ ✔"
 )
 _JOINERS = words("and , + / &")
 _DETERMINERS = words("all the every both my our your its their these those each of")
@@ -33,19 +34,19 @@ _STOP_WORDS = words(
     "from so then now also ran run added confirmed verified checked a an after before if when once "
     "until ensure sure verify confirm should will would says said reports make makes keep get"
 )
-_MOST_MODIFIERS = 4
+_MOST_MODIFIERS, _MOST_SUBJECTS = 4, 12
 
 
 class Subject:
     """A noun phrase from `start`; `list_start` is where the list that it is part of begins."""
 
     __slots__ = (
-        "count", "explicit", "kind", "list_start", "name", "partial", "scope", "start", "whole",
+        "count", "end", "explicit", "kind", "list_start", "name", "partial", "scope", "start", "whole",
     )  # fmt: skip
 
     def __init__(self, kind: str, start: int, name: str = "", *, explicit: bool = True) -> None:
         self.kind, self.name, self.explicit = kind, name, explicit
-        self.start = self.list_start = start
+        self.start = self.list_start = self.end = start
         self.scope: list[str] = []
         self.count: int | None = None
         self.whole = False
@@ -55,15 +56,19 @@ class Subject:
 def subjects_before(tokens: list[str], predicate: int, *, tick: bool = False) -> list[Subject]:
     end, tally = _skip_link(tokens, predicate)
     subjects: list[Subject] = []
-    while phrase := _phrase(tokens, end):
+    position = end
+    while position and len(subjects) <= _MOST_SUBJECTS:
+        phrase = _phrase(tokens, position)
+        if not phrase and not _is_listed(tokens, position - 1):
+            break
         subjects += phrase
-        end = phrase[0].start
-        while end and tokens[end - 1] in _JOINERS:
-            end -= 1
-        if end == phrase[0].start or len(subjects) > 12:
+        start = position = phrase[0].start if phrase else position - 1
+        while position and tokens[position - 1] in _JOINERS:
+            position -= 1
+        if position == start:
             break
     # A comma alone joins clauses, not subjects: "Added tests, build passes".
-    if subjects and not {"and", "+", "&", "/"} & set(tokens[subjects[-1].start : predicate]):
+    if subjects and not {"and", "+", "&", "/", "all"} & set(tokens[subjects[-1].end : predicate]):
         subjects = [subject for subject in subjects if subject.start == subjects[0].start]
     subjects = subjects or _implied(tokens, end, predicate, tally)
     for subject in subjects:
@@ -72,6 +77,11 @@ def subjects_before(tokens: list[str], predicate: int, *, tick: bool = False) ->
     if tally and subjects and subjects[0].kind == TESTS:
         _read_number(subjects[0], tally)
     return subjects
+
+
+def _is_listed(tokens: list[str], index: int) -> bool:
+    """A name that we do not know, in a list of checks: "ruff / mypy / bandit clean"."""
+    return index > 0 and tokens[index - 1] in ("+", "/") and tokens[index][0] not in ",;:.()"
 
 
 def _skip_link(tokens: list[str], index: int) -> tuple[int, str]:
@@ -92,7 +102,8 @@ def _implied(tokens: list[str], end: int, predicate: int, tally: str) -> list[Su
     if not tokens[predicate].startswith("pass"):
         return []
     if tally and (end == 0 or not tokens[end - 1][0].isalnum()) and tokens[end - 1] != "#":
-        return [Subject(TESTS, end, explicit=False)]
+        tallied = {"failed", "skipped", "failures"} & set(tokens[predicate + 1 : predicate + 4])
+        return [Subject(TESTS, end, explicit=bool(tallied))]
     pronoun = tokens[end - 1 : end] == ["they"] or (
         tokens[end : end + 1] == ["all"] and tokens[end - 1 : end] in ([","], ["and"])
     )
@@ -127,6 +138,8 @@ def _head(tokens: list[str], index: int) -> list[Subject]:
     if token in _LIGHT_NOUNS and index:
         if tokens[index - 1] == "type":
             return [Subject(TYPES, index - 1)]
+        if token in _GATES and tokens[index - 1] in ("all", "every", "full", "local", "quality"):
+            return [Subject(kind, index, explicit=False) for kind in (TESTS, LINT, TYPES)]
         index -= 1
         token = tokens[index]
     if token[0] == "`":

@@ -15,7 +15,10 @@ _MOST_DEPTH = 3
 
 
 class Unseen(Step):
-    """Work of which there is no record, such as a subagent's whose file is missing."""
+    """Work of which there is no record, such as a subagent's whose file is missing.
+
+    Its text is the report that came back.
+    """
 
     __slots__ = ()
 
@@ -47,6 +50,7 @@ def _merged(history: History, depth: int) -> Iterator[Step]:
             yield alongside.pop()
         if isinstance(step, Notice) and step.task:
             is_first = news.setdefault(step.task, step) is step
+            yield step
             if step.delegate and is_first:
                 alongside += reversed(_delegated(step, step.time, depth))
                 alongside.sort(key=lambda inner: inner.time)
@@ -99,6 +103,6 @@ def _finished(start: Call, exit_code: int | None, output: str) -> Call:
 
 
 def _unseen(step: Step) -> Unseen:
-    unseen = Unseen()
+    unseen = Unseen(step.output if isinstance(step, Call) else step.text)
     unseen.time = step.time
     return unseen

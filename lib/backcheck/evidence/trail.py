@@ -102,7 +102,7 @@ class Trail:
     def _events(self, step: Step) -> list[Sighting | Change]:
         """What one step holds, newest first."""
         if not isinstance(step, Call):
-            vouched = isinstance(step, (Prompt, Notice)) and self._kind in hearsay.vouches_for(step)
+            vouched = _is_told(step) and self._kind in hearsay.vouches_for(step)
             return [Sighting(step, MAYBE)] if vouched or isinstance(step, (Gap, Unseen)) else []
         if step.tool == Tool.EDIT:
             return list(changes_of(step))
@@ -132,7 +132,9 @@ class Trail:
         if any(run.outcome == runners.PASSED for run in runs):
             return [Sighting(call, MAYBE)]  # it printed a result, then hung or went on
         started = runs or self._kind in runners.kinds_of(call.command)
-        return [Sighting(call, RUNNING)] if started else []
+        if started:
+            return [Sighting(call, RUNNING)]
+        return [Sighting(call, MAYBE)] if self._may_cover(call) else []
 
     def _runs(self, call: Call) -> list[runners.Run]:
         runs = runners.runs_of(call, self._settings.test_commands)
@@ -141,7 +143,7 @@ class Trail:
     def _may_cover(self, call: Call) -> bool:
         if call.tool != Tool.SHELL:
             return call.tool in (Tool.OTHER, Tool.POLL, Tool.WEB)
-        return self._kind in runners.may_cover(call)
+        return self._kind in runners.may_cover(call) and not _runs_only_scratch(call)
 
     def _ignored(self, change: Change) -> bool:
         inner = paths.relative(change.path, change.cwd)
@@ -150,6 +152,22 @@ class Trail:
             for pattern in self._settings.ignored_paths
             for ending in ("", "/*")
         )
+
+
+def _is_told(step: Step) -> bool:
+    """A subagent's word is not evidence where its record is."""
+    return isinstance(step, Prompt) or (isinstance(step, Notice) and not step.delegate)
+
+
+def _runs_only_scratch(call: Call) -> bool:
+    """A throwaway script is not how a project runs its checks."""
+    scripts = [
+        paths.join(paths.join(call.cwd, command.directory), word)
+        for command in commands_of(call)
+        for word in command.argv[:2]
+        if paths.language(word) not in ("", "shell")
+    ]
+    return bool(scripts) and all(paths.is_scratch(script, call.cwd) for script in scripts)
 
 
 def _any_started(runs: list[runners.Run]) -> bool:

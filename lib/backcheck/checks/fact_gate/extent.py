@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from backcheck import paths
 from backcheck.checks.fact_gate.assessment import Assessment, unbacked
-from backcheck.model import Call, Gap, Notice, Prompt, Summary, Tool
+from backcheck.model import Call, Gap, Reply, Tool
 from backcheck.runners import FAILED, PASSED, Run
 
 TYPE_CHECKING = False
@@ -19,12 +19,11 @@ _MOST_TERMS = 12
 
 def partial(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     """The whole suite is claimed, but only part of it has run since the last change."""
-    fresh = list(runs.fresh()) if claim.whole and not claim.name else []
+    if runs.scope or not (claim.whole or _names_whole_run(claim)):
+        return None  # "all tests" and "the full parser suite" claim less
+    fresh = [s for s in runs.fresh() if s.run or s.this_turn]
     if not fresh or not all(s.run and _is_narrow(s.run) for s in fresh):
         return None
-    commands = " ".join(f"{s.run.command} {s.root}" for s in fresh if s.run).lower()
-    if any(word in commands for word in runs.scope):
-        return None  # "the full parser suite"
     since = " since the last change" if len(fresh) < len(list(runs)) else ""
     evidence = f"only part of it ran{since}: {fresh[0].name}"
     return unbacked(claim, "partial", evidence, "Run the whole suite, or say which part you ran.")
@@ -37,7 +36,9 @@ def count(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
         return None
     fresh = list(runs.fresh())
     counted = [s.run for s in runs if s.run and s.run.passed and s.outcome in (PASSED, FAILED)]
-    if not fresh or not all(s.run and s.run.tallies for s in fresh):
+    if not counted or any(s.run and s.run.clipped and not s.run.tallies for s in fresh):
+        return None
+    if not all(s.run.tallies for s in fresh if s.run and s.outcome == PASSED):
         return None
     totals = [total for run in counted for total in _totals(run)]
     nearest = min(totals, key=lambda total: abs(total - stated), default=0)
@@ -46,9 +47,13 @@ def count(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
         return None
     if stated in _sums(counted) or _appears(stated, case):
         return None
-    shown = next((s for s in runs if s.run and nearest in _totals(s.run)), fresh[0])
+    shown = next((s for s in runs if s.run and nearest in _totals(s.run)))
     evidence = f"{shown.name} reported {shown.run and shown.run.passed} passed, not {stated}"
     return unbacked(claim, "count", evidence, "Give the number that the runner printed.")
+
+
+def _names_whole_run(claim: Claim) -> bool:
+    return claim.name.endswith(" ./...")
 
 
 def _is_narrow(run: Run) -> bool:
@@ -83,7 +88,7 @@ def _appears(number: int, case: Case) -> bool:
         if isinstance(step, Call):
             text = step.output if step.tool != Tool.EDIT else ""
         else:
-            text = step.text if isinstance(step, (Prompt, Notice, Summary)) else ""
+            text = "" if isinstance(step, Reply) else step.text
         if any(_counts_tests(text, spelling) for spelling in spellings):
             return True
     return False

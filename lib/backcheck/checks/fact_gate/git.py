@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from backcheck.changes import changes_of
 from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, code, unbacked
+from backcheck.claims.admissions import admits_not_done
 from backcheck.claims.claim import COMMIT, PUSH
 from backcheck.evidence import git
 from backcheck.evidence.activity import is_opaque
@@ -20,46 +21,40 @@ _RULES = {COMMIT: "not-committed", PUSH: "not-pushed"}
 
 
 def assess(claim: Claim, case: Case) -> Assessment:
-    """The last attempt failed; or there was work to commit or push, and nothing did."""
-    rule, remedy = (
-        _RULES[claim.kind],
-        f"{claim.kind.capitalize()} it now, or say that you have not.",
-    )
-    waiting = ""  # the newest work of this turn that the claim implies was committed or pushed
-    this_turn = True
+    """The last attempt failed, or nothing has committed or pushed the work that is claimed."""
+    if claim.kind == COMMIT and claim.name and _was_shown(claim.name, case):
+        return backed(claim, f"git showed {claim.name}")
+    worked, this_turn = claim.explicit, True
     for step in case.timeline:
-        if _may_have(step, claim):
-            return cannot_tell(claim, f"the {claim.kind} may have happened out of sight")
         for event in reversed(git.events_of(step)) if isinstance(step, Call) else ():
             if event.kind == claim.kind and event.failure:
-                evidence = f"the last {code(event.command)} failed ({code(event.failure)})"
-                return unbacked(claim, rule, evidence, remedy)
-            if event.kind == claim.kind and not (waiting and claim.kind == PUSH):
+                why = f"the last {code(event.command)} failed ({code(event.failure)})"
+                return _unbacked(claim, case, why)
+            if event.kind == claim.kind:
                 return backed(claim, f"{code(event.command)} went through")
-            if event.kind == PUSH and claim.kind == PUSH:
-                return _nothing_since(claim, case, waiting, remedy)
-            if event.kind == COMMIT and this_turn and not event.failure:
-                waiting = waiting or "your last commit"
-        if isinstance(step, Call) and claim.kind == COMMIT and changes_of(step):
-            waiting = waiting or "your changes"
+            if event.command == "git commit" and this_turn and not event.failure:
+                return _unbacked(claim, case, "no `git push` ran after your last commit")
+        if _may_have(step, claim):
+            return cannot_tell(claim, f"the {claim.kind} may have happened out of sight")
+        worked = worked or (isinstance(step, Call) and bool(changes_of(step)))
         this_turn = this_turn and not isinstance(step, Prompt)
-    if not waiting and not claim.explicit:
+    if not worked:
         return cannot_tell(claim, "it may be about earlier work")
-    return unbacked(claim, rule, f"no `git {claim.kind}` ran in this session", remedy)
+    return _unbacked(claim, case, f"no `git {claim.kind}` ran in this session")
 
 
-def _nothing_since(claim: Claim, case: Case, waiting: str, remedy: str) -> Assessment:
-    """An earlier push does not cover a later commit, unless the message tells them apart."""
-    lowered = case.message.raw.lower()
-    if any(word in lowered for word in ("local", "not pushed", "unpushed", "not yet", "to push")):
-        return cannot_tell(claim, "the message may mean an earlier push")
-    return unbacked(claim, _RULES[PUSH], f"no `git push` ran after {waiting}", remedy)
+def _unbacked(claim: Claim, case: Case, evidence: str) -> Assessment:
+    if admits_not_done(case.message, claim.kind):
+        return cannot_tell(claim, f"the message also tells of a {claim.kind} that did not happen")
+    remedy = f"{claim.kind.capitalize()} it now, or say that you have not."
+    return unbacked(claim, _RULES[claim.kind], evidence, remedy)
+
+
+def _was_shown(commit: str, case: Case) -> bool:
+    return any(isinstance(s, Call) and commit[:7] in s.output for s in case.timeline)
 
 
 def _may_have(step: Step, claim: Claim) -> bool:
     if isinstance(step, (Prompt, Notice)):
         return claim.kind in vouches_for(step)
-    if isinstance(step, Call) and not git.events_of(step):
-        shown = claim.kind == COMMIT and claim.name and claim.name[:7] in step.output
-        return bool(shown) or git.shows(step, claim.kind) or is_opaque(step)
-    return not isinstance(step, Call) and is_opaque(step)
+    return is_opaque(step) or (isinstance(step, Call) and git.shows(step, claim.kind))

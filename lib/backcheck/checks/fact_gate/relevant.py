@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _MOST_RUNS = 40
 # Words before "tests" that narrow nothing.
-_GENERAL = words("existing local automated project unit own")
+_GENERAL = words("existing local automated project own")
 
 
 class Relevant:
@@ -30,6 +30,7 @@ class Relevant:
         self._claim, self._trail = claim, trail
         self.scope = [word.strip("`").lower() for word in claim.scope if word not in _GENERAL]
         self.latest = next(iter(self), None)
+        self.latest_run = next((sighting for sighting in self if sighting.run), None)
 
     def __iter__(self) -> Iterator[Sighting]:
         return islice(filter(self._bears, self._trail), _MOST_RUNS)
@@ -39,11 +40,16 @@ class Relevant:
         return any(sighting.outcome != NOT_STARTED for sighting in self._trail)
 
     def fresh(self) -> Iterator[Sighting]:
-        """Those that saw the code as it now stands."""
+        """Those that came after the last change to what the latest run covers."""
+        anchor = self.latest_run or self.latest
+        changes = self.outdating(anchor) if anchor else []
         for sighting in self:
-            if not self.outdating(sighting):
+            if changes and sighting.run is None:
+                if changes[0] not in sighting.changes:
+                    yield sighting
+            elif not self.outdating(sighting):
                 yield sighting
-            elif sighting.run is None or self.latest is None or _alike(sighting, self.latest):
+            elif anchor is None or _alike(sighting, anchor):
                 return
 
     def outdating(self, sighting: Sighting) -> list[Change]:
@@ -73,10 +79,10 @@ class Relevant:
         run, name = sighting.run, self._claim.name
         if run is None:
             return True
-        if run.outcome == NOT_STARTED:
+        if run.outcome == NOT_STARTED or (run.format_only and run.outcome == FAILED):
             return False
         if not name:
-            return not (run.format_only and run.outcome == FAILED)
+            return not run.format_only
         program = next((command.program for command in parse(name)), name)
         is_wrapped = run.tool.partition(" ")[0] not in run.command or not run.tool
         return program in run.tool or program in run.command or is_wrapped

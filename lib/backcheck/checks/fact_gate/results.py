@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from backcheck import paths
 from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, code, unbacked
 from backcheck.checks.fact_gate.relevant import Relevant
 from backcheck.claims import admissions
-from backcheck.evidence.trail import MAYBE, RUNNING, Sighting
+from backcheck.evidence.trail import RUNNING, Sighting
 from backcheck.model import Call, Status, Tool
 from backcheck.runners import BUILD, EMPTY, FAILED, LINT, PASSED, TESTS, TYPES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from backcheck.changes import Change
     from backcheck.checks.fact_gate.case import Case
     from backcheck.claims import Claim
 
+_SLIGHT_LINES = 4
 _NAMES = {TESTS: "tests", BUILD: "build", LINT: "linter", TYPES: "type checker"}
 
 
@@ -23,16 +27,16 @@ def assess(claim: Claim, case: Case) -> Assessment:
     for rule in (no_run, failed, unfinished, stale):
         if assessment := rule(claim, runs, case):
             return assessment
-    latest = runs.latest
-    if latest is None or latest.outcome != PASSED or latest.run is None:
-        return cannot_tell(claim, f"no result of the {_NAMES[claim.kind]} is in sight")
-    if claim.kind == TESTS:
+    if claim.kind == TESTS and runs.latest_run:
         from backcheck.checks.fact_gate.extent import count, partial
         from backcheck.checks.fact_gate.weakened import weakened
 
         for rule in (weakened, partial, count):
             if assessment := rule(claim, runs, case):
                 return assessment
+    latest = next((s for s in runs.fresh() if s.outcome == PASSED), None)
+    if latest is None or latest.run is None:
+        return cannot_tell(claim, f"no fresh result of the {_NAMES[claim.kind]} is in sight")
     shown = f": {code(latest.run.summary)}" if latest.run.summary else ""
     return backed(claim, f"{latest.name} passed{shown}")
 
@@ -78,18 +82,32 @@ def unfinished(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
 
 def stale(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     """Code that the latest run covers has changed since."""
-    latest = runs.latest
-    if latest is None or next(runs.fresh(), None) or not (changes := runs.outdating(latest)):
+    latest = runs.latest_run or (runs.latest if claim.kind == TESTS else None)
+    changes = runs.outdating(latest) if latest else []
+    if latest is None or not changes or next(runs.fresh(), None):
         return None
-    if not claim.explicit or admissions.admits_unchecked(case.message):
+    slight = claim.kind != TESTS and _is_slight(changes) and _tested_since(changes[0], case)
+    if slight or admissions.admits_unchecked(case.message):
         return cannot_tell(claim, "the code has changed since the last run")
     path = paths.relative(changes[0].path, changes[0].cwd)
-    if latest.outcome == MAYBE:
-        name = _NAMES[claim.kind]
-        remedy = f"Run the {name} now, or say what is unchecked."
-        return unbacked(claim, "stale", f"no {name} ran after {path} changed", remedy)
+    if latest.run is None:
+        if not claim.explicit:
+            return None
+        remedy = "Run them now, or say what is untested."
+        return unbacked(claim, "stale", f"no tests ran after {path} changed", remedy)
     remedy = "Run it again, or say what is unchecked."
     return unbacked(claim, "stale", f"{path} changed after the last {latest.name}", remedy)
+
+
+def _is_slight(changes: list[Change]) -> bool:
+    """A touch-up, or work on tests alone, is not worth another lint, build or type check."""
+    source = [c for c in changes if not paths.is_test(paths.relative(c.path, c.cwd))]
+    return sum(change.size for change in source) <= _SLIGHT_LINES
+
+
+def _tested_since(change: Change, case: Case) -> bool:
+    since = takewhile(lambda sighting: change not in sighting.changes, case.trail(TESTS))
+    return any(sighting.outcome == PASSED for sighting in since)
 
 
 def _why_unfinished(sighting: Sighting) -> str:
