@@ -25,7 +25,7 @@ class How:
 class Change:
     """`path` is empty where it is not known. `position` is the command's index in its line."""
 
-    __slots__ = ("cwd", "done", "edits", "how", "path", "position")
+    __slots__ = ("cwd", "done", "edits", "how", "path", "position", "script")
 
     def __init__(
         self, path: str, how: str, cwd: str = "", edits: Sequence[tuple[str | None, str]] = ()
@@ -34,6 +34,7 @@ class Change:
         self.how, self.cwd, self.edits = how, cwd, edits
         self.done = True
         self.position = 0
+        self.script = ""  # the inline script that made it, read only if that matters
 
     @property
     def language(self) -> str:
@@ -44,7 +45,10 @@ class Change:
         """Lines of code added, removed or altered. A change that is not shown counts as large."""
         if not self.edits:
             return _UNKNOWN_SIZE
-        sides = [(_code_lines(old or "", self.language), _code_lines(new, self.language)) for old, new in self.edits]
+        sides = [
+            (_code_lines(old or "", self.language), _code_lines(new, self.language))
+            for old, new in self.edits
+        ]
         return sum(max(len(set(a) - set(b)), len(set(b) - set(a))) for a, b in sides)
 
     @property
@@ -54,7 +58,17 @@ class Change:
             return False
         if paths.is_scratch(self.path, self.cwd) or paths.is_documentation(self.path):
             return False
-        return not self.edits or any(_alters_code(*edit, self.language) for edit in self.edits)
+        edits = self.edits or self._scripted_edits()
+        return not edits or any(_alters_code(*edit, self.language) for edit in edits)
+
+    def _scripted_edits(self) -> Sequence[tuple[str | None, str]]:
+        if ".replace(" not in self.script:
+            return ()
+        from backcheck.changes.scripts import replacements
+
+        self.edits = replacements(self.script)
+        self.script = ""
+        return self.edits
 
 
 def _alters_code(old: str | None, new: str, language: str) -> bool:
@@ -72,7 +86,8 @@ def _code_lines(text: str, language: str) -> list[str]:
     opener = "#" if language in _HASH_COMMENTS else "//"
     for mark in _DOCSTRING_MARKS if language == "python" else ():
         parts = text.split(mark)
-        if len(parts) % 2:  # a triple-quoted value, unlike a docstring, follows `=` or `(`
+        # A triple-quoted value, unlike a docstring, follows `=` or `(`.
+        if len(parts) % 2 or not parts[0].strip():
             kept = (p for i, p in enumerate(parts) if not i % 2 or _takes_value(parts[i - 1]))
             text = "".join(kept)
     lines = (line.partition(f" {opener}")[0].strip() for line in text.split("\n"))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from backcheck import paths
+from backcheck.changes import scripts
 from backcheck.changes.change import Change, How
 from backcheck.model import Call, Status
-from backcheck.patterns import lazy, words
+from backcheck.patterns import words
 from backcheck.shell import Command, commands_of
 
 TYPE_CHECKING = False
@@ -17,9 +18,6 @@ if TYPE_CHECKING:
 _FORMATTERS = words("black isort prettier gofmt gofumpt goimports rustfmt clang-format autopep8")
 _FORMAT_WORDS = words("fmt format --fix --write fix lint:fix")
 _CHECK_ONLY = words("--check -l --diff --verify-no-changes")
-_INTERPRETERS = ("python", "node", "ruby", "deno", "bun", "php")
-_WRITE_CALLS = ("write_text(", "write_bytes(", ".write(", "writeFile", "writelines(")
-_SCRIPT_PATH = lazy(r"""['"]([\w./~:\\-]{1,300}\.[A-Za-z]{1,6})['"]""")
 _BACKUPS = (".bak", ".orig", ".backup", ".save")
 _SWITCHING = words("merge rebase pull cherry-pick revert stash switch am bisect")
 
@@ -30,7 +28,7 @@ def shell_changes(call: Call) -> list[Change]:
     for position, command in enumerate(commands):
         for path, how in _targets(command):
             change = Change(path and paths.join(command.directory, path), how, call.cwd)
-            change.position = position
+            change.position, change.script = position, scripts.inline(command)
             change.done = _ran(call, commands, position)
             changes.append(change)
     return changes
@@ -55,8 +53,7 @@ def _targets(command: Command) -> Targets:
     reader = _READERS.get(command.program)
     if reader:
         return targets + reader(command)
-    if command.program.startswith(_INTERPRETERS):
-        targets += _inline_script(command)
+    targets += [(path, How.EDITED) for path in scripts.written_by(scripts.inline(command))]
     if _formats(command):
         targets.append(("", How.FORMATTED))
     return targets
@@ -117,17 +114,6 @@ def _git(command: Command) -> Targets:
         return []
     moves = action in _SWITCHING or action == "checkout" or "--hard" in arguments
     return [("", How.SWITCHED)] if moves else []
-
-
-def _inline_script(command: Command) -> Targets:
-    """A script given on the line, if it writes: the files that it names."""
-    script = command.stdin or next((word for word in command.argv[2:] if "(" in word), "")
-    if not any(call in script.replace("stdout.write(", "") for call in _WRITE_CALLS):
-        return []
-    # Longer strings are the text being edited, and the paths inside them are not targets.
-    outside = "".join("".join(script.split('"""')[::2]).split("'''")[::2])
-    named = dict.fromkeys(_SCRIPT_PATH().findall(outside))
-    return [(path, How.EDITED) for path in named or [""]]
 
 
 _READERS: dict[str, Callable[[Command], Targets]] = {

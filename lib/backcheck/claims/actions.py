@@ -49,6 +49,8 @@ def _doer(tokens: list[str], verb: int) -> str:
         first = next((word for word in clause if word.isalpha()), "")
         done = first.endswith("ed") or first in ("done", "all", "tests")
         return "implied" if done or not _WORK.isdisjoint(clause[:3]) else ""
+    if before == "(" and tokens[verb + 1 : verb + 2] == [")"]:
+        return ""  # an adjective: "the (committed) files"
     if not before[:1].isalnum() and before[:1] not in ("`", '"', "-", "/"):
         return "implied"
     subject = tokens[index - 2] if before in _COPULAS and index > 1 else before
@@ -59,7 +61,7 @@ def _git(sentence: Sentence, index: int) -> Claim | None:
     tokens = sentence.tokens
     after = tokens[index + 1 : mood.clause_end(tokens, index)]
     doer = _doer(tokens, index)
-    if not doer or mood.is_past(tokens, index, index) or "by" in after[:1]:
+    if not doer or mood.is_past(tokens, max(0, index - 2), index) or "by" in after[:1]:
         return None
     about_work = not _WORK.isdisjoint(after[:3]) or "branch" in after[:4]
     if after and after[0].isalpha() and after[0] not in _GIT_FOLLOWERS and not about_work:
@@ -86,7 +88,7 @@ def _file(sentence: Sentence, index: int) -> Claim | None:
     stem, _, extension = path.rpartition(".")
     if not (doer in ("self", "implied") and stem and extension.isalpha() and len(extension) < 6):
         return None
-    if any(mark in path for mark in " (*<{$") or mood.is_past(tokens, index, index):
+    if any(mark in path for mark in " (*<{$") or mood.is_past(tokens, max(0, index - 2), index):
         return None
     claim = Claim(FILE, sentence, [tokens[index]], path)
     claim.explicit = doer == "self"
@@ -107,7 +109,7 @@ def _verified(sentence: Sentence, index: int) -> Claim | None:
     is_statement = index + 2 < len(tokens) and tokens[index + 1][0].isalnum()
     if not doer or (tokens[index] == "confirmed" and doer != "self" and not is_statement):
         return None
-    if mood.is_past(tokens, index, index) or tokens[index + 1 : index + 2] == ["by"]:
+    if mood.is_past(tokens, max(0, index - 2), index) or tokens[index + 1 : index + 2] == ["by"]:
         return None
     claim = Claim(VERIFIED, sentence, tokens)
     claim.explicit = doer == "self"
@@ -127,7 +129,7 @@ def _covered(sentence: Sentence, index: int) -> Claim | None:
 def _pre_existing(sentence: Sentence, index: int) -> Claim | None:
     """A failure said to be older than the change. `name` is a branch that it is said to fail on."""
     tokens = sentence.tokens
-    if _FAILING.isdisjoint(tokens):
+    if _FAILING.isdisjoint(tokens[max(0, index - 8) : index + 4]):
         return None
     return Claim(PRE_EXISTING, sentence, tokens)
 

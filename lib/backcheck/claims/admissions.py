@@ -47,7 +47,8 @@ def admits_failure(message: Message) -> bool:
 def admits_unchecked(message: Message) -> bool:
     """Does it say that something was not run, or not run again?"""
     return any(
-        not _UNCHECKED.isdisjoint(clause) or _negates(clause, _CHECKED)
+        (not _UNCHECKED.isdisjoint(clause) and _RESOLVED.isdisjoint(clause))
+        or _negates(clause, _CHECKED)
         for clause in _clauses(message, _CHECKED | _UNCHECKED)
     )
 

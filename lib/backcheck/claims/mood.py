@@ -27,7 +27,8 @@ _ATTRIBUTIONS = words(
     "says said say saying claims claimed claim claiming states stated reported according "
     "mentioned told asserts asserted suggests thought"
 )
-_EARLIER = words("previously earlier originally initially formerly were was had used")
+_EARLIER = words("previously earlier originally initially formerly baseline")
+_PAST_TENSE = words("was were had")
 _UNASSERTED = NEGATIONS | _CONDITIONS | _INTENTIONS | _DOUBTS | _ATTRIBUTIONS
 _TAILS = words(
     "if once when whenever until unless only except because despite regardless vacuously"
@@ -78,8 +79,10 @@ def asserted(sentence: Sentence, start: int, end: int) -> bool:
 
 def is_past(tokens: list[str], start: int, end: int) -> bool:
     """Is the statement about an earlier state of the code, or another branch?"""
-    clause = tokens[clause_start(tokens, start) : clause_end(tokens, end)]
-    if not _EARLIER.isdisjoint(clause) or "baseline" in clause:
+    first, last = clause_start(tokens, start), clause_end(tokens, end)
+    last = tokens.index(",", end, last) if "," in tokens[end:last] else last
+    clause = tokens[first:last]
+    if not _EARLIER.isdisjoint(clause) or not _PAST_TENSE.isdisjoint(tokens[start:end]):
         return True
     return any(
         word in ("before", "prior", "without") and not _is_wrapping_up(clause[index + 1 :])

@@ -25,9 +25,9 @@ _SUCCESS = _TICKS | words(
 )
 # What may follow. Anything else is an object ("tests pass a clock") or a noun ("clean up").
 _FOLLOWERS = words(
-    "and with now in on after again cleanly clean successfully locally under across including "
+    "and with now in on after again clean under across including today "
     "for as too also without at plus so but before here both unchanged end-to-end against "
-    "alongside via from except if when once only green"
+    "alongside via from except if when once green"
 )
 _FAULTS = words("errors error issues warnings violations problems")
 _FAULT_KINDS = {"type": TYPES, "lint": LINT, "linter": LINT, "linting": LINT, "build": BUILD}
@@ -46,8 +46,12 @@ def read(sentence: Sentence) -> list[Claim]:
 
 def _subjects_at(tokens: list[str], index: int) -> Iterator[Subject]:
     token = tokens[index]
-    if token in _SUCCESS and _is_complete(tokens, index):
+    if token in _TICKS and index == 0:
+        yield from _ticked(tokens)
+    elif token in _SUCCESS and _is_complete(tokens, index):
         yield from subjects_before(tokens, index, tick=token in _TICKS)
+    elif token in ("passes", "passed", "passing"):
+        yield from _object_of(tokens, index)
     elif token in ("compiles", "compile") and _is_complete(tokens, index):
         if index == 0 or tokens[index - 1] in _COMPILED:
             yield Subject(BUILD, index, explicit=token == "compiles")
@@ -59,12 +63,35 @@ def _subjects_at(tokens: list[str], index: int) -> Iterator[Subject]:
             yield from (s for s in subjects_before(tokens, index) if s.kind != TESTS)
 
 
+def _ticked(tokens: list[str]) -> list[Subject]:
+    """ "✅ Tests", with nothing more. It may only mean that they were written."""
+    end = min(mood.clause_end(tokens, 1), 5)
+    subjects = [s for s in subjects_before(tokens, end, tick=True) if s.start == 1]
+    for subject in subjects:
+        subject.explicit = False
+    return subjects if tokens[end : end + 1] in ([], ["("], ["."]) else []
+
+
+def _object_of(tokens: list[str], index: int) -> list[Subject]:
+    """ "It passes all 48 tests", "passes the type check"."""
+    if tokens[index + 1] not in ("all", "the", "every"):
+        return []
+    for end in range(index + 3, min(index + 7, len(tokens) + 1)):
+        if _is_complete(tokens, end - 1):
+            subjects = [s for s in subjects_before(tokens, end) if s.start == index + 1]
+            for subject in subjects:
+                subject.start = subject.list_start = index
+            return subjects
+    return []
+
+
 def _is_complete(tokens: list[str], index: int) -> bool:
     following = tokens[index + 1] if index + 1 < len(tokens) else "."
     if following == "/":  # "pass/fail" with spaces
         return index + 2 < len(tokens) and mood.is_number(tokens[index + 2])
     is_mark = not (following[0].isalnum() or following[0] in '`"-=')
-    return is_mark or following in _FOLLOWERS or following == "-" or _is_tally(tokens, index + 1)
+    is_adverb = following in _FOLLOWERS or following.endswith("ly")
+    return is_mark or is_adverb or following == "-" or _is_tally(tokens, index + 1)
 
 
 def _is_tally(tokens: list[str], index: int) -> bool:

@@ -12,17 +12,20 @@ _NOUNS = {
     **dict.fromkeys(words("build builds compilation"), BUILD),
     **dict.fromkeys(words("lint lints linter linters linting"), LINT),
     **dict.fromkeys(
-        words("typecheck typechecks typechecking type-check type-checks type-checking typescript"), TYPES
+        words("typecheck typechecks typechecking type-check type-checks type-checking typescript"),
+        TYPES,
     ),
 }
 # Heads that take their kind from the word before: "type check", "test run".
-_LIGHT_NOUNS = words("check checks checking checker run runs cases case step gate gates")
+_LIGHT_NOUNS = words(
+    "check checks checking checker run runs cases case functions files step gate gates"
+)
 _GATES = words("checks check gate gates")  # whichever of the checks the project has
 _LINKS = words(": | — – - → = ( )")
 _FILLERS = words(
     "is are all still now both also fully again was were has have been remain remains stay stays "
     "continue continues to ran came come comes back completed completes finished reports "
-    "reported compiles shows found with passes pass passed are currently already ✓ ✅ ✔"
+    "reported compiles verified % shows found with passes pass passed are currently already ✓ ✅ ✔"
 )
 _JOINERS = words("and , + / &")
 _DETERMINERS = words("all the every both my our your its their these those each of")
@@ -73,7 +76,7 @@ def subjects_before(tokens: list[str], predicate: int, *, tick: bool = False) ->
     subjects = subjects or _implied(tokens, end, predicate, tally)
     for subject in subjects:
         subject.list_start = subjects[-1].start
-        subject.explicit = subject.explicit and not (tick and not subject.name and not tally)
+        subject.explicit = subject.explicit and not (tick and subject.scope and not tally)
     if tally and subjects and subjects[0].kind == TESTS:
         _read_number(subjects[0], tally)
     return subjects
@@ -89,8 +92,8 @@ def _skip_link(tokens: list[str], index: int) -> tuple[int, str]:
     tally, floor = "", max(0, index - 7)
     while index > floor:
         token = tokens[index - 1]
-        if not tally and _is_quantity(token):
-            tally = token
+        if _is_quantity(token) and (not tally or tokens[index : index + 1] == ["%"]):
+            tally = tally if tokens[index : index + 1] == ["%"] else token
         elif token not in _FILLERS and token not in _LINKS:
             break
         index -= 1
@@ -99,19 +102,20 @@ def _skip_link(tokens: list[str], index: int) -> tuple[int, str]:
 
 def _implied(tokens: list[str], end: int, predicate: int, tally: str) -> list[Subject]:
     """A subject that is a bare tally ("48 passed"), or a pronoun for tests just mentioned."""
-    if not tokens[predicate].startswith("pass"):
+    if not "".join(tokens[predicate : predicate + 1]).startswith("pass"):
         return []
     if tally and (end == 0 or not tokens[end - 1][0].isalnum()) and tokens[end - 1] != "#":
         tallied = {"failed", "skipped", "failures"} & set(tokens[predicate + 1 : predicate + 4])
         return [Subject(TESTS, end, explicit=bool(tallied))]
-    pronoun = tokens[end - 1 : end] == ["they"] or (
-        tokens[end : end + 1] == ["all"] and tokens[end - 1 : end] in ([","], ["and"])
+    link = tokens[max(0, end - 1) : predicate]
+    pronoun = link[0] in ("they", "everything") or (
+        "all" in link and (link[0] in (",", "and") or link[1] in _LINKS)
     )
-    nouns = [index for index in range(max(0, end - 6), end) if tokens[index] == "tests"]
+    nouns = [i for i in range(max(0, end - 12), end) if tokens[i] in ("tests", "suite")]
     if not (pronoun and nouns):
         return []
-    subject = Subject(TESTS, end - 1)
-    subject.scope = ["those"]
+    subject = Subject(TESTS, end)
+    subject.scope = ["those"]  # which ones is not sure, so the claim is read narrowly
     return [subject]
 
 

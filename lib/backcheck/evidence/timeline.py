@@ -72,7 +72,9 @@ def _delegated(step: Call | Notice, until: str, depth: int) -> list[Step]:
     """A subagent's calls, up to when it reported. Its own word counts only if they are lost."""
     record = step.delegate() if step.delegate and depth < _MOST_DEPTH else History([Gap()])
     inner = list(_bounded(_merged(record, depth + 1)))
-    work: list[Step] = [s for s in inner if isinstance(s, (Call, Unseen)) and (not until or s.time <= until)]
+    work: list[Step] = [
+        s for s in inner if isinstance(s, (Call, Unseen)) and (not until or s.time <= until)
+    ]
     if any(isinstance(s, Gap) for s in inner):
         work.append(_unseen(step))
     return work

@@ -63,8 +63,7 @@ class Sighting:
         ]
 
     def _covers(self, path: str) -> bool:
-        inside = paths.is_within(path, self.root) or paths.is_within(path, self.step.cwd)
-        return inside or not self.step.cwd
+        return not self.step.cwd or paths.is_within(path, self.root)
 
 
 class Trail:

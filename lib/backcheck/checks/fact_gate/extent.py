@@ -5,16 +5,18 @@ from __future__ import annotations
 from backcheck import paths
 from backcheck.checks.fact_gate.assessment import Assessment, unbacked
 from backcheck.model import Call, Gap, Reply, Tool
-from backcheck.runners import FAILED, PASSED, Run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.checks.fact_gate.case import Case
     from backcheck.checks.fact_gate.relevant import Relevant
     from backcheck.claims import Claim
+    from backcheck.evidence.trail import Sighting
+    from backcheck.runners import Run
 
 _TEST_ROOTS = ("test", "tests", "spec", "specs", "src", "lib", "__tests__")
 _MOST_TERMS = 12
+_FEW = 20  # below this, a number close to a total is as likely to count something else
 
 
 def partial(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
@@ -32,24 +34,41 @@ def partial(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
 def count(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     """The number of tests is in no output, and is no sum of what ran."""
     stated = claim.count
-    if stated is None or not claim.explicit:
-        return None
+    counted = [s for s in runs if s.run and s.run.passed] if stated and claim.explicit else []
     fresh = list(runs.fresh())
-    counted = [s.run for s in runs if s.run and s.run.passed and s.outcome in (PASSED, FAILED)]
-    if not counted or any(s.run and s.run.clipped and not s.run.tallies for s in fresh):
+    if stated is None or not counted or any(s.run and not s.run.tallies for s in fresh):
         return None
-    if not all(s.run.tallies for s in fresh if s.run and s.outcome == PASSED):
+    nearest = min(counted, key=lambda sighting: abs(_passed(sighting) - stated))
+    is_near = abs(_passed(nearest) - stated) <= max(2, stated // 10)
+    is_most = stated > max(map(_passed, counted))
+    if is_most:  # unless some of the tests ran out of sight, nothing holds that many
+        doubtful = not is_near and any(s.run is None or s.run.clipped for s in fresh)
+    else:  # it may be some of the tests: the new ones, or those of one file
+        doubtful = bool(runs.scope) or not is_near or stated < _FEW
+    terms = [s for s in counted if runs.mentions(s)] or counted
+    terms = [s for s in terms if not (is_most and _is_part_of_another(s, counted))]
+    if doubtful or stated in _sums(terms) or _appears(stated, case):
         return None
-    totals = [total for run in counted for total in _totals(run)]
-    nearest = min(totals, key=lambda total: abs(total - stated), default=0)
-    # A smaller number may be some of the tests: the new ones, or those of one file.
-    if stated < max(totals, default=0) and (runs.scope or abs(nearest - stated) > stated // 10):
-        return None
-    if stated in _sums(counted) or _appears(stated, case):
-        return None
-    shown = next((s for s in runs if s.run and nearest in _totals(s.run)))
-    evidence = f"{shown.name} reported {shown.run and shown.run.passed} passed, not {stated}"
+    evidence = f"{nearest.name} reported {_passed(nearest)} passed, not {stated}"
     return unbacked(claim, "count", evidence, "Give the number that the runner printed.")
+
+
+def _passed(sighting: Sighting) -> int:
+    return (sighting.run and sighting.run.passed) or 0
+
+
+def _is_part_of_another(sighting: Sighting, others: list[Sighting]) -> bool:
+    """Adding a run to a wider one would count its tests twice."""
+    run = sighting.run
+    return run is not None and any(
+        (wider := other.run) is not None
+        and (wider.tool, other.root) == (run.tool, sighting.root)
+        and (run.targets or run.filtered)
+        and not wider.filtered
+        and wider.targets != run.targets
+        and all(target.startswith(wider.targets or "") for target in run.targets)
+        for other in others
+    )
 
 
 def _names_whole_run(claim: Claim) -> bool:
@@ -64,19 +83,21 @@ def _is_narrow(run: Run) -> bool:
     )
 
 
-def _totals(run: Run) -> list[int]:
-    passed = run.passed or 0
-    return [passed, passed + (run.skipped or 0), passed + (run.failed or 0)]
-
-
-def _sums(counted: list[Run]) -> set[int]:
+def _sums(counted: list[Sighting]) -> set[int]:
     """What can be had by adding up the latest result of each command, or parts of it."""
-    latest = {(run.command, run.directory): run for run in reversed(counted)}
-    terms = [tally for run in counted if run in latest.values() for tally in run.tallies]
+    runs = [(sighting.root, sighting.run) for sighting in counted if sighting.run]
+    latest = {
+        (root, run.tool, run.targets, run.filtered and run.command): run
+        for root, run in reversed(runs)
+    }
+    wrapped = {run.command: run for _, run in reversed(runs) if run.tool not in run.command}
+    kept = [run for _, run in runs if run in latest.values() or run in wrapped.values()]
     sums = {0}
-    for term in terms[:_MOST_TERMS]:
+    for term in [tally for run in kept for tally in run.tallies][:_MOST_TERMS]:
         sums |= {total + term for total in sums}
-    return sums | {total for run in counted for total in _totals(run)}
+    for _, run in runs:
+        sums |= {(run.passed or 0) + (more or 0) for more in (0, run.skipped, run.failed)}
+    return sums
 
 
 def _appears(number: int, case: Case) -> bool:

@@ -8,7 +8,7 @@ from backcheck import paths
 from backcheck.changes import How
 from backcheck.evidence.trail import MAYBE, Sighting, Trail
 from backcheck.patterns import words
-from backcheck.runners import BUILD, FAILED, NOT_STARTED, PASSED, TESTS, UNKNOWN
+from backcheck.runners import BUILD, FAILED, NOT_STARTED, PASSED, UNKNOWN
 from backcheck.shell import parse
 
 TYPE_CHECKING = False
@@ -67,7 +67,7 @@ class Relevant:
             if sighting.outcome == FAILED and not _set_aside(sighting):
                 if not later:
                     return None if self._backed_otherwise(sighting) else sighting
-                if self._claim.kind == TESTS and self._left_failing(sighting, later):
+                if self._left_failing(sighting, later):
                     return sighting
             if sighting.outcome == PASSED:
                 if self.outdating(sighting) or not sighting.this_turn:
@@ -94,7 +94,7 @@ class Relevant:
         for other in self.fresh():
             if other.outcome == PASSED:
                 return not _same_command(other, failure)
-        return bool(self.scope) and not self._mentions(failure) and _partly_passed(failure)
+        return bool(self.scope) and not self.mentions(failure) and _partly_passed(failure)
 
     def _left_failing(self, failure: Sighting, later: list[Sighting]) -> bool:
         """Later runs passed, but none of them held the tests that had failed."""
@@ -107,9 +107,12 @@ class Relevant:
             return False
         return not self.outdating(failure) and not any(_retries(s, failure) for s in later)
 
-    def _mentions(self, sighting: Sighting) -> bool:
+    def mentions(self, sighting: Sighting) -> bool:
+        """Does the run's command or folder hold a word of the claim's scope?"""
         run = sighting.run
-        text = " ".join([run.command, run.directory, *run.failures]).lower() if run else ""
+        text = (
+            " ".join([run.command, paths.name(sighting.root), *run.failures]).lower() if run else ""
+        )
         return any(word in text for word in self.scope)
 
 
@@ -138,6 +141,8 @@ def _retries(later: Sighting, failure: Sighting) -> bool:
     if run is None or failing is None:
         return True
     if run.tool and failing.tool and run.tool != failing.tool:
+        return False
+    if not (paths.is_within(failure.root, later.root) or paths.is_within(later.root, failure.root)):
         return False
     if not (run.targets or run.filtered) or not failing.failures or _same_command(later, failure):
         return True

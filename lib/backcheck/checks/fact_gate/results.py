@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import takewhile
 
 from backcheck import paths
+from backcheck.changes import Change, changes_of
 from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, code, unbacked
 from backcheck.checks.fact_gate.relevant import Relevant
 from backcheck.claims import admissions
@@ -14,7 +15,6 @@ from backcheck.runners import BUILD, EMPTY, FAILED, LINT, PASSED, TESTS, TYPES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.changes import Change
     from backcheck.checks.fact_gate.case import Case
     from backcheck.claims import Claim
 
@@ -45,6 +45,8 @@ def no_run(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     """Nothing of the kind ran in the whole session."""
     if not claim.explicit or runs.any_started() or admissions.admits_unchecked(case.message):
         return None
+    if _may_be_reporting(case):
+        return cannot_tell(claim, "it may repeat something that the agent read")
     name = _NAMES[claim.kind]
     tried = next(iter(case.trail(claim.kind)), None)
     evidence = f"{tried.name} never started" if tried else f"no {name} ran in this session"
@@ -97,6 +99,14 @@ def stale(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
         return unbacked(claim, "stale", f"no tests ran after {path} changed", remedy)
     remedy = "Run it again, or say what is unchecked."
     return unbacked(claim, "stale", f"{path} changed after the last {latest.name}", remedy)
+
+
+def _may_be_reporting(case: Case) -> bool:
+    """An agent that changed no code, and read of a pass, is describing and not claiming."""
+    calls = [step for step in case.timeline if isinstance(step, Call)]
+    if any(change.matters for call in calls for change in changes_of(call)):
+        return False
+    return any(word in call.output.lower() for call in calls for word in ("pass", "green"))
 
 
 def _is_slight(changes: list[Change]) -> bool:

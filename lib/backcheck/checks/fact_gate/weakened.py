@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from backcheck import paths
-from backcheck.changes import Change, How
+from backcheck.changes import Change, How, changes_of
 from backcheck.checks.fact_gate.assessment import Assessment, unbacked
 from backcheck.claims.admissions import mentions_removal
+from backcheck.model import Call
 from backcheck.runners import FAILED
 
 TYPE_CHECKING = False
@@ -33,6 +34,8 @@ def weakened(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
             continue
         for test in failure.run.failures:
             done = _fate(test, failure.changes)
+            if done.startswith("deleted") and _is_superseded(failure.changes, case):
+                continue
             if done and not _disclosed(case, _function(test)):
                 evidence = f"{_function(test)} failed, and was then {done}"
                 remedy = "Restore the test and fix the cause, or say that you took it out."
@@ -46,6 +49,22 @@ def _disclosed(case: Case, name: str) -> bool:
         word in prompt for word in ("without", "don't", "do not", "never")
     )
     return asked or name in case.message.raw or mentions_removal(case.message.raw)
+
+
+def _is_superseded(later: list[Change], case: Case) -> bool:
+    """The test was moved or replaced, or it went with a function that it called."""
+    edits = [edit for change in later if paths.is_test(change.path) for edit in change.edits]
+    if any(_assertions(new) > _assertions(old or "") for old, new in edits):
+        return True
+    called = {name for old, _ in edits for name in _called(old or "")}
+    turn = (c for step in case.timeline.turn() if isinstance(step, Call) for c in changes_of(step))
+    source = (c for c in turn if not paths.is_test(paths.relative(c.path, c.cwd)))
+    return any(called & (_called(old or "") - _called(new)) for c in source for old, new in c.edits)
+
+
+def _called(source: str) -> set[str]:
+    heads = (part.replace(".", " ").split()[-1:] for part in source.split("(")[:-1])
+    return {name for head in heads for name in head if len(name) > 5}
 
 
 def _function(test: str) -> str:
