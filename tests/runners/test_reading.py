@@ -131,9 +131,8 @@ class Reading(unittest.TestCase):
             ("python -m pytest", "python: No module named pytest", 1, "tests not-started"),
             ("cd typo && pytest", "bash: cd: typo: No such file or directory", 1,
              "tests not-started"),
-            ("go test ./typo", "stat /shop/typo: directory not found\nFAIL\t./typo [setup failed]", 1,
-            
-             "tests not-started"),
+            ("go test ./typo", "stat /shop/typo: directory not found\nFAIL\t./typo [setup failed]",
+             1, "tests not-started"),
             ("pytest", lines("No such file or directory: 'a'", RED), 1, "tests failed"),
         ])  # fmt: skip
 
@@ -143,6 +142,7 @@ class Reading(unittest.TestCase):
             ("npm run check", "> shop@1 check\n> tsc && eslint .", 0, "types passed, lint passed"),
             ("npm test", TSC_BAD, 2, "tests unknown, types failed"),
             ("npm test", "> jest\nTests:  2 passed, 2 total\n> ./other.sh", 1, "tests unknown"),
+            ("npm run typecheck; git push", lines("> tsc", TSC_BAD), 0, "types failed"),
             ("npm run build", TSC_BAD, 2, "build failed, types failed"),
             ("pnpm lint | tail -1", " ELIFECYCLE  Command failed with exit code 1.", 0,
              "lint failed"),

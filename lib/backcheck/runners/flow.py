@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from backcheck.patterns import lazy, words
 from backcheck.runners.output import lines_with
 
@@ -17,6 +19,7 @@ _FIRST_OF_PIPE = ("${PIPESTATUS[0]}", "${pipestatus[1]}", "$pipestatus[1]")
 _LAST_STATUS = ("$?", "$LASTEXITCODE")
 _NUMBER_LINE = lazy(r"(?m)^\d{1,3}$")
 _SOME_FAILURE = 1
+_MAX_LOOKALIKES = 2000
 
 
 class Link:
@@ -106,7 +109,7 @@ def _find_echo(text: str, start: int, fixed: str, rest: str) -> tuple[int, str] 
     if not fixed:
         number = _NUMBER_LINE().search(text, start)
         return (number.start(), number[0]) if number else None
-    for position, line in lines_with(text[start:], fixed):
+    for position, line in islice(lines_with(text[start:], fixed), _MAX_LOOKALIKES):
         if line.startswith(fixed) if rest else line.strip() == fixed:
             return start + position, line
     return None

@@ -45,8 +45,7 @@ def _read(call: Call, test_commands: Sequence[str]) -> list[Run]:
     text = flow.split_output(links, call.command, text, whole=finished and not call.cut)
     flow.follow_files(links)
     checks = [link for link in links if link.invocation]
-    inner = {link: _announced(link, text) for link in checks}
-    shares = _share_output(checks, inner, text)
+    shares, inner = _share_output(checks, text)
     for link in checks:
         link.ran = True if shares[link] and link.ran is None else link.ran
     if links[0].command.text:
@@ -58,7 +57,9 @@ def _read(call: Call, test_commands: Sequence[str]) -> list[Run]:
         link.ran = False if stopped else link.ran
         if link.invocation:
             setting = _setting(call, link, link.invocation, checks, text)
-            found = list(_runs_of_link(link, link.invocation, shares[link], inner[link], setting))
+            found = list(
+                _runs_of_link(link, link.invocation, shares[link], inner.get(link, []), setting)
+            )
             runs += found
             failed = any(run.outcome in (FAILED, NOT_STARTED) for run in found)
             stopped = stopped or (failed and link.command.after == "&&")
@@ -82,26 +83,29 @@ def _bad_cd(link: Link, text: str) -> bool:
     return bool(link.command.directory) and ("cd: " in text or "cd:1: " in text)
 
 
-def _announced(link: Link, text: str) -> list[Invocation]:
-    """The checks that a task runner or hook said it was starting."""
-    if link.invocation is None or link.invocation.role == TOOL:
-        return []
-    lines = steps.announced(text[slice(*link.span)])
-    found = (invocation_of(command) for line in lines for command in parse(line))
+def _announced(text: str) -> list[Invocation]:
+    """The tools that a task runner or hook said it was starting."""
+    found = (invocation_of(command) for line in steps.announced(text) for command in parse(line))
     return [invocation for invocation in found if invocation and invocation.tool]
 
 
 def _share_output(
-    checks: list[Link], inner: dict[Link, list[Invocation]], text: str
-) -> dict[Link, list[Result]]:
+    checks: list[Link], text: str
+) -> tuple[dict[Link, list[Result]], dict[Link, list[Invocation]]]:
+    """Each link's results, and the tools that it announced."""
     shares: dict[Link, list[Result]] = {}
+    inner: dict[Link, list[Invocation]] = {}
     for span in dict.fromkeys(link.span for link in checks):
-        group = [link for link in checks if link.span == span]
-        started = [i for link in group for i in (link.invocation, *inner[link]) if i]
+        group, part = [link for link in checks if link.span == span], text[slice(*span)]
+        wrappers = [link for link in group if link.invocation and link.invocation.role != TOOL]
+        announced = _announced(part) if wrappers else []
+        if len(wrappers) == 1:
+            inner[wrappers[0]] = announced
+        started = [link.invocation for link in group if link.invocation] + announced
         named = list(dict.fromkeys(i.tool for i in started if i.tool))
         any_tool = any(i.tool is None or not i.tool.signs for i in started)
-        shares.update(share(read_results(text[slice(*span)], named, any_tool=any_tool), group))
-    return shares
+        shares.update(share(read_results(part, named, any_tool=any_tool), group))
+    return shares, inner
 
 
 def _setting(call: Call, link: Link, what: Invocation, checks: list[Link], text: str) -> Setting:

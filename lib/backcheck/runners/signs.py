@@ -80,7 +80,7 @@ class Sign:
             if "groups" in fields:
                 tally = {"broken": tally.get("failed", 0)}
             counts.update({name: counts.get(name, 0) + count for name, count in tally.items()})
-        return counts, fields.get("name", "")
+        return counts, fields.get("name", "").strip()
 
     def _compile(self) -> re.Pattern[str]:
         source = "".join(

@@ -94,8 +94,7 @@ def hook_runs(text: str) -> Iterator[Run]:
     """A run for each hook whose name says what it checks."""
     verdicts = _VERDICTS + _LEFTHOOK_VERDICTS if "lefthook" in text else _VERDICTS
     for verdict, leads, outcome in verdicts:
-        for _, line in lines_with(text, verdict) if verdict in text else ():
-            summary = line.strip()
+        for summary in dict.fromkeys(line.strip() for _, line in lines_with(text, verdict)):
             if summary.startswith(verdict) if leads else summary.endswith(verdict):
                 run = _hook_run(summary.replace(verdict, "").strip(". "), outcome)
                 if run:

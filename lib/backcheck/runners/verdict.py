@@ -96,7 +96,9 @@ def _did_not_start(run: Run, results: list[Result], setting: Setting) -> bool:
     line = steps.misuse(setting.text)
     if not line and setting.status not in _CANNOT_EXECUTE:
         return False
-    names_it = any(word in line for word in setting.words)
+    # A diagnostic's path may be on the line below it.
+    below = setting.text.partition(line + "\n")[2].partition("\n")[0] if line else ""
+    names_it = any(word in line or f"--> {word}:" in below for word in setting.words)
     if results and not names_it and not any(word[2:-4] in line for word in _paths(setting)):
         return False
     certain = names_it or (setting.alone and bool(setting.status)) or not line or bool(results)

@@ -54,7 +54,7 @@ TOOLS = [
         counts=["Tests run: {total}, {tally:Failures}"],
         fails=["?*Compilation failure*", "+*There are test failures*"],
         empties=["?Tests are skipped.", "?No tests to run."],
-        names=["?{name} *Time elapsed: * <<< {word}!"],
+        names=["?{name} Time elapsed: # {word}~<<< {word}!"],
         each_pass=["+?BUILD SUCCESS"],
         filters="-Dtest -Dgroups -Dit.test", scopes="-pl --projects", valued="-f -P -s",
         covers=_COMPILES, in_parts=True,
