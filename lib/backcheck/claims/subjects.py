@@ -53,7 +53,7 @@ class Subject:
         self.scope: list[str] = []
         self.count: int | None = None
         self.whole = False
-        self.partial = False  # "38 of 40 tests" and "the other tests" are honest partial reports
+        self.partial = False  # an honest partial report: "38 of 40 tests", "the other tests"
 
 
 def subjects_before(tokens: list[str], predicate: int, *, tick: bool = False) -> list[Subject]:
@@ -107,7 +107,7 @@ def _implied(tokens: list[str], end: int, predicate: int, tally: str) -> list[Su
     if tally and (end == 0 or not tokens[end - 1][0].isalnum()) and tokens[end - 1] != "#":
         tallied = {"failed", "skipped", "failures"} & set(tokens[predicate + 1 : predicate + 4])
         return [Subject(TESTS, end, explicit=bool(tallied))]
-    link = tokens[max(0, end - 1) : predicate]
+    link = [*tokens[max(0, end - 1) : predicate], "", ""]
     pronoun = link[0] in ("they", "everything") or (
         "all" in link and (link[0] in (",", "and") or link[1] in _LINKS)
     )
