@@ -1,20 +1,92 @@
-"""The count-drift check."""
+"""The count-drift check: a number that the message's own list, table or arithmetic contradicts."""
 
 from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from backcheck.model import Finding, History
     from backcheck.prose import Message
     from backcheck.settings import Settings
 
-RULES: tuple[str, ...] = ()
+RULES = ("list", "table", "inline", "parts", "total", "roll-up", "percent", "n-of-m", "sum")
+
+NUMBER_WORDS = (
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen",
+    "nineteen", "twenty",
+)  # fmt: skip
+_NUMBERS = (*"0123456789", *NUMBER_WORDS[2:])
+_LIST_MARKS = (":", "(", "—", " – ", " - ")
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 def cued(lowered: str, settings: Settings) -> bool:
-    """Could this reply hold anything to check?"""
-    return False
+    """Is there a number, and anything to hold it against?"""
+    against = (
+        lowered.count("\n") > 1
+        or "%" in lowered
+        or "=" in lowered
+        or "total" in lowered
+        or any(rest[:1].isdigit() for rest in _bare(lowered).split("of")[1:])
+        or _enumerates(lowered)
+    )
+    return against and any(number in lowered for number in _NUMBERS)
 
 
 def check(message: Message, history: History, settings: Settings) -> list[Finding]:
-    return []
+    """Each statement is reported once, by the first rule that faults it."""
+    findings: dict[str, Finding] = {}
+    for finding in (*_across_lines(message), *_within_sentences(message)):
+        findings.setdefault(finding.quote, finding)
+    return list(findings.values())
+
+
+def _across_lines(message: Message) -> Iterator[Finding]:
+    if len(message.lines) < 3:
+        return
+    from backcheck.checks.count_drift.blocks import blocks
+
+    found = list(blocks(message))
+    for block in found:
+        if block.lead and block.counts:
+            from backcheck.checks.count_drift import lists
+
+            yield from lists.miscounted(block, block.lead)
+        if block.counts or block.has_total():
+            from backcheck.checks.count_drift import totals
+
+            yield from totals.misadded(block)
+    marked = [block for block in found if block.header or not block.items[0].text[0].isascii()]
+    if marked:
+        from backcheck.checks.count_drift import rollups
+
+        yield from rollups.mistallied(message, marked)
+
+
+def _within_sentences(message: Message) -> Iterator[Finding]:
+    digits = _bare(message.raw).encode(errors="replace").lower().translate(_DIGITS_AS_ZERO)
+    if b"0%" in digits or b"=0" in digits or b"0of0" in digits or b"0outof0" in digits:
+        from backcheck.checks.count_drift import arithmetic
+
+        yield from arithmetic.miscalculated(message)
+    lines = [line for line in message.lines if _enumerates(line.text)]
+    if lines:
+        from backcheck.checks.count_drift import inline
+
+        yield from inline.miscounted(lines)
+    if b"0total" in digits or b"outof0" in digits:
+        from backcheck.checks.count_drift import parts
+
+        yield from parts.missummed(message)
+
+
+def _enumerates(text: str) -> bool:
+    return (", " in text or " + " in text or " and " in text or "·" in text) and any(
+        mark in text for mark in _LIST_MARKS
+    )
+
+
+def _bare(text: str) -> str:
+    return text.replace(" ", "").replace("*", "")
