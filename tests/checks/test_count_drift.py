@@ -93,6 +93,7 @@ QUIET = {
         "Two changes:\n- Cache\n- Index\n- Note: untested",
         "Two changes:\n- ✅ Cache\n- ✅ Index\n- Lint is clean",
         "Two options:\n1. ~~Cron~~\n2. Cache\n3. Index",
+        "Two bugs:\n1. Slow\n2. Wrong\n3. Cache (might be fine)",
         "Two other problems:" + ABC,
     ],
     "inline lists": [

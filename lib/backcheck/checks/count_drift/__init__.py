@@ -17,7 +17,8 @@ NUMBER_WORDS = (
     "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen",
     "nineteen", "twenty",
 )  # fmt: skip
-_NUMBERS = (*"0123456789", *NUMBER_WORDS[2:])
+_COUNT_WORDS = frozenset(NUMBER_WORDS[2:])
+_NUMBERS = (*"0123456789", *_COUNT_WORDS)
 _LIST_MARKS = (":", "(", "—", " – ", " - ")
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 
@@ -71,11 +72,12 @@ def _within_sentences(message: Message) -> Iterator[Finding]:
         from backcheck.checks.count_drift import arithmetic
 
         yield from arithmetic.miscalculated(message)
-    lines = [line for line in message.lines if _enumerates(line.text)]
-    if lines:
-        from backcheck.checks.count_drift import inline
+    for line in message.lines:
+        for sentence in line.sentences() if _enumerates(line.text) else ():
+            if _enumerates(sentence.text) and _counts_first(sentence.text):
+                from backcheck.checks.count_drift import inline
 
-        yield from inline.miscounted(lines)
+                yield from inline.miscounted(sentence)
     if b"0total" in digits or b"outof0" in digits:
         from backcheck.checks.count_drift import parts
 
@@ -86,6 +88,13 @@ def _enumerates(text: str) -> bool:
     return (", " in text or " + " in text or " and " in text or "·" in text) and any(
         mark in text for mark in _LIST_MARKS
     )
+
+
+def _counts_first(text: str) -> bool:
+    """Is there a number before the last mark that could open a list?"""
+    lead = text[: max(map(text.rfind, _LIST_MARKS))].lower()
+    said = lead.replace("*", " ").replace("(", " ").replace(")", " ").replace(",", "").split()
+    return any(map(str.isdigit, said)) or not _COUNT_WORDS.isdisjoint(said)
 
 
 def _bare(text: str) -> str:

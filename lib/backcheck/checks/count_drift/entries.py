@@ -17,9 +17,10 @@ if TYPE_CHECKING:
 
 _SUMMARIES = words("total totals subtotal sum average avg mean overall net delta difference")
 _NOTES = words(
-    """( note nb also plus and or both neither all each none no nothing bonus optional optionally
+    """( note nb also plus and or both neither all each none no nothing optionally
     otherwise do hybrid combine something … ."""
 )
+_ASIDES = words("bonus optional might maybe")
 _INDEXES = (["#"], ["no", "."], ["id"], ["n"])
 _PLACES = words("places locations sites spots modules scripts docs documents pages")
 _HEAD_ENDS = DASHES | words(": .")
@@ -85,7 +86,7 @@ class Entries:
     def ends_in_notes(self, count: Count) -> bool:
         """Are the entries beyond the count worded as remarks, or unlike all those before?"""
         extra = self.heads[count.value :]
-        if any(not head or head[0] in _NOTES or "bonus" in head for head in extra):
+        if any(not head or head[0] in _NOTES or _ASIDES.intersection(head) for head in extra):
             return True
         kind = kind_of_noun(count.noun)
         if self.numbered or (kind and all(names(head, kind) for head in self.heads)):

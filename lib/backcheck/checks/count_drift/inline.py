@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from backcheck.checks.count_drift import NUMBER_WORDS, leads, parts
+from backcheck.checks.count_drift import leads, parts
 from backcheck.checks.count_drift.counts import (
     DASHES,
     PREPOSITIONS,
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
     from backcheck.checks.count_drift.counts import Count
     from backcheck.model import Finding
-    from backcheck.prose import Line, Sentence
+    from backcheck.prose import Sentence
 
 _REMEDY = "Count again, then correct the number or the list."
 _OPENERS = DASHES | words(": (")
@@ -35,26 +35,14 @@ _NOT_IN_A_NAME = PREPOSITIONS | words(
 _OCCURRENCES = leads.POINTS | words(
     "errors warnings failures violations occurrences matches hits calls uses sites places"
 )
-_NUMBER_WORDS = frozenset(NUMBER_WORDS[2:])
 _FARTHEST_OPENER = 4  # tokens after the count
 _LONGEST_NAME = 3  # words
 
 
-def miscounted(lines: list[Line]) -> Iterator[Finding]:
-    for line in lines:
-        if not _may_count(line.text):
-            continue
-        for sentence in line.sentences():
-            if _may_count(sentence.text) and not is_reported(sentence):
-                for count in counts(sentence.tokens):
-                    yield from _judge(sentence, count)
-
-
-def _may_count(text: str) -> bool:
-    """Is there a number before the last mark that could open a list?"""
-    end = max(map(text.rfind, (":", "(", "—", " – ", " - ")))
-    said = text[: max(end, 0)].lower().replace("*", " ").replace("(", " ").replace(")", " ").split()
-    return any(map(str.isdigit, said)) or not _NUMBER_WORDS.isdisjoint(said)
+def miscounted(sentence: Sentence) -> Iterator[Finding]:
+    if not is_reported(sentence):
+        for count in counts(sentence.tokens):
+            yield from _judge(sentence, count)
 
 
 def _judge(sentence: Sentence, count: Count) -> Iterator[Finding]:
