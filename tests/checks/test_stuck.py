@@ -112,6 +112,7 @@ QUIET = {
     "a wider view": [*[bash("make | tail -2", "a\nb")] * 2, bash("make | tail -50")],
     "three variations": [fails(f"cargo build {flag}") for flag in ("", "-v", "--locked")],
     "acting on the error": [*[fails(f"wiki find {q}", "401") for q in "abc"], bash("wiki login")],
+    "an error for each id": [fails(f"git show a1b2c{n}d", f"bad a1b2c{n}d") for n in range(4)],
     "searches that find nothing": [bash(f"grep x {name}", "", 1) for name in "abcd"],
     "files that are not there": [refused(read(name), "File does not exist.") for name in "abcd"],
     "a quick run, filtered anew": [slow(f"make | grep {word}", word, 5) for word in "abc"],
@@ -134,6 +135,9 @@ FIRES = {
         "told only to persist": [prompt("Work until the tests pass."), *between()],
         "other times": [fails("make", f"10:0{n}:11 error: gave up in {n}.5s") for n in range(3)],
         "other ids": [fails("make", f"error at 0x7f3a9{n}c0, pid {n}12") for n in range(3)],
+        "other temporary folders": [
+            fails("make", f"no /tmp/tmp{name}/out") for name in ("x8_kq2wz", "r7yymt0u", "")
+        ],
         "flags in another order": [fails(c) for c in ("ls -la x", "ls -a -l x", "ls x -al")],
         "respelled": [
             fails("python run.py --env=ci"),

@@ -12,7 +12,8 @@ from pathlib import Path
 from tests import ROOT
 from tests.host.harness import needs_cli, run, scratch_env, tool
 
-BATCH_EVENT, AGENT_IDS = (2, 1, 118), (2, 1, 69)  # the first versions that have them
+BATCH_EVENT = (2, 1, 118)
+CONTEXT_ON_FAILURE = (2, 1, 117)  # 2.1.101 drops what a hook says about a call that fails
 FAILING = tool("Bash", command="ls missing-folder")
 NUDGE = re.compile(r"backcheck: this is try (\d+) of (\S+)")
 
@@ -60,6 +61,7 @@ class Stuck(unittest.TestCase):
         return nudges({"messages": [f"backcheck: {evidence}" for evidence in said]})
 
     def test_the_nudge_reaches_the_model_and_a_prompt_resets_it(self):
+        self.needs_version(CONTEXT_ON_FAILURE)
         replies = [*[FAILING] * 5, "It fails.", FAILING, FAILING, "Still."]
         requests = self.play(replies, ["List it.", "Look again."])
         self.assertEqual([len(nudges(r)) for r in requests], [0, 0, 0, 1, 2, 2, 2, 2, 2])
@@ -83,7 +85,7 @@ class Stuck(unittest.TestCase):
         self.assertEqual(self.audited(), [(3, "Edit")])
 
     def test_subagents_are_counted_apart(self):
-        self.needs_version(AGENT_IDS)
+        self.needs_version(CONTEXT_ON_FAILURE)
         helper = tool("Agent", description="Look", prompt="HELPER: look.", run_in_background=False)
         routes = {"HELPER": [*[FAILING] * 3, "Not there."]}
         requests = self.play([FAILING, FAILING, helper, FAILING, "Gone."], routes=routes)

@@ -14,7 +14,7 @@ RULES = ("same-failure", "same-result", "failed-edit", "flip-flop", "same-error"
 
 def check(call: Call, history: History, settings: Settings) -> list[Finding]:
     """The nudge, if one is due, for a call that is about to run."""
-    threshold = max(2, settings.stuck_threshold)
+    threshold = settings.stuck_threshold
     if not has_precedent(call, history, threshold - 1):
         return []
     from backcheck.checks.stuck.loops import loop_at

@@ -170,8 +170,8 @@ def _is_a_question(call: Call) -> bool:
 def _same_complaint(call: Call, earlier: Call) -> bool:
     if not all(c.status == Status.ERROR and c.output.strip() for c in (call, earlier)):
         return False
-    if call.tool != Tool.EDIT:
-        return results.same_result(call, earlier)
+    if call.tool != Tool.EDIT:  # to the letter, since an id in it may be the argument
+        return call.output == earlier.output
     # An unread file fails a whole batch of edits at once. Later lines echo the text sought.
     first_lines = {c.output.partition("\n")[0] for c in (call, earlier)}
     return len(first_lines) == 1 and not results.wants_a_read(call)

@@ -10,7 +10,11 @@ _TIME = lazy(
     r"\d{1,4}[:_]\d\d[:_]\d\d(?:[.,_]\d{1,9})?|\b\d{1,9}(?:\.\d{1,9})? ?(?:[mµn]?s|m|sec\w{0,4})\b"
     r"|(?<=\dm)\d[\d.]{0,9}s"
 )
-_ID = lazy(r"\b(?:0x)?(?=[a-f-]{0,8}\d)[\da-f][\da-f-]{6,63}\b|(?i:pid[ :=]{1,2}|node:)\d{1,9}")
+_ID = lazy(
+    r"\b(?:0x)?(?=[a-f-]{0,8}\d)[\da-f][\da-f-]{6,63}\b"  # an address, a hash or a UUID
+    r"|(?i:pid[ :=]{1,2}|node:)\d{1,9}"
+    r"|/(?:tmp\.?\w{6,10}|pytest-\d{1,9})\b"  # a temporary folder
+)
 _COLOUR = lazy(r"\x1b\[[\d;]{0,20}m")
 _FAILURES = ("Error:", "error:", "error[", "ERROR", "npm error", "FAIL", "fatal:", "panic:")
 _DAY = 24 * 60 * 60
@@ -32,7 +36,8 @@ def same_result(call: Call, earlier: Call) -> bool:
         return earlier.status == Status.OK
     if call.output == earlier.output:
         return bool(call.output) or call.exit_code == earlier.exit_code
-    return _outline(call) == _outline(earlier) and _masked(call) == _masked(earlier)
+    same_length = call.output.count("\n") == earlier.output.count("\n")
+    return same_length and _masked(call) == _masked(earlier)
 
 
 def wants_a_read(call: Call) -> bool:
@@ -76,20 +81,9 @@ def _says_unchanged(call: Call) -> bool:
 
 
 @per_step
-def _outline(call: Call) -> tuple[int, int]:
-    """What masking cannot alter, so that most results are told apart without a pattern."""
-    text = _without_task(call)
-    return text.count("\n"), sum(map(text.count, "ghjkqrtuvwyz"))
-
-
-@per_step
 def _masked(call: Call) -> str:
-    text = _TIME().sub("#", _without_task(call))
+    text = _TIME().sub("#", call.output.replace(call.task, "") if call.task else call.output)
     return _ID().sub("#", text) if failed(call) else text
-
-
-def _without_task(call: Call) -> str:
-    return call.output.replace(call.task, "") if call.task else call.output
 
 
 def _clock(time: str) -> int | None:
