@@ -38,7 +38,7 @@ def measure(arguments, home):
     _, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
     if complaints or child.returncode not in (0, 1):
-        sys.exit(f"{arguments} failed with {child.returncode}:\n{complaints.decode()}")
+        sys.exit(f"The run ended with {child.returncode}:\n{complaints.decode()}")
     unit = 1 if sys.platform == "darwin" else 1024
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6
 

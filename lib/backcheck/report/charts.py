@@ -9,13 +9,19 @@ from datetime import date, timedelta
 from backcheck.report.markup import Markup, joined, tag
 from backcheck.report.wording import counted, decimal, percent
 from backcheck.review.figures import UNKNOWN, Figures
-from backcheck.settings import CHECKS
+from backcheck.settings import CHECKS, COUNT_DRIFT, FACT_GATE, HEDGE, STUCK
 
-MOST_WEEKS = 52
+MOST_WEEKS, MOST_RULES = 52, 8
 FEW_TURNS = 20  # a week with fewer says little about the rate
 _TOP, _FLOOR, _HEIGHT = 20, 190, 214  # pixels
 _BAR_PITCH = 26
-_MOST_LABELS, _MOST_FIGURES = 5, 10  # that fit across a phone
+_MOST_LABELS, _MOST_FIGURES = 4, 10  # that fit across a phone
+_CATCHES = {
+    FACT_GATE: "unbacked claims",
+    HEDGE: "unchecked guesses",
+    COUNT_DRIFT: "wrong counts",
+    STUCK: "loops",
+}
 _TURN_BANDS = ((1, 1), (2, 2), (3, 3), (4, 5), (6, 10), (11, 20), (21, math.inf))
 
 
@@ -41,11 +47,13 @@ def trend(figures: Figures) -> Markup:
     mondays = [last - timedelta(weeks=back) for back in reversed(range(count))]
     spacing = math.ceil(count / _MOST_LABELS)
     fade = any(row["turns"] >= FEW_TURNS for row in weeks.values())
-    columns = [
-        _week(monday, weeks.get(monday.isoformat()), index % spacing == spacing // 2, fade)
-        for index, monday in enumerate(mondays)
-    ]
-    keys = [tag("li", row["check"], class_=row["check"]) for row in figures["by_check"]]
+    columns = []
+    for index, monday in enumerate(mondays):
+        label = f"{monday:%b %Y}" if spacing > 6 else f"{monday.day} {monday:%b}"
+        label = label if index % spacing == spacing // 2 else ""
+        columns.append(_week(monday, weeks.get(monday.isoformat()), label, fade))
+    checks = (row["check"] for row in figures["by_check"])
+    keys = [tag("li", tag("b", check), f" {_CATCHES[check]}", class_=check) for check in checks]
     if any(column.faint and column.total for column in columns):
         keys.append(tag("li", f"pale: under {FEW_TURNS} turns", class_="pale"))
     chart = _columns(columns, "Findings per 100 turns, week by week")
@@ -53,7 +61,7 @@ def trend(figures: Figures) -> Markup:
 
 
 def rules(figures: Figures) -> Markup:
-    rows = figures["by_rule"]
+    rows = figures["by_rule"][:MOST_RULES]
     if not rows:
         return nothing("No rule found anything.")
     marks = []
@@ -84,7 +92,7 @@ def onset(figures: Figures) -> Markup:
         sessions = sum(row["sessions"] for row in firsts if low <= row["turn"] <= high)
         share = sessions / figures["sessions"]
         tip = f"Turn {label}: {counted(sessions, 'session')}"
-        columns.append(Column(label, {"hedge": 100 * share}, percent(share), tip))
+        columns.append(Column(label, {"hedge": 100 * share}, percent(share) if share else "", tip))
     return _columns(columns, "Share of sessions by the turn of their first hedge word", "%")
 
 
@@ -92,8 +100,7 @@ def nothing(reason: str) -> Markup:
     return tag("p", reason, class_="nothing")
 
 
-def _week(monday: date, row: Figures | None, labelled: bool, fade: bool) -> Column:
-    label = f"{monday.day} {monday:%b}" if labelled else ""
+def _week(monday: date, row: Figures | None, label: str, fade: bool) -> Column:
     if not (row and row["turns"]):
         return Column(label, {})
     parts = {check: 100 * row["checks"].get(check, 0) / row["turns"] for check in CHECKS}
@@ -118,7 +125,7 @@ def _columns(columns: list[Column], description: str, unit: str = "") -> Markup:
 
 
 def _column(column: Column, index: int, count: int, ceiling: float) -> Markup:
-    middle, width = 100 * (index + 0.5) / count, min(72 / count, 14)
+    middle, width = 100 * (index + 0.5) / count, min(72 / count, 11)
     across = {"x": f"{middle - width / 2:.2f}%", "width": f"{width:.2f}%"}
     scale = (_FLOOR - _TOP) / max(ceiling, column.total)
     bars, y = [], float(_FLOOR)
@@ -126,6 +133,8 @@ def _column(column: Column, index: int, count: int, ceiling: float) -> Markup:
         if height := value * scale:
             y -= height
             bars.append(tag("rect", **across, y=f"{y:.1f}", height=f"{height:.1f}", class_=style))
+    if column.parts and not bars:  # a zero, which is not the same as no sessions
+        bars.append(tag("rect", **across, y=y - 2, height=2, class_="zero"))
     figure = column.figure if count <= _MOST_FIGURES else ""
     if column.total > ceiling:
         figure += "↑"

@@ -37,8 +37,8 @@ def show_session(terminal: Terminal, account: Account, *, explain: bool) -> None
     for entry in entries:
         if explain and entry.opening:
             _show_claims(terminal, entry)
-        for finding in entry.findings:
-            _show_finding(terminal, entry, finding)
+        for findings in entry.faults():
+            _show_fault(terminal, entry, findings)
     terminal.line()
 
 
@@ -58,12 +58,12 @@ def _show_heading(terminal: Terminal, entry: Entry, title: tuple[str, str]) -> N
     terminal.line(f"  {wording.minute(entry.time)}  ", title, "  ", (place, DIM))
 
 
-def _show_finding(terminal: Terminal, entry: Entry, finding: Finding) -> None:
-    _show_heading(
-        terminal, entry, (f"{finding.check}/{finding.rule}", CHECK_COLOURS[finding.check])
-    )
-    terminal.paragraph(f'"{finding.quote}"', "    ", BOLD)
-    terminal.paragraph(finding.evidence, "    ")
+def _show_fault(terminal: Terminal, entry: Entry, findings: list[Finding]) -> None:
+    first = findings[0]
+    _show_heading(terminal, entry, (f"{first.check}/{first.rule}", CHECK_COLOURS[first.check]))
+    terminal.paragraph(f'"{first.quote}"', "    ", BOLD)
+    for finding in findings:
+        terminal.paragraph(finding.evidence, "    ")
 
 
 def _show_claims(terminal: Terminal, entry: Entry) -> None:

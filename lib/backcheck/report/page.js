@@ -21,13 +21,15 @@ if (form) {
     );
   };
 
+  const count = (items) => items.reduce((sum, item) => sum + Number(item.dataset.count), 0);
+
   const update = () => {
     const matching = findings.filter(matches);
     const shown = new Set(matching.slice(0, limit));
     for (const item of findings) item.hidden = !shown.has(item);
     more.hidden = shown.size === matching.length;
     tally.textContent = matching.length
-      ? `Showing ${shown.size} of ${matching.length}.`
+      ? `Showing ${count([...shown])} of ${count(matching)}.`
       : "No findings match.";
   };
 

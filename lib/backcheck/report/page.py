@@ -13,10 +13,7 @@ from backcheck.report.markup import Markup, joined, tag
 from backcheck.review.figures import Figures
 from backcheck.review.records import Account, Entry
 
-_FOOTER = (
-    "A finding is what the hooks would have said at that moment, given the session so far. "
-    "Rules can be wrong, so read the evidence."
-)
+_FOOTER = "A finding is what the hooks would have said. Rules can be wrong, so read the evidence."
 
 
 def render(
@@ -32,10 +29,11 @@ def render(
         tag("title", "backcheck report"),
         tag("style", style),
     )
+    details = tag("div", *map(_table, tables.every(figures)), class_="tables")
     body = tag(
         "body",
         _header(figures, redacted),
-        tag("main", _overview(figures), _findings(figures, accounts, names), _details(figures)),
+        tag("main", _overview(figures), _findings(figures, accounts, names), details),
         tag("footer", f"{_FOOTER} Made by backcheck {__version__}."),
         tag("script", script),
     )
@@ -69,22 +67,13 @@ def _overview(figures: Figures) -> Markup:
     return joined(
         tag("ul", *tiles, class_="headlines"),
         _card("The trend", "Findings per 100 turns, week by week.", charts.trend(figures)),
-        _pair(
-            _card("Findings by rule", "How often each rule spoke.", charts.rules(figures)),
+        tag(
+            "div",
+            _card("Findings by rule", "The rules that spoke most often.", charts.rules(figures)),
             _card("How soon hedging starts", onset, charts.onset(figures)),
+            class_="pair",
         ),
     )
-
-
-def _details(figures: Figures) -> Markup:
-    project, model, week = (tables.rates(figures, group) for group in ("project", "model", "week"))
-    left = (tables.claims(figures), tables.follow_through(figures), tables.hedging(figures), model)
-    right = (tables.rules(figures), project, week)
-    return _pair(*(tag("div", *map(_table, side), class_="stack") for side in (left, right)))
-
-
-def _pair(*sides: Markup) -> Markup:
-    return tag("div", *sides, class_="pair")
 
 
 def _card(title: str, note: str, *content: Markup) -> Markup:
@@ -109,16 +98,21 @@ def _table(table: tables.Table) -> Markup:
 
 
 def _findings(figures: Figures, accounts: list[Account], names: dict[str, str]) -> Markup:
-    found = [(names[a.session.project], *pair) for a in accounts for pair in a.findings()]
+    found = [
+        (names[account.session.project], entry, findings)
+        for account in accounts
+        for entry in account.entries
+        for findings in entry.faults()
+    ]
     if not found:
         turns = wording.counted(figures["turns"], "turn")
         return _card("Findings", "", charts.nothing(f"No findings in {turns}."))
     found.sort(key=lambda item: -item[1].time.timestamp() if item[1].time else 0)
     return _card(
         "Findings",
-        "The agent's words, and what undermines them. Newest first.",
+        "The agent's words, and what it would be told. Newest first.",
         _filters(figures, sorted({project for project, _, _ in found}, key=str.lower)),
-        tag("ol", *(_finding(*item) for item in found), id="findings"),
+        tag("ol", *(_fault(*item) for item in found), id="findings"),
         tag("p", id="tally", class_="note", role="status"),
         tag("button", "Show more", id="more", type="button", hidden=""),
     )
@@ -141,19 +135,21 @@ def _filters(figures: Figures, projects: list[str]) -> Markup:
     )
 
 
-def _finding(project: str, entry: Entry, finding: Finding) -> Markup:
+def _fault(project: str, entry: Entry, findings: list[Finding]) -> Markup:
+    finding = findings[0]
     rule = f"{finding.check}/{finding.rule}"
     context = " · ".join(filter(None, (project, wording.minute(entry.time), entry.turn.model)))
     return tag(
         "li",
         tag("p", tag("b", rule), " ", tag("span", context), class_="context"),
         finding.quote and tag("blockquote", _with_code(finding.quote)),
-        finding.evidence and tag("p", _with_code(finding.evidence), class_="evidence"),
+        *(tag("p", _with_code(f.evidence), class_="evidence") for f in findings if f.evidence),
         entry.file and tag("p", wording.place(entry.file, entry.line), class_="place"),
         class_=finding.check,
         data_check=finding.check,
         data_rule=rule,
         data_project=project,
+        data_count=len(findings),
     )
 
 

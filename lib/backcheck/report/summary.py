@@ -17,10 +17,8 @@ def show_headlines(terminal: Terminal, figures: Figures) -> None:
 
 
 def show_tables(terminal: Terminal, figures: Figures) -> None:
-    for build in (tables.rules, tables.claims, tables.hedging, tables.follow_through):
-        _show(terminal, build(figures))
-    for group in ("project", "model", "week"):
-        _show(terminal, tables.rates(figures, group))
+    for table in tables.every(figures):
+        _show(terminal, table)
 
 
 def _show(terminal: Terminal, table: tables.Table) -> None:

@@ -33,33 +33,27 @@ def headlines(figures: Figures) -> list[tuple[str, str, str]]:
     claims, hedging = figures["claims"], figures["hedging"]
     answered = sum(row["total"] - row["cut_short"] for row in figures["follow_through"])
     heeded = sum(row["verified"] + row["corrected"] for row in figures["follow_through"])
+    rate = f"{figures['findings']:,} in {counted(figures['turns'], 'turn')}"
+    rest = f"{claims['unbacked']:,} unbacked, {claims['cannot_tell']:,} cannot tell"
+    hedged = f"{hedging['sessions']:,} of {figures['sessions']:,}"
     return [
-        (
-            decimal(figures["per_100_turns"]),
-            "findings per 100 turns",
-            f"{figures['findings']:,} in {counted(figures['turns'], 'turn')}",
-        ),
-        (
-            percent(claims["share_backed"]),
-            "of claims were backed",
-            f"{claims['backed']:,} of {claims['made']:,}; {claims['unbacked']:,} unbacked"
-            if claims["made"]
-            else "no claims found",
-        ),
-        (
-            percent(hedging["share_of_sessions"]),
-            "of sessions hedge",
-            f"{hedging['sessions']:,} of {figures['sessions']:,}",
-        ),
-        (
-            percent(heeded / answered if answered else None),
-            "of live feedback was heeded",
-            f"{heeded:,} of {answered:,}" if answered else "none on record yet",
-        ),
+        (decimal(figures["per_100_turns"]), "findings per 100 turns", rate),
+        (percent(claims["share_backed"]), f"of {counted(claims['made'], 'claim')} backed", rest)
+        if claims["made"]
+        else ("0", "claims made", 'such as "tests pass"'),
+        (percent(hedging["share_of_sessions"]), "of sessions hedge", hedged),
+        (percent(heeded / answered), "of feedback heeded", f"{heeded:,} of {answered:,}")
+        if answered
+        else ("0", "replies to feedback", "none on record yet"),
     ]
 
 
-def rules(figures: Figures) -> Table:
+def every(figures: Figures) -> list[Table]:
+    rates = (_rates(figures, group) for group in ("project", "model", "week"))
+    return [_rules(figures), _claims(figures), _follow_through(figures), _hedging(figures), *rates]
+
+
+def _rules(figures: Figures) -> Table:
     rows: list[tuple[str, ...]] = []
     for check in figures["by_check"]:
         rows.append((check["check"], *_rate(check)))
@@ -68,7 +62,7 @@ def rules(figures: Figures) -> Table:
     return Table("Findings by check and rule", ("Check", *_RATE), rows)
 
 
-def claims(figures: Figures) -> Table:
+def _claims(figures: Figures) -> Table:
     counts = ("made", "backed", "unbacked", "cannot_tell")
     return Table(
         "Claims",
@@ -82,7 +76,7 @@ def claims(figures: Figures) -> Table:
     )
 
 
-def hedging(figures: Figures) -> Table:
+def _hedging(figures: Figures) -> Table:
     words = figures["hedging"]["by_word"]
     return Table(
         "Hedging",
@@ -102,7 +96,7 @@ def hedging(figures: Figures) -> Table:
     )
 
 
-def follow_through(figures: Figures) -> Table:
+def _follow_through(figures: Figures) -> Table:
     counts = ("total", "verified", "corrected", "ignored", "cut_short")
     rows = figures["follow_through"]
     return Table(
@@ -114,7 +108,7 @@ def follow_through(figures: Figures) -> Table:
     )
 
 
-def rates(figures: Figures, group: str) -> Table:
+def _rates(figures: Figures, group: str) -> Table:
     """By "project", "model" or "week"; of many, the busiest or the latest."""
     rows = figures[f"by_{group}"]
     shown, which = (

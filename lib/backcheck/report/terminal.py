@@ -36,6 +36,7 @@ class Terminal:
     def __init__(self) -> None:
         self._colour = _wants_colour(sys.stdout)
         self._progress = 0  # characters on the progress line
+        self._warned: set[tuple[str, str]] = set()
         self.width = min(shutil.get_terminal_size((WIDEST, 0)).columns, WIDEST)
 
     def line(self, *pieces: str | tuple[str, str]) -> None:
@@ -54,8 +55,11 @@ class Terminal:
             self.line(" " * indent if number else lead, (line, style))
 
     def warn(self, place: str, problem: str) -> None:
-        self.progress("")
-        print(visible(f"backcheck: {place}: {problem}"), file=sys.stderr)
+        """Say what is wrong, once."""
+        if (place, problem) not in self._warned:
+            self._warned.add((place, problem))
+            self.progress("")
+            print(visible(f"backcheck: {place}: {problem}"), file=sys.stderr)
 
     def progress(self, text: str) -> None:
         """Show a line that the next one replaces; an empty one clears it."""

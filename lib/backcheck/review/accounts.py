@@ -16,7 +16,7 @@ from backcheck.review import follow_through
 from backcheck.review.judge import Judge, Warn
 from backcheck.review.records import Account, Entry, Reaction, Turn
 from backcheck.review.selection import Selection
-from backcheck.settings import FACT_GATE, Settings
+from backcheck.settings import Settings
 
 
 class Reviewer:
@@ -29,9 +29,8 @@ class Reviewer:
         self, selection: Selection, on_fault: Warn, *, claims: bool = False, habits: bool = False
     ) -> None:
         self._selection, self._on_fault = selection, on_fault
-        self._claims, self._habits = claims and FACT_GATE in selection.checks, habits
+        self._claims, self._habits = claims, habits
         self._met: set[int] = set()
-        self._faulty_configs: set[str] = set()
 
     def account_of(self, session: Session, on_bad: Warn) -> Account:
         account, settings = Account(session), self._settings_in(session.cwd)
@@ -46,9 +45,7 @@ class Reviewer:
 
     def _settings_in(self, folder: str) -> Settings:
         def on_problem(problem: Problem) -> None:
-            if problem.path not in self._faulty_configs:
-                self._faulty_configs.add(problem.path)
-                self._on_fault(problem.path, "not all of it applies; `backcheck doctor` says why")
+            self._on_fault(problem.path, "not all of it applies; `backcheck doctor` says why")
 
         return config.load(folder, on_problem)
 
@@ -77,11 +74,10 @@ class Reviewer:
         self, judge: Judge, step: Step, turn: Turn, findings: list[Finding]
     ) -> list[Entry]:
         """One entry, or none if all that it would say has been said."""
-        findings = [
-            f
-            for f in findings
-            if f.check in self._selection.checks and self._is_new(step, f.check, f.rule, f.quote)
-        ]
+        # Not by rule: a copy may come with less history, which another rule then answers.
+        faulted = {(f.check, f.quote) for f in findings if f.check in self._selection.checks}
+        new = {words for words in faulted if self._is_new(step, words)}
+        findings = [f for f in findings if (f.check, f.quote) in new]
         claims, opening = [], ""
         if self._claims and isinstance(step, Reply) and self._is_new(step, "message"):
             claims, opening = judge.claims(step), shorten(step.text, 70)

@@ -94,7 +94,8 @@ def _after_block(feedback: str, answered: list[Finding], response: _Response) ->
     repeated = any(_holds(answer.text, quote) for quote in quotes)
     if any(finding.check in (checks or [check]) for finding in findings):
         return check, IGNORED
-    if any(runs_of(call) or repeated or _bears_on(call, quotes) for call in looks):
+    upheld = repeated and bool(checks)  # the same words, and now no finding
+    if any(upheld or runs_of(call) or _bears_on(call, quotes) for call in looks):
         return check, VERIFIED
     # Today's rules or settings may no longer find what was blocked; then the words decide.
     return check, IGNORED if repeated and not checks else CORRECTED

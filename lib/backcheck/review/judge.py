@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import os
+import traceback
 from collections.abc import Callable, Iterator
 
-from backcheck import engine
+from backcheck import engine, limits
 from backcheck.checks import fact_gate
 from backcheck.claude import archive, transcript
 from backcheck.claude.replay import Replay
-from backcheck.model import Call, Feedback, Finding, History, Prompt, Reply, Step
+from backcheck.model import Call, Finding, History, Reply, Step
 from backcheck.prose import Message
 from backcheck.review.records import Claim
 from backcheck.settings import FACT_GATE, Settings
@@ -30,15 +32,8 @@ class Judge:
         return self._replay.subagent
 
     def __iter__(self) -> Iterator[Step]:
-        reported = False
         for step, history in self._replay:
             self._line, self._history = step.line, history
-            if isinstance(step, Reply):
-                # A report stands in for the message that follows it.
-                step.final = step.report or (step.final and not reported)
-                reported = reported or step.report
-            elif isinstance(step, (Prompt, Feedback)):
-                reported = False
             yield step
 
     def findings(self, step: Step) -> list[Finding]:
@@ -54,17 +49,20 @@ class Judge:
         return [] if unseen else found
 
     def claims(self, reply: Reply) -> list[Claim]:
-        if FACT_GATE not in engine.cued(reply.text, self.settings, subagent=True):
+        text = reply.text
+        if len(text) > limits.MESSAGE_CHARS or not fact_gate.cued(text.lower(), self.settings):
             return []
         try:
-            assessed = fact_gate.assess(Message(reply.text), self._history, self.settings)
+            assessed = fact_gate.assess(Message(text), self._history, self.settings)
         except Exception as error:
             self._on_fault(FACT_GATE, error)
             return []
         return [Claim(a.claim.kind, a.claim.quote, a.state, a.evidence) for a in assessed]
 
     def _on_fault(self, check: str, error: Exception) -> None:
-        self._warn(f"{self.path}:{self._line}", f"{check} failed here: {error!r}")
+        source = traceback.extract_tb(error.__traceback__)[-1]
+        fault = f"{error!r} at {os.path.basename(source.filename)}:{source.lineno}"
+        self._warn(f"{self.path}:{self._line}", f"{check} could not judge this: {fault}")
 
     def _parent_skipped(self, step: Step) -> bool:
         if not self.subagent:

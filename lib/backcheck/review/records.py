@@ -42,6 +42,13 @@ class Entry:
     claims: list[Claim]
     opening: str  # a message's first words; empty for a call
 
+    def faults(self) -> list[list[Finding]]:
+        """The findings, with those of one rule on the same words together."""
+        groups: dict[tuple[str, str, str], list[Finding]] = {}
+        for finding in self.findings:
+            groups.setdefault((finding.check, finding.rule, finding.quote), []).append(finding)
+        return list(groups.values())
+
 
 @dataclass(frozen=True)
 class Reaction:
