@@ -1,0 +1,1 @@
+"""A short scripted session, played through the real hook scripts."""
