@@ -56,6 +56,10 @@ QUIET = {
         "Two workers share the queue:" + ONE_TWO_THREE,
         "Updated two handlers to:" + ABC,
         "Fixed all four bugs:" + ABC,
+        "This rewrite answers all two comments:" + ONE_TWO_THREE,
+        "Replace the two blockers with a hook:" + ONE_TWO_THREE,
+        "Besides the first two items, it took more:" + ONE_TWO_THREE,
+        "Review (2 fixes)" + table("Verdict | Count", "Fix | 2", "Drop | 4", "Defer | 1"),
         "Changed 4 files:" + ABC,
         "Added 4 tests:" + ABC,
         "Four modules, one design:" + ABC,
@@ -94,6 +98,7 @@ QUIET = {
         "Two changes:\n- ✅ Cache\n- ✅ Index\n- Lint is clean",
         "Two options:\n1. ~~Cron~~\n2. Cache\n3. Index",
         "Two bugs:\n1. Slow\n2. Wrong\n3. Cache (might be fine)",
+        "Two jobs:" + table("Job | State", "Lint | Running", "Docs | Skipped", "Test | Running"),
         "Two other problems:" + ABC,
     ],
     "inline lists": [
@@ -172,6 +177,8 @@ FIRES = {
         ("I found four problems:\r\n" + ABC.replace("\n", "\r\n"), SHORT),
         ("**Two risks, both small:**" + ABC, LONG),
         ("Two things need your call:" + ABC, LONG),
+        ("Two habits we're dropping:" + ABC, LONG),
+        ("Here is a summary of the four changes:" + ONE_TWO_THREE, SHORT),
         ("It fails for two reasons:" + ABC, LONG),
         ("### Open questions (4)" + ONE_TWO_THREE, SHORT),
         ("**Fixed (2)**" + ABC, LONG),
@@ -221,13 +228,13 @@ FIRES = {
         ("- Unit: 4\n- Smoke: 3\n- Total: 8", "the figures above it add up to 7 (4 + 3), not 8"),
     ],
     "roll-up": [
-        (RESULTS + "\nSummary: 2 passed, 1 failed.", 'the 3 results listed have 1 "passed", not 2'),
-        ("Passed: 2, failed: 1\n" + RESULTS, 'the 3 results listed have 1 "passed", not 2'),
-        ("3/3 pass:\n- ✅ a\n- ❌ b\n- ✅ c", 'the 3 results listed have 2 "passed", not 3'),
-        (RESULTS + RESULTS + "\n3 pass, 3 fail", 'the 6 results listed have 2 "passed", not 3'),
+        (RESULTS + "\nSummary: 2 passed, 1 failed.", "the 3 results listed show 1 passed, not 2"),
+        ("Passed: 2, failed: 1\n" + RESULTS, "the 3 results listed show 1 passed, not 2"),
+        ("3/3 pass:\n- ✅ a\n- ❌ b\n- ✅ c", "the 3 results listed show 2 passed, not 3"),
+        (RESULTS + RESULTS + "\n3 pass, 3 fail", "the 6 results listed show 2 passed, not 3"),
         (
             table("Bug | Severity", "a | High", "b | Low", "c | Low") + "\nSo 2 high and 1 low.",
-            'the 3 results listed have 1 "high", not 2',
+            "the 3 results listed show 1 high, not 2",
         ),
     ],
     "percent": [
@@ -285,6 +292,8 @@ class CountDriftTest(unittest.TestCase):
             "Done.",
             "Done, all 48 tests pass.",
             "Fixed: the parser, the lexer and the docs.",
+            "Fixed in v2.\n\nShall I commit it?",
+            "Written up: the content, the tests and the docs.",
             "It is in `cart.py`.\n\nShall I commit it?",
         ):
             with self.subTest(text):

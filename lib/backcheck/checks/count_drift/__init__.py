@@ -18,7 +18,6 @@ NUMBER_WORDS = (
     "nineteen", "twenty",
 )  # fmt: skip
 _COUNT_WORDS = frozenset(NUMBER_WORDS[2:])
-_NUMBERS = (*"0123456789", *_COUNT_WORDS)
 _LIST_MARKS = (":", "(", "—", " – ", " - ")
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 
@@ -26,14 +25,14 @@ _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 def cued(lowered: str, settings: Settings) -> bool:
     """Is there a number, and anything to hold it against?"""
     against = (
-        lowered.count("\n") > 1
+        sum(map(_could_be_entry, lowered.split("\n"))) > 1
         or "%" in lowered
         or "=" in lowered
         or "total" in lowered
         or any(rest[:1].isdigit() for rest in _bare(lowered).split("of")[1:])
         or _enumerates(lowered)
     )
-    return against and any(number in lowered for number in _NUMBERS)
+    return against and _has_number(lowered)
 
 
 def check(message: Message, history: History, settings: Settings) -> list[Finding]:
@@ -82,6 +81,22 @@ def _within_sentences(message: Message) -> Iterator[Finding]:
         from backcheck.checks.count_drift import parts
 
         yield from parts.missummed(message)
+
+
+def _has_number(lowered: str) -> bool:
+    if any(digit in lowered for digit in "0123456789"):
+        return True
+    around = (lowered.split(word) for word in _COUNT_WORDS if word in lowered)
+    return any(
+        not (before[-1:].isalpha() or after[:1].isalpha())  # not the "ten" of "written"
+        for pieces in around
+        for before, after in zip(pieces, pieces[1:])
+    )
+
+
+def _could_be_entry(line: str) -> bool:
+    first = line.lstrip()[:1]
+    return first.isdigit() or first in ("-", "*", "+", "•", "|", "#")
 
 
 def _enumerates(text: str) -> bool:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from backcheck.checks.count_drift.counts import counts, digits
-from backcheck.prose import BLANK, CODE, HEADING, ITEM, QUOTE, ROW, RULE, TEXT
+from backcheck.prose import BLANK, CODE, HEADING, ITEM, QUOTE, ROW, RULE, TEXT, Sentence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from backcheck.checks.count_drift.counts import Count
-    from backcheck.prose import Line, Message, Sentence
+    from backcheck.prose import Line, Message
 
 _DEEPEST = 40  # columns of indent; bounds the rereading of nested lists
 
@@ -69,6 +69,10 @@ def blocks(message: Message) -> Iterator[Block]:
         taken.update(places)
         if len(places) > 1 + (line.kind == ROW):
             yield Block(lines, start, end, [lines[place] for place in places])
+
+
+def whole(line: Line) -> Sentence:
+    return Sentence(line, 0, len(line.text))
 
 
 def ordinal(line: Line) -> int | None:

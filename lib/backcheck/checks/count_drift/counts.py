@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
 DASHES = words("— – -")
 PREPOSITIONS = words(
-    """about across after against among as at before behind between by during for from in inside
-    into of on onto over per since through to under via with within without"""
+    """about across after against among as at before behind besides between beyond by during for
+    from in inside into of on onto over per since through to under via with within without"""
 )
 MEASURES = words(
     """ms seconds secs minutes mins hours hrs days weeks months years times bytes bits chars

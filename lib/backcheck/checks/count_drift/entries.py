@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from backcheck.checks.count_drift.blocks import ordinal
+from backcheck.checks.count_drift.blocks import ordinal, whole
 from backcheck.checks.count_drift.counts import DASHES, counts, digits, number, same_noun
 from backcheck.checks.count_drift.leads import POINTS
 from backcheck.checks.count_drift.names import FILE, NAMED, TEST, kind_of_noun, names
 from backcheck.patterns import words
-from backcheck.prose import ITEM, Sentence
+from backcheck.prose import ITEM
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ _NOTES = words(
     otherwise do hybrid combine something … ."""
 )
 _ASIDES = words("bonus optional might maybe")
+_RULED_OUT = ("n/a", "skipped", "unchanged", "no change", "not needed", "not applicable")
 _INDEXES = (["#"], ["no", "."], ["id"], ["n"])
 _PLACES = words("places locations sites spots modules scripts docs documents pages")
 _HEAD_ENDS = DASHES | words(": .")
@@ -62,6 +63,10 @@ class Entries:
         named = sum(bool(names(head[:_LONGEST_OPENING], kind)) for head in self.heads if kind)
         return named == len(self.heads) or named > count.value
 
+    def are_groups(self) -> bool:
+        """Does each row give a count of its own?"""
+        return any(title == ["count"] for title, _ in self.columns)
+
     def could_be_named(self, count: Count) -> bool:
         """Are these commits or tests, though not given by hash or by a name like test_x?"""
         if kind_of_noun(count.noun) == TEST:
@@ -71,7 +76,7 @@ class Entries:
     def other_counts(self, count: Count) -> set[int]:
         """What a writer could have counted, other than the entries."""
         items, size = self.block.items, len(self.heads)
-        standing = sum("~~" not in item.raw[:12] for item in items[:size])
+        standing = sum(not _is_ruled_out(item) for item in items[:size])
         found = {standing, ordinal(items[-1]) or 0}
         if kind_of_noun(count.noun) == FILE:
             found.add(len({name for head in self.heads for name in names(head, FILE)}))
@@ -124,8 +129,8 @@ class Entries:
         )
 
 
-def _tokens(line: Line, end: int | None = None) -> list[str]:
-    tokens = Sentence(line, 0, end or len(line.text)).tokens
+def _tokens(line: Line) -> list[str]:
+    tokens = whole(line).tokens
     return tokens[2:] if line.kind != ITEM and ordinal(line) else tokens
 
 
@@ -141,6 +146,12 @@ def _head(line: Line) -> list[str]:
 
 def _is_titled(title: list[str], count: Count) -> bool:
     return bool(title) and same_noun(title[-1], count.noun)
+
+
+def _is_ruled_out(line: Line) -> bool:
+    """Is this entry struck out, or listed only to say that it does not apply?"""
+    lowered = line.text.lower()
+    return "~~" in line.raw[:12] or any(phrase in lowered for phrase in _RULED_OUT)
 
 
 def _is_summary(head: list[str]) -> bool:

@@ -100,7 +100,7 @@ def _are_announced(count: Count, listed: list[str], lead: list[str]) -> bool:
     """Does the lead announce a plain run of names, which cannot be groups of what it counts?"""
     *said, opener = lead
     if len(said) == count.end:  # straight after its noun, a list spells out even "all three"
-        said = ["the" if word == "all" else word for word in said]
+        said = ["just" if word in ("all", "the") else word for word in said]
     if count.noun in NAMED or not leads.announces(said, count):
         return False
     closing = listed[listed.index("and") + 1 :] if "and" in listed else []

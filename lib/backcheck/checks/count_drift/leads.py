@@ -28,7 +28,8 @@ _SETTINGS = PREPOSITIONS - words("in into with for of")  # "across 4 batches", "
 _KNOWN_ALREADY = words("all these those both other same")
 _POINTERS = words("these following follows how why what")
 _OPEN_ENDS = (PREPOSITIONS - words("about on")) | words("because when if that covering")
-_MODIFIERS = PREPOSITIONS | words("that which worth i we you i'd i've")
+_MODIFIERS = PREPOSITIONS | words("that which worth i we you")
+_PRESENTS = words("of are is covering covers listing lists describing describes showing shows")
 _SPEAKS_OF_EACH = words("all both each neither none in")
 
 
@@ -48,7 +49,7 @@ def announces(tokens: list[str], count: Count, *, numbered: bool = False) -> boo
     """Does the wording alone show that the entries are the things counted?"""
     before, rest = _last_clause(tokens[: count.start]), _own_clause(_tail(tokens, count))
     governor = next((word for word in reversed(before[-2:]) if word in PREPOSITIONS), "")
-    if governor in _SETTINGS or numbers(before):
+    if governor in _SETTINGS or numbers(before) or _is_acted_on(before):
         return False
     if numbered and count.noun in POINTS:
         return not (governor and rest and governor != "of")
@@ -61,10 +62,11 @@ def announces(tokens: list[str], count: Count, *, numbered: bool = False) -> boo
         return True
     if tokens[: count.start][-1:] == ["("] or governor:
         return False
+    modified = rest[0].partition("'")[0] in _MODIFIERS
     if count.noun in POINTS:
-        return rest[0] in _MODIFIERS or not is_plural(rest[-1])
+        return modified or not is_plural(rest[-1])
     stands_alone = before in ([], ["the"], ["there", "are"], ["here", "are"])
-    return rest[0] in _MODIFIERS and (stands_alone or (numbered and rest[0] in ("that", "which")))
+    return modified and (stands_alone or (numbered and rest[0] in ("that", "which")))
 
 
 def without_asides(tokens: list[str]) -> list[str]:
@@ -75,6 +77,14 @@ def without_asides(tokens: list[str]) -> list[str]:
             kept.append(token)
         depth -= token == ")" and depth > 0
     return kept
+
+
+def _is_acted_on(before: list[str]) -> bool:
+    """Under "addresses all five comments" or "replace the two hooks" come actions, not things."""
+    for verb, article in zip(before[-3:], before[-3:][1:]):
+        if article in ("all", "the"):
+            return verb[0].isalpha() and verb not in _PRESENTS
+    return False
 
 
 def _tail(tokens: list[str], count: Count) -> list[str]:

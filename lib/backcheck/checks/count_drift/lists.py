@@ -56,7 +56,11 @@ def _count_of(entries: Entries, lead: Sentence, counts: list[Count]) -> Count | 
         count = counts[0]
         introduces = entries.numbered or line.kind == HEADING or not line.text.endswith(".")
         said = introduces and leads.announces(tokens, count, numbered=entries.numbered)
-        if not said or (count.noun in NAMED and not entries.could_be_named(count)):
+        if (
+            not said
+            or entries.are_groups()
+            or (count.noun in NAMED and not entries.could_be_named(count))
+        ):
             return None
     return count if leads.may_announce(tokens, count) else None
 

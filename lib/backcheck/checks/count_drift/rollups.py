@@ -53,7 +53,7 @@ def mistallied(message: Message, blocks: list[Block]) -> Iterator[Finding]:
         wrong = [[label for label in tally if marks[label] != tally[label]] for marks in fitting]
         if wrong and all(wrong):
             label = wrong[0][0]
-            evidence = f'the {whole} results listed have {fitting[0][label]} "{label}"'
+            evidence = f"the {whole} results listed show {fitting[0][label]} {label}"
             yield drift("roll-up", sentence, f"{evidence}, not {tally[label]}", _REMEDY)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from backcheck.checks.count_drift import leads, parts
+from backcheck.checks.count_drift.blocks import whole
 from backcheck.checks.count_drift.counts import (
     counts,
     digits,
@@ -13,7 +14,6 @@ from backcheck.checks.count_drift.counts import (
     same_noun,
 )
 from backcheck.patterns import words
-from backcheck.prose import Sentence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from backcheck.checks.count_drift.blocks import Block
     from backcheck.checks.count_drift.counts import Count
     from backcheck.model import Finding
-    from backcheck.prose import Line
+    from backcheck.prose import Sentence
 
 _TOTALS = (["total"], ["totals"], ["grand", "total"])
 # Figures that do not add, or whose rows may overlap.
@@ -53,7 +53,7 @@ def _total_row(block: Block) -> Iterator[Finding]:
         if _misses(values, stated) and not overlapping:
             subject = f'the figures under "{" ".join(title)}"' if title else "the figures above it"
             evidence = parts.mismatch(subject, values, stated)
-            yield drift("total", _whole(block.items[-1]), evidence, parts.ADD_AGAIN)
+            yield drift("total", whole(block.items[-1]), evidence, parts.ADD_AGAIN)
 
 
 def _total_below(block: Block) -> Iterator[Finding]:
@@ -70,7 +70,7 @@ def _total_below(block: Block) -> Iterator[Finding]:
 
 def _total_item(block: Block) -> Iterator[Finding]:
     """Items of the form "label: number" do not come to the last one, "Total: number"."""
-    items = [_whole(item).tokens for item in block.items]
+    items = [whole(item).tokens for item in block.items]
     if items[-1][:2] != ["total", ":"] or any(item.count(":") != 1 for item in items):
         return
     amounts = [item[item.index(":") + 1 :] for item in items]
@@ -79,17 +79,17 @@ def _total_item(block: Block) -> Iterator[Finding]:
     added = all(_NOT_ADDED.isdisjoint(item) for item in items)
     if same_unit and added and all(values) and _misses(values, stated):
         evidence = parts.mismatch("the figures above it", values, stated)
-        yield drift("total", _whole(block.items[-1]), evidence, parts.ADD_AGAIN)
+        yield drift("total", whole(block.items[-1]), evidence, parts.ADD_AGAIN)
 
 
 def _breakdown(block: Block, lead: Sentence) -> Iterator[Finding]:
     """The entries break down the count that introduces them, and do not come to it."""
     count = block.counts[0]
-    if count.value == len(block.items) or not leads.may_announce(lead.tokens, count):
+    if not leads.may_announce(lead.tokens, count):
         return
     if not block.header:
-        if block.items[0].text.lstrip("*")[:1].isdigit():
-            items = [_whole(item).tokens for item in block.items]
+        if count.value != len(block.items) and block.items[0].text.lstrip("*")[:1].isdigit():
+            items = [whole(item).tokens for item in block.items]
             yield from parts.misadded(lead, count, items)
         return
     if leads.announces(lead.tokens, count):
@@ -107,10 +107,6 @@ def _column_total(
             if _misses(values, count.value) and sum(values) not in numbers(sentence.tokens):
                 evidence = parts.mismatch(subject, values, count.value)
                 yield drift(rule, sentence, evidence, parts.ADD_AGAIN)
-
-
-def _whole(line: Line) -> Sentence:
-    return Sentence(line, 0, len(line.text))
 
 
 def _figures(title: list[str], cells: list[list[str]]) -> list[int]:
