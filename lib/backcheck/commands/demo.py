@@ -8,9 +8,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-import backcheck
 from backcheck.claude.stand_in import StandIn
 from backcheck.demo import player, story
+from backcheck.installer import source
 from backcheck.report.terminal import DIM, Terminal
 
 
@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     )
     terminal.line()
     with tempfile.TemporaryDirectory(prefix="backcheck-demo-") as scratch:
-        host = StandIn(Path(backcheck.__file__).parents[2] / "hooks", Path(scratch), story.PROJECT)
+        host = StandIn(source.hooks_folder(), Path(scratch), story.PROJECT)
         try:
             amiss = [scene for scene in story.SCENES if not player.play(scene, host, terminal)]
         except subprocess.SubprocessError as error:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 
+from backcheck.checks.fact_gate.assessment import BACKED, UNBACKED
 from backcheck.model import Finding
 from backcheck.report import wording
 from backcheck.report.terminal import BOLD, CHECK_COLOURS, DIM, GREEN, RED, Terminal
 from backcheck.report.wording import counted
-from backcheck.review.records import BACKED, UNBACKED, Account, Entry
+from backcheck.review.records import Account, Entry
 from backcheck.settings import CHECKS
 
 _STATE_COLOURS = {BACKED: GREEN, UNBACKED: RED}

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from backcheck import config, limits
-from backcheck.checks import hedge
-from backcheck.checks.hedge.words import hedges_in
+from backcheck import config
 from backcheck.claude import archive
 from backcheck.claude.archive import Session
 from backcheck.config.overlay import Problem
 from backcheck.model import Call, Finding, Notice, Prompt, Reply, Step, shorten
-from backcheck.prose import Message
 from backcheck.review import follow_through
 from backcheck.review.judge import Judge, Warn
-from backcheck.review.records import Account, Entry, Reaction, Turn
+from backcheck.review.records import Account, Claim, Entry, Reaction, Turn
 from backcheck.review.selection import Selection
-from backcheck.settings import Settings
+from backcheck.settings import CHECKS, OFF, Settings
 
 
 class Reviewer:
@@ -47,7 +44,10 @@ class Reviewer:
         def on_problem(problem: Problem) -> None:
             self._on_fault(problem.path, "not all of it applies; `backcheck doctor` says why")
 
-        return config.load(folder, on_problem)
+        settings = config.load(folder, on_problem)
+        if not self._habits:  # follow-through needs every check, to tell which one blocked
+            settings.checks.update((c, OFF) for c in CHECKS if c not in self._selection.checks)
+        return settings
 
     def _read(self, judge: Judge, account: Account) -> None:
         turns, counted = _Turns(), None
@@ -56,42 +56,35 @@ class Reviewer:
             turns.advance(step)
             if not self._selection.covers(step):
                 continue
-            findings = judge.findings(step)
+            findings, claims = judge.review(step, claims=self._claims)
             played.append((step, findings))
             if turns.current is not counted and _by_agent(step):
                 counted = turns.current
                 if self._is_new(step, "turn"):
                     account.turns.append(counted)
             if findings or (isinstance(step, Reply) and step.final):
-                account.entries += self._entries(judge, step, turns.current, findings)
+                account.entries += self._entries(judge, step, turns.current, findings, claims)
             if self._habits and isinstance(step, Reply) and not judge.subagent:
-                for word in self._hedges(step, judge.settings):
-                    account.hedges.setdefault(word, turns.number)
+                for word in judge.hedges(step.text):
+                    if self._is_new(step, "hedge", word):
+                        account.hedges.setdefault(word, turns.number)
         if self._habits:
             account.reactions += self._reactions(played)
 
     def _entries(
-        self, judge: Judge, step: Step, turn: Turn, findings: list[Finding]
+        self, judge: Judge, step: Step, turn: Turn, findings: list[Finding], claims: list[Claim]
     ) -> list[Entry]:
         """One entry, or none if all that it would say has been said."""
         # Not by rule: a copy may come with less history, which another rule then answers.
         faulted = {(f.check, f.quote) for f in findings if f.check in self._selection.checks}
         new = {words for words in faulted if self._is_new(step, words)}
         findings = [f for f in findings if (f.check, f.quote) in new]
-        claims, opening = [], ""
-        if self._claims and isinstance(step, Reply) and self._is_new(step, "message"):
-            claims, opening = judge.claims(step), shorten(step.text, 70)
-        if not (findings or opening):
+        explained = self._claims and isinstance(step, Reply) and self._is_new(step, "message")
+        if not (findings or explained):
             return []
+        claims, opening = (claims, shorten(step.text, 70)) if explained else ([], "")
         time = archive.moment(step.time)
         return [Entry(judge.path, step.line, step.uuid, time, turn, findings, claims, opening)]
-
-    def _hedges(self, reply: Reply, settings: Settings) -> list[str]:
-        """The hedge words in a reply, whether or not they were guesses."""
-        if len(reply.text) > limits.MESSAGE_CHARS or not hedge.cued(reply.text.lower(), settings):
-            return []
-        used = hedges_in(Message(reply.text), settings.hedge_phrases)
-        return [word for word in used if self._is_new(reply, "hedge", word)]
 
     def _reactions(self, played: list[follow_through.Played]) -> list[Reaction]:
         return [

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
 from typing import Any
 
+from backcheck.checks.fact_gate.assessment import BACKED, CANNOT_TELL, UNBACKED
 from backcheck.review.follow_through import KINDS, OUTCOMES
-from backcheck.review.records import BACKED, STATES, Account, Claim, Turn
+from backcheck.review.records import Account, Claim, Turn
 
 Figures = dict[str, Any]
 UNKNOWN = "unknown"
@@ -98,7 +99,7 @@ def _rates(
 def _claims(claims: list[Claim]) -> Figures:
     def tally(some: list[Claim]) -> Figures:
         states = Counter(claim.state for claim in some)
-        counts = {state.replace(" ", "_"): states[state] for state in STATES}
+        counts = {s.replace(" ", "_"): states[s] for s in (BACKED, UNBACKED, CANNOT_TELL)}
         return {"made": len(some), **counts, "share_backed": _share(states[BACKED], len(some))}
 
     kinds = _ranked(Counter(claim.kind for claim in claims))

@@ -7,7 +7,9 @@ import traceback
 from collections.abc import Callable, Iterator
 
 from backcheck import engine, limits
-from backcheck.checks import fact_gate
+from backcheck.checks import fact_gate, hedge
+from backcheck.checks.fact_gate.assessment import Assessment
+from backcheck.checks.hedge.words import hedges_in
 from backcheck.claude import archive, transcript
 from backcheck.claude.replay import Replay
 from backcheck.model import Call, Finding, History, Reply, Step
@@ -23,7 +25,7 @@ class Judge:
 
     def __init__(self, path: str, parent: str, settings: Settings, warn: Warn) -> None:
         self._replay = Replay(path)
-        self.path, self.settings = path, settings
+        self.path, self._settings = path, settings
         self._parent, self._warn = parent, warn
         self._line, self._history = 0, History(())
 
@@ -36,28 +38,40 @@ class Judge:
             self._line, self._history = step.line, history
             yield step
 
-    def findings(self, step: Step) -> list[Finding]:
-        history, settings, on_fault = self._history, self.settings, self._on_fault
+    def review(self, step: Step, *, claims: bool) -> tuple[list[Finding], list[Claim]]:
+        """What the hooks would have found and, if asked, how each claim stands."""
+        history, settings, on_fault = self._history, self._settings, self._on_fault
+        found, assessed = [], []
         if isinstance(step, Call):
             found = engine.review_call(step, history, settings, on_fault)
         elif isinstance(step, Reply) and step.final:
             checks = engine.cued(step.text, settings, subagent=self.subagent)
+            if claims:
+                assessed = self._assess(step.text)
+                if FACT_GATE in checks and not any(a.finding for a in assessed):
+                    checks.remove(FACT_GATE)  # it would only work the same claims out again
             found = engine.review_reply(step.text, history, settings, checks, on_fault)
-        else:
-            return []
-        unseen = found and (archive.typed_by_user(step) or self._parent_skipped(step))
-        return [] if unseen else found
+        if found and (archive.typed_by_user(step) or self._parent_skipped(step)):
+            found = []
+        return found, [Claim(a.claim.kind, a.claim.quote, a.state, a.evidence) for a in assessed]
 
-    def claims(self, reply: Reply) -> list[Claim]:
-        text = reply.text
-        if len(text) > limits.MESSAGE_CHARS or not fact_gate.cued(text.lower(), self.settings):
+    def hedges(self, text: str) -> list[str]:
+        """The hedge words in a reply, whether or not they were guesses."""
+        settings = self._settings
+        if len(text) > limits.MESSAGE_CHARS or not hedge.cued(text.lower(), settings):
+            return []
+        # Splitting into words is the slow part, and few sentences need it.
+        cued = [s.raw for s in Message(text).sentences if hedge.cued(s.text.lower(), settings)]
+        return hedges_in(Message("\n\n".join(cued)), settings.hedge_phrases) if cued else []
+
+    def _assess(self, text: str) -> list[Assessment]:
+        if len(text) > limits.MESSAGE_CHARS or not fact_gate.cued(text.lower(), self._settings):
             return []
         try:
-            assessed = fact_gate.assess(Message(text), self._history, self.settings)
+            return fact_gate.assess(Message(text), self._history, self._settings)
         except Exception as error:
             self._on_fault(FACT_GATE, error)
             return []
-        return [Claim(a.claim.kind, a.claim.quote, a.state, a.evidence) for a in assessed]
 
     def _on_fault(self, check: str, error: Exception) -> None:
         source = traceback.extract_tb(error.__traceback__)[-1]

@@ -8,8 +8,6 @@ from datetime import datetime
 from backcheck.claude.archive import Session
 from backcheck.model import Finding
 
-BACKED, UNBACKED, CANNOT_TELL = STATES = ("backed", "unbacked", "cannot tell")
-
 
 @dataclass
 class Turn:
