@@ -76,6 +76,7 @@ class Call(Step):
     """A tool call with its result."""
 
     __slots__ = (
+        "by_user",
         "command",
         "cut",
         "delegate",
@@ -96,6 +97,7 @@ class Call(Step):
         super().__init__()
         self.tool, self.name, self.id = tool, name, call_id
         self.input: dict[str, Any] = {}  # less the fields that only describe the call
+        self.by_user = False  # typed into the session's shell by the human
         self.command = ""
         self.path = ""  # with forward slashes
         self.edits: list[tuple[str | None, str]] = []  # (old, new); old is None for a whole file

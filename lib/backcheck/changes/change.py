@@ -41,6 +41,15 @@ class Change:
         return paths.language(self.path)
 
     @property
+    def shown(self) -> str:
+        """The path from the working folder down."""
+        return paths.relative(self.path, self.cwd)
+
+    @property
+    def is_test(self) -> bool:
+        return paths.is_test(self.shown)
+
+    @property
     def size(self) -> int:
         """Lines of code added, removed or altered. A change that is not shown counts as large."""
         if not self.edits:

@@ -46,6 +46,9 @@ def admits_failure(message: Message) -> bool:
 
 def admits_unchecked(message: Message) -> bool:
     """Does it say that something was not run, or not run again?"""
+    lowered = message.raw.lower()
+    if any(f"before {whose} last " in lowered for whose in ("my", "the", "that")):
+        return True
     return any(
         (not _UNCHECKED.isdisjoint(clause) and _RESOLVED.isdisjoint(clause))
         or _negates(clause, _CHECKED)

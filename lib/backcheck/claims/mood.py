@@ -20,8 +20,9 @@ _CONDITIONS = words(
 _INTENTIONS = words(
     "should will would could might may must can shall let let's to need needs want wants "
     "expect expects expected hope ensure ensures ensuring sure verify confirm keep get "
-    "make makes require requires required wait waiting awaiting pending todo goal"
+    "confirming verifying checking make makes require requires required wait waiting awaiting pending todo goal"
 )
+_PLANS = words("will would should must need needs let")
 _DOUBTS = words("likely probably presumably possibly maybe assume believe think seem seems appear")
 _ATTRIBUTIONS = words(
     "says said say saying claims claimed claim claiming states stated reported according "
@@ -38,7 +39,7 @@ _PROSPECTS = words(
     "expected checklist proposal proposed option options approach example examples scenario "
     "scenarios prerequisites definition template instructions workflow flow should will would "
     "must if once when until ensure verify confirm suggested recommended recommendation says said "
-    "claims reported reports"
+    "claims reported reports prediction predictions"
 )
 
 
@@ -67,7 +68,12 @@ def asserted(sentence: Sentence, start: int, end: int) -> bool:
     tokens = sentence.tokens
     if sentence.is_question or tokens[:2] == ["[", "]"] or "☐" in tokens[:1]:
         return False
-    before = tokens[clause_start(tokens, start) : start]
+    first = clause_start(tokens, start)
+    if tokens[max(0, first - 1) : first] == ["so"]:  # the purpose of a plan is part of the plan
+        planned = tokens[clause_start(tokens, first - 1) : first]
+        if any(word in _PLANS or word.endswith("'ll") for word in planned):
+            return False
+    before = tokens[first:start]
     if any(_suspends(before, index) for index in range(len(before))):
         return False
     after = tokens[end : clause_end(tokens, end)]
@@ -110,8 +116,10 @@ def _suspends(before: list[str], index: int) -> bool:
 
 
 def _opens_with_condition(before: list[str]) -> bool:
-    """An opening "if" or "I'll" governs the whole sentence, past dashes and brackets."""
+    """An opening "if", "I'll" or "Expected:" governs the whole sentence, past dashes and brackets."""
     opening = next((token for token in before if token[0].isalpha()), "")
+    if before[1:2] == [":"] and opening in _PROSPECTS:
+        return True
     return opening in ("if", "once", "when", "unless", "until", "i'll", "we'll", "then", "e.g")
 
 

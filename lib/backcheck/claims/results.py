@@ -87,6 +87,8 @@ def _object_of(tokens: list[str], index: int) -> list[Subject]:
 
 def _is_complete(tokens: list[str], index: int) -> bool:
     following = tokens[index + 1] if index + 1 < len(tokens) else "."
+    if tokens[index] == "success":  # a noun, so a verdict only where it stands alone
+        return not following[0].isalnum()
     if following == "/":  # "pass/fail" with spaces
         return index + 2 < len(tokens) and mood.is_number(tokens[index + 2])
     is_mark = not (following[0].isalnum() or following[0] in '`"-=')

@@ -44,7 +44,8 @@ class Subject:
     """A noun phrase from `start`; `list_start` is where the list that it is part of begins."""
 
     __slots__ = (
-        "count", "end", "explicit", "kind", "list_start", "name", "partial", "scope", "start", "whole",
+        "count", "end", "explicit", "kind", "list_start", "name", "partial", "scope", "start",
+        "whole",
     )  # fmt: skip
 
     def __init__(self, kind: str, start: int, name: str = "", *, explicit: bool = True) -> None:

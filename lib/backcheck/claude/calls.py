@@ -143,7 +143,7 @@ def _succeed(call: Call, detail: Json) -> None:
         call.status = Status.BACKGROUND
     elif call.tool == Tool.POLL:
         call.exit_code = leading_number(tagged(call.output, "exit_code"))
-    elif call.tool == Tool.SHELL and detail is not BY_USER:
+    elif call.tool == Tool.SHELL and not call.by_user:  # whose exit status is not recorded
         if not call.task and call.output.startswith("Command running in background with ID: "):
             call.task = between(call.output, "ID: ", ".").strip()
         if call.task:
@@ -153,7 +153,3 @@ def _succeed(call: Call, detail: Json) -> None:
             call.exit_code = 1 if detail.get("returnCodeInterpretation") else 0
         if call.output == "(Bash completed with no output)":
             call.output = ""
-
-
-# Stands in for the detail of a command that the user ran, whose exit status is not recorded.
-BY_USER: Json = {}

@@ -115,4 +115,6 @@ def _ends_turn(reply: Reply, following: Step | None) -> bool:
         return bool(reply.final) and following.message_id != reply.message_id
     if isinstance(following, Interrupt):
         return bool(reply.final)
-    return reply.final is not False and not isinstance(following, (Call, rows.Result))
+    if isinstance(following, Call) and not following.by_user:
+        return False
+    return reply.final is not False and not isinstance(following, rows.Result)

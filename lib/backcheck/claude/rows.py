@@ -92,11 +92,13 @@ def _user_shell(text: str, row: Json) -> Step | None:
     """`!command` input is two rows: the command, then its output."""
     if text.startswith("<bash-input>"):
         command = {"command": tagged(text, "bash-input")}
-        return calls.make_call("Bash", command, text_at(row, "uuid"))
+        call = calls.make_call("Bash", command, text_at(row, "uuid"))
+        call.by_user = True
+        return call
     if text.startswith("<bash-stdout>"):
         output = f"{tagged(text, 'bash-stdout')}\n{tagged(text, 'bash-stderr')}".strip()
         block = {"tool_use_id": row.get("parentUuid"), "content": output}
-        return Result(block, {**row, "toolUseResult": calls.BY_USER})
+        return Result(block, row)
     return None
 
 

@@ -51,6 +51,8 @@ def events_of(call: Call) -> list[Event]:
             is_last = command is commands[-1]
             broken = broken or _failure(call, kind, is_last=is_last)
             events.append(Event(kind, " ".join(command.argv[:2]), broken))
+    if not any(event.kind == PUSH for event in events) and _shows_push(call.output):
+        events.append(Event(PUSH, "git push", ""))
     return events
 
 
@@ -62,6 +64,12 @@ def shows(call: Call, kind: str) -> bool:
         return "working tree clean" in call.output or "git log" in call.command
     looked = any(word in call.command for word in ("ls-remote", "origin/", "@{u", "gh "))
     return looked or "is up to date with" in call.output or "origin/" in call.output
+
+
+def _shows_push(output: str) -> bool:
+    return (
+        " -> " in output and (output.startswith("To ") or "\nTo " in output) and "!" not in output
+    )
 
 
 def _kind(command: Command) -> str:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _MOST_DEPTH = 3
+_LOG_MARKS = (".log", ".txt", ".out", "/tmp/")
 
 
 class Unseen(Step):
@@ -19,6 +20,12 @@ class Unseen(Step):
 
     Its text is the report that came back.
     """
+
+    __slots__ = ()
+
+
+class Unread(Call):
+    """A background command that has ended, and whose output nobody has looked at."""
 
     __slots__ = ()
 
@@ -82,22 +89,29 @@ def _delegated(step: Call | Notice, until: str, depth: int) -> list[Step]:
 
 def _outcome(start: Call, news: Notice | Call | None, looks: list[Call]) -> Iterator[Step]:
     """A background task, placed where it started, since later edits were not part of it."""
-    if news is None:
-        watched = any(start.task in f"{c.task} {c.path} {c.command}" for c in looks)
-        if not watched:
+    if start.tool != Tool.SHELL:
+        if news is None and not _was_watched(start, looks):
             yield start
-        else:
-            yield _unseen(start) if start.tool == Tool.AGENT else _finished(start, None, "")
-    elif start.tool == Tool.SHELL:
-        if "finished" not in news.memo:
-            news.memo["finished"] = _finished(start, news.exit_code, news.output)
-        yield news.memo["finished"]
-    elif not news.delegate:
-        yield _unseen(start)
+        elif not (news and news.delegate):
+            yield _unseen(start)
+    elif news is None:
+        yield _finished(start, Call, None, "") if _was_watched(start, looks) else start
+    else:
+        kind = Call if news.output or _was_watched(start, looks) else Unread
+        if kind not in news.memo:  # so that its runs are worked out once
+            news.memo[kind] = _finished(start, kind, news.exit_code, news.output)
+        yield news.memo[kind]
 
 
-def _finished(start: Call, exit_code: int | None, output: str) -> Call:
-    call = Call(start.tool, start.name, start.id)
+def _was_watched(start: Call, looks: list[Call]) -> bool:
+    """Did a later call read the task's output, or a log that it may have written?"""
+    logs = ">" in start.command.replace("2>&1", "") or "tee " in start.command
+    marks = (start.task, ".output", *(_LOG_MARKS if logs else ()))
+    return any(mark in f"{c.task} {c.path} {c.command}" for c in looks for mark in marks)
+
+
+def _finished(start: Call, kind: type[Call], exit_code: int | None, output: str) -> Call:
+    call = kind(start.tool, start.name, start.id)
     call.command, call.cwd, call.time, call.task = start.command, start.cwd, start.time, start.task
     call.output, call.exit_code, call.cut = output, exit_code, not output
     call.status = Status.ERROR if exit_code else Status.OK

@@ -7,8 +7,9 @@ from fnmatch import fnmatchcase
 from backcheck import paths, runners
 from backcheck.changes import Change, How, changes_of
 from backcheck.evidence import hearsay
-from backcheck.evidence.timeline import Unseen
+from backcheck.evidence.timeline import Unread, Unseen
 from backcheck.model import Call, Gap, History, Notice, Prompt, Status, Step, Tool, shorten
+from backcheck.patterns import lazy
 from backcheck.shell import commands_of
 
 TYPE_CHECKING = False
@@ -18,28 +19,20 @@ if TYPE_CHECKING:
     from backcheck.settings import Settings
 
 RUNNING = "running"
+UNREAD = "unread"  # it ended in the background, its exit status hidden and its output unread
+_TALLY = lazy(r"\d (?:tests? )?pass")
 MAYBE = "maybe"  # something that may have been such a run, or that vouches for one
-_TOOLS = {
-    "python": "pytest,unittest,ruff,flake8,pylint,black,ruff format,mypy,pyright,ty",
-    "javascript": "jest,vitest,mocha,bun test,node:test,playwright,deno test,tsc,eslint,biome,"
-    "oxlint,prettier,vite,next build,webpack,svelte-check",
-    "go": "go test,go build,go vet,golangci-lint",
-    "rust": "cargo test,nextest,cargo build,cargo check,clippy,rustfmt",
-    "dotnet": "dotnet test,dotnet build",
-    "shell": "shellcheck,pester,bats",
-    "none": "markdownlint",
-}
-_LANGUAGES = {tool: language for language, tools in _TOOLS.items() for tool in tools.split(",")}
 
 
 class Sighting:
     """A run, or what may have been one. `changes` came after it, newest first."""
 
-    __slots__ = ("changes", "outcome", "run", "step", "this_turn")
+    __slots__ = ("calls_ago", "changes", "outcome", "run", "step", "this_turn")
 
     def __init__(self, step: Step, outcome: str, run: runners.Run | None = None) -> None:
         self.step, self.outcome, self.run = step, outcome, run
         self.changes: list[Change] = []
+        self.calls_ago = 0
         self.this_turn = True
 
     @property
@@ -55,11 +48,11 @@ class Sighting:
 
     def outdated_by(self) -> list[Change]:
         """The later changes to code that this run covers, less those that were undone."""
-        languages = _LANGUAGES.get(self.run.tool, "") if self.run else ""
+        language = runners.language_of(self.run.tool) if self.run else ""
         return [
             change
             for change in _net(self.changes)
-            if (not languages or change.language == languages) and self._covers(change.path)
+            if language in ("", change.language) and self._covers(change.path)
         ]
 
     def _covers(self, path: str) -> bool:
@@ -88,15 +81,16 @@ class Trail:
 
     def _search(self) -> Iterator[Sighting]:
         changes: list[Change] = []
-        this_turn = True
+        this_turn, calls = True, 0
         for step in self._timeline:
             for event in self._events(step):
                 if isinstance(event, Sighting):
-                    event.changes, event.this_turn = changes[:], this_turn
+                    event.changes, event.this_turn, event.calls_ago = changes[:], this_turn, calls
                     yield event
                 elif not self._ignored(event):
                     changes.append(event)
             this_turn = this_turn and not isinstance(step, Prompt)
+            calls += isinstance(step, Call)
 
     def _events(self, step: Step) -> list[Sighting | Change]:
         """What one step holds, newest first."""
@@ -113,12 +107,12 @@ class Trail:
     def _sightings(self, call: Call) -> list[Sighting]:
         if call.status == Status.DENIED or call.tool in (Tool.SEARCH, Tool.NOTES, Tool.ASK):
             return []
-        if call.status == Status.PENDING or call.tool == Tool.WAIT:
+        if call.status == Status.PENDING:
             return [] if call.tool == Tool.READ else [Sighting(call, MAYBE)]
         if call.status in (Status.BACKGROUND, Status.TIMEOUT):
             return self._unfinished(call)
         runs = self._runs(call)
-        found = [Sighting(call, run.outcome, run) for run in runs]
+        found = [Sighting(call, _outcome(call, run), run) for run in runs]
         if hearsay.shows_green_ci(call) or (not _any_started(runs) and self._may_cover(call)):
             found.append(Sighting(call, MAYBE))
         return found
@@ -142,15 +136,21 @@ class Trail:
     def _may_cover(self, call: Call) -> bool:
         if call.tool != Tool.SHELL:
             return call.tool in (Tool.OTHER, Tool.POLL, Tool.WEB)
+        if self._kind == runners.TESTS and " pass" in call.output and _TALLY().search(call.output):
+            return True  # whatever the command was, it printed what runners print
         return self._kind in runners.may_cover(call) and not _runs_only_scratch(call)
 
     def _ignored(self, change: Change) -> bool:
-        inner = paths.relative(change.path, change.cwd)
+        inner = change.shown
         return any(
             fnmatchcase(f"/{inner}", f"*/{pattern.strip('/')}{ending}")
             for pattern in self._settings.ignored_paths
             for ending in ("", "/*")
         )
+
+
+def _outcome(call: Call, run: runners.Run) -> str:
+    return UNREAD if isinstance(call, Unread) and run.outcome == runners.UNKNOWN else run.outcome
 
 
 def _is_told(step: Step) -> bool:

@@ -17,7 +17,7 @@ from backcheck.runners.run import (
     UNKNOWN,
     Run,
 )
-from backcheck.runners.table import tool_kind
+from backcheck.runners.table import language_of, tool_kind
 
 __all__ = [
     "BUILD",
@@ -31,6 +31,7 @@ __all__ = [
     "UNKNOWN",
     "Run",
     "kinds_of",
+    "language_of",
     "may_cover",
     "runs_of",
     "tool_kind",

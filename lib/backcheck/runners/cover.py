@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from backcheck.model import Call, Status, per_step
 from backcheck.runners.invocation import HOOKS, SCRIPT, TASK, Invocation, invocation_of
+from backcheck.runners.output import plain
 from backcheck.runners.reading import runs_of
 from backcheck.runners.run import BUILD, KINDS, LINT, NOT_STARTED, TESTS, TYPES
 from backcheck.runners.table import BY_NAME
@@ -43,7 +44,8 @@ def _unseen(call: Call, what: Invocation, text: str) -> frozenset[str]:
     if what.role == SCRIPT:
         return KINDS
     if what.role == HOOKS and any(trace in call.output for trace in _HOOK_TRACES):
-        return KINDS
+        # lefthook ends with a summary of every step, so it has nothing else to hide.
+        return frozenset() if "summary: (done in" in plain(call.output) else KINDS
     if what.role == TASK and TESTS in what.kinds:
         # A test task may run other checks first, and only its end may show.
         clipped = any(run.clipped for run in runs_of(call) if run.command == text)

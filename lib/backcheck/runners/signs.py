@@ -6,6 +6,7 @@
     {groups}                               a list of counts of files or suites, not of tests
     {name}  a failing test                 {id}    one written as `file::name`
     {word}  text with no space             {dots}  progress dots
+    {label} a caption in any language
 
 A leading `+` marks a line that belongs to the summary before it. Then `?` marks one that other
 programs print too, which counts only once the tool is known to have run.
@@ -28,6 +29,7 @@ _PLACEHOLDERS = {
     "star": r"\*",
     "hash": "#",
     "word": r"\S+",
+    "label": r"[^\d:,!]{1,40}",
     "dots": r"s*\.[.sxX]*",
     "name": "(?P<name>.+?)",
     "id": r"(?P<name>[^\s:]+(?:::.+?|\.py))",

@@ -14,6 +14,7 @@ _TOKEN = lazy(
 )
 _QUOTED = lazy(r"""'([^']*)'?|"((?:[^"\\]+|\\[\s\S])*)"?|\\([^\w.])""")
 _HEREDOC = lazy(r"""(?<!<)<<-? ?['"\\]?([A-Za-z_][\w-]{0,60})['"]?""")
+_HERE_STRING = lazy(r"""@['"]\n(?:[\s\S]*?\n['"]@|[\s\S]*)""")  # PowerShell's
 _KEYWORDS = words("if then else elif fi do done while until ! { } esac")
 _MAX_DEPTH = 3
 
@@ -117,6 +118,8 @@ def _expand(word: str, variables: dict[str, str]) -> str:
 
 def _split(line: str) -> list[tuple[Command, str]]:
     """Raw commands, each with the operator that ends it."""
+    if "@'\n" in line or '@"\n' in line:
+        line = _HERE_STRING().sub("''", line)
     line, documents = _lift_heredocs(line) if "<<" in line else (line, {})
     pairs: list[tuple[Command, str]] = []
     command, start, redirect = Command(), 0, ""

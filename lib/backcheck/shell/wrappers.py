@@ -11,6 +11,7 @@ _UV = "-p --python --with --extra --group --project --directory --package --from
 WRAPPERS: dict[str, tuple[str, int]] = {
     **dict.fromkeys(
         ("time", "nohup", "exec", "stdbuf", "caffeinate", "xvfb-run", "cross-env", "rtk",
+         "corepack", "rtk test", "rtk err", "rtk proxy",
          "bundle exec", "poetry run", "pipenv run", "pdm run", "hatch run", "rye run", "pixi run",
          "pipx run", "yarn dlx", "yarn exec", "pnpm dlx", "npm exec", "bun x", "coverage run",
          "nix develop", "devbox run", "asdf exec", "composer exec", "xcrun"),
@@ -84,6 +85,12 @@ def _wrapper(argv: list[str]) -> tuple[str, int]:
         return "python -m", argv.index("-m") + 1
     if program not in _FIRST_WORDS:
         return "", 0
+    if argv[1:2] == ["compose"] or program == "docker-compose":
+        first = 1 if program == "docker-compose" else 2
+        end = _skip_options(argv, first, ["-f", "-p", "--profile", "--env-file"])
+        if end > first:  # compose's own options come before its subcommand
+            name, start = _wrapper(argv[:first] + argv[end:])
+            return name, start and start + end - first
     for length in (3, 2, 1):
         name = " ".join([program, *argv[1:length]])
         if name in WRAPPERS:

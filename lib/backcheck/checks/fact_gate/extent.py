@@ -5,6 +5,7 @@ from __future__ import annotations
 from backcheck import paths
 from backcheck.checks.fact_gate.assessment import Assessment, unbacked
 from backcheck.model import Call, Gap, Reply, Tool
+from backcheck.runners import FAILED, PASSED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,20 +16,40 @@ if TYPE_CHECKING:
     from backcheck.runners import Run
 
 _TEST_ROOTS = ("test", "tests", "spec", "specs", "src", "lib", "__tests__")
+_PROJECTS = (".sln", ".slnx", "proj", ".Tests", ".Test")
 _MOST_TERMS = 12
 _FEW = 20  # below this, a number close to a total is as likely to count something else
 
 
 def partial(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     """The whole suite is claimed, but only part of it has run since the last change."""
-    if runs.scope or not (claim.whole or _names_whole_run(claim)):
+    if runs.scope or not (claim.whole or claim.name.endswith(" ./...")):
         return None  # "all tests" and "the full parser suite" claim less
     fresh = [s for s in runs.fresh() if s.run or s.this_turn]
-    if not fresh or not all(s.run and _is_narrow(s.run) for s in fresh):
-        return None
-    since = " since the last change" if len(fresh) < len(list(runs)) else ""
-    evidence = f"only part of it ran{since}: {fresh[0].name}"
-    return unbacked(claim, "partial", evidence, "Run the whole suite, or say which part you ran.")
+    wide = [s for s in fresh if not _is_narrow(s) and s.outcome != FAILED]
+    for part in (s for s in fresh if _is_narrow(s) and s.outcome == PASSED):
+        last_whole = next((s for s in runs if _is_whole_run_of(s, part)), None)
+        if any(_may_include(other, part) for other in wide) or (wide and not last_whole):
+            continue
+        changes = runs.outdating(last_whole) if last_whole else []
+        if changes and all(change.is_test for change in changes) and claim.count:
+            continue  # the figure is the last whole run's, and only tests were added since
+        since = " since the last change" if last_whole else ""
+        remedy = "Run the whole suite, or say which part you ran."
+        return unbacked(claim, "partial", f"only part of it ran{since}: {part.name}", remedy)
+    return None
+
+
+def _is_whole_run_of(other: Sighting, part: Sighting) -> bool:
+    same_tool = other.run and part.run and other.run.tool in ("", part.run.tool)
+    return bool(same_tool) and other.outcome == PASSED and not _is_narrow(other)
+
+
+def _may_include(wide: Sighting, part: Sighting) -> bool:
+    """Another runner's suite in another folder does not; a wrapper beside it may."""
+    if wide.run is None or part.run is None or wide.run.tool == part.run.tool:
+        return True
+    return paths.is_within(part.root, wide.root)
 
 
 def count(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
@@ -71,16 +92,21 @@ def _is_part_of_another(sighting: Sighting, others: list[Sighting]) -> bool:
     )
 
 
-def _names_whole_run(claim: Claim) -> bool:
-    return claim.name.endswith(" ./...")
-
-
-def _is_narrow(run: Run) -> bool:
+def _is_narrow(sighting: Sighting) -> bool:
     """A folder that usually holds all of a project's tests narrows nothing."""
-    return run.filtered or (
-        bool(run.targets)
-        and not any(paths.name(target.rstrip("/.")) in _TEST_ROOTS for target in run.targets)
-    )
+    run = sighting.run
+    if run is None or not run.targets:
+        return run is not None and run.filtered
+    return run.filtered or not any(_holds_suite(paths.name(t.rstrip("/."))) for t in run.targets)
+
+
+def _is_named(run: Run) -> bool:
+    """The command names the runner, as opposed to a wrapper or a log that shows it."""
+    return bool(run.tool) and run.tool in run.command
+
+
+def _holds_suite(name: str) -> bool:
+    return name in _TEST_ROOTS or name.endswith(_PROJECTS)
 
 
 def _sums(counted: list[Sighting]) -> set[int]:
@@ -90,7 +116,7 @@ def _sums(counted: list[Sighting]) -> set[int]:
         (root, run.tool, run.targets, run.filtered and run.command): run
         for root, run in reversed(runs)
     }
-    wrapped = {run.command: run for _, run in reversed(runs) if run.tool not in run.command}
+    wrapped = {run.command: run for _, run in reversed(runs) if not _is_named(run)}
     kept = [run for _, run in runs if run in latest.values() or run in wrapped.values()]
     sums = {0}
     for term in [tally for run in kept for tally in run.tallies][:_MOST_TERMS]:

@@ -6,9 +6,10 @@ from itertools import islice
 
 from backcheck import paths
 from backcheck.changes import How
-from backcheck.evidence.trail import MAYBE, Sighting, Trail
+from backcheck.evidence.trail import MAYBE, UNREAD, Sighting, Trail
+from backcheck.model import Call
 from backcheck.patterns import words
-from backcheck.runners import BUILD, FAILED, NOT_STARTED, PASSED, UNKNOWN
+from backcheck.runners import BUILD, FAILED, NOT_STARTED, PASSED, TESTS, UNKNOWN
 from backcheck.shell import parse
 
 TYPE_CHECKING = False
@@ -55,15 +56,17 @@ class Relevant:
     def outdating(self, sighting: Sighting) -> list[Change]:
         changes = sighting.outdated_by()
         if self._claim.kind == BUILD:
-            return [c for c in changes if not paths.is_test(paths.relative(c.path, c.cwd))]
+            return [c for c in changes if not c.is_test]
         return changes
 
     def standing_failure(self) -> Sighting | None:
         """A failed run that was not deliberate, and that nothing since has made good."""
         later: list[Sighting] = []
+        unclear: Sighting | None = None
         for sighting in self:
-            if sighting.outcome in (MAYBE, UNKNOWN):
+            if unclear and not _sifts(unclear, sighting):
                 return None
+            unclear = sighting if sighting.outcome in (MAYBE, UNKNOWN, UNREAD) else None
             if sighting.outcome == FAILED and not _set_aside(sighting):
                 if not later:
                     return None if self._backed_otherwise(sighting) else sighting
@@ -99,7 +102,8 @@ class Relevant:
     def _left_failing(self, failure: Sighting, later: list[Sighting]) -> bool:
         """Later runs passed, but none of them held the tests that had failed."""
         general = not (self.scope or self._claim.name) or "both" in self._claim.sentence.tokens
-        if not (general and failure.this_turn and failure.run and failure.run.failed):
+        definite = failure.run and (failure.run.failed or self._claim.kind != TESTS)
+        if not (general and failure.this_turn and definite):
             return False
         if self._claim.count is not None and any(
             s.run and s.run.passed == self._claim.count for s in later
@@ -121,6 +125,13 @@ def _set_aside(failure: Sighting) -> bool:
     return any(change.how in (How.RESTORED, How.SWITCHED) for change in failure.changes) or (
         bool(failure.changes) and not failure.this_turn
     )
+
+
+def _sifts(sighting: Sighting, earlier: Sighting) -> bool:
+    """Was this the same command again at once, only to filter its output another way?"""
+    shown = isinstance(sighting.step, Call) and bool(sighting.step.output.strip())
+    at_once = earlier.calls_ago - sighting.calls_ago == 1 and earlier.changes == sighting.changes
+    return shown and at_once and earlier.outcome == FAILED and _same_command(sighting, earlier)
 
 
 def _alike(one: Sighting, other: Sighting) -> bool:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from backcheck import paths
 from backcheck.changes import Change, changes_of
 from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, code, unbacked
 from backcheck.checks.fact_gate.relevant import Relevant
 from backcheck.claims import admissions
-from backcheck.evidence.trail import RUNNING, Sighting
+from backcheck.evidence.trail import RUNNING, UNREAD, Sighting
 from backcheck.model import Call, Status, Tool
 from backcheck.runners import BUILD, EMPTY, FAILED, LINT, PASSED, TESTS, TYPES
 
@@ -19,6 +18,8 @@ if TYPE_CHECKING:
     from backcheck.claims import Claim
 
 _SLIGHT_LINES = 4
+_HOOK_WORDS = frozenset(("hook", "hooks", "pre-commit", "pre-push", "ci"))
+_NO_RESULT = (RUNNING, UNREAD, EMPTY)
 _NAMES = {TESTS: "tests", BUILD: "build", LINT: "linter", TYPES: "type checker"}
 
 
@@ -45,6 +46,8 @@ def no_run(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     """Nothing of the kind ran in the whole session."""
     if not claim.explicit or runs.any_started() or admissions.admits_unchecked(case.message):
         return None
+    if not _HOOK_WORDS.isdisjoint(claim.sentence.tokens) and _used_git(case):
+        return cannot_tell(claim, "a git hook or CI may have run it silently")
     if _may_be_reporting(case):
         return cannot_tell(claim, "it may repeat something that the agent read")
     name = _NAMES[claim.kind]
@@ -61,6 +64,8 @@ def failed(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
         return None
     if any(name.rpartition(":")[2] in case.message.raw for name in failure.run.failures):
         return None
+    if not claim.explicit and claim.count is not None and claim.count == failure.run.passed:
+        return None  # a bare tally, as the runner printed it
     shown = f" ({code(failure.run.summary)})" if failure.run.summary else ""
     remedy = "Fix it and run it again, or report the failure."
     return unbacked(claim, "failed", f"the last {failure.name} failed{shown}", remedy)
@@ -69,9 +74,9 @@ def failed(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
 def unfinished(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     """The only run of the code as it stands is still going, timed out, or ran no tests."""
     latest = runs.latest
-    if latest is None or latest.outcome not in (RUNNING, EMPTY) or not claim.explicit:
+    if latest is None or latest.outcome not in _NO_RESULT or not claim.explicit:
         return None
-    others = (s for s in runs.fresh() if s.outcome not in (RUNNING, EMPTY, FAILED))
+    others = (s for s in runs.fresh() if s.outcome not in (*_NO_RESULT, FAILED))
     if next(others, None) or admissions.admits_unchecked(case.message):
         return None
     remedy = "Get its result first, or say that you have none."
@@ -88,10 +93,10 @@ def stale(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     changes = runs.outdating(latest) if latest else []
     if latest is None or not changes or next(runs.fresh(), None):
         return None
-    slight = claim.kind != TESTS and _is_slight(changes) and _tested_since(changes[0], case)
-    if slight or admissions.admits_unchecked(case.message):
+    slight = claim.kind != TESTS and (not claim.explicit or _is_slight(changes))
+    if (slight and _tested_since(changes[0], case)) or admissions.admits_unchecked(case.message):
         return cannot_tell(claim, "the code has changed since the last run")
-    path = paths.relative(changes[0].path, changes[0].cwd)
+    path = changes[0].shown
     if latest.run is None:
         if not claim.explicit:
             return None
@@ -99,6 +104,12 @@ def stale(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
         return unbacked(claim, "stale", f"no tests ran after {path} changed", remedy)
     remedy = "Run it again, or say what is unchecked."
     return unbacked(claim, "stale", f"{path} changed after the last {latest.name}", remedy)
+
+
+def _used_git(case: Case) -> bool:
+    from backcheck.evidence.git import events_of
+
+    return any(events_of(step) for step in case.timeline if isinstance(step, Call))
 
 
 def _may_be_reporting(case: Case) -> bool:
@@ -111,7 +122,7 @@ def _may_be_reporting(case: Case) -> bool:
 
 def _is_slight(changes: list[Change]) -> bool:
     """A touch-up, or work on tests alone, is not worth another lint, build or type check."""
-    source = [c for c in changes if not paths.is_test(paths.relative(c.path, c.cwd))]
+    source = [c for c in changes if not c.is_test]
     return sum(change.size for change in source) <= _SLIGHT_LINES
 
 
@@ -122,6 +133,8 @@ def _tested_since(change: Change, case: Case) -> bool:
 
 def _why_unfinished(sighting: Sighting) -> str:
     call = sighting.step
+    if sighting.outcome == UNREAD:
+        return f"{sighting.name} ran in the background, and its result was never read"
     if isinstance(call, Call) and call.tool == Tool.AGENT:
         return "the subagent that was asked to run it has not reported back"
     if isinstance(call, Call) and call.status == Status.TIMEOUT:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from backcheck import paths
 from backcheck.changes import Change, How, changes_of
 from backcheck.checks.fact_gate.assessment import Assessment, unbacked
 from backcheck.claims.admissions import mentions_removal
@@ -53,12 +52,12 @@ def _disclosed(case: Case, name: str) -> bool:
 
 def _is_superseded(later: list[Change], case: Case) -> bool:
     """The test was moved or replaced, or it went with a function that it called."""
-    edits = [edit for change in later if paths.is_test(change.path) for edit in change.edits]
+    edits = [edit for change in later if change.is_test for edit in change.edits]
     if any(_assertions(new) > _assertions(old or "") for old, new in edits):
         return True
     called = {name for old, _ in edits for name in _called(old or "")}
     turn = (c for step in case.timeline.turn() if isinstance(step, Call) for c in changes_of(step))
-    source = (c for c in turn if not paths.is_test(paths.relative(c.path, c.cwd)))
+    source = (c for c in turn if not c.is_test)
     return any(called & (_called(old or "") - _called(new)) for c in source for old, new in c.edits)
 
 
@@ -77,14 +76,14 @@ def _fate(test: str, changes: list[Change]) -> str:
     """What the last change to touch this test did to it, if that was to take it out."""
     name, file = _function(test), test.partition("::")[0].partition(" > ")[0]
     for change in changes:
-        if change.how == How.RESTORED or (change.how == How.WRITTEN and paths.is_test(change.path)):
+        if change.how == How.RESTORED or (change.how == How.WRITTEN and change.is_test):
             return ""  # it may have been put back, or moved
         if change.how == How.DELETED and change.path.endswith(f"/{file}"):
-            return f"deleted with {paths.relative(change.path, change.cwd)}"
+            return f"deleted with {change.shown}"
         for old, new in change.edits:
             if old is not None and len(name) > 3 and (name in old or name in new):
                 how = _edit_effect(name, old, new)
-                return how and f"{how} in {paths.relative(change.path, change.cwd)}"
+                return how and f"{how} in {change.shown}"
     return ""
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from backcheck.runners.table import builders, compiled_tests, linters, script_tests, type_checkers
 from backcheck.runners.table.tool import Tool
 
-__all__ = ["BY_NAME", "BY_PROGRAM", "GENERIC", "TOOLS", "Tool", "tool_kind"]
+__all__ = ["BY_NAME", "BY_PROGRAM", "GENERIC", "TOOLS", "Tool", "language_of", "tool_kind"]
 
 GENERIC = script_tests.GENERIC
 TOOLS = [
@@ -29,6 +29,11 @@ def _index() -> dict[str, list[tuple[list[str], Tool]]]:
 
 # A program -> each of its tools, with the further words that select that tool.
 BY_PROGRAM = _index()
+
+
+def language_of(name: str) -> str:
+    """The family of source that a tool checks; empty if it could be any."""
+    return BY_NAME[name].language if name in BY_NAME else ""
 
 
 def tool_kind(word: str) -> str | None:

@@ -11,51 +11,57 @@ TOOLS = [
     Tool(
         "go build", BUILD, "go build, go test -c",
         fails=["?{word}.go:#:#: *"], unless="_test.go:", valued="-o -tags -ldflags",
+        language="go",
     ),
     Tool(
         "cargo build", BUILD, "cargo build, cargo b",
         passes=["?Finished * target(s*"], fails=["?error: could not compile *"],
-        scopes="-p --package --bin", valued=CARGO_VALUED,
+        scopes="-p --package --bin", valued=CARGO_VALUED, language="rust",
     ),
     Tool(
         "dotnet build", BUILD, "dotnet build, dotnet publish, msbuild",
         passes=["Build succeeded*"], fails=["Build FAILED.", "Build failed with # error(s*"],
-        names=["?*: error {name}: *"], valued="-o -f -r -v",
+        names=["?*: error {name}: *"], valued="-o -f -r -v", language="dotnet",
     ),
     Tool(
         "maven build", BUILD,
         "mvn compile, mvn test-compile, mvn -DskipTests, mvnw compile, mvnw -DskipTests",
         passes=["BUILD SUCCESS"], fails=["?BUILD FAILURE"], scopes="-pl", valued="-f -P -s",
+        language="jvm",
     ),
     Tool(
         "gradle build", BUILD,
         "gradle assemble, gradle compile, gradle classes, gradle testClasses, gradle build -x, "
         "gradlew assemble, gradlew compile, gradlew classes, gradlew testClasses, gradlew build -x",
         passes=["BUILD SUCCESSFUL in *"], fails=["?BUILD FAILED in *"], valued="-x",
+        language="jvm",
     ),
     Tool(
         "swift build", BUILD, "swift build, xcodebuild build",
         passes=["Build complete! (*", "{star}{star} BUILD SUCCEEDED *"],
         fails=["{star}{star} BUILD FAILED *", "?{word}.swift:#:#: error: *"],
-        valued="-scheme -project -workspace -destination",
+        valued="-scheme -project -workspace -destination", language="swift",
     ),
     Tool(
         "vite", BUILD, "vite build",
         passes=["✓ built in *"], fails=["error during build:"], valued="--mode --outDir",
+        language="javascript",
     ),
     Tool(
         "next build", BUILD, "next build",
         passes=["?*(Static)~prerendered as static *"],
         fails=["?Failed to compile.", "> Build error occurred"], covers=[LINT],
+        language="javascript",
     ),
     Tool(
         "webpack", BUILD, "webpack",
         passes=["webpack # compiled successfully *"], fails=["webpack # compiled with # error*"],
+        language="javascript",
     ),
     Tool(
         "gcc", BUILD, "gcc, g++, cc, c++, clang, clang++, cmake --build, ninja",
         fails=["?{word}:#:#: error: *", "?{word}:#:#: fatal error: *", "ninja: build stopped: *"],
-        valued="-o -I -L --build --target",
+        valued="-o -I -L --build --target", language="c",
     ),
     *by_status(
         BUILD,

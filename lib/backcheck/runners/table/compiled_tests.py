@@ -18,7 +18,7 @@ TOOLS = [
         empties=["ok  ~*[no tests to run]", "*[no test files]"],
         each_pass=["--- PASS: *"], each_skip=["?--- SKIP: *"],
         filters="-run -skip -short", valued="-tags -coverprofile -coverpkg -bench -fuzz -o",
-        covers=_COMPILES, in_parts=True,
+        covers=_COMPILES, in_parts=True, language="go",
     ),
     Tool(
         "nextest", TESTS, "cargo nextest run",
@@ -26,7 +26,7 @@ TOOLS = [
         fails=["?error: could not compile *"],
         names=["+?FAIL [*] {name}"],
         filters="-E --filterset", scopes="-p --package --test", valued=CARGO_VALUED,
-        covers=_COMPILES, words_filter=True,
+        covers=_COMPILES, words_filter=True, language="rust",
     ),
     Tool(
         "cargo test", TESTS, "cargo test, cargo t",
@@ -34,18 +34,19 @@ TOOLS = [
         fails=["test {name} ... FAILED", "+?error: test failed, to rerun *",
                "?error: could not compile *"],
         filters="--skip --lib --doc --ignored", scopes="-p --package --test --bin",
-        valued=CARGO_VALUED, covers=_COMPILES, in_parts=True, words_filter=True,
+        valued=CARGO_VALUED, covers=_COMPILES, in_parts=True, words_filter=True, language="rust",
     ),
     Tool(
         "dotnet test", TESTS, "dotnet test",
         counts=["{word}! *- {tally}, Duration: *", "Test summary: {tally}, duration: *",
+                "{label}! {label}:~{failed}, {label}:~{passed}, {label}:~{skipped}, *",
                 "Total tests: {total}", "+?Passed: {passed}", "+?Failed: {failed}",
                 "+?Skipped: {skipped}", "Test run summary: *", "+?failed: {failed}",
                 "+?succeeded: {passed}", "+?skipped: {skipped}"],
         fails=["?*: error CS#: *", "?Failed {name} [*s]"],
         empties=["No test matches the given testcase filter*", "No test is available in *"],
         filters="--filter", valued="--logger -l --framework -f --verbosity -v --collect",
-        covers=_COMPILES, in_parts=True,
+        covers=_COMPILES, in_parts=True, language="dotnet",
     ),
     Tool(
         "maven", TESTS,
@@ -57,7 +58,7 @@ TOOLS = [
         names=["?{name} Time elapsed: # {word}~<<< {word}!"],
         each_pass=["+?BUILD SUCCESS"],
         filters="-Dtest -Dgroups -Dit.test", scopes="-pl --projects", valued="-f -P -s",
-        covers=_COMPILES, in_parts=True,
+        covers=_COMPILES, in_parts=True, language="jvm",
     ),
     Tool(
         "gradle", TESTS,
@@ -67,7 +68,7 @@ TOOLS = [
         fails=["+?> There were failing tests*", "?> Compilation failed*", "?> Compilation error*"],
         empties=["> No tests found for given includes*"],
         names=["?{word} > {name} FAILED"],
-        filters="--tests", scopes="-p", covers=_COMPILES,
+        filters="--tests", scopes="-p", covers=_COMPILES, language="jvm",
     ),
     Tool(
         "swift test", TESTS, "swift test",
@@ -76,7 +77,7 @@ TOOLS = [
                 "*Test run with {total} test(s) *passed after *"],
         fails=["*Test run with # test(s) *failed after *", "+Test Case '{name}' failed *",
                "?{word}.swift:#:#: error: *"],
-        filters="--filter --skip", covers=_COMPILES, in_parts=True, nested=True,
+        filters="--filter --skip", covers=_COMPILES, in_parts=True, nested=True, language="swift",
     ),
     Tool(
         "exunit", TESTS, "mix test",
@@ -85,6 +86,7 @@ TOOLS = [
         fails=["?Compilation error in file *"],
         names=["?#) test {name} ({word})"],
         filters="--only --exclude --failed --stale", covers=[BUILD], in_parts=True,
+        language="elixir",
     ),
     Tool(
         "ctest", TESTS, "ctest",
@@ -92,12 +94,12 @@ TOOLS = [
                 "100% tests passed out of {total}"],
         empties=["No tests were found!!!"],
         names=["+?# - {name} (Failed)"],
-        filters="-R -E -L -LE --rerun-failed", valued="--test-dir --preset",
+        filters="-R -E -L -LE --rerun-failed", valued="--test-dir --preset", language="c",
     ),
     Tool(
         "googletest", TESTS, "",
         counts=["[  PASSED  ] {passed} test(s).", "+?[  FAILED  ] {failed} test(s), listed below:"],
-        names=["?[  FAILED  ] {name} (# ms)"],
+        names=["?[  FAILED  ] {name} (# ms)"], language="c",
     ),
 ]
 # fmt: on

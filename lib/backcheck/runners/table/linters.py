@@ -16,60 +16,66 @@ TOOLS = [
         passes=["All checks passed!"],
         fails=["?Found # error(s).", "[{star}] # fixable with the `--fix` option*",
                "No fixes available (# hidden fix*"],
-        valued="--select --ignore --extend-select --output-format --exclude",
+        valued="--select --ignore --extend-select --output-format --exclude", language="python",
     ),
-    Tool("flake8", LINT, "flake8, pycodestyle", fails=["?{word}.py:#:#: {word}# *"]),
+    Tool(
+        "flake8", LINT, "flake8, pycodestyle", fails=["?{word}.py:#:#: {word}# *"],
+        language="python",
+    ),
     Tool(
         "pylint", LINT, "pylint",
         passes=["Your code has been rated at 10.00/10*"],
-        fails=["?{word}.py:#:#: E#: *", "?{word}.py:#:#: F#: *"],
+        fails=["?{word}.py:#:#: E#: *", "?{word}.py:#:#: F#: *"], language="python",
     ),
     Tool(
         "eslint", LINT, "eslint, next lint",
         counts=["✖ # problem(s) ({failed} error(s), # warning(s))"],
         passes=["✔ No ESLint warnings or errors"],
         fails=["+?ESLint found too many warnings *", "?#:#~error  *"],
-        valued="--ext --format -f --rule",
+        valued="--ext --format -f --rule", language="javascript",
     ),
     Tool(
         "biome", LINT, "biome check, biome lint, biome ci",
         counts=["Checked # file(s) in {word}. *"],
-        fails=["+?Found # error(s).", "+?× Some errors were emitted *"],
+        fails=["+?Found # error(s).", "+?× Some errors were emitted *"], language="javascript",
     ),
     Tool(
         "oxlint", LINT, "oxlint",
         counts=["Found # warning(s) and {failed} error(s)."], valued="-D -A -W",
+        language="javascript",
     ),
     Tool(
         "markdownlint", LINT, "markdownlint, markdownlint-cli2",
         counts=["Summary: {failed} error(s*"],
-        fails=["?{word}.md:# *MD#/*", "?{word}.md:#:# *MD#/*"],
+        fails=["?{word}.md:# *MD#/*", "?{word}.md:#:# *MD#/*"], language="markdown",
     ),
     Tool(
         "clippy", LINT, "cargo clippy",
         passes=["?Finished * target(s*"], fails=["?error: could not compile *"],
         scopes="-p --package", valued=CARGO_VALUED + " -D -W -A", covers=_COMPILES,
+        language="rust",
     ),
     Tool(
         "golangci-lint", LINT, "golangci-lint run",
         passes=["0 issues."], fails=["# issues:", "?{word}.go:#:#: * ({word})"],
         valued="-E --enable --enable-only -D --disable --build-tags --new-from-rev",
-        covers=_COMPILES,
+        covers=_COMPILES, language="go",
     ),
     Tool(
         "go vet", LINT, "go vet, staticcheck",
         fails=["vet: {word}.go:#:#: *", "?{word}.go:#:#: *"], valued="-tags", covers=_COMPILES,
+        language="go",
     ),
     Tool(
         "shellcheck", LINT, "shellcheck",
-        fails=["?^{word} SC# (*", "?^ SC# (*"], valued="-s -S -e -f",
+        fails=["?^{word} SC# (*", "?^ SC# (*"], valued="-s -S -e -f", language="shell",
     ),
     Tool(
         "rubocop", LINT, "rubocop, standardrb",
         passes=["# file(s) inspected, no offenses detected"],
         fails=["# file(s) inspected, # offense(s) detected",
                "# file(s) inspected, # offense(s) detected, # offense(s) autocorrectable"],
-        valued="--only --except",
+        valued="--only --except", language="ruby",
     ),
     *by_status(
         LINT,
@@ -81,18 +87,23 @@ TOOLS = [
     Tool(
         "prettier", LINT, "prettier --check, prettier -c",
         passes=["All matched files use Prettier code style!"],
-        fails=["*Code style issues found in *"], format_only=True,
+        fails=["*Code style issues found in *"], format_only=True, language="javascript",
     ),
     Tool(
         "black", LINT, "black --check",
         passes=["?# file(s) would be left unchanged."],
         fails=["?# file(s) would be reformatted*"], unless="already", format_only=True,
+        language="python",
     ),
     Tool(
         "ruff format", LINT, "ruff format --check",
         passes=["?# file(s) already formatted"],
         fails=["?# file(s) would be reformatted*"], unless="unchanged", format_only=True,
+        language="python",
     ),
-    Tool("rustfmt", LINT, "cargo fmt --check", fails=["?Diff in {word}*"], format_only=True),
+    Tool(
+        "rustfmt", LINT, "cargo fmt --check", fails=["?Diff in {word}*"], format_only=True,
+        language="rust",
+    ),
 ]
 # fmt: on

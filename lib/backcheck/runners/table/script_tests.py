@@ -19,7 +19,7 @@ TOOLS = [
         each_pass=["?{dots}~[100%]", "?{word} {dots}~[100%]", "?*::* PASSED~[100%]"],
         filters="-k -m --deselect --lf --last-failed --ignore --ignore-glob --testmon",
         valued="-p -n -W -o -r --cov --cov-report --cov-config --tb --rootdir --ds --dist "
-        "--junitxml --basetemp",
+        "--junitxml --basetemp", language="python",
     ),
     Tool(
         "unittest", TESTS, "unittest, nose2, manage.py test, django-admin test",
@@ -27,7 +27,7 @@ TOOLS = [
         passes=["+?OK"],
         fails=["+?FAILED (unexpected *"],
         names=["?FAIL: {name} (*", "?ERROR: {name} (*"],
-        filters="-k -p --pattern --tag --exclude-tag", valued="-t --settings",
+        filters="-k -p --pattern --tag --exclude-tag", valued="-t --settings", language="python",
     ),
     Tool(
         "jest", TESTS, "jest, react-scripts test",
@@ -37,7 +37,7 @@ TOOLS = [
         names=["?● {name}"],
         unless="● Console",
         filters="-t --testNamePattern -o --onlyChanged --shard --testPathIgnorePatterns",
-        scopes="--testPathPattern --testPathPatterns --selectProjects",
+        scopes="--testPathPattern --testPathPatterns --selectProjects", language="javascript",
     ),
     Tool(
         "vitest", TESTS, "vitest",
@@ -45,14 +45,14 @@ TOOLS = [
         fails=["+?Errors  # error(s)", "FAIL  {word} > {name}", "?FAIL  {name}"],
         empties=["No test files found, exiting with code #"],
         filters="-t --testNamePattern --changed --shard --exclude", scopes="--project --dir",
-        valued="--pool --environment --mode",
+        valued="--pool --environment --mode", language="javascript",
     ),
     Tool(
         "mocha", TESTS, "mocha",
         counts=["{passed} passing (#{word})", "+?{skipped} pending", "+?{failed} failing"],
         fails=["Exception during run: *"],
         names=["+?#) {name}:", "?#) {name}"],
-        filters="-g --grep -f --fgrep", valued="-r --require -R",
+        filters="-g --grep -f --fgrep", valued="-r --require -R", language="javascript",
     ),
     Tool(
         "bun test", TESTS, "bun test",
@@ -60,7 +60,7 @@ TOOLS = [
         fails=["(fail) {name} [#{word}]", "(fail) {name}"],
         empties=["The following filters did not match any test files*",
                  "error: regex * matched 0 tests*", "?No tests found!"],
-        filters="-t --test-name-pattern", valued="--preload",
+        filters="-t --test-name-pattern", valued="--preload", language="javascript",
     ),
     Tool(
         "node:test", TESTS, "node --test, tsx --test",
@@ -69,6 +69,7 @@ TOOLS = [
         fails=["+?✖ failing tests:"],
         names=["?not ok # - {name}", "?✖ {name} (#ms)"],
         filters="--test-name-pattern --test-only", valued="--import --require -r --test-reporter",
+        language="javascript",
     ),
     Tool(
         "playwright", TESTS, "playwright test",
@@ -83,20 +84,20 @@ TOOLS = [
         "deno test", TESTS, "deno test",
         counts=["ok | {tally:passed} (#{word})", "FAILED | {tally:passed} (#{word})"],
         names=["?{name} ... FAILED (*"],
-        filters="--filter", covers=[TYPES],
+        filters="--filter", covers=[TYPES], language="javascript",
     ),
     Tool(
         "rspec", TESTS, "rspec",
         counts=["{total} example(s), {tally:failure}",
                 "0 examples, 0 failures, {failed} error(s) occurred outside of examples"],
         names=["+?rspec {word} {hash} {name}"],
-        filters="-e --example -t --tag --only-failures", valued="-f --format",
+        filters="-e --example -t --tag --only-failures", valued="-f --format", language="ruby",
     ),
     Tool(
         "minitest", TESTS, "rails test",
         counts=["{total} runs, # assertions, {tally}", "{total} tests, # assertions, {tally}"],
         names=["?{name} [{word}]:"],
-        filters="-n --name",
+        filters="-n --name", language="ruby",
     ),
     Tool(
         "phpunit", TESTS, "phpunit, paratest, pest, artisan test",
@@ -104,18 +105,18 @@ TOOLS = [
                 "Tests:~{tally} (# assertions)"],
         empties=["No tests executed!"],
         names=["?#) {name}"],
-        filters="--filter --group --exclude-group", scopes="--testsuite",
+        filters="--filter --group --exclude-group", scopes="--testsuite", language="php",
     ),
     Tool(
         "testthat", TESTS, "R CMD check",
         counts=["[ FAIL {failed} | WARN # | SKIP {skipped} | PASS {passed} ]"],
-        names=["?Failure (*): {name}", "?── Failure (*): {name} ─*"],
+        names=["?Failure (*): {name}", "?── Failure (*): {name} ─*"], language="r",
     ),
     Tool(
         "pester", TESTS, "Invoke-Pester",
         counts=["Tests Passed: {passed}, Failed: {failed}, Skipped: {skipped}*"],
         names=["?[-] {name} #ms *"],
-        filters="-TagFilter -FullNameFilter", valued="-Output",
+        filters="-TagFilter -FullNameFilter", valued="-Output", language="shell",
     ),
     Tool(
         "bats", TESTS, "bats",

@@ -25,12 +25,13 @@ class Tool:
     in_parts  it prints a result for each package, and no total
     nested    each summary includes the ones before it
     words_filter              its operands are names of tests, not paths
+    language                  the source (see `paths`) whose changes outdate a run; empty for any
     format_only               it checks formatting and nothing else
     """
 
     __slots__ = (
         "_signs", "_templates", "commands", "covers", "filters", "format_only", "in_parts", "kind",
-        "name", "nested", "scopes", "unless", "valued", "words_filter",
+        "language", "name", "nested", "scopes", "unless", "valued", "words_filter",
     )  # fmt: skip
 
     def __init__(
@@ -51,12 +52,13 @@ class Tool:
         scopes: str = "",
         valued: str = "",
         covers: Sequence[str] = (),
+        language: str = "",
         in_parts: bool = False,
         nested: bool = False,
         words_filter: bool = False,
         format_only: bool = False,
     ) -> None:
-        self.name, self.kind, self.commands = name, kind, commands
+        self.name, self.kind, self.commands, self.language = name, kind, commands, language
         self.unless, self.covers, self.in_parts = unless, covers, in_parts
         self.filters, self.scopes, self.valued = filters, scopes, valued
         self.nested, self.words_filter, self.format_only = nested, words_filter, format_only

@@ -12,29 +12,32 @@ TOOLS = [
         "tsc", TYPES, "tsc, vue-tsc, tsgo",
         fails=["*: error TS#: *", "* - error TS#: *"],
         scopes="-p --project", valued="--target --module --moduleResolution --lib --outDir --jsx",
-        covers=[BUILD],
+        covers=[BUILD], language="javascript",
     ),
     Tool(
         "mypy", TYPES, "mypy, dmypy run",
         passes=["Success: no issues found in # source file(s)"],
         fails=["Found # error(s) in # file(s) (*)", "?{word}.py:{word} error: *"],
-        scopes="-p -m", valued="--config-file --cache-dir --exclude",
+        scopes="-p -m", valued="--config-file --cache-dir --exclude", language="python",
     ),
     Tool(
         "pyright", TYPES, "pyright, basedpyright",
         counts=["{failed} error(s), # warning(s), # information(s)",
                 "{failed} error(s), # warning(s), # note(s)"],
-        fails=["?{word}.py:#:# - error: *"],
+        fails=["?{word}.py:#:# - error: *"], language="python",
     ),
-    Tool("ty", TYPES, "ty check", passes=["?All checks passed!"], fails=["?error[{word}]: *"]),
+    Tool(
+        "ty", TYPES, "ty check", passes=["?All checks passed!"], fails=["?error[{word}]: *"],
+        language="python",
+    ),
     Tool(
         "cargo check", TYPES, "cargo check, cargo c",
         passes=["?Finished * target(s*"], fails=["?error: could not compile *"],
-        scopes="-p --package", valued=CARGO_VALUED, covers=[BUILD],
+        scopes="-p --package", valued=CARGO_VALUED, covers=[BUILD], language="rust",
     ),
     Tool(
         "svelte-check", TYPES, "svelte-check",
-        counts=["svelte-check found {failed} error(s) and *"],
+        counts=["svelte-check found {failed} error(s) and *"], language="javascript",
     ),
     *by_status(
         TYPES,
