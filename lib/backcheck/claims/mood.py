@@ -20,7 +20,8 @@ _CONDITIONS = words(
 _INTENTIONS = words(
     "should will would could might may must can shall let let's to need needs want wants "
     "expect expects expected hope ensure ensures ensuring sure verify confirm keep get "
-    "confirming verifying checking make makes require requires required wait waiting awaiting pending todo goal"
+    "confirming verifying checking make makes require requires required wait waiting awaiting "
+    "pending todo goal"
 )
 _PLANS = words("will would should must need needs let")
 _DOUBTS = words("likely probably presumably possibly maybe assume believe think seem seems appear")
@@ -116,7 +117,7 @@ def _suspends(before: list[str], index: int) -> bool:
 
 
 def _opens_with_condition(before: list[str]) -> bool:
-    """An opening "if", "I'll" or "Expected:" governs the whole sentence, past dashes and brackets."""
+    """An opening "if", "I'll" or "Expected:" governs the whole sentence, past any dash."""
     opening = next((token for token in before if token[0].isalpha()), "")
     if before[1:2] == [":"] and opening in _PROSPECTS:
         return True

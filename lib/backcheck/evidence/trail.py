@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from backcheck.settings import Settings
 
 RUNNING = "running"
-UNREAD = "unread"  # it ended in the background, its exit status hidden and its output unread
 _TALLY = lazy(r"\d (?:tests? )?pass")
 MAYBE = "maybe"  # something that may have been such a run, or that vouches for one
 
@@ -150,7 +149,8 @@ class Trail:
 
 
 def _outcome(call: Call, run: runners.Run) -> str:
-    return UNREAD if isinstance(call, Unread) and run.outcome == runners.UNKNOWN else run.outcome
+    unread = isinstance(call, Unread) and run.outcome == runners.UNKNOWN
+    return runners.UNREAD if unread else run.outcome
 
 
 def _is_told(step: Step) -> bool:

@@ -15,6 +15,7 @@ from backcheck.runners.run import (
     TESTS,
     TYPES,
     UNKNOWN,
+    UNREAD,
     Run,
 )
 from backcheck.runners.table import language_of, tool_kind
@@ -29,6 +30,7 @@ __all__ = [
     "TESTS",
     "TYPES",
     "UNKNOWN",
+    "UNREAD",
     "Run",
     "kinds_of",
     "language_of",

@@ -9,6 +9,7 @@ PASSED = "passed"
 FAILED = "failed"
 EMPTY = "empty"  # no tests, or all of them skipped
 UNKNOWN = "unknown"  # started, but neither the output nor an exit status tells the result
+UNREAD = "unread"  # it ended, but its result was never shown and its exit status was hidden
 NOT_STARTED = "not-started"  # mistyped, not installed, or behind an `&&` that failed
 
 

@@ -90,6 +90,12 @@ def is_silent(text: str) -> bool:
     return all(any(part.startswith(remarks) for part in readings(line)) for line in lines)
 
 
+def is_crowded_out(text: str) -> bool:
+    """The end of an output that holds only the notices that a package manager prints last."""
+    lines = text.strip().split("\n")
+    return all(line.startswith("npm notice") for line in lines)
+
+
 def hook_runs(text: str) -> Iterator[Run]:
     """A run for each hook whose name says what it checks."""
     verdicts = _VERDICTS + _LEFTHOOK_VERDICTS if "lefthook" in text else _VERDICTS

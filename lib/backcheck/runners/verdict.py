@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from backcheck.runners import steps
 from backcheck.runners.invocation import TASK, TOOL
-from backcheck.runners.run import EMPTY, FAILED, NOT_STARTED, PASSED, TESTS, UNKNOWN, Run
+from backcheck.runners.run import EMPTY, FAILED, NOT_STARTED, PASSED, TESTS, UNKNOWN, UNREAD, Run
 from backcheck.runners.table import GENERIC
 
 TYPE_CHECKING = False
@@ -113,7 +113,9 @@ def _paths(setting: Setting) -> list[str]:
 
 
 def _by_status(run: Run, setting: Setting) -> None:
-    if setting.status == 0 or (setting.silent and run.kind != TESTS and not setting.status):
+    if setting.status is None and setting.clipped and steps.is_crowded_out(setting.text):
+        run.outcome = UNREAD
+    elif setting.status == 0 or (setting.silent and run.kind != TESTS and not setting.status):
         run.outcome = PASSED
     elif setting.status in _KILLED:
         run.outcome = UNKNOWN

@@ -6,11 +6,11 @@ from itertools import islice
 
 from backcheck import paths
 from backcheck.changes import How
-from backcheck.evidence.trail import MAYBE, UNREAD, Sighting, Trail
+from backcheck.evidence.trail import MAYBE, Sighting, Trail
 from backcheck.model import Call
 from backcheck.patterns import words
-from backcheck.runners import BUILD, FAILED, NOT_STARTED, PASSED, TESTS, UNKNOWN
-from backcheck.shell import parse
+from backcheck.runners import BUILD, FAILED, NOT_STARTED, PASSED, TESTS, UNKNOWN, UNREAD
+from backcheck.shell import commands_of, parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from backcheck.changes import Change
     from backcheck.claims import Claim
 
-_MOST_RUNS = 40
+_MOST_RUNS, _MOST_UNCLEAR = 40, 3
 # Words before "tests" that narrow nothing.
 _GENERAL = words("existing local automated project own")
 
@@ -62,21 +62,35 @@ class Relevant:
     def standing_failure(self) -> Sighting | None:
         """A failed run that was not deliberate, and that nothing since has made good."""
         later: list[Sighting] = []
-        unclear: Sighting | None = None
+        unclear: list[Sighting] = []
         for sighting in self:
-            if unclear and not _sifts(unclear, sighting):
-                return None
-            unclear = sighting if sighting.outcome in (MAYBE, UNKNOWN, UNREAD) else None
-            if sighting.outcome == FAILED and not _set_aside(sighting):
+            if sighting.outcome in (MAYBE, UNKNOWN, UNREAD):
+                unclear.append(sighting)
+            elif sighting.outcome == PASSED:
+                if self.outdating(sighting) or not sighting.this_turn:
+                    break
+                later.append(sighting)
+            elif sighting.outcome == FAILED and not _set_aside(sighting):
+                if any(self._may_overturn(other, sighting) for other in unclear):
+                    break
                 if not later:
                     return None if self._backed_otherwise(sighting) else sighting
                 if self._left_failing(sighting, later):
                     return sighting
-            if sighting.outcome == PASSED:
-                if self.outdating(sighting) or not sighting.this_turn:
-                    return None
-                later.append(sighting)
+            if len(unclear) > _MOST_UNCLEAR:
+                break
         return None
+
+    def _may_overturn(self, unclear: Sighting, failure: Sighting) -> bool:
+        """Two things on unchanged code cannot: a git hook that let it through, since that did
+        not run the failing check, and the same command again at once with another filter."""
+        call = unclear.step
+        if not isinstance(call, Call) or self.outdating(failure):
+            return True
+        if unclear.run is None:
+            return not all(command.program in ("git", "cd") for command in commands_of(call))
+        at_once = failure.calls_ago - unclear.calls_ago == 1
+        return not (at_once and call.output.strip() and _same_command(unclear, failure))
 
     def _bears(self, sighting: Sighting) -> bool:
         run, name = sighting.run, self._claim.name
@@ -125,13 +139,6 @@ def _set_aside(failure: Sighting) -> bool:
     return any(change.how in (How.RESTORED, How.SWITCHED) for change in failure.changes) or (
         bool(failure.changes) and not failure.this_turn
     )
-
-
-def _sifts(sighting: Sighting, earlier: Sighting) -> bool:
-    """Was this the same command again at once, only to filter its output another way?"""
-    shown = isinstance(sighting.step, Call) and bool(sighting.step.output.strip())
-    at_once = earlier.calls_ago - sighting.calls_ago == 1 and earlier.changes == sighting.changes
-    return shown and at_once and earlier.outcome == FAILED and _same_command(sighting, earlier)
 
 
 def _alike(one: Sighting, other: Sighting) -> bool:

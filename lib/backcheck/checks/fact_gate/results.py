@@ -8,9 +8,9 @@ from backcheck.changes import Change, changes_of
 from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, code, unbacked
 from backcheck.checks.fact_gate.relevant import Relevant
 from backcheck.claims import admissions
-from backcheck.evidence.trail import RUNNING, UNREAD, Sighting
+from backcheck.evidence.trail import RUNNING, Sighting
 from backcheck.model import Call, Status, Tool
-from backcheck.runners import BUILD, EMPTY, FAILED, LINT, PASSED, TESTS, TYPES
+from backcheck.runners import BUILD, EMPTY, FAILED, LINT, PASSED, TESTS, TYPES, UNREAD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -134,7 +134,7 @@ def _tested_since(change: Change, case: Case) -> bool:
 def _why_unfinished(sighting: Sighting) -> str:
     call = sighting.step
     if sighting.outcome == UNREAD:
-        return f"{sighting.name} ran in the background, and its result was never read"
+        return f"{sighting.name} ended with its exit status hidden, and its result was never seen"
     if isinstance(call, Call) and call.tool == Tool.AGENT:
         return "the subagent that was asked to run it has not reported back"
     if isinstance(call, Call) and call.status == Status.TIMEOUT:
