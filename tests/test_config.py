@@ -68,7 +68,7 @@ class ConfigTest(unittest.TestCase):
     def test_the_project_overrides_values_and_adds_to_lists(self):
         changed, _ = self.load(
             {"checks": {"hedge": "off"}, "stuck_threshold": 4, "test_commands": ["a", "b"]},
-            {"checks": {"stuck": "note"}, "stuck_threshold": 6, "test_commands": ["b", "c"]},
+            {"checks": {"stuck": "Note "}, "stuck_threshold": 6, "test_commands": ["b", "c"]},
         )
         checks = {**DEFAULTS["checks"], "hedge": "off", "stuck": "note"}
         self.assertEqual(
@@ -158,6 +158,7 @@ class CauseTest(unittest.TestCase):
             (b'{"a": {"b": 1}', "the file ends too soon"),
             (b'{"a": True}', "true and false are lower case"),
             (b'{"a": NaN}', "line 1, column 7: NaN is not JSON"),
+            (b"```json\n{}\n```", "line 1, column 1: a Markdown code fence"),
             (b"{a: 1}", "a key must be in double quotes"),
             (b"{} {}", "line 1, column 4: more text"),
             ('{\u00a0"a": 1}'.encode(), "an invisible character, U+00A0"),

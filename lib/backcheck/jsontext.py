@@ -76,12 +76,13 @@ def _cause(text: str, error: json.JSONDecodeError) -> tuple[int, str]:
         return position, "a line break or tab inside a string; is a closing quote missing?"
     if found.startswith(("//", "/*", "#")):
         return position, "a comment, which JSON does not allow"
-    if found.startswith(("}", "]")) and before.endswith(","):
-        return len(before) - 1, "a trailing comma, which JSON does not allow"
-    if "trailing comma" in error.msg:
-        return position, "a trailing comma, which JSON does not allow"
+    # Python 3.13 points at the comma, and earlier versions at the bracket after it.
+    if "trailing comma" in error.msg or (found.startswith(("}", "]")) and before.endswith(",")):
+        return text.rindex(",", 0, position + 1), "a trailing comma, which JSON does not allow"
     if found.startswith(tuple("'‘’“”")):
         return position, 'a single or curly quote, where JSON needs a plain "'
+    if found.startswith("```"):
+        return position, "a Markdown code fence, which is not part of the JSON"
     if not found or error.msg.startswith("Unterminated"):
         return position, "the file ends too soon; is a closing quote or bracket missing?"
     if not found[0].isprintable():

@@ -36,7 +36,7 @@ def append(text: str, route: Route, value: Any, key: str | None = None) -> str:
     parent = find(text, route)
     children = _children(text, parent)
     if children:
-        gap = _space_before(text, children[-1].start)
+        gap = _space_before(text, children[-1].start) or " "
         start = end = children[-1].end
         opening, closing = "," + gap, ""
     else:

@@ -54,7 +54,8 @@ def _set_actions(settings: Settings, chosen: Any, path: str) -> Iterator[Problem
     if not isinstance(chosen, dict):
         yield Problem(path, "checks", _must_be('an object, such as {"hedge": "off"}', chosen))
         return
-    for check, action in chosen.items():
+    for check, written in chosen.items():
+        action = written.strip().lower() if isinstance(written, str) else written
         if check not in ACTIONS:
             yield Problem(path, f"checks.{check}", "is not a check", ACTIONS)
         elif action not in ACTIONS[check]:

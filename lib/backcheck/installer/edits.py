@@ -107,6 +107,8 @@ def sweep_drafts(path: Path) -> None:
 
 
 def _apply(edit: Edit) -> None:
+    if _read(edit.path) != edit.before:
+        raise InstallError(f"something else has just changed {shown(edit.path)}. Run this again.")
     target = os.path.realpath(edit.path)  # a symlink stays a symlink
     if edit.after is None:
         os.unlink(target)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 from collections.abc import Iterator
 
 from backcheck.claude import hook_commands, host, known_cases, scopes
@@ -55,6 +56,9 @@ def doubles(registrations: list[Registration]) -> Iterator[Line]:
 def commands(registration: Registration, pinned: str) -> Iterator[Line]:
     """Play a known case through each command. `pinned` is the Python that was installed with."""
     yield Line(Level.INFO, f"in {_title(registration)}:")
+    if registration.scope == PLUGIN:
+        python = next(filter(None, map(shutil.which, ("python3", "python", "py"))), "none")
+        yield Line(Level.INFO, f"it uses the Python on PATH: {shown(python)}")
     repair = f"run {_repair(registration)}."
     events = {entry.event for entry in registration.entries}
     if missing := [event for event in hook_commands.REQUIRED if event not in events]:
