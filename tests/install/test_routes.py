@@ -93,7 +93,9 @@ class RouteTest(HomeTest):
     @needs_wheels
     @needs_program("pipx")
     def test_pipx_with_a_git_url(self):
-        self.env.update(OFFLINE, PIPX_HOME=str(self.root.parent / "pipx"), PIPX_DEFAULT_BACKEND="pip")
+        self.env.update(
+            OFFLINE, PIPX_HOME=str(self.root.parent / "pipx"), PIPX_DEFAULT_BACKEND="pip"
+        )
         self.call(shutil.which("pipx"), "install", "git+" + git_url(self))
         self.call("backcheck", "install")
         self.assertTrue(self.launcher.is_symlink())
