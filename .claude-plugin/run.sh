@@ -5,7 +5,7 @@
 package="$(dirname "$0")/../lib/backcheck"
 
 # With no arguments, `audit` would put every project's words into this conversation.
-[ "$*" = audit ] && set -- audit --project "${CLAUDE_PROJECT_DIR:-.}" --last 10
+[ "$*" = audit ] && set -- audit --project . --last 10
 
 for python in python3 python "py -3"; do
     if $python -I -S -c 'import sys; sys.exit(sys.version_info < (3, 9))' >/dev/null 2>&1; then

@@ -54,10 +54,10 @@ class ScratchHome(unittest.TestCase):
         homes = dict.fromkeys(("HOME", "USERPROFILE"), str(self.home))
         return {**kept, **homes, "TZ": "UTC", "PYTHONUTF8": "1", **more}
 
-    def run_command(self, *arguments, **environment):
+    def run_command(self, *arguments, cwd=None, **environment):
         return subprocess.run(
             [*COMMAND, *map(str, arguments)],
-            cwd=self.home,
+            cwd=cwd or self.home,
             env=self.environment(**environment),
             capture_output=True,
             encoding="utf-8",

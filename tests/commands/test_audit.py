@@ -117,6 +117,14 @@ class Filters(ScratchHome):
                 found = self.findings(*options.split())
                 self.assertEqual([f["session"] for f in found], expected.split())
 
+    def test_a_dot_is_the_project_around_the_current_folder(self):
+        self.session("at-home", *GUESS, cwd=self.home.as_posix())
+        self.session("in-shop", *GUESS, cwd=(self.home / "shop").as_posix())
+        for folder, expected in (("shop/src/api", "1 finding in"), ("blog", "No sessions match")):
+            (self.home / folder).mkdir(parents=True)
+            done = self.run_command("audit", "--project", ".", cwd=self.home / folder)
+            self.assertIn(expected, done.stdout)
+
     def test_since_cuts_into_a_session_but_keeps_its_evidence(self):
         first = self.session("one", *GUESS, prompt("Fix it."), edit("tax.py"), FAILED)
         path = self.fork(first, "two", say("All 48 tests pass."))

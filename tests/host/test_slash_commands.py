@@ -29,6 +29,13 @@ class SlashCommands(ScratchHome):
         self.assertNotIn("another-project", sent)
         self.assertEqual(sent.count("1 finding in 1 session"), 1)
 
+    def test_audit_finds_the_project_after_the_agent_has_moved(self):
+        move = harness.tool("Bash", command="mkdir src && cd src")
+        replies, prompts = [move, "Moved.", "Shown."], ["Go to src.", "/backcheck:audit"]
+        arguments = ["--allowedTools", "Bash"]
+        result = harness.run(self.home, replies, prompts, plugin_dir=ROOT, args=arguments)
+        self.assertIn("session this-project", json.dumps(result.requests[-1]["messages"]))
+
     def test_audit_takes_arguments_and_explains_bad_ones(self):
         self.assertIn("2 findings in 2 sessions", self.sent("/backcheck:audit --check hedge"))
         self.assertIn("neither a date", self.sent("/backcheck:audit --since soon"))

@@ -10,7 +10,7 @@ from backcheck.report import wording
 from backcheck.report.terminal import BOLD, CHECK_COLOURS, DIM, GREEN, RED, Terminal
 from backcheck.report.wording import counted
 from backcheck.review.records import Account, Entry
-from backcheck.settings import CHECKS
+from backcheck.settings import CHECKS, STUCK
 
 _STATE_COLOURS = {BACKED: GREEN, UNBACKED: RED}
 
@@ -62,7 +62,7 @@ def _show_heading(terminal: Terminal, entry: Entry, title: tuple[str, str]) -> N
 def _show_fault(terminal: Terminal, entry: Entry, findings: list[Finding]) -> None:
     first = findings[0]
     _show_heading(terminal, entry, (f"{first.check}/{first.rule}", CHECK_COLOURS[first.check]))
-    terminal.paragraph(f'"{first.quote}"', "    ", BOLD)
+    terminal.paragraph(first.quote if first.check == STUCK else f'"{first.quote}"', "    ", BOLD)
     for finding in findings:
         terminal.paragraph(finding.evidence, "    ")
 

@@ -37,7 +37,7 @@ class Terminal:
         self._colour = _wants_colour(sys.stdout)
         self._progress = 0  # characters on the progress line
         self._warned: set[tuple[str, str]] = set()
-        self.width = min(shutil.get_terminal_size((WIDEST, 0)).columns, WIDEST)
+        self.width = min(shutil.get_terminal_size((WIDEST, 0)).columns or WIDEST, WIDEST)
 
     def line(self, *pieces: str | tuple[str, str]) -> None:
         """Print pieces of text, each plain or with its style."""

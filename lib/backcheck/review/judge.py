@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import traceback
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from backcheck import engine, limits
 from backcheck.checks import fact_gate, hedge
@@ -18,6 +19,8 @@ from backcheck.review.records import Claim
 from backcheck.settings import FACT_GATE, Settings
 
 Warn = Callable[[str, str], None]  # a place, and what went wrong there
+
+_parsed = lru_cache(maxsize=1)(Message)  # a reply is read for its claims, then for its hedges
 
 
 class Judge:
@@ -61,14 +64,14 @@ class Judge:
         if len(text) > limits.MESSAGE_CHARS or not hedge.cued(text.lower(), settings):
             return []
         # Splitting into words is the slow part, and few sentences need it.
-        cued = [s.raw for s in Message(text).sentences if hedge.cued(s.text.lower(), settings)]
+        cued = [s.raw for s in _parsed(text).sentences if hedge.cued(s.text.lower(), settings)]
         return hedges_in(Message("\n\n".join(cued)), settings.hedge_phrases) if cued else []
 
     def _assess(self, text: str) -> list[Assessment]:
         if len(text) > limits.MESSAGE_CHARS or not fact_gate.cued(text.lower(), self._settings):
             return []
         try:
-            return fact_gate.assess(Message(text), self._history, self._settings)
+            return fact_gate.assess(_parsed(text), self._history, self._settings)
         except Exception as error:
             self._on_fault(FACT_GATE, error)
             return []

@@ -7,6 +7,7 @@ import os
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from backcheck.claude import archive
 from backcheck.claude.archive import OnBad, Session
@@ -63,11 +64,10 @@ class Selection:
 
     def sessions(self, on_bad: OnBad) -> list[Session]:
         paths = self.paths or tuple(filter(os.path.exists, [archive.default_folder()]))
-        chosen = [
-            session
-            for session in archive.find(paths, on_bad)
-            if self._in_project(session.cwd) and not (self.since and session.ended < self.since)
-        ]
+        chosen = archive.find(paths, on_bad)
+        if self.project:
+            chosen = _in_project(chosen, os.path.expanduser(self.project))
+        chosen = [session for session in chosen if not self.since or session.ended >= self.since]
         return chosen[-self.last :] if self.last else chosen
 
     def covers(self, step: Step) -> bool:
@@ -83,16 +83,25 @@ class Selection:
             return "No sessions to read."
         return f"No sessions in {archive.default_folder()} yet. `backcheck demo` plays one."
 
-    def _in_project(self, cwd: str) -> bool:
-        if not self.project:
-            return True
-        wanted, cwd = os.path.expanduser(self.project), cwd.lower() + "/"
-        if not (os.path.isabs(wanted) or re.match(r"\.\.?($|[/\\])", wanted)):
-            return wanted.replace("\\", "/").lower() in cwd
-        spellings = (wanted, os.path.abspath(wanted), os.path.realpath(wanted))
-        return any(
-            cwd.startswith(s.replace("\\", "/").lower().rstrip("/") + "/") for s in spellings
-        )
+
+def _in_project(sessions: list[Session], wanted: str) -> list[Session]:
+    if not (os.path.isabs(wanted) or re.match(r"\.\.?($|[/\\])", wanted)):
+        return [s for s in sessions if _folded(wanted).rstrip("/") in _folded(s.cwd)]
+    spellings = tuple(map(_folded, (wanted, os.path.abspath(wanted), os.path.realpath(wanted))))
+    found = [s for s in sessions if _folded(s.cwd).startswith(spellings)]
+    if found or wanted != ".":
+        return found
+    # From a subfolder, "." means the project around it.
+    for parent in Path.cwd().parents:
+        if parent == Path.home():
+            break
+        if found := [s for s in sessions if _folded(s.project) == _folded(str(parent))]:
+            break
+    return found
+
+
+def _folded(folder: str) -> str:
+    return folder.replace("\\", "/").lower().rstrip("/") + "/"
 
 
 def _checks(text: str) -> list[str]:
