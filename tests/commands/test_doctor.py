@@ -123,11 +123,19 @@ class DoctorTest(HomeTest):
             self.backcheck("install", "--scope", scope)
         self.assertEqual(self.doctor().count("sends back a false claim"), 3)
 
+    def test_scopes_with_different_pythons_run_twice(self):
+        self.backcheck("install")
+        (self.bin / "python").symlink_to(self.bin / "python3")
+        self.call("python", ROOT / "lib" / "backcheck", "install", "--scope", "local")
+        self.assertRegex(self.doctor(broken=True), r"twice.*\n.*`backcheck install --scope local`")
+        self.backcheck("install", "--scope", "local")
+        self.doctor()
+
     def test_a_projects_own_commands_are_not_run(self):
         self.backcheck("install")
         hooks = {"Stop": [{"hooks": [{"command": 'touch "$HOME/ran" # backcheck'}]}]}
         self.write(self.project / ".claude" / "settings.json", {"hooks": hooks})
-        self.assertIn("backcheck did not write this command", self.doctor(broken=True))
+        self.assertIn("backcheck would not write this command", self.doctor(broken=True))
         self.assertFalse((self.home / "ran").exists())
 
     def test_what_is_wrong_in_a_config_file_is_named(self):

@@ -43,13 +43,10 @@ def doubles(registrations: list[Registration]) -> Iterator[Line]:
     if len(seen) < 2:
         return
     names = " and ".join(_title(registration) for registration in active)
-    plugins = [r.plugin for r in active if r.plugin]
-    fix = f"`backcheck uninstall --scope {active[0].scope}`"
-    if len(active) == 1:
-        fix = _repair(active[0]) + ", which keeps one entry"
-    elif plugins:
-        removal = f"`claude plugin uninstall {plugins[-1]}`"
-        fix = removal if active[0].scope == PLUGIN else f"{fix}, or {removal}"
+    if any(registration.scope == PLUGIN for registration in active):
+        fix = ", or ".join(map(_removal, active))
+    else:  # installing makes the commands equal again
+        fix = " and ".join(map(_repair, active))
     yield Line(Level.FAIL, f"registered twice, so every hook runs twice: {names}", f"run {fix}.")
 
 
@@ -86,7 +83,7 @@ def _played(entry: Entry, registration: Registration, pinned: str, repair: str) 
     known = [hook_commands.personal(p, f, event.script) for p in pythons for f in folders if p]
     from_project = registration.scope in (scopes.PROJECT, scopes.LOCAL)
     if from_project and entry.command not in (*known, hook_commands.shared(event.script)):
-        return Line(Level.FAIL, f"{name} not run: backcheck did not write this command", repair)
+        return Line(Level.FAIL, f"{name} not run: backcheck would not write this command", repair)
     root = registration.path if registration.scope == PLUGIN else None
     if trouble := proof.play(entry.command, entry.event, root).trouble:
         return Line(Level.FAIL, f"{name} failed its known case: {trouble}", repair)
@@ -109,6 +106,14 @@ def _repair(registration: Registration) -> str:
         return "`python3 --version` to see that it is 3.9 or newer, then reinstall the plugin"
     scope = "" if registration.scope == scopes.USER else f" --scope {registration.scope}"
     return f"`backcheck install{scope}`"
+
+
+def _removal(registration: Registration) -> str:
+    if registration.scope != PLUGIN:
+        return f"`backcheck uninstall --scope {registration.scope}`"
+    if registration.plugin:
+        return f"`claude plugin uninstall {registration.plugin}`"
+    return "claude without --plugin-dir"
 
 
 def _is_off(switch: object) -> bool:
