@@ -25,7 +25,7 @@ class Reading:
         terminal = self._terminal
         reviewer = Reviewer(self._selection, terminal.warn, claims=claims, habits=habits)
         thresholds = gc.get_threshold()
-        gc.set_threshold(50_000)  # rows come by the million, and hold no cycles
+        gc.set_threshold(50_000)  # rows come by the million, and few outlive their line
         try:
             terminal.progress("Looking for sessions")
             sessions = self._selection.sessions(self._on_bad)
