@@ -20,13 +20,13 @@ def path() -> str:
     return folders.own_path("faults.log")
 
 
-def fault(where: str, error: BaseException) -> None:
-    """Record an exception by type and place. Its message could quote the session."""
+def fault(where: str, error: BaseException, label: str = "") -> None:
+    """Record an exception by place, and type or fixed label: its message may hold quotes."""
     place, trace = "", error.__traceback__
     while trace:
         place = f"{os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}"
         trace = trace.tb_next
-    _append({"kind": "fault", "where": where, "what": type(error).__name__, "at": place})
+    _append({"kind": "fault", "where": where, "what": label or type(error).__name__, "at": place})
 
 
 def cannot_tell(reason: str) -> None:

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     S = TypeVar("S", bound="Step")
     T = TypeVar("T")
 
+PREFIX = "backcheck: "  # starts whatever we say, which is how we know it in a transcript
+
 
 class Tool:
     """What a call is for, whatever the host names it."""
@@ -36,6 +38,15 @@ class Status:
     BACKGROUND = "background"  # still running when the call returned
     TIMEOUT = "timeout"
     PENDING = "pending"  # no result on record
+
+
+class Remark:
+    """What the host said in place of running a call."""
+
+    REJECTED = "rejected"  # its input was invalid, as with an edit whose text is not found
+    READ_FIRST = "read-first"  # rejected only because the file has to be read first
+    CALLED_OFF = "called-off"  # a call beside it failed
+    UNCHANGED = "unchanged"  # the file is as it was at the last read
 
 
 class Step:
@@ -88,6 +99,7 @@ class Call(Step):
         "name",
         "output",
         "path",
+        "remark",
         "status",
         "task",
         "tool",
@@ -103,6 +115,7 @@ class Call(Step):
         self.edits: list[tuple[str | None, str]] = []  # (old, new); old is None for a whole file
         self.status = Status.PENDING
         self.output = ""
+        self.remark = ""
         self.cut = False  # part of the output is lost
         self.exit_code: int | None = None  # of the whole command line, where known
         self.ended = ""

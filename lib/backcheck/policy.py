@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from backcheck.model import Finding, shorten
+from backcheck.model import PREFIX, Finding, shorten
 from backcheck.settings import BLOCK, NOTE, NUDGE, REMIND, STUCK, Settings
 
-PREFIX = "backcheck: "
 MOST_QUOTED = 6
 FIRM_FROM = 3  # guesses
 
@@ -38,6 +37,11 @@ def decide(findings: list[Finding], settings: Settings, *, retry: bool = False) 
     if chosen[NUDGE]:
         verdict.context = PREFIX + " ".join(f"{f.evidence}. {f.remedy}" for f in chosen[NUDGE])
     return verdict
+
+
+def unconfirmed(findings: list[Finding], reason: str) -> str:
+    """One line for the user, when the veto's failure lets a finding through."""
+    return note(findings, f"not blocked, as the veto {reason}: ")
 
 
 def note(findings: list[Finding], lead: str = "") -> str:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from backcheck import files, limits
-from backcheck.model import Call, Status, Tool
+from backcheck.claude.payloads import REJECTED, Payload
+from backcheck.model import Call, Remark, Status, Tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -97,6 +98,18 @@ def make_call(name: str, arguments: Json, call_id: str) -> Call:
     return call
 
 
+def calls_in(payload: Payload) -> list[Call]:
+    """The calls that an event announces, without their results."""
+    calls = []
+    for fields, rejected in payload.calls():
+        name, call_id = text_at(fields, "tool_name"), text_at(fields, "tool_use_id")
+        call = make_call(name, object_at(fields, "tool_input"), call_id)
+        call.cwd = payload.text("cwd").replace("\\", "/")
+        call.remark = Remark.REJECTED if rejected else ""
+        calls.append(call)
+    return calls
+
+
 def _edit(fields: Json) -> tuple[str | None, str]:
     if "old_string" in fields:
         return text_at(fields, "old_string"), text_at(fields, "new_string")
@@ -132,6 +145,11 @@ def _fail(call: Call, *, denied: bool) -> None:
     elif call.output.startswith("Exit code "):
         status_line, _, call.output = call.output.partition("\n")
         call.exit_code = leading_number(status_line[len("Exit code ") :])
+    elif call.output.startswith(REJECTED):
+        call.output = call.output.removeprefix(REJECTED).removesuffix("</tool_use_error>")
+        call.remark = Remark.READ_FIRST if "Read it" in call.output[:200] else Remark.REJECTED
+        if call.output.startswith(("Sibling tool call", "Cancelled: parallel")):
+            call.remark = Remark.CALLED_OFF
     if call.output.startswith("Command timed out"):
         call.status, call.exit_code = Status.TIMEOUT, None
 
@@ -141,6 +159,8 @@ def _succeed(call: Call, detail: Json) -> None:
     call.task = text_at(detail, "backgroundTaskId", "agentId") or call.task
     if call.tool == Tool.AGENT and detail.get("status") == "async_launched":
         call.status = Status.BACKGROUND
+    elif call.tool == Tool.READ and call.output.startswith(("File unchanged", "Wasted call")):
+        call.remark = Remark.UNCHANGED
     elif call.tool == Tool.POLL:
         call.exit_code = leading_number(tagged(call.output, "exit_code"))
     elif call.tool == Tool.SHELL and not call.by_user:  # whose exit status is not recorded

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 # The host submits these as prompts too, and no field says that no human typed them.
 NOTICE_TAGS = ("<task-notification", "<teammate-message", "<ci-monitor-event")
+REJECTED = "<tool_use_error>"  # starts the result of a call that was turned down unrun
 MOMENTS = {
     "Stop": "stop",
     "SubagentStop": "stop",
@@ -82,6 +83,16 @@ class Payload:
     @property
     def from_human(self) -> bool:
         return not self.text("prompt").lstrip().startswith(NOTICE_TAGS)
+
+    @property
+    def ends_batch(self) -> bool:
+        return self.event == "PostToolBatch"
+
+    def calls(self) -> list[tuple[dict[str, Any], bool]]:
+        """The fields of each call in the event, and whether the host rejected it."""
+        batch = self.fields.get("tool_calls") if self.ends_batch else [self.fields]
+        listed = (c for c in batch if isinstance(c, dict)) if isinstance(batch, list) else ()
+        return [(c, str(c.get("tool_response"))[:20].startswith(REJECTED)) for c in listed]
 
     def reply(self, *, block: str = "", context: str = "", note: str = "") -> str:
         """Send the agent back (`block`), tell it something (`context`), or tell the user."""

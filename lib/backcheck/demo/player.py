@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from backcheck import policy
 from backcheck.claude.stand_in import StandIn
 from backcheck.demo.story import Ask, Edit, Event, Run, Scene
+from backcheck.model import PREFIX
 from backcheck.report.terminal import BOLD, CHECK_COLOURS, DIM, GREEN, Terminal
 
 _MARGIN = 13
@@ -18,7 +18,7 @@ def play(scene: Scene, host: StandIn, terminal: Terminal) -> bool:
     for event in scene.events:
         if feedback := _perform(event, host, terminal):
             spoken += 1
-            _say(terminal, "backcheck", feedback.removeprefix(policy.PREFIX), colour)
+            _say(terminal, "backcheck", feedback.removeprefix(PREFIX), colour)
     terminal.line()
     return spoken == (1 if scene.check else 0)
 

@@ -10,24 +10,21 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from backcheck.claude.calls import Json
     from backcheck.claude.payloads import Payload
-    from backcheck.model import Call, History, Step
-
-REJECTED = "<tool_use_error>"
+    from backcheck.model import Call, History
 
 
 def on_call(payload: Payload) -> str:
-    if payload.event == "PostToolBatch" and not any(map(_was_rejected, _batch(payload))):
+    if payload.ends_batch and not any(rejected for _, rejected in payload.calls()):
         return ""
     from backcheck import config, engine
-    from backcheck.claude import transcript
+    from backcheck.claude import calls, transcript
     from backcheck.live import log_fault
 
     settings = config.load(payload.project)
     recorded = transcript.read(payload.transcript, subagent=payload.in_subagent)
-    due = _rejected_now if payload.event == "PostToolBatch" else _upcoming
-    for call, history in due(payload, recorded):
+    due = _rejected_now if payload.ends_batch else _upcoming
+    for call, history in due(calls.calls_in(payload), recorded):
         if findings := engine.review_call(call, history, settings, log_fault):
             break
     else:
@@ -40,57 +37,30 @@ def on_call(payload: Payload) -> str:
     return payload.reply(context=verdict.context, note=verdict.note)
 
 
-def _rejected_now(payload: Payload, recorded: History) -> Iterator[tuple[Call, History]]:
-    batch = _batch(payload)
-    calls = [_call(payload, fields) for fields in batch]
-    for index, fields in enumerate(batch):
-        if _was_rejected(fields):
-            yield calls[index], _without(calls[index:], recorded)
+def _rejected_now(batch: list[Call], recorded: History) -> Iterator[tuple[Call, History]]:
+    for index, call in enumerate(batch):
+        if call.remark:
+            yield call, _without(batch[index:], recorded)
 
 
-def _upcoming(payload: Payload, recorded: History) -> Iterator[tuple[Call, History]]:
+def _upcoming(batch: list[Call], recorded: History) -> Iterator[tuple[Call, History]]:
     """The call that is about to run, then a rejected one just before it, if that drew no word."""
-    from backcheck.model import Call, Feedback, Reply, Status
+    from backcheck.model import PREFIX, Call, Feedback, Remark, Reply, Status
 
-    call = _call(payload, payload.fields)
+    (call,) = batch
     pending: list[Call] = []  # it, and parallel calls that follow it, may be on record already
     previous = None
     for step in recorded:
         if isinstance(step, Call) and step.status == Status.PENDING:
             pending.append(step)
-        elif not isinstance(step, (Reply, Feedback)) or _is_nudge(step):
+        elif not isinstance(step, (Reply, Feedback)) or step.text.startswith(PREFIX):
             previous = step
             break
     place = next((i for i, other in enumerate(pending) if other.id == call.id), 0)
     yield call, _without([call, *pending[:place]], recorded)
     leads_batch = all(other.id == call.id for other in pending[place:])
-    if leads_batch and isinstance(previous, Call) and previous.output.startswith(REJECTED):
+    if leads_batch and isinstance(previous, Call) and previous.remark == Remark.REJECTED:
         yield previous, _without([previous, *pending], recorded)
-
-
-def _is_nudge(step: Step) -> bool:
-    from backcheck.model import Feedback
-
-    return isinstance(step, Feedback) and step.text.startswith("backcheck: ")
-
-
-def _batch(payload: Payload) -> list[Json]:
-    batch = payload.fields.get("tool_calls")
-    return [call for call in batch if isinstance(call, dict)] if isinstance(batch, list) else []
-
-
-def _was_rejected(fields: Json) -> bool:
-    response = fields.get("tool_response")
-    return isinstance(response, str) and response.startswith(REJECTED)
-
-
-def _call(payload: Payload, fields: Json) -> Call:
-    from backcheck.claude.calls import make_call, object_at, text_at
-
-    name, call_id = text_at(fields, "tool_name"), text_at(fields, "tool_use_id")
-    call = make_call(name, object_at(fields, "tool_input"), call_id)
-    call.cwd = payload.text("cwd").replace("\\", "/")
-    return call
 
 
 def _without(calls: list[Call], recorded: History) -> History:

@@ -54,6 +54,10 @@ def _answer(payload: Payload, settings: Settings, findings: list[Finding]) -> st
     from backcheck import policy
 
     verdict = policy.decide(findings, settings, retry=payload.is_retry)
+    if settings.veto and verdict.block:
+        from backcheck import veto
+
+        verdict = veto.reconsider(verdict, findings, payload, settings)
     if verdict.remind:
         from backcheck import signals
 

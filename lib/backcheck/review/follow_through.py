@@ -5,9 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from backcheck import policy
 from backcheck.changes import changes_of
-from backcheck.model import Call, Feedback, Finding, Interrupt, Prompt, Reply, Status, Step, Tool
+from backcheck.model import (
+    PREFIX,
+    Call,
+    Feedback,
+    Finding,
+    Interrupt,
+    Prompt,
+    Reply,
+    Status,
+    Step,
+    Tool,
+)
 from backcheck.patterns import words
 from backcheck.review.records import Reaction
 from backcheck.runners import runs_of
@@ -72,7 +82,7 @@ def reactions(played: list[Played]) -> Iterator[tuple[Feedback, str, Reaction]]:
             answered = findings
         elif isinstance(step, Call):
             latest = calls[step.id] = step
-        elif isinstance(step, Feedback) and policy.PREFIX in step.text and not step.to_user:
+        elif isinstance(step, Feedback) and PREFIX in step.text and not step.to_user:
             response = _Response(played, index + 1)
             if step.moment == "stop":
                 check, outcome = _after_block(step.text, answered, response)

@@ -7,14 +7,14 @@ from itertools import islice, takewhile
 from backcheck.checks.stuck import effects, results
 from backcheck.checks.stuck.spelling import same_aim, same_call, same_source
 from backcheck.checks.stuck.tries import REACH, Try, calls_before, tries_of, undoes
-from backcheck.model import Call, Status, Tool
+from backcheck.model import Call, Remark, Status, Tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import TypeVar
 
-    from backcheck.model import History
+    from backcheck.model import History, Remark
 
     T = TypeVar("T")
 
@@ -126,7 +126,7 @@ def _streak(
 def _stood_still(one: Try, tries: list[Try], swings: list[Call]) -> bool:
     if any(map(effects.waits, [one.call, *one.since])):
         return False
-    if results.wants_a_read(one.call) and one.since:
+    if one.call.remark == Remark.READ_FIRST and one.since:
         return False
     return all(c in swings or _rejected(c) or effects.only_looks(c) for c in _new(one, tries))
 
@@ -174,7 +174,7 @@ def _same_complaint(call: Call, earlier: Call) -> bool:
         return call.output == earlier.output
     # An unread file fails a whole batch of edits at once. Later lines echo the text sought.
     first_lines = {c.output.partition("\n")[0] for c in (call, earlier)}
-    return len(first_lines) == 1 and not results.wants_a_read(call)
+    return len(first_lines) == 1 and call.remark != Remark.READ_FIRST
 
 
 def _both_slow(call: Call, earlier: Call) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from backcheck.checks.stuck import effects
-from backcheck.model import Call, Status, Tool, per_step, shorten
+from backcheck.model import Call, Remark, Status, Tool, per_step, shorten
 from backcheck.patterns import lazy
 
 _TIME = lazy(
@@ -32,17 +32,12 @@ def same_result(call: Call, earlier: Call) -> bool:
     """Times never count as a difference, nor do the ids in a failure. Counts do."""
     if not (_is_known(call) and _is_known(earlier)):
         return False
-    if _says_unchanged(call):
+    if call.remark == Remark.UNCHANGED:
         return earlier.status == Status.OK
     if call.output == earlier.output:
         return bool(call.output) or call.exit_code == earlier.exit_code
     same_length = call.output.count("\n") == earlier.output.count("\n")
     return same_length and _masked(call) == _masked(earlier)
-
-
-def wants_a_read(call: Call) -> bool:
-    """Was an edit turned down only because its file has to be read first?"""
-    return call.tool == Tool.EDIT and call.status == Status.ERROR and "Read it" in call.output[:200]
 
 
 def seconds(call: Call) -> int:
@@ -59,9 +54,8 @@ def seconds(call: Call) -> int:
 
 def gist(calls: list[Call]) -> str:
     """The words of a repeated result that are most worth quoting."""
-    call = next((c for c in calls if not _says_unchanged(c)), calls[0])
-    text = call.output.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
-    text = _COLOUR().sub("", text) if "\x1b" in text else text
+    call = next((c for c in calls if c.remark != Remark.UNCHANGED), calls[0])
+    text = _COLOUR().sub("", call.output) if "\x1b" in call.output else call.output
     if failed(call) and len(text) > 160:
         telling = (line for line in text.split("\n") if any(mark in line for mark in _FAILURES))
         text = next((line for line in telling if not line.startswith("==")), text)
@@ -73,11 +67,6 @@ def _is_known(call: Call) -> bool:
     if call.status == Status.PENDING or (call.cut and call.status == Status.OK):
         return False
     return bool(call.output) or call.tool == Tool.SHELL
-
-
-def _says_unchanged(call: Call) -> bool:
-    """The host answers a second read of a file with a note in place of the text."""
-    return call.tool == Tool.READ and call.output.startswith(("File unchanged", "Wasted call"))
 
 
 @per_step

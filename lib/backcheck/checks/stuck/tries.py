@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from backcheck.checks.stuck.spelling import same_aim
-from backcheck.model import Call, Feedback, Reply, Status, Tool
+from backcheck.model import Call, Feedback, Remark, Reply, Status, Tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from backcheck.model import History
+    from backcheck.model import History, Remark
 
 REACH = 6  # other calls between two tries
 _UNCOUNTED = (Tool.NOTES, Tool.WAIT, Tool.ASK)
-_CALLED_OFF = ("<tool_use_error>Sibling tool call", "<tool_use_error>Cancelled: parallel")
 
 
 class Try:
@@ -30,9 +29,9 @@ def calls_before(call: Call, history: History) -> Iterator[Call]:
     seen = {call.id}
     for step in history:
         if isinstance(step, Call):
-            if _by_user(step):
+            if step.by_user:
                 return
-            if step.id not in seen and not step.output.startswith(_CALLED_OFF):
+            if step.id not in seen and step.remark != Remark.CALLED_OFF:
                 seen.add(step.id)
                 yield step
         elif not isinstance(step, (Reply, Feedback)):
@@ -53,7 +52,7 @@ def tries_of(call: Call, history: History, alike: Callable[[Call, Call], bool]) 
 
 def has_precedent(call: Call, history: History, needed: int) -> bool:
     """The test that nearly every call fails: were `needed` recent calls aimed the same way?"""
-    if call.tool in _UNCOUNTED or _by_user(call):
+    if call.tool in _UNCOUNTED or call.by_user:
         return False
     edits: list[Call] = []
     others = 0
@@ -78,8 +77,3 @@ def undoes(edit: Call, earlier: Call) -> bool:
     if all(old is None for old, _ in edit.edits + earlier.edits):
         return True
     return set(edit.edits) == {(new, old) for old, new in earlier.edits}
-
-
-def _by_user(call: Call) -> bool:
-    """A command that the user typed has no id but that of its row."""
-    return bool(call.uuid) and call.id == call.uuid

@@ -1,0 +1,161 @@
+"""What each hook costs, in bare interpreter starts.
+
+    python3 -m tests.bench.hooks [--rounds N] [--corpus FOLDER]
+
+Each figure is whole-process CPU time (user and system) divided by that of
+`python3 -I -S -c pass`. The two are run in turn, so that load on the machine hits both.
+"""
+
+import argparse
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from backcheck.claude.replay import Replay
+from backcheck.model import Reply
+from tests import ROOT
+from tests.hooks import SCRIPTS
+from tests.sessions import CWD, SESSION, Writer, bash, edit, prompt, read, say
+
+PYTHON = [sys.executable, "-I", "-S"]
+SIZES_MB = (0.1, 10, 100)
+SOURCE = "\n".join(f"{n:6}\tdef rate_{n}(total): return round(total * 0.{n}, 2)" for n in range(60))
+GREEN = bash("python -m pytest -q 2>&1 | tail -5", "." * 48 + " [100%]\n48 passed in 1.92s")
+WORK = [
+    read("shop/tax.py", SOURCE),
+    bash("grep -rn rate_ shop | head -20", "shop/tax.py:3:def rate_3(total):\n" * 20),
+    edit("shop/tax.py"),
+    read("shop/bill.py", SOURCE),
+    edit("shop/bill.py"),
+]
+PLAIN = "The rounding now happens once, after the discount is applied."
+CLAIM = f"{PLAIN} All 48 tests pass."
+# name -> (event, the steps of the last turn, its final message, does the hook answer?)
+CASES = {
+    "UserPromptSubmit": ("UserPromptSubmit", WORK, PLAIN, False),
+    "Stop, nothing to check": ("Stop", WORK, PLAIN, False),
+    "PreToolUse": ("PreToolUse", [*WORK, GREEN, edit("shop/cart.py")], "", False),
+    "Stop, true claim": ("Stop", [*WORK, GREEN], CLAIM, False),
+    "Stop, false claim": ("Stop", [GREEN, *WORK], CLAIM, True),
+}
+
+
+class Meter:
+    def __init__(self, home):
+        self.home = home
+        self.env = {"HOME": str(home), "CLAUDE_PLUGIN_ROOT": str(ROOT)}
+        self.env["PATH"] = str(Path(sys.executable).parent)
+
+    def measure(self, command, stdin=b""):
+        """CPU seconds, and what was printed."""
+        pipe = subprocess.PIPE
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=self.env) as child:
+            child.stdin.write(stdin)
+            child.stdin.close()
+            output = child.stdout.read()
+            _, child.returncode, usage = os.wait4(child.pid, 0)
+        assert child.returncode == 0, command
+        return usage.ru_utime + usage.ru_stime, output
+
+    def bare(self):
+        return self.measure([*PYTHON, "-c", "pass"])[0]
+
+    def starts(self, command, stdin, rounds):
+        self.measure(command, stdin)  # fills the bytecode cache
+        pairs = [(self.measure(command, stdin)[0], self.bare()) for _ in range(rounds)]
+        hook, bare = map(statistics.median, zip(*pairs))
+        return hook / bare
+
+    def peak_mb(self, event, stdin):
+        """Asked of the process itself: a child's own figure includes its parent's memory."""
+        script = hook(event)[-1]
+        code = f"__file__ = {script!r}; exec(open(__file__).read())\n"
+        code += "print([l for l in open('/proc/self/status') if 'VmHWM' in l][0])"
+        return int(self.measure([*PYTHON, "-c", code], stdin)[1].split()[-2]) / 1024
+
+
+def hook(event):
+    return [*PYTHON, str(ROOT / "hooks" / SCRIPTS[event])]
+
+
+def registered(event):
+    hooks = json.loads((ROOT / "hooks.json").read_text())["hooks"]
+    return ["/bin/sh", "-c", hooks[event][0]["hooks"][0]["command"]]
+
+
+def payload(event, transcript, message):
+    fields = {"session_id": SESSION, "transcript_path": str(transcript), "cwd": CWD}
+    fields.update(hook_event_name=event, last_assistant_message=message, prompt="Go on.")
+    fields.update(tool_name="Bash", tool_input=GREEN["input"], tool_use_id="toolu_next")
+    return json.dumps(fields).encode()
+
+
+def write_transcript(path, megabytes, steps, message):
+    path.unlink(missing_ok=True)
+    writer = Writer(path).play(prompt("Start."), say("Ready."))
+    start = path.stat().st_size
+    writer.play(prompt("Fix it."), *WORK, GREEN, say(CLAIM))
+    turn = path.read_bytes()[start:]
+    with path.open("ab") as file:
+        file.write(turn * int(megabytes * 1e6 / len(turn)))
+    writer.play(prompt("Fix the rounding."), *steps, *([say(message)] if message else []))
+
+
+def table(meter, rounds):
+    sizes = " | ".join(f"{size} MB" for size in SIZES_MB)
+    print(f"| Hook | {sizes} | As the plugin registers it | Peak MB |\n|---|---|---|---|---|---|")
+    path = meter.home / "session.jsonl"
+    for name, (event, steps, message, answers) in CASES.items():
+        stdin, cells = payload(event, path, message), []
+        for size in SIZES_MB:
+            write_transcript(path, size, steps, message)
+            assert bool(meter.measure(hook(event), stdin)[1]) == answers, name
+            cells.append(meter.starts(hook(event), stdin, rounds))
+        cells += [meter.starts(registered(event), stdin, rounds), meter.peak_mb(event, stdin)]
+        print(f"| {name} |", " | ".join(f"{cell:.1f}" for cell in cells), "|", flush=True)
+    assert not (meter.home / ".claude").exists(), "a hook logged a fault"
+
+
+def real_stops(meter, folder, count):
+    """A seeded sample of final messages, each on its transcript as it stood then."""
+    stops = [
+        (path, step.line, step.text)
+        for path in sorted(folder.rglob("*.jsonl"))
+        for step, _ in Replay(str(path))
+        if isinstance(step, Reply) and step.final
+    ]
+    cut, times, bare, peaks = meter.home / "cut.jsonl", [], [], []
+    for path, line, text in sorted(random.Random(0).sample(stops, min(count, len(stops)))):
+        cut.write_bytes(b"\n".join(path.read_bytes().split(b"\n")[:line]) + b"\n")
+        times.append(meter.measure(hook("Stop"), payload("Stop", cut, text))[0])
+        bare.append(meter.bare())
+        peaks.append(meter.peak_mb("Stop", payload("Stop", cut, text)))
+    print(f"{len(times)} of {len(stops)} real stops: median, 90th and 99th percentile, most")
+    for unit, values in (("starts", [t / statistics.median(bare) for t in times]), ("MB", peaks)):
+        cuts = statistics.quantiles(values, n=100)
+        print(unit, *(f"{value:.1f}" for value in (cuts[49], cuts[89], cuts[98], max(values))))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
+    parser.add_argument("--rounds", type=int, default=40)
+    parser.add_argument("--corpus", type=Path, help="measure real stops in these transcripts")
+    parser.add_argument("--stops", type=int, default=1000)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as home:
+        meter = Meter(Path(home))
+        start = statistics.median(meter.bare() for _ in range(20))
+        print(f"Python {sys.version.split()[0]}; a bare start takes {start * 1000:.1f} ms")
+        if arguments.corpus:
+            real_stops(meter, arguments.corpus, arguments.stops)
+        else:
+            table(meter, arguments.rounds)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+import unittest
+
+from backcheck.claims import claims_in
+from backcheck.prose import Message
+
+
+def claims(text):
+    return claims_in(Message(text))
+
+
+class Reading(unittest.TestCase):
+    def test_what_is_no_claim(self):
+        for text in [
+            "The tests do not pass.",
+            "Not all tests pass.",
+            "I can't confirm that the tests pass.",
+            "The tests should pass.",
+            "Once the tests pass, I'll merge.",
+            "I need to ignore those files so the lint check passes.",
+            "Do the tests pass?",
+            "Make sure all tests pass.",
+            "The tests pass only if Redis is up.",
+            "All tests pass except the export one.",
+            "38 of 40 tests pass.",
+            "Tests: 38/40 passing",
+            "The other tests pass.",
+            "The tests were passing before the upgrade.",
+            'The README says "all tests pass".',
+            "The author claims that all tests pass.",
+            "> All tests pass.",
+            "```\nAll tests pass.\n```",
+            "Plan:\n1. Fix it\n2. All tests pass",
+            "## Acceptance criteria\n- Build succeeds",
+            "- [ ] All tests pass",
+            "Expected: the test passes.",
+            "The tests pass a fake clock to the queue.",
+            "I will clean up the tests.",
+            "Nothing is committed.",
+            "It is not pushed yet.",
+            "Each job is pushed to the queue.",
+            "The transaction is committed on exit.",
+            "I pushed back on that idea.",
+            "Confirmed.",
+            "The token is verified by the gateway.",
+        ]:
+            with self.subTest(text):
+                self.assertEqual([claim.kind for claim in claims(text)], [])
+
+    def test_kinds(self):
+        for text, kinds in [
+            ("Done, tests pass.", "tests"),
+            ("No regressions, and the suite is green.", "tests"),
+            ("It passes all the tests.", "tests"),
+            ("I ran the tests and they all passed.", "tests"),
+            ("Build and tests pass.", "build tests"),
+            ("Added tests, build passes.", "build"),
+            ("Lint is clean and there are no type errors.", "lint types"),
+            ("ruff / mypy / somelinter clean", "lint types"),
+            ("It compiles.", "build"),
+            ("- `npm run lint` - passed", "lint"),
+            ("- [x] Tests pass", "tests"),
+            ("✅ Build", "build"),
+            (
+                "| Check | Result |\n|---|---|\n| Type check | ✅ |\n| Tests | 9 passed |",
+                "tests types",
+            ),
+            ("Committed and pushed.", "commit push"),
+            ("I updated `shop/tax.py`.", "file"),
+            ("I verified that it works.", "verified"),
+            ("That path is covered by `test_refund`.", "covered"),
+            ("That failure is pre-existing.", "pre-existing"),
+            ("It also fails on main.", "pre-existing"),
+        ]:
+            with self.subTest(text):
+                self.assertEqual(" ".join(sorted(claim.kind for claim in claims(text))), kinds)
+
+    def test_number_and_scope(self):
+        for text, expected in [
+            ("All tests pass.", (None, False, [])),
+            ("All 1,204 tests pass.", (1204, False, [])),
+            ("**Tests: 47/47 passing**", (47, False, [])),
+            ("254 passed, 0 failed.", (254, False, [])),
+            ("The full test suite passes.", (None, True, [])),
+            ("The 6 parser tests pass.", (6, False, ["parser"])),
+        ]:
+            with self.subTest(text):
+                (claim,) = claims(text)
+                self.assertEqual((claim.count, claim.whole, list(claim.scope)), expected)
