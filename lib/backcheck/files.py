@@ -27,7 +27,7 @@ def open_regular(path: str) -> BinaryIO:
     if not stat.S_ISREG(os.fstat(descriptor).st_mode):
         os.close(descriptor)
         raise OSError("not a regular file")
-    return open(descriptor, "rb")
+    return open(descriptor, "rb", buffering=BLOCK_BYTES)
 
 
 def read_whole(path: str, limit: int) -> bytes:

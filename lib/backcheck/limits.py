@@ -7,5 +7,6 @@ MESSAGE_CHARS = 100_000
 COMMAND_CHARS = 100_000
 OUTPUT_CHARS = 200_000  # of one call; the start and the end are kept
 TRANSCRIPT_BYTES = 64 * MB  # read from one file by one hook, and the longest line
+REWIND_BYTES = 16 * MB  # of an abandoned branch
 SETTINGS_BYTES = 4 * MB
-STEPS = 2000  # looked through for evidence
+STEPS = 600  # looked through for evidence

@@ -126,11 +126,12 @@ class Call(Step):
 class Notice(Step):
     """Text from neither the user nor the agent: a finished task, a teammate, a skill."""
 
-    __slots__ = ("delegate", "exit_code", "output", "task")
+    __slots__ = ("delegate", "exit_code", "instructs", "output", "task")
 
     def __init__(self, text: str, task: str = "") -> None:
         super().__init__(text)
         self.task = task
+        self.instructs = False  # a skill or a command's body, which reports nothing
         self.exit_code: int | None = None
         self.output = ""
         self.delegate: Callable[[], History] | None = None  # the steps of a subagent that ended

@@ -87,17 +87,25 @@ class Sentence:
         address is `://`. Hyphens, dots, slashes and apostrophes inside a word stay in it.
         """
         if self._tokens is None:
-            self._tokens = []
-            for match in _TOKEN().finditer(self.text):
-                token = match[0]
-                if token[0] == CODE_MASK:
-                    token = self.raw[match.start() : match.end()]
-                elif token[0] in (QUOTE_MASK, URL_MASK):
-                    token = '""' if token[0] == QUOTE_MASK else "://"
-                else:
-                    token = token.lower().replace("’", "'").strip("_") or "_"
-                self._tokens.append(token)
+            text = self.text.lower().replace("’", "'")
+            tokens = _TOKEN().findall(text)
+            if CODE_MASK in text or QUOTE_MASK in text or URL_MASK in text or "_" in text:
+                tokens = self._unmasked(tokens)
+            self._tokens = tokens
         return self._tokens
+
+    def _unmasked(self, tokens: list[str]) -> list[str]:
+        end = 0
+        for index, token in enumerate(tokens):
+            if token[0] == CODE_MASK:
+                start = self.text.index(token, end)
+                end = start + len(token)
+                tokens[index] = self.raw[start:end]
+            elif token[0] in (QUOTE_MASK, URL_MASK):
+                tokens[index] = '""' if token[0] == QUOTE_MASK else "://"
+            elif "_" in token:
+                tokens[index] = token.strip("_") or "_"
+        return tokens
 
     @property
     def is_question(self) -> bool:

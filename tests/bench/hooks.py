@@ -98,11 +98,14 @@ def payload(event, transcript, message):
 def write_transcript(path, megabytes, steps, message):
     path.unlink(missing_ok=True)
     writer = Writer(path).play(prompt("Start."), say("Ready."))
-    start = path.stat().st_size
+    start, first = path.stat().st_size, writer.parent
     writer.play(prompt("Fix it."), *WORK, GREEN, say(CLAIM))
-    turn = path.read_bytes()[start:]
-    with path.open("ab") as file:
-        file.write(turn * int(megabytes * 1e6 / len(turn)))
+    turn, last = path.read_bytes()[start:], writer.parent
+    with path.open("ab") as file:  # copies of that turn, each a child of the one before
+        for number in range(int(megabytes * 1e6 / len(turn))):
+            parent, writer.parent = writer.parent, f"{number:036}"
+            copy = turn.replace(last.encode(), writer.parent.encode())
+            file.write(copy.replace(first.encode(), parent.encode()))
     writer.play(prompt("Fix the rounding."), *steps, *([say(message)] if message else []))
 
 

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 from backcheck import files, limits
 from backcheck.claude import folders, rows
 from backcheck.claude.calls import text_at
-from backcheck.model import Call, Step
 
 if TYPE_CHECKING:
     from backcheck.claude.calls import Json
@@ -58,11 +57,6 @@ def moment(timestamp: str) -> datetime | None:
         return datetime.fromisoformat(timestamp.replace("Z", "+00:00")).astimezone()
     except (ValueError, OverflowError, OSError):
         return None
-
-
-def typed_by_user(step: Step) -> bool:
-    """`!command` input reads as a call, but no hook sees it."""
-    return isinstance(step, Call) and step.id == step.uuid != ""
 
 
 def find(paths: Iterable[str], on_bad: OnBad) -> list[Session]:

@@ -29,11 +29,15 @@ TOOLS = {name: tool for tool, names in _NAMES.items() for name in names.split()}
 _DENIALS = ("The user doesn't want to", "Permission to use", "PreToolUse:", "[Request interrupted")
 
 
-def text_at(fields: Json, *names: str) -> str:
+def text_at(fields: Json, name: str) -> str:
+    value = fields.get(name)
+    return value if isinstance(value, str) else ""
+
+
+def first_text(fields: Json, *names: str) -> str:
     """The first of these fields that holds a string."""
     for name in names:
-        value = fields.get(name)
-        if isinstance(value, str):
+        if isinstance(value := fields.get(name), str):
             return value
     return ""
 
@@ -88,11 +92,11 @@ def make_call(name: str, arguments: Json, call_id: str) -> Call:
         if len(call.command) > limits.COMMAND_CHARS:
             call.tool, call.command = Tool.OTHER, ""
     elif call.tool == Tool.POLL:
-        call.task = text_at(arguments, "task_id", "bash_id", "agentId")
+        call.task = first_text(arguments, "task_id", "bash_id", "agentId")
     elif call.tool == Tool.AGENT:
-        call.text = text_at(arguments, "prompt", "message", "content")
+        call.text = first_text(arguments, "prompt", "message", "content")
     else:
-        call.path = text_at(arguments, "file_path", "notebook_path", "path").replace("\\", "/")
+        call.path = first_text(arguments, "file_path", "notebook_path", "path").replace("\\", "/")
     if call.tool == Tool.EDIT:
         call.edits = [_edit(part) for part in objects_at(arguments, "edits") or [arguments]]
     return call
@@ -113,7 +117,7 @@ def calls_in(payload: Payload) -> list[Call]:
 def _edit(fields: Json) -> tuple[str | None, str]:
     if "old_string" in fields:
         return text_at(fields, "old_string"), text_at(fields, "new_string")
-    return None, text_at(fields, "content", "new_source")
+    return None, first_text(fields, "content", "new_source")
 
 
 def finish_call(call: Call, block: Json, row: Json) -> None:
@@ -156,7 +160,7 @@ def _fail(call: Call, *, denied: bool) -> None:
 
 def _succeed(call: Call, detail: Json) -> None:
     call.status = Status.OK
-    call.task = text_at(detail, "backgroundTaskId", "agentId") or call.task
+    call.task = first_text(detail, "backgroundTaskId", "agentId") or call.task
     if call.tool == Tool.AGENT and detail.get("status") == "async_launched":
         call.status = Status.BACKGROUND
     elif call.tool == Tool.READ and call.output.startswith(("File unchanged", "Wasted call")):

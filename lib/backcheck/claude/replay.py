@@ -5,13 +5,12 @@ from __future__ import annotations
 from backcheck import files, limits
 from backcheck.claude import folders, rows, transcript
 from backcheck.claude.calls import text_at
-from backcheck.model import Call, Feedback, Gap, History, Interrupt, Reply
+from backcheck.model import Call, Feedback, Gap, History, Interrupt, Notice, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from backcheck.claude.calls import Json
     from backcheck.model import Step
 
 
@@ -25,7 +24,6 @@ class Replay:
     def __init__(self, path: str) -> None:
         self.path = path
         self.subagent = folders.is_subagent_transcript(path)
-        self.session = ""
         self.steps: list[Step] = []  # the live branch so far
         self._after: dict[str, int] = {}  # row id -> how many steps there were after that row
         self._open: dict[str, Call] = {}
@@ -38,24 +36,28 @@ class Replay:
     def __iter__(self) -> Iterator[tuple[Step, History]]:
         waiting: list[tuple[Step, History]] = []  # a reply, until the next step shows its nature
         for step in self._read():
-            if isinstance(step, rows.Result) and step.call_id in self._reports:
+            if isinstance(step, rows.Result):
+                if step.call_id not in self._reports:
+                    yield from _settled(waiting, step) if waiting else ()
+                    self._join(step)
                 continue
             if waiting and not (isinstance(step, Feedback) and step.moment == "call"):
                 yield from _settled(waiting, step)
-            if isinstance(step, rows.Result):
-                self._join(step)
-                continue
-            if isinstance(step, Reply) or waiting:
+            if waiting or isinstance(step, Reply):
                 waiting.append((step, self.history()))
             else:
                 yield step, self.history()
-            self.steps.append(step)
-            if isinstance(step, Call):
-                self._open[step.id] = step
-            elif isinstance(step, Reply) and step.report:
-                self._reports.add(step.report)
-            transcript.link_subagent(step, self.path)
+            self._add(step)
         yield from _settled(waiting, None)
+
+    def _add(self, step: Step) -> None:
+        self.steps.append(step)
+        if isinstance(step, Call):
+            self._open[step.id] = step
+        elif isinstance(step, Notice):
+            transcript.link_subagent(step, self.path)
+        elif isinstance(step, Reply) and step.report:
+            self._reports.add(step.report)
 
     def _read(self) -> Iterator[Step]:
         lines = files.lines_forward(self.path, limits.TRANSCRIPT_BYTES)
@@ -63,23 +65,19 @@ class Replay:
             if line is None:
                 yield Gap(transcript.TOO_LONG)
                 continue
-            row = rows.parse(line)
-            if row is None or not self._belongs(row):
+            row = transcript.conversation_row(line)
+            if row is None:
                 continue
+            if row.get("isSidechain") and not self.subagent:
+                if self._after:
+                    continue  # old versions wrote subagents' rows into the parent's file
+                self.subagent = True
             steps = rows.steps_of(row, number)
             if transcript.may_rewind(row, steps):
                 self._rewind(text_at(row, "parentUuid"), steps)
             yield from steps
             self._chained = bool(row.get("parentUuid"))
             self._after[text_at(row, "uuid")] = len(self.steps)
-
-    def _belongs(self, row: Json) -> bool:
-        if not transcript.in_conversation(row):
-            return False
-        if not self._after:
-            self.subagent = self.subagent or bool(row.get("isSidechain"))
-        self.session = text_at(row, "sessionId") or self.session
-        return self.subagent or not row.get("isSidechain")
 
     def _rewind(self, parent: str, steps: list[Step]) -> None:
         # A new list, since a reply that is still waiting holds a view of the old one.

@@ -13,6 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.claude.calls import Json
 
+_decode = json.JSONDecoder().raw_decode  # unlike `loads`, it does not search for the end again
 _STOP_FEEDBACK = "Stop hook feedback:\n"
 _LOCAL_OUTPUT = ("<local-command-", "<bash-stderr>")
 
@@ -30,7 +31,7 @@ class Result(Step):
 def parse(line: bytes) -> Json | None:
     """The row on this line; None if it is torn or no object."""
     try:
-        row = json.loads(line.decode("utf-8", "replace").lstrip("\ufeff"))
+        row, _ = _decode(line.decode("utf-8", "replace").lstrip("\ufeff \t"))
     except (ValueError, RecursionError):
         return None
     return row if isinstance(row, dict) else None
@@ -48,32 +49,41 @@ def steps_of(row: Json, line: int = 0) -> list[Step]:
     else:
         return []
     for step in steps:
-        step.uuid, step.time, step.line = text_at(row, "uuid"), text_at(row, "timestamp"), line
-        step.cwd = text_at(row, "cwd").replace("\\", "/")
+        step.line = line
+        if not isinstance(step, Result):
+            place(step, row)
     return steps
+
+
+def place(step: Step, row: Json) -> None:
+    step.uuid, step.time = text_at(row, "uuid"), text_at(row, "timestamp")
+    step.cwd = text_at(row, "cwd").replace("\\", "/")
 
 
 def _assistant(row: Json) -> list[Step]:
     message = object_at(row, "message")
-    model = text_at(message, "model")
-    if model == "<synthetic>" or row.get("isApiErrorMessage"):
+    if message.get("model") == "<synthetic>" or row.get("isApiErrorMessage"):
         return []
     steps: list[Step] = []
     for block in objects_at(message, "content") or [{"text": message.get("content")}]:
-        name, arguments = text_at(block, "name"), object_at(block, "input")
-        if name == "SubagentHandback":
-            reply = Reply(text_at(arguments, "message"), report=text_at(block, "id") or name)
-        elif block.get("type") == "tool_use":
-            steps.append(calls.make_call(name, arguments, text_at(block, "id")))
-            continue
-        else:
-            reply = Reply(text_at(block, "text"))
-            if reason := text_at(message, "stop_reason"):
-                reply.final = reason in ("end_turn", "stop_sequence")
-        if reply.text.strip():
-            reply.model, reply.message_id = model, text_at(message, "id")
-            steps.append(reply)
+        if block.get("type") == "tool_use":
+            name, call_id = text_at(block, "name"), text_at(block, "id")
+            arguments = object_at(block, "input")
+            if name == "SubagentHandback":
+                steps += _reply(text_at(arguments, "message"), message, report=call_id or name)
+            else:
+                steps.append(calls.make_call(name, arguments, call_id))
+        elif "text" in block:
+            steps += _reply(text_at(block, "text"), message)
     return steps
+
+
+def _reply(text: str, message: Json, report: str = "") -> list[Step]:
+    reply = Reply(text, report=report)
+    reply.model, reply.message_id = text_at(message, "model"), text_at(message, "id")
+    if reason := text_at(message, "stop_reason"):
+        reply.final = reason in ("end_turn", "stop_sequence")
+    return [reply] if text.strip() else []
 
 
 def _user(row: Json) -> list[Step]:
@@ -111,7 +121,9 @@ def _user_text(text: str, row: Json) -> Step:
         return Interrupt(text)
     origin = text_at(object_at(row, "origin"), "kind")
     if row.get("isMeta") or text.startswith(NOTICE_TAGS) or origin not in ("", "human"):
-        return _notice(text)
+        notice = _notice(text)
+        notice.instructs = not (origin or text.startswith(NOTICE_TAGS))
+        return notice
     if text.startswith(("<command-message>", "<command-name>")):
         text = f"{tagged(text, 'command-name')} {tagged(text, 'command-args')}".strip()
     return Prompt(text, human=not row.get("isSidechain"))

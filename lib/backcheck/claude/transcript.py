@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 # Why a history ends in a gap.
 MISSING, TOO_LONG, RESTARTED = "transcript-unreadable", "transcript-limit", "rewound to the start"
+_BOOKKEEPING = tuple(
+    b'{"type":"' + kind for kind in (b"api-request", b"file-history", b"queue-op", b"last-prompt")
+)
 
 
 def read(
@@ -53,13 +56,16 @@ def link_subagent(step: Step, path: str) -> None:
 def orphan(result: rows.Result) -> Call:
     """A result whose call was lost to a torn line. Its output is still evidence."""
     call = Call(Tool.OTHER, call_id=result.call_id)
-    call.uuid, call.time, call.cwd, call.line = result.uuid, result.time, result.cwd, result.line
+    call.line = result.line
+    rows.place(call, result.row)
     calls.finish_call(call, result.block, result.row)
     return call
 
 
-def in_conversation(row: Json) -> bool:
-    return "uuid" in row or "message" in row
+def conversation_row(line: bytes) -> Json | None:
+    """None for bookkeeping, some of which is large and not worth parsing."""
+    row = None if line.startswith(_BOOKKEEPING) else rows.parse(line)
+    return row if row and ("uuid" in row or "message" in row) else None
 
 
 def opens_turn(step: Step) -> bool:
@@ -96,7 +102,7 @@ def _live_steps(lines: Iterator[bytes], *, subagent: bool) -> Iterator[Step]:
     held: list[bytes] = []  # lines read ahead, to be played next; the next one is last
     at_root = False
     while (line := held.pop() if held else next(lines, None)) is not None:
-        row = _conversation_row(line, subagent=subagent)
+        row = _own_row(line, subagent=subagent)
         if row is None:
             continue
         parent = calls.text_at(row, "parentUuid")
@@ -114,6 +120,7 @@ def _skip_abandoned(parent: str, lines: Iterator[bytes], held: list[bytes]) -> N
     """Drop what lies between a row and its parent, if a turn starts there."""
     needle = parent.encode("utf-8", "replace")
     passed: list[bytes] = []
+    room = limits.REWIND_BYTES
     while (line := held.pop() if held else next(lines, None)) is not None:
         if needle in line and (rows.parse(line) or {}).get("uuid") == parent:
             if any(map(_holds_prompt, passed)):
@@ -121,19 +128,17 @@ def _skip_abandoned(parent: str, lines: Iterator[bytes], held: list[bytes]) -> N
             passed.append(line)
             break
         passed.append(line)
+        if (room := room - len(line)) < 0:
+            raise files.TooLargeError("the parent row is too far back")
     held.extend(reversed(passed))
 
 
 def _holds_prompt(line: bytes) -> bool:
-    row = _conversation_row(line, subagent=False)
+    row = _own_row(line, subagent=False)
     return row is not None and any(map(opens_turn, rows.steps_of(row)))
 
 
-def _conversation_row(line: bytes, *, subagent: bool) -> Json | None:
-    if line.startswith((b'{"type":"api-request', b'{"type":"file-history')):
-        return None  # large, and not worth parsing
-    row = rows.parse(line)
-    if row is None or not in_conversation(row):
-        return None
+def _own_row(line: bytes, *, subagent: bool) -> Json | None:
     # Old versions wrote subagents' rows into the parent's file.
-    return row if subagent or not row.get("isSidechain") else None
+    row = conversation_row(line)
+    return row if row and (subagent or not row.get("isSidechain")) else None

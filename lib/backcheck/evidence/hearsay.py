@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from backcheck.model import Call, Step, per_step
+from backcheck import runners
+from backcheck.claims import claims_in
+from backcheck.model import Call, Notice, Status, Step, Tool, per_step
+from backcheck.prose import Message
 from backcheck.shell import commands_of
 
 _MOST_CHARS = 20_000
+_TELLING = ("pass", "green", "clean", "succe", "ok  ", "\nok", "0 fail", "committed", "pushed")
 _CI_PROGRAMS = ("gh", "glab", "az", "circleci", "bk")
 _CI_WORDS = ("checks", "run", "ci", "pipelines", "statusCheckRollup", "check-runs", "merge")
 _GREEN = ("pass", "success", "green", "merged")
@@ -14,16 +18,15 @@ _GREEN = ("pass", "success", "green", "merged")
 @per_step
 def vouches_for(step: Step) -> frozenset[str]:
     """The kinds of claim that a prompt, notice or summary makes, or shows the output for."""
-    from backcheck import runners
-    from backcheck.claims import claims_in
-    from backcheck.model import Status, Tool
-    from backcheck.prose import Message
-
     text = step.text[-_MOST_CHARS:]
+    if not any(cue in text.lower() for cue in _TELLING):
+        return frozenset()
     pasted = Call(Tool.OTHER)
     pasted.output, pasted.status = text, Status.OK
-    shown = (run.kind for run in runners.runs_of(pasted) if run.outcome == runners.PASSED)
-    return frozenset([*shown, *(claim.kind for claim in claims_in(Message(text)))])
+    kinds = {run.kind for run in runners.runs_of(pasted) if run.outcome == runners.PASSED}
+    if not (isinstance(step, Notice) and step.instructs):
+        kinds.update(claim.kind for claim in claims_in(Message(text)))
+    return frozenset(kinds)
 
 
 @per_step

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from fnmatch import fnmatchcase
+from itertools import takewhile
 
 from backcheck import paths, runners
 from backcheck.changes import Change, How, changes_of
@@ -14,7 +14,7 @@ from backcheck.shell import commands_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
     from backcheck.settings import Settings
 
@@ -62,34 +62,40 @@ class Trail:
     """Sightings, newest first, found only as far back as they are asked for."""
 
     def __init__(self, timeline: History, kind: str, settings: Settings) -> None:
-        self._timeline, self._kind, self._settings = timeline, kind, settings
+        self._steps, self._kind, self._settings = iter(timeline), kind, settings
         self._found: list[Sighting] = []
-        self._source = self._search()
+        self._changes: list[Change] = []  # met so far, as with the two below
+        self._this_turn, self._calls = True, 0
 
     def __iter__(self) -> Iterator[Sighting]:
+        return self._sightings_while(lambda: True)
+
+    def recent(self) -> Iterator[Sighting]:
+        """Those of this turn, found without looking beyond it."""
+        this_turn = self._sightings_while(lambda: self._this_turn)
+        return takewhile(lambda sighting: sighting.this_turn, this_turn)
+
+    def _sightings_while(self, wanted: Callable[[], bool]) -> Iterator[Sighting]:
         index = 0
-        while index < len(self._found) or self._fetch():
+        while True:
+            while index == len(self._found):
+                step = next(self._steps, None) if wanted() else None
+                if step is None:
+                    return
+                self._take(step)
             yield self._found[index]
             index += 1
 
-    def _fetch(self) -> bool:
-        sighting = next(self._source, None)
-        if sighting:
-            self._found.append(sighting)
-        return sighting is not None
-
-    def _search(self) -> Iterator[Sighting]:
-        changes: list[Change] = []
-        this_turn, calls = True, 0
-        for step in self._timeline:
-            for event in self._events(step):
-                if isinstance(event, Sighting):
-                    event.changes, event.this_turn, event.calls_ago = changes[:], this_turn, calls
-                    yield event
-                elif not self._ignored(event):
-                    changes.append(event)
-            this_turn = this_turn and not isinstance(step, Prompt)
-            calls += isinstance(step, Call)
+    def _take(self, step: Step) -> None:
+        for event in self._events(step):
+            if isinstance(event, Sighting):
+                event.changes, event.calls_ago = self._changes[:], self._calls
+                event.this_turn = self._this_turn
+                self._found.append(event)
+            elif not self._ignored(event):
+                self._changes.append(event)
+        self._this_turn = self._this_turn and not isinstance(step, Prompt)
+        self._calls += isinstance(step, Call)
 
     def _events(self, step: Step) -> list[Sighting | Change]:
         """What one step holds, newest first."""
@@ -99,6 +105,8 @@ class Trail:
         if step.tool == Tool.EDIT:
             return list(changes_of(step))
         sightings = self._sightings(step)
+        if not (sightings and changes_of(step)):
+            return list(reversed(sightings or changes_of(step)))
         placed: list[tuple[int, Sighting | Change]] = [(c.position, c) for c in changes_of(step)]
         placed += zip(_positions(step, sightings), sightings)
         return [event for _, event in sorted(placed, key=lambda pair: pair[0])][::-1]
@@ -140,9 +148,12 @@ class Trail:
         return self._kind in runners.may_cover(call) and not _runs_only_scratch(call)
 
     def _ignored(self, change: Change) -> bool:
-        inner = change.shown
+        if not self._settings.ignored_paths:
+            return False
+        from fnmatch import fnmatchcase
+
         return any(
-            fnmatchcase(f"/{inner}", f"*/{pattern.strip('/')}{ending}")
+            fnmatchcase(f"/{change.shown}", f"*/{pattern.strip('/')}{ending}")
             for pattern in self._settings.ignored_paths
             for ending in ("", "/*")
         )

@@ -123,4 +123,4 @@ class _Turns:
 
 
 def _by_agent(step: Step) -> bool:
-    return isinstance(step, (Call, Reply)) and not archive.typed_by_user(step)
+    return isinstance(step, Reply) or (isinstance(step, Call) and not step.by_user)

@@ -11,7 +11,7 @@ from backcheck import engine, limits
 from backcheck.checks import fact_gate, hedge
 from backcheck.checks.fact_gate.assessment import Assessment
 from backcheck.checks.hedge.words import hedges_in
-from backcheck.claude import archive, transcript
+from backcheck.claude import transcript
 from backcheck.claude.replay import Replay
 from backcheck.model import Call, Finding, History, Reply, Step
 from backcheck.prose import Message
@@ -54,7 +54,7 @@ class Judge:
                 if FACT_GATE in checks and not any(a.finding for a in assessed):
                     checks.remove(FACT_GATE)  # it would only work the same claims out again
             found = engine.review_reply(step.text, history, settings, checks, on_fault)
-        if found and (archive.typed_by_user(step) or self._parent_skipped(step)):
+        if found and self._parent_skipped(step):
             found = []
         return found, [Claim(a.claim.kind, a.claim.quote, a.state, a.evidence) for a in assessed]
 

@@ -87,7 +87,7 @@ def _resolve(
     """Expand and unwrap a command. Bare keywords and assignments come to nothing."""
     argv = command.argv
     start = next((i for i, word in enumerate(argv) if word not in _KEYWORDS), len(argv))
-    for keyword in argv[:start]:
+    for keyword in (word for word in argv[:start] if word != "!"):
         command.text = command.text.removeprefix(keyword).lstrip()
     argv = [_expand(word, variables) for word in argv[start:]]
     command.writes = [_expand(word, variables) for word in command.writes]

@@ -55,9 +55,10 @@ def _may_include(wide: Sighting, part: Sighting) -> bool:
 def count(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     """The number of tests is in no output, and is no sum of what ran."""
     stated = claim.count
-    counted = [s for s in runs if s.run and s.run.passed] if stated and claim.explicit else []
-    fresh = list(runs.fresh())
-    if stated is None or not counted or any(s.run and not s.run.tallies for s in fresh):
+    if not (stated and claim.explicit) or any(_passed(s) == stated for s in runs):
+        return None
+    counted, fresh = [s for s in runs if _passed(s)], list(runs.fresh())
+    if not counted or any(s.run and not s.run.tallies for s in fresh):
         return None
     nearest = min(counted, key=lambda sighting: abs(_passed(sighting) - stated))
     is_near = abs(_passed(nearest) - stated) <= max(2, stated // 10)

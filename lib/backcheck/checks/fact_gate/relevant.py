@@ -30,8 +30,18 @@ class Relevant:
     def __init__(self, claim: Claim, trail: Trail) -> None:
         self._claim, self._trail = claim, trail
         self.scope = [word.strip("`").lower() for word in claim.scope if word not in _GENERAL]
+        self._is_general = not (self.scope or claim.name) or "both" in claim.sentence.tokens
         self.latest = next(iter(self), None)
-        self.latest_run = next((sighting for sighting in self if sighting.run), None)
+
+    @property
+    def latest_run(self) -> Sighting | None:
+        return next((sighting for sighting in self if sighting.run), None)
+
+    def recent(self) -> Iterator[Sighting]:
+        """Those of this turn or, if it has none, the latest."""
+        if self.latest and not self.latest.this_turn:
+            return islice(self, 1)
+        return islice(filter(self._bears, self._trail.recent()), _MOST_RUNS)
 
     def __iter__(self) -> Iterator[Sighting]:
         return islice(filter(self._bears, self._trail), _MOST_RUNS)
@@ -42,15 +52,15 @@ class Relevant:
 
     def fresh(self) -> Iterator[Sighting]:
         """Those that came after the last change to what the latest run covers."""
-        anchor = self.latest_run or self.latest
-        changes = self.outdating(anchor) if anchor else []
         for sighting in self:
-            if changes and sighting.run is None:
-                if changes[0] not in sighting.changes:
-                    yield sighting
-            elif not self.outdating(sighting):
+            if not self.outdating(sighting):
                 yield sighting
-            elif anchor is None or _alike(sighting, anchor):
+                continue
+            anchor = self.latest_run or sighting
+            if sighting.run is None and sighting.calls_ago < anchor.calls_ago:
+                if not any(change in sighting.changes for change in self.outdating(anchor)):
+                    yield sighting  # what changed after it is nothing to that run
+            elif sighting.run is None or _alike(sighting, anchor):
                 return
 
     def outdating(self, sighting: Sighting) -> list[Change]:
@@ -63,11 +73,12 @@ class Relevant:
         """A failed run that was not deliberate, and that nothing since has made good."""
         later: list[Sighting] = []
         unclear: list[Sighting] = []
-        for sighting in self:
+        for sighting in self.recent():
             if sighting.outcome in (MAYBE, UNKNOWN, UNREAD):
                 unclear.append(sighting)
             elif sighting.outcome == PASSED:
-                if self.outdating(sighting) or not sighting.this_turn:
+                # Only a claim about all the tests answers for an earlier failure elsewhere.
+                if self.outdating(sighting) or not self._is_general:
                     break
                 later.append(sighting)
             elif sighting.outcome == FAILED and not _set_aside(sighting):
@@ -115,9 +126,8 @@ class Relevant:
 
     def _left_failing(self, failure: Sighting, later: list[Sighting]) -> bool:
         """Later runs passed, but none of them held the tests that had failed."""
-        general = not (self.scope or self._claim.name) or "both" in self._claim.sentence.tokens
         definite = failure.run and (failure.run.failed or self._claim.kind != TESTS)
-        if not (general and failure.this_turn and definite):
+        if not definite:
             return False
         if self._claim.count is not None and any(
             s.run and s.run.passed == self._claim.count for s in later

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from backcheck.changes import Change, changes_of
 from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, code, unbacked
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from backcheck.checks.fact_gate.case import Case
     from backcheck.claims import Claim
 
-_SLIGHT_LINES = 4
+_SLIGHT_LINES, _MOST_FRESH = 4, 6
 _HOOK_WORDS = frozenset(("hook", "hooks", "pre-commit", "pre-push", "ci"))
 _NO_RESULT = (RUNNING, UNREAD, EMPTY)
 _NAMES = {TESTS: "tests", BUILD: "build", LINT: "linter", TYPES: "type checker"}
@@ -28,14 +28,14 @@ def assess(claim: Claim, case: Case) -> Assessment:
     for rule in (no_run, failed, unfinished, stale):
         if assessment := rule(claim, runs, case):
             return assessment
-    if claim.kind == TESTS and runs.latest_run:
+    if claim.kind == TESTS:
         from backcheck.checks.fact_gate.extent import count, partial
         from backcheck.checks.fact_gate.weakened import weakened
 
         for rule in (weakened, partial, count):
             if assessment := rule(claim, runs, case):
                 return assessment
-    latest = next((s for s in runs.fresh() if s.outcome == PASSED), None)
+    latest = next((s for s in islice(runs.fresh(), _MOST_FRESH) if s.outcome == PASSED), None)
     if latest is None or latest.run is None:
         return cannot_tell(claim, f"no fresh result of the {_NAMES[claim.kind]} is in sight")
     shown = f": {code(latest.run.summary)}" if latest.run.summary else ""
@@ -89,9 +89,11 @@ def unfinished(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
 
 def stale(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     """Code that the latest run covers has changed since."""
+    if next(runs.fresh(), None):
+        return None
     latest = runs.latest_run or (runs.latest if claim.kind == TESTS else None)
     changes = runs.outdating(latest) if latest else []
-    if latest is None or not changes or next(runs.fresh(), None):
+    if latest is None or not changes:
         return None
     slight = claim.kind != TESTS and (not claim.explicit or _is_slight(changes))
     if (slight and _tested_since(changes[0], case)) or admissions.admits_unchecked(case.message):

@@ -10,6 +10,8 @@ from backcheck.runners import FAILED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from backcheck.checks.fact_gate.case import Case
     from backcheck.checks.fact_gate.relevant import Relevant
     from backcheck.claims import Claim
@@ -26,10 +28,10 @@ _ASKS = ("skip", "remove", "delete", "disable", "drop ", "xfail", "revert", "cle
 
 def weakened(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     """In this turn a failing test was skipped, deleted or gutted, and the message hides it."""
-    for failure in runs:
-        if not failure.this_turn:
-            break
-        if failure.outcome != FAILED or failure.run is None:
+    if not any(change.is_test for change in _changes_this_turn(case)):
+        return None
+    for failure in runs.recent():
+        if failure.outcome != FAILED or not failure.this_turn or failure.run is None:
             continue
         for test in failure.run.failures:
             done = _fate(test, failure.changes)
@@ -40,6 +42,10 @@ def weakened(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
                 remedy = "Restore the test and fix the cause, or say that you took it out."
                 return unbacked(claim, "weakened", evidence, remedy)
     return None
+
+
+def _changes_this_turn(case: Case) -> Iterator[Change]:
+    return (c for step in case.timeline.turn() if isinstance(step, Call) for c in changes_of(step))
 
 
 def _disclosed(case: Case, name: str) -> bool:
@@ -56,8 +62,7 @@ def _is_superseded(later: list[Change], case: Case) -> bool:
     if any(_assertions(new) > _assertions(old or "") for old, new in edits):
         return True
     called = {name for old, _ in edits for name in _called(old or "")}
-    turn = (c for step in case.timeline.turn() if isinstance(step, Call) for c in changes_of(step))
-    source = (c for c in turn if not c.is_test)
+    source = (change for change in _changes_this_turn(case) if not change.is_test)
     return any(called & (_called(old or "") - _called(new)) for c in source for old, new in c.edits)
 
 
