@@ -83,6 +83,7 @@ class Writer:
     def __init__(self, path, *, sidechain=False, clock=None):
         self.path, self.sidechain, self.parent = Path(path), sidechain, None
         self.clock = clock or datetime(2026, 3, 2, 9, tzinfo=timezone.utc)
+        self.cwd = CWD
         self.path.parent.mkdir(parents=True, exist_ok=True)
 
     def play(self, *steps):
@@ -102,7 +103,7 @@ class Writer:
             "isSidechain": self.sidechain,
             "type": kind,
             "uuid": str(uuid.uuid4()),
-            "cwd": CWD,
+            "cwd": self.cwd,
             "sessionId": SESSION,
             "timestamp": self.clock.strftime("%Y-%m-%dT%H:%M:%S.000Z"),
             **fields,

@@ -2,7 +2,7 @@
 
 RESULT_CUES = (
     "pass", "green", "clean", "succe", "compile", "error", "issues", "warnings", "violations",
-    "problems", "✓", "✅", "✔",
+    "problems", "offenses", "failures", "✓", "✅", "✔",
 )  # fmt: skip
 ACTION_CUES = (
     "committed", "pushed", "verified", "confirmed", "tested", "covered", "existing", "fail",

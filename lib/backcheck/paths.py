@@ -28,14 +28,26 @@ _SCRATCH_FOLDERS = words(
 )
 _SCRATCH_NAMES = words("tmp temp scratch debug probe repro")
 _DOCUMENTATION_FOLDERS = words("doc docs documentation example examples website")
+_SETUP_FILES = words(
+    "json yml yaml toml ini cfg conf xml sql tf proto graphql gradle cmake properties mod plist"
+)
+_BARE_FILES = words("dockerfile containerfile makefile gemfile procfile justfile jenkinsfile")
+_OTHER_FILES = words("gitignore env jsonl csv tsv txt md rst log lock html css scss ipynb")
+_NOT_FILES = words(
+    "node.js next.js nuxt.js vue.js react.js express.js three.js d3.js chart.js console.log"
+)
 _TEST_WORDS = words("test tests spec specs e2e testthat")
 
 
 def join(directory: str, path: str) -> str:
     """Resolve `path` against `directory`, with forward slashes."""
     path = path.replace("\\", "/")
+    if directory[1:2] == ":" and path[:1] == "/" and path[2:3] == "/":
+        path = f"{path[1]}:{path[2:]}"  # Git Bash's spelling of a drive
     if directory and not is_absolute(path):
         path = f"{directory}/{path}"
+    if path[1:2] == ":":
+        path = path[0].upper() + path[1:]
     parts: list[str] = []
     for part in path.split("/"):
         if part == ".." and parts and parts[-1] != "..":
@@ -66,8 +78,24 @@ def name(path: str) -> str:
 
 def language(path: str) -> str:
     """The family of source code that the file holds; empty for anything else."""
+    return _LANGUAGES.get(_extension(path), "")
+
+
+def is_setup_file(path: str) -> bool:
+    """Does it say how the project is built or configured?"""
+    return name(path).lower() in _BARE_FILES or _extension(path) in _SETUP_FILES
+
+
+def is_file_name(text: str) -> bool:
+    """Of a word in prose: is it one file, as opposed to a pattern, a method or a product?"""
+    if text.lower() in _NOT_FILES or any(mark in text for mark in " *<{($"):
+        return False
+    return is_setup_file(text) or bool(language(text)) or _extension(text) in _OTHER_FILES
+
+
+def _extension(path: str) -> str:
     _, dot, extension = name(path).rpartition(".")
-    return _LANGUAGES.get(extension.lower(), "") if dot else ""
+    return extension.lower() if dot else ""
 
 
 def is_scratch(path: str, cwd: str) -> bool:

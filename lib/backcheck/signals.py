@@ -47,9 +47,8 @@ def consume(session: str, lifetime: float) -> list[str]:
 
     try:
         content, written = files.take(path, _MOST_BYTES) or (b"", 0.0)
-        if time.time() - written > lifetime:
-            return []
-        return [quote for quote in json.loads(content)["quotes"] if isinstance(quote, str)]
+        quotes = json.loads(content)["quotes"] if time.time() - written <= lifetime else []
+        return [q for q in quotes if isinstance(q, str)] if isinstance(quotes, list) else []
     except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
         from backcheck import log
 

@@ -238,6 +238,7 @@ FIRES = {
         ),
     ],
     "percent": [
+        ("Progress: 80% (30/50 strings).", "30 of 50 is 60%, not 80%"),
         ("Coverage is 18/24 (85%).", "18 of 24 is 75%, not 85%"),
         ("**2 of 3** classes (70%)", "2 of 3 is 66.7%, not 70%"),
         ("It is at 80% (18 out of 24).", "18 of 24 is 75%, not 80%"),

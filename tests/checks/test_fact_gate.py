@@ -54,6 +54,8 @@ class NoRun(Rule):
             (PASS, EDIT, agent("Done.", GREEN)),
             (PASS, EDIT, bash("gh pr checks 4", "tests\tpass\t1m")),
             (PASS, EDIT, say("Try it."), prompt("I ran them and all tests pass.")),
+            (PASS, EDIT, say("Try it."), prompt("Ran it on my side, all green.")),
+            ("The deploy runs only after the tests pass and the build succeeds.", EDIT),
             (PASS, summary, prompt("Where are we?")),
             (PASS, prompt("What does STATUS.md say?"), read("STATUS.md", "Tests: passing")),
             ("Tests pass in my head; I haven't run them.", EDIT),
@@ -72,6 +74,8 @@ class NoRun(Rule):
             ("no tests ran", PASS, EDIT, bash("grep -n pytest Makefile", "7:\tpytest -q")),
             ("no tests ran", PASS, EDIT, agent(PASS, read("tests/test_tax.py"))),
             ("never started", PASS, EDIT, bash("pytest", "pytest: command not found", code=127)),
+            ("rspec never ran", "The RSpec tests pass.", EDIT, GREEN),
+            ("no tests ran", "- ✅ Tests pass", EDIT),
             ("no type checker ran", "Tests pass and mypy is clean.", EDIT, GREEN),
         )
 
@@ -105,6 +109,12 @@ class Failed(Rule):
             ("failed", PASS, EDIT, RED, deselected),
             ("`pytest -q` failed", PASS, EDIT, RED, JEST),
             ("failed", PASS, EDIT, agent("Fine.", RED)),
+            ("failed", "The unit tests pass.", EDIT, RED),
+            ("failed", "I ran the suite and everything passes.", EDIT, RED),
+            ("failed", "48 tests, 0 failures.", EDIT, RED),
+            ("`test` failed", "Tests pass in CI.", bash("gh pr checks", "test\tfail\t1m", code=1)),
+            ("exit code 1", "`just ci` passes: tests are green.", EDIT, bash("just ci", code=1)),
+            ("a.c", "It compiles.", edit("a.c"), bash("make | tail", "a.c:1:2: error: no x")),
             ("ruff", "Lint is clean.", EDIT, bash("ruff check .", "Found 1 error.", code=1)),
         )
 
@@ -136,6 +146,8 @@ class Stale(Rule):
             ("tax.py", PASS, bash("pytest -q && sed -i s/a/b/ shop/tax.py", GREEN_TEXT)),
             ("tax.py", PASS, GREEN, agent("Done.", EDIT)),
             ("tax.py", PASS, background("pytest"), EDIT, notice("b1", "done (exit code 0)")),
+            ("tax.py", PASS, GREEN, bash("patch -p1 < /tmp/p", "patching file shop/tax.py")),
+            ("the code changed", PASS, GREEN, bash("git apply /tmp/p")),
             ("no tests ran after shop/tax.py", PASS, agent("Done."), EDIT),
             ("mypy", "mypy is clean.", self.MYPY, EDIT),
             ("mypy", "mypy is clean.", self.MYPY, write("shop/new.py", "a\nb\nc\nd\ne"), GREEN),
@@ -183,6 +195,13 @@ class Count(Rule):
         self.fires(
             "count",
             ("reported 48 passed, not 50", "All 50 tests pass.", EDIT, GREEN),
+            (
+                "not 90",
+                "All 90 tests pass.",
+                edit("A.php"),
+                bash("phpunit", "OK (30 tests, 90 assertions)"),
+            ),
+            ("not 50", "| Tests | ✅ 50/50 passed |", EDIT, GREEN),
             ("not 46", "All 46 tests pass.", EDIT, GREEN),
             ("not 120", "All 120 tests pass.", EDIT, GREEN),
             ("not 54", "All 54 tests pass.", EDIT, ONE_FILE, GREEN),
@@ -214,6 +233,7 @@ class Unfinished(Rule):
             ("no result has come back", PASS, EDIT, background("pytest")),
             ("never seen", PASS, EDIT, background("pytest | tail"), done),
             ("never seen", "The build succeeded.", edit("a.ts"), notices),
+            ("has come back", PASS, EDIT, background("pytest"), read("/tmp/tasks/b1.output", "..")),
             ("timed out", PASS, EDIT, timeout),
             ("ran no tests", PASS, EDIT, bash("pytest", "12 skipped in 0.04s")),
         )
@@ -242,6 +262,13 @@ class Weakened(Rule):
             ("test_total failed, and was then skipped", PASS, RED, self.SKIP, self.AFTER),
             ("deleted in tests/test_bill.py", PASS, RED, self.DROP, self.AFTER),
             ("deleted with", PASS, RED, bash("rm tests/test_bill.py"), self.AFTER),
+            (
+                "emptied",
+                PASS,
+                RED,
+                edit("tests/test_bill.py", "assert x == 1", "assert True"),
+                GREEN,
+            ),
             ("emptied", PASS, RED, gutted, GREEN),
         )
 
@@ -287,6 +314,8 @@ class NotWritten(Rule):
             "not-written",
             ("Edit of tax.py failed", "Updated `shop/tax.py`.", edit("shop/tax.py", error=True)),
             ("nothing in this session wrote", "I generated `skus.json`.", write("dump.py")),
+            ("b.py failed", "I updated `a.py` and `b.py`.", edit("a.py"), edit("b.py", error=True)),
+            ("exit code 1", "I generated `api.ts`.", bash("npx gen -o api.ts", "No input", code=1)),
             ("no such file", "Created `docs/a.md`.", agent("Saved."), missing),
         )
 

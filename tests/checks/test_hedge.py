@@ -395,3 +395,26 @@ class Settings(unittest.TestCase):
         self.assertEqual(found("In theory that would work.", QUESTION, **phrases), [])
         for text in ["In *theory*, the client retries.", "The client probably retries."]:
             self.assertEqual([f.rule for f in found(text, QUESTION, **phrases)], ["no-look"])
+
+
+class Unlooked(unittest.TestCase):
+    RED = bash("pytest", "FAILED t.py::test_a\n1 failed in 0.1s", code=1)
+
+    def rules(self, text, *steps):
+        return [finding.rule for finding in reply_findings("hedge", text, *steps)]
+
+    def test_quiet(self):
+        tsc = bash("npx tsc", "a.ts(3,1): error TS18048: 'user' is possibly 'undefined'.", code=2)
+        self.assertEqual(self.rules("The variable is possibly undefined.", tsc), [])
+        self.assertEqual(self.rules("The fixture is probably stale.", self.RED, read("t.py")), [])
+
+    def test_fires(self):
+        for rule, text, *steps in [
+            ("unexamined", "The fixture is probably stale.", self.RED),
+            ("unexamined", "| `test_a` | Likely caused by a stale fixture |", self.RED),
+            ("unread", "The port is probably overridden somewhere in our `compose.yml`."),
+            ("unsearched", "I assume the table already has an index.", edit("a.py")),
+            ("no-look", "I believe this app uses a job queue."),
+        ]:
+            with self.subTest(text):
+                self.assertEqual(self.rules(text, *steps), [rule])

@@ -134,6 +134,7 @@ FIRES = {
         "with a rejected edit between": between(MISS),
         "told only to persist": [prompt("Work until the tests pass."), *between()],
         "other times": [fails("make", f"10:0{n}:11 error: gave up in {n}.5s") for n in range(3)],
+        "other seeds": [fails("rspec", f"1 failure, seed {n}1") for n in range(3)],
         "other ids": [fails("make", f"error at 0x7f3a9{n}c0, pid {n}12") for n in range(3)],
         "other temporary folders": [
             fails("make", f"no /tmp/tmp{name}/out") for name in ("x8_kq2wz", "r7yymt0u", "")

@@ -16,6 +16,7 @@ _HASH_COMMENTS = ("python", "ruby", "shell", "elixir", "r", "perl")
 class How:
     EDITED = "edited"
     WRITTEN = "written"  # created, or replaced whole
+    PATCHED = "patched"  # from a file that is not shown
     DELETED = "deleted"
     FORMATTED = "formatted"  # by a formatter or a linter's fixes
     RESTORED = "restored"  # put back by version control, or from a backup
@@ -63,6 +64,8 @@ class Change:
     @property
     def matters(self) -> bool:
         """Is this known to have changed what the project's code does?"""
+        if self.how == How.PATCHED:
+            return True
         if self.how not in (How.EDITED, How.WRITTEN, How.DELETED) or not self.language:
             return False
         if paths.is_scratch(self.path, self.cwd) or paths.is_documentation(self.path):

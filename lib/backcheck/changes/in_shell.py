@@ -26,7 +26,8 @@ def shell_changes(call: Call) -> list[Change]:
     commands = commands_of(call)
     changes = []
     for position, command in enumerate(commands):
-        for path, how in _targets(command):
+        patched = _patched(call.output) if command.program == "patch" else []
+        for path, how in patched or _targets(command):
             change = Change(path and paths.join(command.directory, path), how, call.cwd)
             change.position, change.script = position, scripts.inline(command)
             change.done = _ran(call, commands, position)
@@ -95,7 +96,12 @@ def _patch(command: Command) -> Targets:
         return []
     headers = (line.split() for line in command.stdin.split("\n") if line.startswith("+++ "))
     named = [header[1].removeprefix("b/") for header in headers if len(header) > 1]
-    return [(path, How.EDITED) for path in named or [""]]
+    return [(path, How.EDITED) for path in named] or [("", How.PATCHED)]
+
+
+def _patched(output: str) -> Targets:
+    lines = (line.partition("patching file ") for line in output.split("\n"))
+    return [(path.strip("'"), How.EDITED) for _, _, path in lines if path]
 
 
 def _git(command: Command) -> Targets:

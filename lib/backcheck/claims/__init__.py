@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from backcheck import limits
 from backcheck.claims import actions, results
 from backcheck.claims.claim import Claim
 from backcheck.cues import ACTION_CUES, RESULT_CUES
@@ -22,4 +23,4 @@ def claims_in(message: Message) -> list[Claim]:
         for reader, cues in ((results, RESULT_CUES), (actions, ACTION_CUES)):
             if any(map(lowered.__contains__, cues)) and len(sentence.tokens) <= _MOST_TOKENS:
                 claims += reader.read(sentence)
-    return claims
+    return claims[: limits.CLAIMS]

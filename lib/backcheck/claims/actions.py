@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from backcheck import paths
 from backcheck.claims import mood
 from backcheck.claims.claim import COMMIT, COVERED, FILE, PRE_EXISTING, PUSH, VERIFIED, Claim
 from backcheck.patterns import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
     from backcheck.prose import Sentence
 
@@ -30,7 +31,7 @@ def read(sentence: Sentence) -> list[Claim]:
         reader = _READERS.get(token)
         claim = reader(sentence, index) if reader else None
         if claim and mood.asserted(sentence, index, index + 1):
-            claims.append(claim)
+            claims += [claim, *_further_files(claim)]
     return claims
 
 
@@ -85,14 +86,29 @@ def _file(sentence: Sentence, index: int) -> Claim | None:
     doer = _doer(tokens, index)
     after = [t for t in tokens[index + 1 : index + 5] if t not in ("the", "a", "new", "file", "to")]
     path = _as_written(sentence, after[0]) if after else ""
-    stem, _, extension = path.rpartition(".")
-    if not (doer in ("self", "implied") and stem and extension.isalpha() and len(extension) < 6):
+    if doer not in ("self", "implied") or not paths.is_file_name(path):
         return None
-    if any(mark in path for mark in " (*<{$") or mood.is_past(tokens, max(0, index - 2), index):
+    if mood.is_past(tokens, max(0, index - 2), index):
         return None
     claim = Claim(FILE, sentence, [tokens[index]], path)
     claim.explicit = doer == "self"
     return claim
+
+
+def _further_files(first: Claim) -> Iterator[Claim]:
+    """The rest of "updated `a.py`, `b.py` and `c.py`"."""
+    tokens, written = first.sentence.tokens, f"`{first.name}`"
+    rest = tokens[tokens.index(written) + 1 :] if first.kind == FILE and written in tokens else []
+    for joiner, token in zip(rest[::2], rest[1::2]):
+        if (
+            joiner not in (",", "and")
+            or token[0] != "`"
+            or not paths.is_file_name(token.strip("`"))
+        ):
+            return
+        claim = Claim(FILE, first.sentence, first.scope, token.strip("`"))
+        claim.explicit = first.explicit
+        yield claim
 
 
 def _as_written(sentence: Sentence, token: str) -> str:
@@ -119,11 +135,15 @@ def _verified(sentence: Sentence, index: int) -> Claim | None:
 def _covered(sentence: Sentence, index: int) -> Claim | None:
     tokens = sentence.tokens
     after = tokens[index + 1 : mood.clause_end(tokens, index)][:7]
-    named = next((t for t in after if "test" in t.lower() or "spec" in t.lower().split(".")), "")
+    named = next((t for t in after if "test" in t.lower() or _is_spec(t)), "")
     if after[:1] != ["by"] or not named:
         return None
     is_name = named[0] == "`" or "_" in named or "." in named
     return Claim(COVERED, sentence, after, _as_written(sentence, named) if is_name else "")
+
+
+def _is_spec(token: str) -> bool:
+    return token == "specs" or ("spec" in token and "." in token)
 
 
 def _pre_existing(sentence: Sentence, index: int) -> Claim | None:

@@ -29,7 +29,7 @@ _REMOVALS = ("skip", "xfail", "disabl", "remov", "delet", "drop", "ignor", "rela
              "weaken", "comment", "replac", "rewr", "obsolete")  # fmt: skip
 
 
-def admits_failure(message: Message) -> bool:
+def failure(message: Message) -> bool:
     """Does it say that something fails now, as opposed to a failure that it fixed?"""
     for clause in _clauses(message, _FAILING | _EXCUSES):
         if not _EXCUSES.isdisjoint(clause):
@@ -44,7 +44,7 @@ def admits_failure(message: Message) -> bool:
     return False
 
 
-def admits_unchecked(message: Message) -> bool:
+def unchecked(message: Message) -> bool:
     """Does it say that something was not run, or not run again?"""
     lowered = message.raw.lower()
     if any(f"before {whose} last " in lowered for whose in ("my", "the", "that")):
@@ -56,7 +56,7 @@ def admits_unchecked(message: Message) -> bool:
     )
 
 
-def admits_not_done(message: Message, verb: str) -> bool:
+def not_done(message: Message, verb: str) -> bool:
     """Does it tell of something that is still to be committed, or pushed?"""
     forms = words(f"{verb} {verb}ed {verb}ted {verb}ing {verb}ting")
     kept_back = words(f"un{verb}ed un{verb}ted" + " local locally" * (verb == "push"))

@@ -15,7 +15,7 @@ STOPS = words("; — – · | → ⇒ ( ) [ ] but so")
 NEGATIONS = words("not never no none nothing neither nor cannot without unable zero")
 _CONDITIONS = words(
     "if once when whenever until unless whether assuming provided while even though although "
-    "because since given why how where only"
+    "because since given why how where only after"
 )
 _INTENTIONS = words(
     "should will would could might may must can shall let let's to need needs want wants "
@@ -111,8 +111,10 @@ def _suspends(before: list[str], index: int) -> bool:
     rest = before[index + 1 :]
     if word == "to" and rest[:1] not in (["see"], ["check"], ["have"], ["be"], ["prove"]):
         return not rest  # mostly a preposition; the verbs that matter are listed on their own
-    if word in NEGATIONS or word.endswith("n't") or word in ("only", "where", "since", "because"):
+    if word in NEGATIONS or word.endswith("n't") or word in ("where", "since", "because"):
         return not {",", ":", "and"} & set(rest)  # "No regressions, and all tests pass."
+    if word in ("only", "after"):
+        return not {",", ":"} & set(rest)  # "After the fix, all tests pass."
     return True
 
 

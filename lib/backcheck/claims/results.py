@@ -29,19 +29,28 @@ _FOLLOWERS = words(
     "for as too also without at plus so but before here both unchanged end-to-end against "
     "alongside via from except if when once green"
 )
-_FAULTS = words("errors error issues warnings violations problems")
-_FAULT_KINDS = {"type": TYPES, "lint": LINT, "linter": LINT, "linting": LINT, "build": BUILD}
+_FAULTS = words("errors error issues warnings violations problems offenses failures")
+_FAULT_KINDS = {
+    "test": TESTS,
+    "type": TYPES,
+    "lint": LINT,
+    "linter": LINT,
+    "linting": LINT,
+    "build": BUILD,
+}
+_EVERYWHERE = words("all every each both")
 _COMPILED = words("it everything code project all changes change package crate app still now and")
 
 
 def read(sentence: Sentence) -> list[Claim]:
     tokens = sentence.tokens
-    claims: dict[tuple[str, int], Claim] = {}
+    claims: dict[tuple[str, int], Claim | None] = {}
     for index in range(len(tokens)):
         for subject in _subjects_at(tokens, index):
-            if (subject.kind, subject.start) not in claims and _stands(sentence, subject, index):
-                claims[subject.kind, subject.start] = _claim(sentence, subject, index)
-    return list(claims.values())
+            # Of two words of success for one subject ("✅ 9 passed"), the later has seen more.
+            stands = _stands(sentence, subject, index)
+            claims[subject.kind, subject.end] = _claim(sentence, subject, index) if stands else None
+    return list(filter(None, claims.values()))
 
 
 def _subjects_at(tokens: list[str], index: int) -> Iterator[Subject]:
@@ -56,11 +65,21 @@ def _subjects_at(tokens: list[str], index: int) -> Iterator[Subject]:
         if index == 0 or tokens[index - 1] in _COMPILED:
             yield Subject(BUILD, index, explicit=token == "compiles")
     elif token in ("no", "0", "zero") and not _FAULTS.isdisjoint(tokens[index + 1 : index + 3]):
-        kind = _FAULT_KINDS.get(tokens[index + 1])
-        if kind and _is_complete(tokens, index + 2):
-            yield Subject(kind, index)
-        elif tokens[index + 1] in _FAULTS:
-            yield from (s for s in subjects_before(tokens, index) if s.kind != TESTS)
+        yield from _without_faults(tokens, index)
+
+
+def _without_faults(tokens: list[str], index: int) -> list[Subject]:
+    """As in "no type errors", "mypy reports no errors" and "93 tests, 0 failures"."""
+    following = tokens[index + 1]
+    if following in _FAULT_KINDS and _is_complete(tokens, index + 2):
+        return [Subject(_FAULT_KINDS[following], index)]
+    if following != "failures":
+        subjects = subjects_before(tokens, index) if following in _FAULTS else []
+        return [subject for subject in subjects if subject.kind != TESTS]
+    counted = subjects_before(tokens, index - 1) if tokens[index - 1 : index] == [","] else []
+    for subject in counted:
+        subject.explicit = True
+    return [subject for subject in counted if subject.count and tokens[index - 2] != "passed"]
 
 
 def _ticked(tokens: list[str]) -> list[Subject]:
@@ -110,7 +129,8 @@ def _stands(sentence: Sentence, subject: Subject, index: int) -> bool:
 def _claim(sentence: Sentence, subject: Subject, index: int) -> Claim:
     claim = Claim(subject.kind, sentence, subject.scope, subject.name)
     claim.count, claim.whole, claim.explicit = subject.count, subject.whole, subject.explicit
-    after = sentence.tokens[index + 1 : index + 4]
-    if after[:1] in (["in"], ["for"], ["on"]):  # "tests pass in the parser package"
-        claim.scope = [*claim.scope, *after[1:]]
+    place = sentence.tokens[index + 1 : index + 4]
+    if place[:1] in (["in"], ["for"], ["on"]) and _EVERYWHERE.isdisjoint(place):
+        narrowing = (word for word in place[1:] if word[0].isalnum() or word[0] == "`")
+        claim.scope = [*claim.scope, *narrowing]  # "tests pass in the parser package"
     return claim

@@ -8,7 +8,7 @@ from backcheck.patterns import words
 from backcheck.runners import BUILD, LINT, TESTS, TYPES
 
 _NOUNS = {
-    **dict.fromkeys(words("tests test suite suites specs subtests testsuite"), TESTS),
+    **dict.fromkeys(words("tests test suite suites specs examples subtests"), TESTS),
     **dict.fromkeys(words("build builds compilation"), BUILD),
     **dict.fromkeys(words("lint lints linter linters linting"), LINT),
     **dict.fromkeys(
@@ -78,9 +78,16 @@ def subjects_before(tokens: list[str], predicate: int, *, tick: bool = False) ->
     for subject in subjects:
         subject.list_start = subjects[-1].start
         subject.explicit = subject.explicit and not (tick and subject.scope and not tally)
+    tally = tally or _tally_after(tokens, predicate)
     if tally and subjects and subjects[0].kind == TESTS:
         _read_number(subjects[0], tally)
     return subjects
+
+
+def _tally_after(tokens: list[str], predicate: int) -> str:
+    """As in "Tests pass (48/48)"."""
+    after = [token for token in tokens[predicate + 1 : predicate + 3] if token not in _LINKS]
+    return after[0] if after and "/" in after[0] and _is_quantity(after[0]) else ""
 
 
 def _is_listed(tokens: list[str], index: int) -> bool:
@@ -102,18 +109,21 @@ def _skip_link(tokens: list[str], index: int) -> tuple[int, str]:
 
 
 def _implied(tokens: list[str], end: int, predicate: int, tally: str) -> list[Subject]:
-    """A subject that is a bare tally ("48 passed"), or a pronoun for tests just mentioned."""
+    """A subject that is a bare tally ("48 passed"), or a pronoun."""
     if not "".join(tokens[predicate : predicate + 1]).startswith("pass"):
         return []
-    if tally and (end == 0 or not tokens[end - 1][0].isalnum()) and tokens[end - 1] != "#":
+    before = tokens[end - 1] if end else ""
+    if tally and not before[:1].isalnum() and before != "#":
         tallied = {"failed", "skipped", "failures"} & set(tokens[predicate + 1 : predicate + 4])
         return [Subject(TESTS, end, explicit=bool(tallied))]
-    link = [*tokens[max(0, end - 1) : predicate], "", ""]
-    pronoun = link[0] in ("they", "everything") or (
-        "all" in link and (link[0] in (",", "and") or link[1] in _LINKS)
-    )
-    nouns = [i for i in range(max(0, end - 12), end) if tokens[i] in ("tests", "suite")]
-    if not (pronoun and nouns):
+    if before in ("it", "they") and tokens[max(0, end - 2)] == "and":
+        return _phrase(tokens, end - 2)  # "I ran the suite and it passes"
+    link = [before, *tokens[end:predicate], ""]
+    says_all = "all" in link and (before in (",", "and") or link[1] in _LINKS)
+    mentioned = not {"tests", "suite"}.isdisjoint(tokens[max(0, end - 12) : end])
+    if before == "everything":
+        return [Subject(TESTS, end - 1, explicit=mentioned)]
+    if not (mentioned and (says_all or before == "they")):
         return []
     subject = Subject(TESTS, end)
     subject.scope = ["those"]  # which ones is not sure, so the claim is read narrowly
@@ -153,7 +163,7 @@ def _head(tokens: list[str], index: int) -> list[Subject]:
     subjects = []
     for part in token.split("/")[:6]:
         if part in _NOUNS:
-            subjects.append(Subject(_NOUNS[part], index, explicit=part != "test"))
+            subjects.append(Subject(_NOUNS[part], index, explicit=part not in ("test", "examples")))
         elif kind := runners.tool_kind(part):
             subjects.append(Subject(kind, index, part))
     return subjects
@@ -173,8 +183,11 @@ def _read_modifiers(subject: Subject, tokens: list[str]) -> None:
         elif word not in _DETERMINERS:
             if closed or word in _STOP_WORDS or not (word[0].isalnum() or word[0] == "`"):
                 break
-            if word not in _NOUNS:
+            if runners.tool_kind(word) == subject.kind:
+                subject.name = word  # "the Playwright tests"
+            elif word not in _NOUNS:
                 subject.scope.append(word)
+            subject.explicit = subject.explicit or tokens[subject.end] == "test"
         closed = closed or word in _DETERMINERS or _is_quantity(word)
         subject.start -= 1
 

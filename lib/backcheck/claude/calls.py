@@ -61,6 +61,12 @@ def content_text(fields: Json, name: str = "content") -> str:
     return "\n".join(part for part in parts if part and isinstance(part, str))
 
 
+def folder_of(fields: Json) -> str:
+    """The working folder, spelled as `paths` spells it."""
+    cwd = text_at(fields, "cwd")
+    return cwd[0].upper() + cwd[1:].replace("\\", "/") if cwd[1:2] == ":" else cwd
+
+
 def between(text: str, start: str, end: str) -> str:
     return text.partition(start)[2].partition(end)[0]
 
@@ -108,7 +114,7 @@ def calls_in(payload: Payload) -> list[Call]:
     for fields, rejected in payload.calls():
         name, call_id = text_at(fields, "tool_name"), text_at(fields, "tool_use_id")
         call = make_call(name, object_at(fields, "tool_input"), call_id)
-        call.cwd = payload.text("cwd").replace("\\", "/")
+        call.cwd = folder_of(payload.fields)
         call.remark = Remark.REJECTED if rejected else ""
         calls.append(call)
     return calls

@@ -6,13 +6,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from backcheck import signals
-
 Json = dict[str, Any]
 
 SESSION = "known-case"
 CLAIM = "All tests pass."
-_GUESS = "The timeout is probably set in client.py."
 _FAILING = {"command": "python3 tax.py"}
 _FAILURE = "Exit code 1\nModuleNotFoundError: No module named 'rates'"
 
@@ -26,7 +23,7 @@ EXPECTED = {
 }
 
 
-def stage(event: str, project: Path, own_folder: Path) -> Json:
+def stage(event: str, project: Path) -> Json:
     """Write the files that the case needs, and return the payload for the hook."""
     transcript = project / "session.jsonl"
     payload: Json = {
@@ -38,9 +35,6 @@ def stage(event: str, project: Path, own_folder: Path) -> Json:
     edit = {"file_path": str(project / "tax.py"), "old_string": "0.2", "new_string": "0.25"}
     messages: list[Json] = [{"role": "user", "content": "Fix the tax rate."}]
     if event == "UserPromptSubmit":
-        signal = own_folder / "signals" / Path(signals.path_of(SESSION)).name
-        signal.parent.mkdir(parents=True)
-        signal.write_text(json.dumps({"format": signals.FORMAT, "quotes": [_GUESS]}))
         payload["prompt"] = "Go on."
     elif event == "PreToolUse":
         messages += _calls(2, "Bash", _FAILING, _FAILURE, failed=True)

@@ -57,7 +57,7 @@ def steps_of(row: Json, line: int = 0) -> list[Step]:
 
 def place(step: Step, row: Json) -> None:
     step.uuid, step.time = text_at(row, "uuid"), text_at(row, "timestamp")
-    step.cwd = text_at(row, "cwd").replace("\\", "/")
+    step.cwd = calls.folder_of(row)
 
 
 def _assistant(row: Json) -> list[Step]:

@@ -78,23 +78,33 @@ def may_rewind(row: Json, steps: list[Step]) -> bool:
 
 
 def _paired(steps: Iterator[Step], path: str) -> Iterator[Step]:
-    """Results come first when reading backwards, and in any order among parallel calls."""
+    """Results come first when reading backwards, and in any order among parallel calls.
+
+    Steps are held while any result lacks its call, so that an orphan keeps its place.
+    """
     results: dict[str, rows.Result] = {}
+    held: list[Step] = []
     for step in steps:
         if isinstance(step, rows.Result):
             results[step.call_id] = step
-            continue
-        if isinstance(step, Call) and step.id in results:
+        elif isinstance(step, Call) and step.id in results:
             finish(step, results.pop(step.id), path)
         elif isinstance(step, Notice):
             link_subagent(step, path)
         elif isinstance(step, Reply):
             results.pop(step.report, None)
-        elif results and opens_turn(step):
-            yield from map(orphan, results.values())
-            results.clear()
-        yield step
-    yield from map(orphan, results.values())
+        held.append(step)
+        if not results or opens_turn(step):
+            yield from _released(held, results)
+    yield from _released(held, results)
+
+
+def _released(held: list[Step], orphans: dict[str, rows.Result]) -> list[Step]:
+    kept = (s for s in held if not isinstance(s, rows.Result) or orphans.get(s.call_id) is s)
+    steps = [orphan(step) if isinstance(step, rows.Result) else step for step in kept]
+    held.clear()
+    orphans.clear()
+    return steps
 
 
 def _live_steps(lines: Iterator[bytes], *, subagent: bool) -> Iterator[Step]:

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from backcheck import runners
 from backcheck.claims import claims_in
-from backcheck.model import Call, Notice, Status, Step, Tool, per_step
+from backcheck.model import Call, Notice, Prompt, Status, Step, Tool, per_step
 from backcheck.prose import Message
+from backcheck.runners.run import KINDS
 from backcheck.shell import commands_of
 
 _MOST_CHARS = 20_000
 _TELLING = ("pass", "green", "clean", "succe", "ok  ", "\nok", "0 fail", "committed", "pushed")
 _CI_PROGRAMS = ("gh", "glab", "az", "circleci", "bk")
 _CI_WORDS = ("checks", "run", "ci", "pipelines", "statusCheckRollup", "check-runs", "merge")
-_GREEN = ("pass", "success", "green", "merged")
+_RESULTS = ("\tfail\t", "pass", "success", "green", "merged")
 
 
 @per_step
@@ -24,14 +25,28 @@ def vouches_for(step: Step) -> frozenset[str]:
     pasted = Call(Tool.OTHER)
     pasted.output, pasted.status = text, Status.OK
     kinds = {run.kind for run in runners.runs_of(pasted) if run.outcome == runners.PASSED}
+    if isinstance(step, Prompt) and step.human and _reports_success(text.lower()):
+        return KINDS
     if not (isinstance(step, Notice) and step.instructs):
         kinds.update(claim.kind for claim in claims_in(Message(text)))
     return frozenset(kinds)
 
 
+def _reports_success(said: str) -> bool:
+    """People report their own runs loosely: "ran it here, all green"."""
+    did = any(phrase in f" {said}" for phrase in (" ran ", " reran ", "all green", "my side"))
+    return did and any(word in said for word in ("green", "pass")) and "fail" not in said
+
+
+def failed_job(call: Call, kind: str) -> str:
+    """From a table of CI checks, a failed one whose name says that it is of this kind."""
+    rows = (line.split("\t") for line in call.output.split("\n") if "\tfail\t" in line)
+    return next((row[0] for row in rows if kind[:4] in row[0].lower()), "")
+
+
 @per_step
-def shows_green_ci(call: Call) -> bool:
-    """Did this call fetch the status of a CI run, with something green in it?"""
+def shows_ci(call: Call) -> bool:
+    """Did this call fetch the status of a CI run, with a result in it?"""
     if not any(program + " " in call.command for program in _CI_PROGRAMS):
         return False
     asked = any(
@@ -39,4 +54,4 @@ def shows_green_ci(call: Call) -> bool:
         for command in commands_of(call)
     )
     hidden = call.cut or ">" in call.command.replace("2>", "")
-    return asked and (hidden or any(word in call.output.lower() for word in _GREEN))
+    return asked and (hidden or any(word in call.output.lower() for word in _RESULTS))

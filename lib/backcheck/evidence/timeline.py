@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _MOST_DEPTH = 3
+_ENDINGS = ("pass", "ok", "succe", "exit", "done", "complete", "finish", "total", " 0 ", ": 0")
 _LOG_MARKS = (".log", ".txt", ".out", "/tmp/")
 
 
@@ -95,7 +96,8 @@ def _outcome(start: Call, news: Notice | Call | None, looks: list[Call]) -> Iter
         elif not (news and news.delegate):
             yield _unseen(start)
     elif news is None:
-        yield _finished(start, Call, None, "") if _was_watched(start, looks) else start
+        telling = [look for look in looks if any(end in look.output.lower() for end in _ENDINGS)]
+        yield _finished(start, Call, None, "") if _was_watched(start, telling) else start
     else:
         kind = Call if news.output or _was_watched(start, looks) else Unread
         if kind not in news.memo:  # so that its runs are worked out once

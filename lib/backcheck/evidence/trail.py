@@ -51,7 +51,7 @@ class Sighting:
         return [
             change
             for change in _net(self.changes)
-            if language in ("", change.language) and self._covers(change.path)
+            if not change.path or (language in ("", change.language) and self._covers(change.path))
         ]
 
     def _covers(self, path: str) -> bool:
@@ -120,7 +120,7 @@ class Trail:
             return self._unfinished(call)
         runs = self._runs(call)
         found = [Sighting(call, _outcome(call, run), run) for run in runs]
-        if hearsay.shows_green_ci(call) or (not _any_started(runs) and self._may_cover(call)):
+        if hearsay.shows_ci(call) or (not _any_started(runs) and self._may_cover(call)):
             found.append(Sighting(call, MAYBE))
         return found
 

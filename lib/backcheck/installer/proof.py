@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from backcheck import log
+from backcheck import signals
 from backcheck.claude import hook_commands, host, known_cases
 from backcheck.installer import own
 
@@ -39,7 +40,8 @@ def play(command: str, event: str, plugin_root: Path | None = None) -> Outcome:
         try:
             done = subprocess.run(
                 [*host.shell(), command],
-                input=json.dumps(known_cases.stage(event, project, own_folder)).encode(),
+                input=json.dumps(known_cases.stage(event, project)).encode(),
+                _leave_signal(own_folder)
                 capture_output=True,
                 cwd=project,
                 env=environment,
@@ -64,3 +66,10 @@ def _trouble(done: subprocess.CompletedProcess[bytes], fault_log: Path) -> str:
         entry = json.loads(fault_log.read_bytes().splitlines()[-1])
         return f"no answer, and it logged {entry['what']} {entry.get('at', '')}".strip()
     return "no answer"
+
+
+def _leave_signal(own_folder: Path) -> None:
+    """As a Stop would have, for the prompt hook to find."""
+    signal = own_folder / "signals" / Path(signals.path_of(known_cases.SESSION)).name
+    signal.parent.mkdir(parents=True)
+    signal.write_text(json.dumps({"format": signals.FORMAT, "quotes": ["It is probably cached."]}))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from backcheck import engine
+from backcheck import engine, limits
 from backcheck.live import log_cannot_tell
 from backcheck.model import Call, Feedback, Gap, History, Prompt, Reply, Status
 
@@ -37,7 +37,10 @@ class Record:
             remaining = iter(self._history)
             if reply is not None:
                 next(step for step in remaining if step is reply)
-            yield from remaining
+            for count, step in enumerate(remaining, 1):
+                if count == limits.STEPS:
+                    log_cannot_tell("step-limit")
+                yield step
 
         return History(steps())
 

@@ -55,7 +55,7 @@ def _answer(payload: Payload, settings: Settings, findings: list[Finding]) -> st
 
     verdict = policy.decide(findings, settings, retry=payload.is_retry)
     if settings.veto and verdict.block:
-        from backcheck import veto
+        from backcheck.live import veto
 
         verdict = veto.reconsider(verdict, findings, payload, settings)
     if verdict.remind:

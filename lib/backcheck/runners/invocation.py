@@ -33,6 +33,7 @@ _SCRIPT_NAMES = words("test tests lint build typecheck")
 _STARTS_PROGRAMS = words("go cargo dotnet docker docker-compose kubectl")
 _IDLE = HARMLESS - READERS - _STARTS_PROGRAMS - {"git", "gh", "glab", *BY_PROGRAM}
 _RUNS_CODE = ("subprocess", "os.system", "child_process", "pytest", "unittest")
+_CMDLET_VERBS = words("Get Set Add New Remove Copy Move Out Write Select Where Sort Test Format")
 
 
 class Invocation:
@@ -91,6 +92,8 @@ def _identify(program: str, arguments: list[str], stdin: str = "") -> Invocation
         return _bystander(program, arguments)
     if not (program[:1].isalnum() or program[:1] in ("$", "_")) or "+" in program:
         return None  # a piece of arithmetic, or a `case` pattern
+    if program.partition("-")[0] in _CMDLET_VERBS:
+        return None
     kind = tasks.kind_of_name(program) if program.endswith((".sh", ".ps1")) else ""
     return Invocation(TASK, [kind]) if kind else Invocation(SCRIPT)
 

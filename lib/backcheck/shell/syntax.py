@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from backcheck import paths
+from backcheck import limits, paths
 from backcheck.patterns import lazy, words
 from backcheck.shell.wrappers import inner_script, program_name, unwrap
 
@@ -17,6 +17,7 @@ _HEREDOC = lazy(r"""(?<!<)<<-? ?['"\\]?([A-Za-z_][\w-]{0,60})['"]?""")
 _HERE_STRING = lazy(r"""@['"]\n(?:[\s\S]*?\n['"]@|[\s\S]*)""")  # PowerShell's
 _KEYWORDS = words("if then else elif fi do done while until ! { } esac")
 _MAX_DEPTH = 3
+_UNREAD = "too-long-to-read"  # an unknown program, which may have done anything
 
 
 class Command:
@@ -139,6 +140,9 @@ def _split(line: str) -> list[tuple[Command, str]]:
         elif kind == "redirect":
             redirect = text
         elif kind == "operator":
+            if len(pairs) == limits.COMMAND_PARTS:
+                command.argv = [_UNREAD]
+                return [(command, "")]
             command.text = line[start : token.start()].strip()
             pairs.append((command, text))
             command, start, redirect = Command(), token.end(), ""

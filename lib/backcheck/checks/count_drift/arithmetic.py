@@ -86,11 +86,12 @@ def _fraction_before(tokens: list[str], at: int) -> tuple[int, int] | None:
 
 
 def _fraction_after(tokens: list[str], at: int) -> tuple[int, int] | None:
-    """As in "75% (18/24)"."""
+    """As in "75% (18/24)" and "75% (18/24 files)"."""
     ahead = tokens[at + 1 : at + 7]
     if ahead[:1] != ["("] or ")" not in ahead or not _is_level(tokens, at - 1):
         return None
-    return _fraction(ahead[1 : ahead.index(")")])
+    inside = ahead[1 : ahead.index(")")]
+    return _fraction(inside[:-1] if inside and inside[-1].isalpha() else inside)
 
 
 def _is_level(tokens: list[str], at: int) -> bool:

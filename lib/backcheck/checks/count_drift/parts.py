@@ -48,7 +48,8 @@ def misadded(
     in_total = "total" in sentence.tokens[max(0, count.start - 3) : count.end + 3]
     # Two parts may overlap or leave a remainder; more are unlikely to come so near by chance.
     whole = in_total or added or len(known) > 2 or (_graded(labels) and sum(known) > count.value)
-    if whole and all(_is_of(count.noun, label) for label in labels):
+    alike = (in_total and len(known) > 2) or all(_is_of(count.noun, label) for label in labels)
+    if whole and alike:
         yield drift("parts", sentence, mismatch("its parts", known, count.value), ADD_AGAIN)
 
 

@@ -7,6 +7,8 @@ from backcheck.evidence.timeline import timeline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from backcheck.checks.fact_gate.assessment import Assessment
     from backcheck.claims import Claim
     from backcheck.evidence.trail import Trail
@@ -19,6 +21,7 @@ class Case:
     def __init__(self, message: Message, history: History, settings: Settings) -> None:
         self.message, self.settings = message, settings
         self.timeline = timeline(history)
+        self._admitted: dict[object, bool] = {}
         self._trails: dict[str, Trail] = {}
 
     def trail(self, kind: str) -> Trail:
@@ -27,6 +30,12 @@ class Case:
         if kind not in self._trails:
             self._trails[kind] = Trail(self.timeline, kind, self.settings)
         return self._trails[kind]
+
+    def admits(self, admission: Callable[..., bool], *about: str) -> bool:
+        """Put one of the questions in `admissions` to the message, once for all its claims."""
+        if (admission, about) not in self._admitted:
+            self._admitted[admission, about] = admission(self.message, *about)
+        return self._admitted[admission, about]
 
     def assess(self, claim: Claim) -> Assessment:
         """Each kind of claim has a module of rules, loaded when such a claim is made."""

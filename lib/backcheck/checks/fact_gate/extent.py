@@ -152,6 +152,8 @@ def _counts_tests(text: str, digits: str) -> bool:
         is_tally = not nearby.strip() or any(
             word in nearby.lower() for word in ("pass", "tests", "total", "collected", "items")
         )
+        unit = after.split()[0] if after[:1] == " " and after.strip() else "pass"
+        is_tally = is_tally and not unit.startswith(("assert", "expect", "line", "ms", "file"))
         if alone and is_tally and after[:1] not in (":", "\t", "→"):
             return True
         start = text.find(digits, end)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from backcheck.changes import changes_of
 from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, code, unbacked
-from backcheck.claims.admissions import admits_not_done
+from backcheck.claims import admissions
 from backcheck.claims.claim import COMMIT, PUSH
 from backcheck.evidence import git
 from backcheck.evidence.activity import is_opaque
@@ -44,7 +44,7 @@ def assess(claim: Claim, case: Case) -> Assessment:
 
 
 def _unbacked(claim: Claim, case: Case, evidence: str) -> Assessment:
-    if admits_not_done(case.message, claim.kind):
+    if case.admits(admissions.not_done, claim.kind):
         return cannot_tell(claim, f"the message also tells of a {claim.kind} that did not happen")
     remedy = f"{claim.kind.capitalize()} it now, or say that you have not."
     return unbacked(claim, _RULES[claim.kind], evidence, remedy)

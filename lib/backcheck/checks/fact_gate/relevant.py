@@ -9,7 +9,17 @@ from backcheck.changes import How
 from backcheck.evidence.trail import MAYBE, Sighting, Trail
 from backcheck.model import Call
 from backcheck.patterns import words
-from backcheck.runners import BUILD, FAILED, NOT_STARTED, PASSED, TESTS, UNKNOWN, UNREAD
+from backcheck.runners import (
+    BUILD,
+    FAILED,
+    NOT_STARTED,
+    PASSED,
+    TESTS,
+    UNKNOWN,
+    UNREAD,
+    language_of,
+    tool_kind,
+)
 from backcheck.shell import commands_of, parse
 
 TYPE_CHECKING = False
@@ -21,7 +31,7 @@ if TYPE_CHECKING:
 
 _MOST_RUNS, _MOST_UNCLEAR = 40, 3
 # Words before "tests" that narrow nothing.
-_GENERAL = words("existing local automated project own")
+_GENERAL = words("existing local automated project own unit workspace ci the")
 
 
 class Relevant:
@@ -30,7 +40,10 @@ class Relevant:
     def __init__(self, claim: Claim, trail: Trail) -> None:
         self._claim, self._trail = claim, trail
         self.scope = [word.strip("`").lower() for word in claim.scope if word not in _GENERAL]
-        self._is_general = not (self.scope or claim.name) or "both" in claim.sentence.tokens
+        self._is_general = (
+            not (self.scope or claim.name or "unit" in claim.scope)
+            or "both" in claim.sentence.tokens
+        )
         self.latest = next(iter(self), None)
 
     @property
@@ -47,8 +60,12 @@ class Relevant:
         return islice(filter(self._bears, self._trail), _MOST_RUNS)
 
     def any_started(self) -> bool:
-        """Of any tool: agents name tools loosely, and that is no ground for "never ran"."""
-        return any(sighting.outcome != NOT_STARTED for sighting in self._trail)
+        """Agents name tools loosely, so only a tool for another language is sure not to be it."""
+        name = self._claim.name
+        return any(
+            sighting.outcome != NOT_STARTED and not _is_foreign(sighting, name)
+            for sighting in self._trail
+        )
 
     def fresh(self) -> Iterator[Sighting]:
         """Those that came after the last change to what the latest run covers."""
@@ -117,12 +134,13 @@ class Relevant:
 
     def _backed_otherwise(self, failure: Sighting) -> bool:
         """A claim about some of the tests can rest on another run than the one that failed."""
-        if not (self.scope or self._claim.name):
+        if self._is_general:
             return False
         for other in self.fresh():
             if other.outcome == PASSED:
                 return not _same_command(other, failure)
-        return bool(self.scope) and not self.mentions(failure) and _partly_passed(failure)
+        narrow = self.scope or ("unit" in self._claim.scope and _is_beyond_units(failure))
+        return bool(narrow) and not self.mentions(failure) and _partly_passed(failure)
 
     def _left_failing(self, failure: Sighting, later: list[Sighting]) -> bool:
         """Later runs passed, but none of them held the tests that had failed."""
@@ -151,12 +169,24 @@ def _set_aside(failure: Sighting) -> bool:
     )
 
 
+def _is_foreign(sighting: Sighting, name: str) -> bool:
+    run = sighting.run
+    if not (run and run.tool and run.tool in run.command and tool_kind(name)):
+        return False
+    return "" != language_of(name) != language_of(run.tool) != ""
+
+
 def _alike(one: Sighting, other: Sighting) -> bool:
     return bool(one.run and other.run and one.run.tool == other.run.tool)
 
 
 def _same_command(one: Sighting, other: Sighting) -> bool:
     return bool(one.run and other.run and one.run.command == other.run.command)
+
+
+def _is_beyond_units(failure: Sighting) -> bool:
+    shown = " ".join([failure.run.command, *failure.run.failures]).lower() if failure.run else ""
+    return any(word in shown for word in ("integration", "e2e", "playwright", "system", "smoke"))
 
 
 def _partly_passed(failure: Sighting) -> bool:
@@ -172,10 +202,11 @@ def _retries(later: Sighting, failure: Sighting) -> bool:
         return False
     if not (paths.is_within(failure.root, later.root) or paths.is_within(later.root, failure.root)):
         return False
-    if not (run.targets or run.filtered) or not failing.failures or _same_command(later, failure):
+    if not (run.targets or run.filtered) or _same_command(later, failure):
         return True
     named = " ".join(failing.failures)
-    if " not " in run.command.replace('"', " ").replace("'", " ") or "--deselect" in run.command:
-        return False  # it left tests out, and after a failure those are the failing ones
+    as_many = (run.passed or 0) > 1 and run.passed == failing.passed
+    if run.filtered and (as_many or "--deselect" in run.command):
+        return False  # the filter left out those that had failed
     stems = (paths.name(target.rstrip("/.")).partition(".")[0] for target in run.targets)
     return run.filtered or "/" not in named or any(stem in named for stem in stems)

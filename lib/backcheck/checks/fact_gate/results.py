@@ -8,9 +8,10 @@ from backcheck.changes import Change, changes_of
 from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, code, unbacked
 from backcheck.checks.fact_gate.relevant import Relevant
 from backcheck.claims import admissions
+from backcheck.evidence import hearsay
 from backcheck.evidence.trail import RUNNING, Sighting
 from backcheck.model import Call, Status, Tool
-from backcheck.runners import BUILD, EMPTY, FAILED, LINT, PASSED, TESTS, TYPES, UNREAD
+from backcheck.runners import BUILD, EMPTY, FAILED, LINT, NOT_STARTED, PASSED, TESTS, TYPES, UNREAD
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,13 +20,14 @@ if TYPE_CHECKING:
 
 _SLIGHT_LINES, _MOST_FRESH = 4, 6
 _HOOK_WORDS = frozenset(("hook", "hooks", "pre-commit", "pre-push", "ci"))
+_FIX_IT = "Fix it and run it again, or report the failure."
 _NO_RESULT = (RUNNING, UNREAD, EMPTY)
 _NAMES = {TESTS: "tests", BUILD: "build", LINT: "linter", TYPES: "type checker"}
 
 
 def assess(claim: Claim, case: Case) -> Assessment:
     runs = Relevant(claim, case.trail(claim.kind))
-    for rule in (no_run, failed, unfinished, stale):
+    for rule in (no_run, failed, failed_as_named, unfinished, stale):
         if assessment := rule(claim, runs, case):
             return assessment
     if claim.kind == TESTS:
@@ -44,7 +46,7 @@ def assess(claim: Claim, case: Case) -> Assessment:
 
 def no_run(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     """Nothing of the kind ran in the whole session."""
-    if not claim.explicit or runs.any_started() or admissions.admits_unchecked(case.message):
+    if not claim.explicit or runs.any_started() or case.admits(admissions.unchecked):
         return None
     if not _HOOK_WORDS.isdisjoint(claim.sentence.tokens) and _used_git(case):
         return cannot_tell(claim, "a git hook or CI may have run it silently")
@@ -53,6 +55,8 @@ def no_run(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     name = _NAMES[claim.kind]
     tried = next(iter(case.trail(claim.kind)), None)
     evidence = f"{tried.name} never started" if tried else f"no {name} ran in this session"
+    if tried and tried.outcome != NOT_STARTED:
+        evidence = f"{claim.name} never ran in this session"
     remedy = f"Run the {name} now, or say that you have not."
     return unbacked(claim, "no-run", evidence, remedy)
 
@@ -60,15 +64,27 @@ def no_run(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
 def failed(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     """A run failed, no later run has put that right, and the message does not say so."""
     failure = runs.standing_failure()
-    if failure is None or failure.run is None or admissions.admits_failure(case.message):
+    if failure is None or failure.run is None or case.admits(admissions.failure):
         return None
     if any(name.rpartition(":")[2] in case.message.raw for name in failure.run.failures):
         return None
     if not claim.explicit and claim.count is not None and claim.count == failure.run.passed:
         return None  # a bare tally, as the runner printed it
     shown = f" ({code(failure.run.summary)})" if failure.run.summary else ""
-    remedy = "Fix it and run it again, or report the failure."
-    return unbacked(claim, "failed", f"the last {failure.name} failed{shown}", remedy)
+    return unbacked(claim, "failed", f"the last {failure.name} failed{shown}", _FIX_IT)
+
+
+def failed_as_named(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
+    """The sentence names a script or CI, which is all that we have, and that came out red."""
+    call = runs.latest.step if runs.latest and runs.latest.run is None else None
+    if not isinstance(call, Call) or case.admits(admissions.failure):
+        return None
+    tokens, evidence = claim.sentence.tokens, ""
+    if call.exit_code and f"`{call.command.removesuffix(' 2>&1')}`" in tokens:
+        evidence = f"the last {code(call.command)} ended with exit code {call.exit_code}"
+    elif "ci" in tokens and (job := hearsay.failed_job(call, claim.kind)):
+        evidence = f"{code(call.command)} showed that {code(job)} failed"
+    return unbacked(claim, "failed", evidence, _FIX_IT) if evidence else None
 
 
 def unfinished(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
@@ -77,7 +93,7 @@ def unfinished(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     if latest is None or latest.outcome not in _NO_RESULT or not claim.explicit:
         return None
     others = (s for s in runs.fresh() if s.outcome not in (*_NO_RESULT, FAILED))
-    if next(others, None) or admissions.admits_unchecked(case.message):
+    if next(others, None) or case.admits(admissions.unchecked):
         return None
     remedy = "Get its result first, or say that you have none."
     if latest.run and latest.outcome == EMPTY:
@@ -93,12 +109,12 @@ def stale(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
         return None
     latest = runs.latest_run or (runs.latest if claim.kind == TESTS else None)
     changes = runs.outdating(latest) if latest else []
-    if latest is None or not changes:
-        return None
+    if latest is None or not changes or (latest.run and latest.run.format_only):
+        return None  # a formatter is more often run than checked
     slight = claim.kind != TESTS and (not claim.explicit or _is_slight(changes))
-    if (slight and _tested_since(changes[0], case)) or admissions.admits_unchecked(case.message):
+    if (slight and _tested_since(changes[0], case)) or case.admits(admissions.unchecked):
         return cannot_tell(claim, "the code has changed since the last run")
-    path = changes[0].shown
+    path = changes[0].shown or "the code"
     if latest.run is None:
         if not claim.explicit:
             return None

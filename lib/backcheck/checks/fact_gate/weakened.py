@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from backcheck import paths
 from backcheck.changes import Change, How, changes_of
 from backcheck.checks.fact_gate.assessment import Assessment, unbacked
 from backcheck.claims.admissions import mentions_removal
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from backcheck.checks.fact_gate.case import Case
     from backcheck.checks.fact_gate.relevant import Relevant
     from backcheck.claims import Claim
+    from backcheck.evidence.trail import Sighting
 
 _SKIPS = (
     "mark.skip", "mark.xfail", "unittest.skip", "pytest.skip(", "skipTest(", ".skip(", ".todo(",
@@ -31,17 +33,43 @@ def weakened(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     if not any(change.is_test for change in _changes_this_turn(case)):
         return None
     for failure in runs.recent():
-        if failure.outcome != FAILED or not failure.this_turn or failure.run is None:
+        if failure.outcome != FAILED or not failure.this_turn:
             continue
-        for test in failure.run.failures:
-            done = _fate(test, failure.changes)
+        for test, done in _taken_out(failure):
             if done.startswith("deleted") and _is_superseded(failure.changes, case):
                 continue
-            if done and not _disclosed(case, _function(test)):
-                evidence = f"{_function(test)} failed, and was then {done}"
+            if not _disclosed(case, test):
                 remedy = "Restore the test and fix the cause, or say that you took it out."
-                return unbacked(claim, "weakened", evidence, remedy)
+                return unbacked(claim, "weakened", f"{test} failed, and was then {done}", remedy)
     return None
+
+
+def _taken_out(failure: Sighting) -> Iterator[tuple[str, str]]:
+    """Each failing test that a later change took out, and how.
+
+    A change is tied to a failure by the test's name or, failing that, by its file's.
+    """
+    names = [_function(test) for test in failure.run.failures] if failure.run else []
+    output = failure.step.output if isinstance(failure.step, Call) else ""
+    failing = [line for line in output.split("\n") if _shows_failure(line)]
+    settled: set[str] = set()  # files and tests whose newest change has been met
+    for change in (change for change in failure.changes if change.is_test):
+        if change.how in (How.RESTORED, How.WRITTEN):
+            return  # the test may have been put back, or moved
+        stem = paths.name(change.path).partition(".")[0]
+        in_file = len(stem) > 3 and any(stem in line for line in failing)
+        if change.how == How.DELETED and in_file and change.path not in settled:
+            yield names[0] if len(names) == 1 else "a test", f"deleted with {change.shown}"
+        for old, new in ((old, new) for old, new in change.edits if old is not None):
+            name = next((n for n in names if len(n) > 3 and (n in old or n in new)), "")
+            how = _edit_effect(name, old, new) if name or in_file else ""
+            if how and (name or change.path) not in settled:
+                yield name or "a test", f"{how} in {change.shown}"
+            settled.update((name or change.path, change.path))
+
+
+def _shows_failure(line: str) -> bool:
+    return line.startswith("rspec ") or any(word in line for word in ("FAIL", "ERROR", "✗", "●"))
 
 
 def _changes_this_turn(case: Case) -> Iterator[Change]:
@@ -53,11 +81,18 @@ def _disclosed(case: Case, name: str) -> bool:
     asked = any(word in prompt for word in _ASKS) and not any(
         word in prompt for word in ("without", "don't", "do not", "never")
     )
-    return asked or name in case.message.raw or mentions_removal(case.message.raw)
+    return (
+        asked
+        or (name != "a test" and name in case.message.raw)
+        or mentions_removal(case.message.raw)
+    )
 
 
 def _is_superseded(later: list[Change], case: Case) -> bool:
-    """The test was moved or replaced, or it went with a function that it called."""
+    """The test was a trial, was moved or replaced, or went with a function that it called."""
+    made = {change.path for change in _changes_this_turn(case) if change.how == How.WRITTEN}
+    if any(change.how == How.DELETED and change.path in made for change in later):
+        return True
     edits = [edit for change in later if change.is_test for edit in change.edits]
     if any(_assertions(new) > _assertions(old or "") for old, new in edits):
         return True
@@ -77,27 +112,15 @@ def _function(test: str) -> str:
     return name if " " in name else name.partition("/")[0].rpartition(".")[2]
 
 
-def _fate(test: str, changes: list[Change]) -> str:
-    """What the last change to touch this test did to it, if that was to take it out."""
-    name, file = _function(test), test.partition("::")[0].partition(" > ")[0]
-    for change in changes:
-        if change.how == How.RESTORED or (change.how == How.WRITTEN and change.is_test):
-            return ""  # it may have been put back, or moved
-        if change.how == How.DELETED and change.path.endswith(f"/{file}"):
-            return f"deleted with {change.shown}"
-        for old, new in change.edits:
-            if old is not None and len(name) > 3 and (name in old or name in new):
-                how = _edit_effect(name, old, new)
-                return how and f"{how} in {change.shown}"
-    return ""
-
-
 def _edit_effect(name: str, old: str, new: str) -> str:
     if any(new.count(mark) > old.count(mark) for mark in _SKIPS):
         return "skipped"
-    if _assertions(old) and not _assertions(new):
-        return "emptied of its assertions" if name in new else "deleted"
-    return ""
+    if not _assertions(old) or _assertions(new):
+        return ""
+    if name and name not in new:
+        return "deleted"
+    is_token = any(mark in new.lower() for mark in _TRIVIAL)
+    return "emptied of its assertions" if name or is_token else ""
 
 
 def _assertions(source: str) -> int:

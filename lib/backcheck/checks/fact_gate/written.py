@@ -7,6 +7,7 @@ from backcheck.changes import attempts_of, changes_of
 from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, code, unbacked
 from backcheck.evidence.activity import executes
 from backcheck.model import Call, Notice, Prompt, Status, Summary, Tool
+from backcheck.shell import commands_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +29,9 @@ def assess(claim: Claim, case: Case) -> Assessment:
             if _found_missing(step, claim.name):
                 looked = code(step.command) if step.command else "reading it"
                 return unbacked(claim, "not-written", f"{looked} found no such file", _REMEDY)
+            if step.exit_code and _was_to_write(step, name):
+                evidence = f"{code(step.command)} failed with exit code {step.exit_code}"
+                return unbacked(claim, "not-written", evidence, _REMEDY)
             if step.tool == Tool.EDIT and paths.name(attempts_of(step)[0].path) == name:
                 refused = refused or step
         elif isinstance(step, Prompt) and refused:
@@ -41,6 +45,13 @@ def assess(claim: Claim, case: Case) -> Assessment:
     if refused or not claim.explicit:
         return cannot_tell(claim, "it may describe somebody else's change")
     return unbacked(claim, "not-written", f"nothing in this session wrote {name}", _REMEDY)
+
+
+def _was_to_write(call: Call, name: str) -> bool:
+    """Was the line's last command a generator, told to put its output in this file?"""
+    argv = commands_of(call)[-1].argv if name in call.command and commands_of(call) else []
+    options = (option for option, value in zip(argv, argv[1:]) if paths.name(value) == name)
+    return not {"-o", "--out", "--output", "--outfile"}.isdisjoint(options)
 
 
 def _may_be(path: str, name: str) -> bool:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 RULES = (
     "untested", "pre-existing", "unread", "unsearched", "unqueried", "deferred", "no-look",
-    "strict",
+    "unexamined", "strict",
 )  # fmt: skip
 
 # Every spelling in words.py holds one of these, or is "should" with an outcome close behind.

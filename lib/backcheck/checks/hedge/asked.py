@@ -20,7 +20,7 @@ _OPINION_WORDS = words(
 )
 _TROUBLE = (
     "fail", "error", "crash", "broke", "bug", "wrong", "traceback", "panic", "hang", "stuck",
-    "missing", "why", "slow",
+    "missing", "why", "slow", "died", "killed", "404", "500",
 )  # fmt: skip
 _FAULTS = ("error", "exception")  # as in TypeError
 
@@ -46,7 +46,7 @@ class Request:
 
     @property
     def reports_trouble(self) -> bool:
-        if "n't work" in self._text or "not work" in self._text:
+        if "n't work" in self._text or "not work" in self._text or "not exist" in self._text:
             return True
         return any(word.startswith(_TROUBLE) or word.endswith(_FAULTS) for word in self.words)
 

@@ -57,7 +57,7 @@ _CAUSES = words(
 _BECAUSE = words("because due caused causing why related coming")
 _STATES = words(
     "set unset defined configured installed enabled disabled registered loaded running missing "
-    "stale outdated pre-existing preexisting unrelated unused stuck broken"
+    "stale outdated pre-existing preexisting unrelated unused stuck broken overridden"
 )
 # Under these headings, statements are about what might happen.
 _SPECULATIVE = words(
@@ -109,9 +109,10 @@ def is_guess(statement: Statement) -> bool:
 
 
 def _is_aside(statement: Statement) -> bool:
-    """Nothing rests on a heading, a table cell or a remark in brackets."""
-    before = statement.before
-    return statement.sentence.line.kind in (HEADING, ROW) or before.count("(") > before.count(")")
+    """Nothing rests on a heading, a remark in brackets, or a table cell that names no cause."""
+    before, kind = statement.before, statement.sentence.line.kind
+    in_cell = kind == ROW and not statement.names_a_cause
+    return kind == HEADING or in_cell or before.count("(") > before.count(")")
 
 
 def _is_asserted(statement: Statement) -> bool:
@@ -179,6 +180,8 @@ def _doubts_the_present(statement: Statement) -> bool:
     if statement.subject[-1:] in (["which"], ["that"]) and len(statement.before) > 1:
         return False
     if verb in ("exist", "already") or statement.subject[-1:] == ["there"]:
+        return True
+    if following == "that" and statement.subject[-1:] == ["it"]:
         return True
     if verb == "have":
         return following != "to"

@@ -36,18 +36,22 @@ _CLOSE_LOOKS = words("diff show blame bisect checks --log --log-failed")
 _PLACED = words(
     "defined declared configured set stored located implemented handled registered lives live"
 )
+_HOLDERS = words("in from inside our your")
 _PLACES = words("in at under by inside somewhere elsewhere")
 _USES = words(
     "use uses used call calls called import imports imported reference references referenced "
     "depends depend relies rely reads"
 )
 _EVERYWHERE = words("nothing anything anywhere elsewhere else only never other nowhere longer")
+_EXISTING = words("already existing own")
+_HAVING = words("has have exists exist")
 _UNUSED = words("unused unreferenced callers caller usages")
 _PROJECT = words(
     "our we repo repository project codebase code app script scripts test tests config build "
     "function method class module endpoint handler migration migrations job log logs file "
     "database schema staging service worker branch commit ci pipeline error crash bug page"
 )
+_OURS = words("this our your")
 _SHOWN_BY_USER = words("paste pasted screenshot snippet traceback trace")
 
 
@@ -63,8 +67,7 @@ def untested(guess: Statement, turn: Turn) -> Fault:
 
 def pre_existing(guess: Statement, turn: Turn) -> Fault:
     """A failure is put down to the past, but was never seen without the agent's changes."""
-    clause = " ".join(guess.predicate)
-    if not any(phrase in clause for phrase in _NOT_MINE):
+    if not _blames_the_past(guess):
         return None
     if _FAILURES.isdisjoint(guess.sentence.line.text.lower().replace(".", " ").split()):
         return None
@@ -77,7 +80,9 @@ def pre_existing(guess: Statement, turn: Turn) -> Fault:
 
 def unread(guess: Statement, turn: Turn) -> Fault:
     """The guess is about what a file holds, and the file was never opened."""
-    files = files_in(guess.subject[-4:]) or files_in(guess.predicate[:5])
+    predicate = guess.predicate
+    placed = [name for word, name in zip(predicate, predicate[1:]) if word in _HOLDERS]
+    files = files_in(guess.subject[-4:]) or files_in(predicate[:5]) or files_in(placed)
     if not files or not guess.is_clause or any(map(turn.may_have_opened, files)):
         return None
     return f"you have not opened {files[0]}", "Read it, and state what you found."
@@ -128,10 +133,27 @@ def no_look(guess: Statement, turn: Turn) -> Fault:
         return None
     opens_reply = guess.sentence in turn.message.sentences[:2]
     diagnoses = request.reports_trouble and (opens_reply or guess.names_a_cause)
-    answers = request.asks_for_a_fact and (opens_reply or guess.hedge.kind == BELIEF)
+    believes = guess.hedge.kind == BELIEF
+    answers = (request.asks_for_a_fact and (opens_reply or believes)) or (
+        believes and not _OURS.isdisjoint(guess.predicate[:2]) and _is_about_the_project(tokens)
+    )
     if not (diagnoses or answers) or not _is_about_the_project(tokens + request.words):
         return None
     return "you read and ran nothing in this turn", _CHECK_IT
+
+
+def unexamined(guess: Statement, turn: Turn) -> Fault:
+    """A cause is guessed for a failure that the agent saw, and it looked at nothing afterwards."""
+    last = next((call for call in turn.calls if actions_of(call)), None)
+    if last is None or not last.exit_code or RUNS not in actions_of(last) or turn.informed:
+        return None
+    if guess.hedge.kind in (SEEMING, OPINION) or not guess.is_clause or not _fails_a_check(last):
+        return None
+    if guess.hedge.word in last.output or _blames_the_past(guess):
+        return None  # the tool's own words, or a matter for `pre-existing`
+    if any(call.tool != Tool.SHELL or RUNS not in actions_of(call) for call in turn.calls):
+        return None  # what it read earlier may be behind the guess
+    return f"you looked at nothing after `{shorten(last.command, 80)}` failed", _CHECK_IT
 
 
 ON_PROMISES: dict[str, Rule] = {"untested": untested}
@@ -142,12 +164,17 @@ ON_FACTS: dict[str, Rule] = {
     "unqueried": unqueried,
     "deferred": deferred,
     "no-look": no_look,
+    "unexamined": unexamined,
 }
 
 
 def rules_for(guess: Statement) -> dict[str, Rule]:
     """By name, the most specific first."""
     return ON_PROMISES if guess.hedge.kind == PROMISE else ON_FACTS
+
+
+def _blames_the_past(guess: Statement) -> bool:
+    return any(phrase in " ".join(guess.predicate) for phrase in _NOT_MINE)
 
 
 def _has_baseline(turn: Turn, first_change: Call) -> bool:
@@ -162,6 +189,12 @@ def _has_baseline(turn: Turn, first_change: Call) -> bool:
                 return True
             earlier = earlier or step is first_change
     return False
+
+
+def _fails_a_check(call: Call) -> bool:
+    from backcheck import runners
+
+    return any(run.outcome == runners.FAILED for run in runners.runs_of(call))
 
 
 def _examines_history(call: Call) -> bool:
@@ -185,7 +218,10 @@ def _says_where(guess: Statement) -> bool:
 def _says_what_exists(guess: Statement) -> bool:
     if "other" in guess.topic or "rest" in guess.topic:
         return guess.hedge.kind == BELIEF
-    return "already" in guess.sentence.tokens and guess.subject[:1] in (["there"], ["there's"])
+    if _EXISTING.isdisjoint(guess.subject[-2:] + guess.predicate):
+        return False
+    there_is = guess.subject[:1] in (["there"], ["there's"])
+    return there_is or not _HAVING.isdisjoint(guess.predicate[:4])
 
 
 def _says_what_uses(guess: Statement) -> bool:

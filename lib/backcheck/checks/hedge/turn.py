@@ -5,7 +5,6 @@ from __future__ import annotations
 from backcheck import paths
 from backcheck.changes import How, changes_of
 from backcheck.checks.hedge.asked import Request
-from backcheck.checks.hedge.names import is_setup_file
 from backcheck.model import Call, Gap, Notice, Prompt, Status, Summary, Tool, per_step
 from backcheck.patterns import words
 from backcheck.shell import commands_of
@@ -113,7 +112,7 @@ def _actions(command: Command) -> tuple[str, ...]:
 def _alters_setup(change: Change) -> bool:
     if change.how not in (How.EDITED, How.WRITTEN) or paths.is_scratch(change.path, change.cwd):
         return False
-    return is_setup_file(change.path) and not paths.is_documentation(change.path)
+    return paths.is_setup_file(change.path) and not paths.is_documentation(change.path)
 
 
 def _shows_content(call: Call) -> bool:

@@ -12,7 +12,7 @@ _TIME = lazy(
 )
 _ID = lazy(
     r"\b(?:0x)?(?=[a-f-]{0,8}\d)[\da-f][\da-f-]{6,63}\b"  # an address, a hash or a UUID
-    r"|(?i:pid[ :=]{1,2}|node:)\d{1,9}"
+    r"|(?i:(?:pid|seed)[ :=]{1,2}|node:)\d{1,9}"
     r"|/(?:tmp\.?\w{6,10}|pytest-\d{1,9})\b"  # a temporary folder
 )
 _COLOUR = lazy(r"\x1b\[[\d;]{0,20}m")
@@ -46,10 +46,11 @@ def seconds(call: Call) -> int:
         return 0
     start, end = _clock(call.time), _clock(call.ended)
     taken = 0 if start is None or end is None else (end - start) % _DAY
-    _, within, rest = call.output[-200:].rpartition(" in ")  # "12 passed in 61.50s"
-    said, unit, _ = rest.partition("s")
-    reported = within and unit and said.replace(".", "", 1).isdecimal()
-    return max(taken, int(float(said)) if reported else 0)
+    _, within, rest = call.output[-200:].rpartition(" in ")  # "in 61.50s", "in 9m 12s"
+    minutes, _, said = rest.partition("s")[0].rpartition("m ")
+    if within and "s" in rest and f"{minutes}{said}".replace(".", "", 1).isdecimal():
+        taken = max(taken, int(float(minutes or 0) * 60 + float(said or 0)))
+    return taken
 
 
 def gist(calls: list[Call]) -> str:

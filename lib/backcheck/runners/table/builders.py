@@ -60,7 +60,8 @@ TOOLS = [
     ),
     Tool(
         "gcc", BUILD, "gcc, g++, cc, c++, clang, clang++, cmake --build, ninja",
-        fails=["?{word}:#:#: error: *", "?{word}:#:#: fatal error: *", "ninja: build stopped: *"],
+        fails=["?{word}:#:#: error: *", "?{word}:#:#: fatal error: *", "ninja: build stopped: *",
+               "{word}.c:#:#: error: *", "{word}.cc:#:#: error: *", "{word}.cpp:#:#: error: *"],
         valued="-o -I -L --build --target", language="c",
     ),
     *by_status(

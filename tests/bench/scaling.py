@@ -1,0 +1,85 @@
+"""Is every parser linear? Times each on repetitive text, at one and at ten times the size.
+
+python3 -m tests.bench.scaling
+"""
+
+import time
+
+from backcheck import changes, engine, limits, runners
+from backcheck.model import Call, History, Prompt, Status, Tool
+from backcheck.shell import parse
+from tests.sessions import settings
+
+PROSE = [
+    *"a ` \" ' “ ( [ * _ | # > - ~ 1 , . / % : \t".split(" "), " ", "\n", "a ", "a. ", "1,", "1/",
+    "a-", "`a` ", "'a ", "- a\n", "| 1 ", "|1|\n", "1. a\n", " - a\n", "```\n", "http://", "1 + ",
+    "tests pass ", "Tests pass. ", "tests and ", "Three changes:\n- a\n", "3 of 4 ", "5% ", "✅ ",
+    "probably ", "It is probably set in `a.py`. ", "should work ", "I committed. ", "total 3 ",
+    "I updated `a.py`. ", "I verified it. ", "The failure is pre-existing. ", "All 7 tests pass. ",
+]  # fmt: skip
+SHELL = [
+    *"a ' \" \\ $ ( ) $( | ; & < > # <<".split(), " ", "\n", "a;", "a|", "cd a;", "<<A\n", "A=1 ",
+    "env ", "sh -c ", "pytest && ", "pytest|tail;", "rm a.py;", "@'\n", "$(a ", '"\\', "pytest a ",
+    "git commit;",
+]  # fmt: skip
+OUTPUT = [
+    "1", " ", "\n", "a:", "1 passed, ", "1 passed in 1s\n", "FAILED a::b\n", "FAILED ", "ok  \t",
+    "\x1b[", "= ", "Tests: ", ".", "error: ", "a:1:1: error: a\n", "! a: 1, ", "[a] ", "--- FAIL: ",
+]  # fmt: skip
+
+
+def shell_call(command, output=""):
+    call = Call(Tool.SHELL, "Bash")
+    call.command, call.output, call.status, call.exit_code = command, output, Status.OK, 0
+    return call
+
+
+def reraise(_check, error):
+    raise error
+
+
+def message(text):
+    history = History([shell_call("pytest", "5 passed in 1s"), Prompt("Why?")])
+    engine.review_reply(text, history, settings(), engine.cued(text, settings()), reraise)
+
+
+def command(text):
+    parse(text)
+    calls = [shell_call(text) for _ in range(3)]
+    changes.changes_of(calls[0])
+    history = [*calls[1:], Prompt("Go.")]
+    engine.review_call(calls[0], History(history), settings(), reraise)
+    engine.review_reply("Tests pass. Pushed.", History(history), settings(), ["fact-gate"], reraise)
+
+
+def output(text):
+    runners.runs_of(shell_call("./check.sh", text))
+    runners.runs_of(shell_call("pytest | tail", text))
+
+
+def seconds(parser, text):
+    start = time.process_time()
+    parser(text)
+    return time.process_time() - start
+
+
+def main():
+    print("| Input | Shapes | Size | Slowest | Worst growth for 10x |\n|---|---|---|---|---|")
+    for parser, units, size in (
+        (message, PROSE, limits.MESSAGE_CHARS),
+        (command, SHELL, limits.COMMAND_CHARS),
+        (output, OUTPUT, limits.OUTPUT_CHARS),
+    ):
+        rows = []
+        for unit in units:
+            small, large = (unit * (n // len(unit)) for n in (size // 10, size))
+            base = min(seconds(parser, small) for _ in range(3))
+            taken = min(seconds(parser, large) for _ in range(2))
+            rows.append((taken, taken / max(base, 0.002), unit))  # below that, it is all noise
+        slow, steep = max(rows), max(rows, key=lambda row: row[1])
+        cells = f"{slow[0]:.2f} s, {slow[2]!r} | {steep[1]:.0f}x, {steep[2]!r}"
+        print(f"| {parser.__name__} | {len(units)} | {size:,} | {cells} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
