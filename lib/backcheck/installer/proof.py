@@ -10,8 +10,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from backcheck import log
-from backcheck import signals
+from backcheck import log, signals
 from backcheck.claude import hook_commands, host, known_cases
 from backcheck.installer import own
 
@@ -36,12 +35,12 @@ def play(command: str, event: str, plugin_root: Path | None = None) -> Outcome:
             "CLAUDE_PROJECT_DIR": str(project),
             "CLAUDE_PLUGIN_ROOT": plugin_root.as_posix() if plugin_root else "",
         }
+        _leave_signal(own_folder)
         seconds = hook_commands.EVENTS[event].timeout
         try:
             done = subprocess.run(
                 [*host.shell(), command],
                 input=json.dumps(known_cases.stage(event, project)).encode(),
-                _leave_signal(own_folder)
                 capture_output=True,
                 cwd=project,
                 env=environment,
