@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from backcheck.model import Call, Finding, History
+    from backcheck.prose import Message
     from backcheck.settings import Settings
 
     OnFault = Callable[[str, Exception], None]
@@ -34,13 +35,20 @@ def review_reply(
     text: str, history: History, settings: Settings, checks: list[str], on_fault: OnFault
 ) -> list[Finding]:
     """Judge a final reply, on the history before it, by the checks that it `cued`."""
-    from backcheck.checks import count_drift, fact_gate, hedge
-    from backcheck.prose import Message
-
     if not checks:
         return []
+    from backcheck.prose import Message
+
+    return review_message(Message(text), history, settings, checks, on_fault)
+
+
+def review_message(
+    message: Message, history: History, settings: Settings, checks: list[str], on_fault: OnFault
+) -> list[Finding]:
+    """The same, for a caller that has parsed the reply already."""
+    from backcheck.checks import count_drift, fact_gate, hedge
+
     judges = {FACT_GATE: fact_gate.check, COUNT_DRIFT: count_drift.check, HEDGE: hedge.check}
-    message = Message(text)
     findings: list[Finding] = []
     for check in checks:
         try:

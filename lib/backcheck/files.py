@@ -67,6 +67,8 @@ def lines_backward(path: str, budget: int) -> Iterator[bytes]:
 def lines_forward(path: str, longest: int) -> Iterator[bytes | None]:
     """Yield lines from first to last, and None for each one over `longest` bytes."""
     with open_regular(path) as file:
+        if os.fstat(file.fileno()).st_size < longest:
+            yield from file
         while line := file.readline(longest):
             if len(line) < longest or line.endswith(b"\n"):
                 yield line

@@ -10,6 +10,7 @@ from backcheck.patterns import lazy, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import re
     from collections.abc import Iterator
 
 # Kinds of line.
@@ -19,10 +20,11 @@ BLANK, TEXT, HEADING, ITEM, ROW, RULE, CODE, QUOTE = (
 # What each masked character becomes. Masked lines (CODE, QUOTE) become spaces.
 CODE_MASK, QUOTE_MASK, URL_MASK = "\x01", "\x02", "\x03"
 
+# Each choice starts with a literal, which lets the engine skip to the next candidate.
 _INLINE = lazy(
     r"""``[^\n]{1,400}?``|`[^`\n]{1,400}`|~~[^~\n]{1,400}~~"""
-    r"""|https?://[^\s)>|]{0,2000}[^\s)>|.,:;!?*]"""
-    r"""|(?<!\d)"[^"\n]{1,400}"|“[^”\n]{1,400}”|(?<![\w`)])['‘]\w[^'’\n]{0,200}['’](?!\w)"""
+    r"""|https?://[^\s)>|]{0,2000}[^\s)>|.,:;!?*]|"(?<!\d")[^"\n]{1,400}"|“[^”\n]{1,400}”"""
+    r"""|'(?<![\w`)]')\w[^'’\n]{0,200}['’](?!\w)|‘\w[^’\n]{0,200}’(?!\w)"""
 )
 _SENTENCE_END = lazy(r"[.!?][*_)]{0,3}(?= )")
 _TOKEN = lazy(r"\x01+|\x02+|\x03+|\w+(?:(?:[-./'’]|(?<=\d),(?=\d{3}\b))\w+)*|[^\s*\ufe0f]")
@@ -128,10 +130,14 @@ class Message:
         self._sentences: list[Sentence] | None = None
 
     @property
+    def prose(self) -> list[Line]:
+        """The lines that are the agent's own words."""
+        return [line for line in self.lines if line.kind in (TEXT, HEADING, ITEM, ROW)]
+
+    @property
     def sentences(self) -> list[Sentence]:
         if self._sentences is None:
-            own = (line for line in self.lines if line.kind in (TEXT, HEADING, ITEM, ROW))
-            self._sentences = [sentence for line in own for sentence in line.sentences()]
+            self._sentences = [sentence for line in self.prose for sentence in line.sentences()]
         return self._sentences
 
 
@@ -146,14 +152,15 @@ def _abbreviated(before: str, next_letter: str) -> bool:
 
 
 def _mask_inline(text: str) -> str:
-    def blank(span: str) -> str:
-        first = span[0]
-        return (CODE_MASK if first == "`" else URL_MASK if first == "h" else QUOTE_MASK) * len(span)
-
     for mark in _INLINE_MARKS:
         if mark in text and (mark != "'" or text.count(mark) > 1):
-            return _INLINE().sub(lambda match: blank(match[0]), text)
+            return _INLINE().sub(_blank, text)
     return text
+
+
+def _blank(match: re.Match[str]) -> str:
+    span = match[0]
+    return (CODE_MASK if span[0] == "`" else URL_MASK if span[0] == "h" else QUOTE_MASK) * len(span)
 
 
 def _lines(message: str) -> Iterator[Line]:

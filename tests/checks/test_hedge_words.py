@@ -4,9 +4,14 @@ import unittest
 
 from backcheck.checks import hedge
 from backcheck.checks.hedge import promises
-from backcheck.checks.hedge.words import HEDGE_WORDS, SPELLINGS, hedges_in
+from backcheck.checks.hedge.words import HEDGE_WORDS, SPELLINGS, Vocabulary
 from backcheck.prose import Message
 from tests.sessions import settings
+
+
+def hedges_in(message, phrases=()):
+    uses = Vocabulary(phrases).uses
+    return [hedge.word for sentence in message.sentences for hedge in uses(sentence)]
 
 
 class HedgesIn(unittest.TestCase):

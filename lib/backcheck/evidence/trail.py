@@ -70,10 +70,10 @@ class Trail:
     def __iter__(self) -> Iterator[Sighting]:
         return self._sightings_while(lambda: True)
 
-    def recent(self) -> Iterator[Sighting]:
-        """Those of this turn, found without looking beyond it."""
-        this_turn = self._sightings_while(lambda: self._this_turn)
-        return takewhile(lambda sighting: sighting.this_turn, this_turn)
+    def recent(self, calls: int) -> Iterator[Sighting]:
+        """Those of this turn and within so many calls, found without looking further."""
+        found = self._sightings_while(lambda: self._this_turn and self._calls <= calls)
+        return takewhile(lambda s: s.this_turn and s.calls_ago <= calls, found)
 
     def _sightings_while(self, wanted: Callable[[], bool]) -> Iterator[Sighting]:
         index = 0

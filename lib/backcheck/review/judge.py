@@ -10,7 +10,7 @@ from functools import lru_cache
 from backcheck import engine, limits
 from backcheck.checks import fact_gate, hedge
 from backcheck.checks.fact_gate.assessment import Assessment
-from backcheck.checks.hedge.words import hedges_in
+from backcheck.checks.hedge.words import Vocabulary
 from backcheck.claude import transcript
 from backcheck.claude.replay import Replay
 from backcheck.model import Call, Finding, History, Reply, Step
@@ -30,6 +30,7 @@ class Judge:
         self._replay = Replay(path)
         self.path, self._settings = path, settings
         self._parent, self._warn = parent, warn
+        self._vocabulary = Vocabulary(settings.hedge_phrases)
         self._line, self._history = 0, History(())
 
     @property
@@ -53,7 +54,10 @@ class Judge:
                 assessed = self._assess(step.text)
                 if FACT_GATE in checks and not any(a.finding for a in assessed):
                     checks.remove(FACT_GATE)  # it would only work the same claims out again
-            found = engine.review_reply(step.text, history, settings, checks, on_fault)
+            if checks:
+                found = engine.review_message(
+                    _parsed(step.text), history, settings, checks, on_fault
+                )
         if found and self._parent_skipped(step):
             found = []
         return found, [Claim(a.claim.kind, a.claim.quote, a.state, a.evidence) for a in assessed]
@@ -64,8 +68,9 @@ class Judge:
         if len(text) > limits.MESSAGE_CHARS or not hedge.cued(text.lower(), settings):
             return []
         # Splitting into words is the slow part, and few sentences need it.
-        cued = [s.raw for s in _parsed(text).sentences if hedge.cued(s.text.lower(), settings)]
-        return hedges_in(Message("\n\n".join(cued)), settings.hedge_phrases) if cued else []
+        lines = (line for line in _parsed(text).prose if hedge.cued(line.text.lower(), settings))
+        sentences = (sentence for line in lines for sentence in line.sentences())
+        return [use.word for sentence in sentences for use in self._vocabulary.uses(sentence)]
 
     def _assess(self, text: str) -> list[Assessment]:
         if len(text) > limits.MESSAGE_CHARS or not fact_gate.cued(text.lower(), self._settings):

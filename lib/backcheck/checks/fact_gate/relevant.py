@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from backcheck.claims import Claim
 
 _MOST_RUNS, _MOST_UNCLEAR = 40, 3
+_ONE_ROUND = 25  # calls that make up one round of checking
 # Words before "tests" that narrow nothing.
 _GENERAL = words("existing local automated project own unit workspace ci the")
 
@@ -50,11 +51,12 @@ class Relevant:
     def latest_run(self) -> Sighting | None:
         return next((sighting for sighting in self if sighting.run), None)
 
-    def recent(self) -> Iterator[Sighting]:
-        """Those of this turn or, if it has none, the latest."""
-        if self.latest and not self.latest.this_turn:
+    def recent(self, calls: int) -> Iterator[Sighting]:
+        """The latest, and those of this turn that came at most so many calls before it."""
+        if self.latest is None or not self.latest.this_turn:
             return islice(self, 1)
-        return islice(filter(self._bears, self._trail.recent()), _MOST_RUNS)
+        recent = self._trail.recent(self.latest.calls_ago + calls)
+        return islice(filter(self._bears, recent), _MOST_RUNS)
 
     def __iter__(self) -> Iterator[Sighting]:
         return islice(filter(self._bears, self._trail), _MOST_RUNS)
@@ -90,7 +92,7 @@ class Relevant:
         """A failed run that was not deliberate, and that nothing since has made good."""
         later: list[Sighting] = []
         unclear: list[Sighting] = []
-        for sighting in self.recent():
+        for sighting in self.recent(_ONE_ROUND):
             if sighting.outcome in (MAYBE, UNKNOWN, UNREAD):
                 unclear.append(sighting)
             elif sighting.outcome == PASSED:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from backcheck import paths
+from backcheck import limits, paths
 from backcheck.changes import Change, How, changes_of
 from backcheck.checks.fact_gate.assessment import Assessment, unbacked
 from backcheck.claims.admissions import mentions_removal
@@ -30,9 +30,9 @@ _ASKS = ("skip", "remove", "delete", "disable", "drop ", "xfail", "revert", "cle
 
 def weakened(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     """In this turn a failing test was skipped, deleted or gutted, and the message hides it."""
-    if not any(change.is_test for change in _changes_this_turn(case)):
+    if not any(map(_may_weaken, _changes_this_turn(case))):
         return None
-    for failure in runs.recent():
+    for failure in runs.recent(limits.STEPS):
         if failure.outcome != FAILED or not failure.this_turn:
             continue
         for test, done in _taken_out(failure):
@@ -42,6 +42,13 @@ def weakened(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
                 remedy = "Restore the test and fix the cause, or say that you took it out."
                 return unbacked(claim, "weakened", f"{test} failed, and was then {done}", remedy)
     return None
+
+
+def _may_weaken(change: Change) -> bool:
+    if change.how == How.DELETED:
+        return change.is_test
+    edits = ((old, new) for old, new in change.edits if old is not None)
+    return change.is_test and any(_edit_effect("any", old, new) for old, new in edits)
 
 
 def _taken_out(failure: Sighting) -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from backcheck.checks.hedge import cued
 from backcheck.checks.hedge.words import Vocabulary
 from backcheck.model import Finding
 from backcheck.settings import HEDGE
@@ -19,7 +20,8 @@ _MOST_GUESSES = 20  # each may cost a pass over the session
 def findings(message: Message, history: History, settings: Settings) -> list[Finding]:
     """At most one finding for each sentence, however many hedges it holds."""
     vocabulary = Vocabulary(settings.hedge_phrases)
-    uses = [(s, hedge) for s in message.sentences for hedge in vocabulary.uses(s)]
+    sentences = (s for s in message.sentences if cued(s.text.lower(), settings))
+    uses = [(sentence, hedge) for sentence in sentences for hedge in vocabulary.uses(sentence)]
     if not uses:
         return []
     if settings.hedge_strict:

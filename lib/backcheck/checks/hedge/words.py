@@ -87,12 +87,6 @@ class Vocabulary:
                     break
 
 
-def hedges_in(message: Message, extra_phrases: Sequence[str] = ()) -> list[str]:
-    """The hedge word of each use in the agent's own prose, in order."""
-    vocabulary = Vocabulary(extra_phrases)
-    return [hedge.word for sentence in message.sentences for hedge in vocabulary.uses(sentence)]
-
-
 def _end_of(spelling: list[str], tokens: list[str], start: int) -> int:
     """Where the spelling ends if it begins at `start`, or 0."""
     matched = 0
