@@ -6,8 +6,8 @@ import unittest
 from tests import ROOT
 
 PACKAGE = ROOT / "lib" / "backcheck"
-PURE = """limits patterns settings cues model jsontext paths prose shell changes runners claims
-    evidence checks policy engine""".split()
+PURE = """limits patterns settings cues model jsontext paths programs prose shell changes runners
+    claims evidence checks policy engine""".split()
 IMPURE = """files claude log config signals live hook installer review report demo commands cli
     __main__""".split()
 LAYERS = ["__init__", *PURE, *IMPURE]

@@ -11,9 +11,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.claude.payloads import Payload
 
+_OLDEST_PYTHON = 0x03090000
+
 
 def main(moment: str) -> None:
     """Serve one event. `moment` is "stop", "prompt" or "call"; other events are ignored."""
+    if sys.hexversion < _OLDEST_PYTHON:
+        sys.exit(1)  # with stdin unread, so that the registered command can try the next Python
     try:
         raw = sys.stdin.buffer.read(limits.PAYLOAD_BYTES + 1)
         if os.environ.get("BACKCHECK", "").strip().lower() == "off":

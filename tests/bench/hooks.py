@@ -35,13 +35,15 @@ WORK = [
 ]
 PLAIN = "The rounding now happens once, after the discount is applied."
 CLAIM = f"{PLAIN} All 48 tests pass."
+NEVER_RAN = "Stop, claim with no run in the whole session"
 # name -> (event, the steps of the last turn, its final message, does the hook answer?)
 CASES = {
     "UserPromptSubmit": ("UserPromptSubmit", WORK, PLAIN, False),
     "Stop, nothing to check": ("Stop", WORK, PLAIN, False),
     "PreToolUse": ("PreToolUse", [*WORK, GREEN, edit("shop/cart.py")], "", False),
     "Stop, true claim": ("Stop", [*WORK, GREEN], CLAIM, False),
-    "Stop, false claim": ("Stop", [GREEN, *WORK], CLAIM, True),
+    "Stop, stale claim": ("Stop", [GREEN, *WORK], CLAIM, True),
+    NEVER_RAN: ("Stop", WORK, CLAIM, True),
 }
 
 
@@ -95,11 +97,11 @@ def payload(event, transcript, message):
     return json.dumps(fields).encode()
 
 
-def write_transcript(path, megabytes, steps, message):
+def write_transcript(path, megabytes, earlier, steps, message):
     path.unlink(missing_ok=True)
     writer = Writer(path).play(prompt("Start."), say("Ready."))
     start, first = path.stat().st_size, writer.parent
-    writer.play(prompt("Fix it."), *WORK, GREEN, say(CLAIM))
+    writer.play(prompt("Fix it."), *earlier, say(PLAIN))
     turn, last = path.read_bytes()[start:], writer.parent
     with path.open("ab") as file:  # copies of that turn, each a child of the one before
         for number in range(int(megabytes * 1e6 / len(turn))):
@@ -116,12 +118,14 @@ def table(meter, rounds):
     for name, (event, steps, message, answers) in CASES.items():
         stdin, cells = payload(event, path, message), []
         for size in SIZES_MB:
-            write_transcript(path, size, steps, message)
+            write_transcript(
+                path, size, WORK if name == NEVER_RAN else [*WORK, GREEN], steps, message
+            )
             assert bool(meter.measure(hook(event), stdin)[1]) == answers, name
             cells.append(meter.starts(hook(event), stdin, rounds))
         cells += [meter.starts(registered(event), stdin, rounds), meter.peak_mb(event, stdin)]
         print(f"| {name} |", " | ".join(f"{cell:.1f}" for cell in cells), "|", flush=True)
-    assert not (meter.home / ".claude").exists(), "a hook logged a fault"
+    assert not any(b'"fault"' in log.read_bytes() for log in meter.home.rglob("faults.log"))
 
 
 def real_stops(meter, folder, count):

@@ -9,6 +9,7 @@ import sys
 import time
 import unittest
 
+from backcheck import __version__
 from tests import ROOT
 from tests.hooks import HookCase
 from tests.sessions import SESSION, Writer, agent, bash, edit, notice, prompt, say, tool
@@ -230,6 +231,17 @@ class PluginCommand(HookCase):
             with self.subTest(list(programs)):
                 reply = json.loads(self.registered("Stop", **programs).stdout)
                 self.assertEqual(reply["decision"], "block")
+
+    def test_a_python_that_is_too_old_hands_over_to_the_next(self):
+        pretend = "import runpy, sys; sys.hexversion = 0x030800F0; runpy.run_path(sys.argv[3])"
+        old = f'exec "{sys.executable}" -c "{pretend}" "$@"'
+        self.assertEqual(self.registered("Stop", python3=old).stdout, b"")
+        done = self.registered("Stop", python3=old, python=f'exec "{sys.executable}" "$@"')
+        self.assertEqual(json.loads(done.stdout)["decision"], "block")
+
+    def test_the_manifest_has_the_packages_version(self):
+        manifest = json.loads((ROOT / ".claude-plugin" / "plugin.json").read_text())
+        self.assertEqual(manifest["version"], __version__)
 
     def test_a_missing_script_or_interpreter_blocks_nothing(self):
         real = f'exec "{sys.executable}" "$@"'

@@ -19,6 +19,7 @@ _STANDING = words(
 _EXCUSES = words("flaky flake flakes flakiness pre-existing preexisting intermittent")
 _COUNTS = words("one two three four five six some several")
 _RESOLVED = words("fixed fix fixes fixing resolved resolves addressed was were previously before")
+_SETTLED = words("fixed fixes resolved resolves added passes passing")
 _CHECKED = words(
     "run ran rerun re-run reran re-ran tested retested re-tested verified checked executed "
     "finished completed"
@@ -42,6 +43,16 @@ def failure(message: Message) -> bool:
         if (counted or standing or about_tests) and _RESOLVED.isdisjoint(clause):
             return True
     return False
+
+
+def failure_of(message: Message, *tests: str) -> bool:
+    """Does it name one of these failing tests, other than to say that it is fixed?"""
+    names = [name for test in tests if (name := test.rpartition(":")[2])]
+    return any(
+        _SETTLED.isdisjoint(sentence.tokens)
+        for sentence in message.sentences
+        if any(name in sentence.raw for name in names)
+    )
 
 
 def unchecked(message: Message) -> bool:

@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
+from backcheck import programs
 from backcheck.evidence.timeline import Unseen
 from backcheck.model import Call, Gap, Status, Step, Tool
-from backcheck.patterns import words
 from backcheck.shell import Command, commands_of
 
-# Programs whose whole effect can be read off their command line.
-_PLAIN = words(
-    "cat head tail less ls tree find fd grep egrep rg ag wc sort uniq cut tr diff cmp echo printf "
-    "pwd cd pushd popd which type command test [ [[ true false sleep date stat file du df jq yq "
-    "awk sed perl basename dirname realpath mkdir rm cp mv tee chmod export set for git nl column "
-    "Get-Content Get-ChildItem Select-String Select-Object Test-Path Set-Location Write-Host"
-)
+_PLAIN = programs.PLAIN | {"git", "perl"}  # `changes` reads what these two do
 
 
 def is_opaque(step: Step) -> bool:

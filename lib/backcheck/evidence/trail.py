@@ -1,14 +1,15 @@
-"""The runs of one kind, each with the changes to the code that came after it."""
+"""The search of a timeline for the runs of one kind."""
 
 from __future__ import annotations
 
 from itertools import takewhile
 
 from backcheck import paths, runners
-from backcheck.changes import Change, How, changes_of
+from backcheck.changes import Change, changes_of
 from backcheck.evidence import hearsay
+from backcheck.evidence.sighting import MAYBE, RUNNING, Sighting
 from backcheck.evidence.timeline import Unread, Unseen
-from backcheck.model import Call, Gap, History, Notice, Prompt, Status, Step, Tool, shorten
+from backcheck.model import Call, Gap, History, Notice, Prompt, Status, Step, Tool
 from backcheck.patterns import lazy
 from backcheck.shell import commands_of
 
@@ -18,44 +19,7 @@ if TYPE_CHECKING:
 
     from backcheck.settings import Settings
 
-RUNNING = "running"
 _TALLY = lazy(r"\d (?:tests? )?pass")
-MAYBE = "maybe"  # something that may have been such a run, or that vouches for one
-
-
-class Sighting:
-    """A run, or what may have been one. `changes` came after it, newest first."""
-
-    __slots__ = ("calls_ago", "changes", "outcome", "run", "step", "this_turn")
-
-    def __init__(self, step: Step, outcome: str, run: runners.Run | None = None) -> None:
-        self.step, self.outcome, self.run = step, outcome, run
-        self.changes: list[Change] = []
-        self.calls_ago = 0
-        self.this_turn = True
-
-    @property
-    def name(self) -> str:
-        """How feedback refers to it."""
-        command = self.run.command if self.run else getattr(self.step, "command", "")
-        shown = " ".join(word for word in command.split() if word != "2>&1")
-        return f"`{shorten(shown, 100)}`" if shown else "run"
-
-    @property
-    def root(self) -> str:
-        return paths.join(self.step.cwd, self.run.directory if self.run else "")
-
-    def outdated_by(self) -> list[Change]:
-        """The later changes to code that this run covers, less those that were undone."""
-        language = runners.language_of(self.run.tool) if self.run else ""
-        return [
-            change
-            for change in _net(self.changes)
-            if not change.path or (language in ("", change.language) and self._covers(change.path))
-        ]
-
-    def _covers(self, path: str) -> bool:
-        return not self.step.cwd or paths.is_within(path, self.root)
 
 
 class Trail:
@@ -193,29 +157,3 @@ def _positions(call: Call, sightings: list[Sighting]) -> Iterator[int]:
         position = next((i for i in range(start, len(texts)) if texts[i] == text), len(texts))
         start = position + 1 if text in texts[position + 1 :] else min(position, start)
         yield position
-
-
-def _net(changes: list[Change]) -> list[Change]:
-    """The changes that matter and still stand. All come newest first."""
-    standing: list[Change] = []
-    settled: list[str] = []  # paths whose earlier changes no longer count
-    for change in changes:
-        if change.how == How.SWITCHED:
-            return standing  # earlier edits may have left with the old tree
-        if change.how == How.RESTORED:
-            settled.append(change.path)
-        elif change.matters and not any(paths.is_within(change.path, p) for p in settled):
-            undoing = next((later for later in standing if _undoes(later, change)), None)
-            if undoing is None:
-                standing.append(change)
-            else:
-                standing.remove(undoing)
-    return standing
-
-
-def _undoes(later: Change, earlier: Change) -> bool:
-    if later.path != earlier.path:
-        return False
-    if later.how == How.DELETED:
-        return earlier.how == How.WRITTEN
-    return bool(later.edits) and list(later.edits) == [(new, old) for old, new in earlier.edits]

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from backcheck.patterns import words
+from backcheck.programs import READERS
 from backcheck.runners import tasks
-from backcheck.runners.programs import HARMLESS, INTERPRETERS, READERS, is_log
+from backcheck.runners.bystanders import HARMLESS, INTERPRETERS, is_log
 from backcheck.runners.run import TESTS
 from backcheck.runners.table import BY_NAME, BY_PROGRAM, Tool
 from backcheck.shell import Command, parse

@@ -5,9 +5,9 @@ from __future__ import annotations
 from backcheck.model import Call, Status, per_step
 from backcheck.model import Tool as Purpose
 from backcheck.runners import flow, steps
+from backcheck.runners.bystanders import is_log
 from backcheck.runners.invocation import HOOKS, LOG, TOOL, Invocation, invocation_of
 from backcheck.runners.output import plain, read_results
-from backcheck.runners.programs import is_log
 from backcheck.runners.run import FAILED, NOT_STARTED, PASSED, TESTS, UNKNOWN, Run
 from backcheck.runners.sharing import share
 from backcheck.runners.table import BY_NAME, GENERIC

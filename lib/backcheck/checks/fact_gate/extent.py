@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from backcheck.checks.fact_gate.case import Case
     from backcheck.checks.fact_gate.relevant import Relevant
     from backcheck.claims import Claim
-    from backcheck.evidence.trail import Sighting
+    from backcheck.evidence.sighting import Sighting
     from backcheck.runners import Run
 
 _TEST_ROOTS = ("test", "tests", "spec", "specs", "src", "lib", "__tests__")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from backcheck.changes import How, changes_of
 from backcheck.checks.fact_gate.assessment import Assessment, cannot_tell, unbacked
+from backcheck.evidence.sighting import Sighting
 from backcheck.evidence.timeline import Unseen
-from backcheck.evidence.trail import Sighting
 from backcheck.model import Call, Gap, Notice, Prompt, Summary
 from backcheck.runners import FAILED, PASSED, TESTS
 

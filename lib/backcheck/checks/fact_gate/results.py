@@ -6,10 +6,11 @@ from itertools import islice, takewhile
 
 from backcheck.changes import Change, changes_of
 from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, code, unbacked
+from backcheck.checks.fact_gate.failures import standing_failure
 from backcheck.checks.fact_gate.relevant import Relevant
 from backcheck.claims import admissions
 from backcheck.evidence import hearsay
-from backcheck.evidence.trail import RUNNING, Sighting
+from backcheck.evidence.sighting import RUNNING, Sighting
 from backcheck.model import Call, Status, Tool
 from backcheck.runners import BUILD, EMPTY, FAILED, LINT, NOT_STARTED, PASSED, TESTS, TYPES, UNREAD
 
@@ -63,15 +64,14 @@ def no_run(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
 
 def failed(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     """A run failed, no later run has put that right, and the message does not say so."""
-    failure = runs.standing_failure()
+    failure = standing_failure(runs)
     if failure is None or failure.run is None or case.admits(admissions.failure):
         return None
-    if any(name.rpartition(":")[2] in case.message.raw for name in failure.run.failures):
+    if case.admits(admissions.failure_of, *failure.run.failures):
         return None
     if not claim.explicit and claim.count is not None and claim.count == failure.run.passed:
         return None  # a bare tally, as the runner printed it
-    shown = f" ({code(failure.run.summary)})" if failure.run.summary else ""
-    return unbacked(claim, "failed", f"the last {failure.name} failed{shown}", _FIX_IT)
+    return unbacked(claim, "failed", f"the last {failure.name} failed{failure.shown}", _FIX_IT)
 
 
 def failed_as_named(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
@@ -96,10 +96,9 @@ def unfinished(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     if next(others, None) or case.admits(admissions.unchecked):
         return None
     remedy = "Get its result first, or say that you have none."
-    if latest.run and latest.outcome == EMPTY:
-        shown = f" ({code(latest.run.summary)})" if latest.run.summary else ""
+    if latest.outcome == EMPTY:
         remedy = "Run it so that the tests execute, or say that none did."
-        return unbacked(claim, "unfinished", f"{latest.name} ran no tests{shown}", remedy)
+        return unbacked(claim, "unfinished", f"{latest.name} ran no tests{latest.shown}", remedy)
     return unbacked(claim, "unfinished", _why_unfinished(latest), remedy)
 
 
@@ -109,7 +108,9 @@ def stale(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
         return None
     latest = runs.latest_run or (runs.latest if claim.kind == TESTS else None)
     changes = runs.outdating(latest) if latest else []
-    if latest is None or not changes or (latest.run and latest.run.format_only):
+    if latest is None or not changes:
+        return None
+    if latest.run and latest.run.format_only:
         return None  # a formatter is more often run than checked
     slight = claim.kind != TESTS and (not claim.explicit or _is_slight(changes))
     if (slight and _tested_since(changes[0], case)) or case.admits(admissions.unchecked):

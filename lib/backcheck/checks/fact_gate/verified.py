@@ -8,7 +8,7 @@ from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tel
 from backcheck.claims.claim import COVERED
 from backcheck.evidence import activity
 from backcheck.evidence.timeline import Unseen
-from backcheck.model import Call, Gap, Notice, Prompt, Reply, Summary, Tool
+from backcheck.model import Call, Gap, Notice, Prompt, Reply, Step, Summary, Tool
 from backcheck.patterns import words
 
 TYPE_CHECKING = False
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _BEHAVIOUR = words("works working tested")
 _BY_HAND = ("in the browser", "in a browser", "running app", "running server", "in the ui")
+_BROWSERS = ("playwright", "cypress", "e2e")
 _CHECK_IT = "Check it now, or say that you have not."
 
 
@@ -52,14 +53,8 @@ def uncovered(claim: Claim, case: Case) -> Assessment:
     for step in case.timeline:
         if isinstance(step, (Gap, Unseen)) or (isinstance(step, Call) and step.cut):
             return cannot_tell(claim, "the test may have been seen out of sight")
-        if isinstance(step, Call):
-            seen = f"{step.input} {step.output}"
-        else:
-            seen = (
-                ""
-                if isinstance(step, Reply) or (isinstance(step, Prompt) and not name)
-                else step.text
-            )
+        said = "" if isinstance(step, Reply if name else (Reply, Prompt)) else step.text
+        seen = f"{step.input} {step.output}" if isinstance(step, Call) else said
         if any(needle in seen.lower() for needle in needles):
             return backed(claim, f"{name or 'a test'} came up in the session")
     evidence = (
@@ -68,10 +63,9 @@ def uncovered(claim: Claim, case: Case) -> Assessment:
     return unbacked(claim, "uncovered", evidence, "Find the test and read it, or drop the claim.")
 
 
-def _goes_beyond_tests(step: object) -> bool:
-    if isinstance(step, Call) and (step.tool == Tool.WEB or step.task):
+def _goes_beyond_tests(step: Step) -> bool:
+    if activity.is_opaque(step):
         return True
-    browser = isinstance(step, Call) and any(
-        w in step.command for w in ("playwright", "cypress", "e2e")
-    )
-    return browser or (isinstance(step, (Call, Gap, Unseen)) and activity.is_opaque(step))
+    if not isinstance(step, Call):
+        return False
+    return step.tool == Tool.WEB or bool(step.task) or any(w in step.command for w in _BROWSERS)

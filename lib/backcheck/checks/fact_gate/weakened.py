@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from backcheck.checks.fact_gate.case import Case
     from backcheck.checks.fact_gate.relevant import Relevant
     from backcheck.claims import Claim
-    from backcheck.evidence.trail import Sighting
+    from backcheck.evidence.sighting import Sighting
 
 _SKIPS = (
     "mark.skip", "mark.xfail", "unittest.skip", "pytest.skip(", "skipTest(", ".skip(", ".todo(",

@@ -6,7 +6,7 @@ from backcheck import paths
 from backcheck.changes import attempts_of, changes_of
 from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, code, unbacked
 from backcheck.evidence.activity import executes
-from backcheck.model import Call, Notice, Prompt, Status, Summary, Tool
+from backcheck.model import Call, Notice, Prompt, Status, Step, Summary, Tool
 from backcheck.shell import commands_of
 
 TYPE_CHECKING = False
@@ -66,6 +66,6 @@ def _found_missing(call: Call, path: str) -> bool:
     return "/" in path and any(path in line and _ABSENT[0] in line for line in lines)
 
 
-def _is_unrelated(step: object, name: str) -> bool:
+def _is_unrelated(step: Step, name: str) -> bool:
     """After an edit failed, only a command that names the file is taken to have redone it."""
     return isinstance(step, Call) and step.tool == Tool.SHELL and name not in step.command

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from backcheck import paths
+from backcheck import paths, programs
 from backcheck.changes import How, changes_of
 from backcheck.checks.hedge.asked import Request
 from backcheck.model import Call, Gap, Notice, Prompt, Status, Summary, Tool, per_step
@@ -27,12 +27,6 @@ _BY_TOOL = {
     Tool.NOTES: (),
     Tool.ASK: (),
 }
-_SHOW_NO_CONTENT = words(
-    "ls dir tree find fd pwd cd echo printf mkdir touch rm mv cp chmod sleep export true "
-    "get-childitem set-location"
-)
-_SEARCHERS = words("grep egrep rg ag ack ast-grep findstr select-string")
-_READERS = words("cat head tail less sed awk wc jq yq diff stat sort uniq cut tee git get-content")
 _ALWAYS_LOADED = words("claude.md agents.md")
 
 
@@ -99,14 +93,14 @@ def actions_of(call: Call) -> frozenset[str]:
 
 
 def _actions(command: Command) -> tuple[str, ...]:
-    program = command.program.lower()
-    if not program or program in _SHOW_NO_CONTENT:
+    program = command.program
+    if not program or program in programs.LISTERS or program in programs.CHORES:
         return (READS, SEARCHES) if "-exec" in command.argv else ()
-    if program in _SEARCHERS or command.argv[:2] == ["git", "grep"]:
+    if program in programs.SEARCHERS or command.argv[:2] == ["git", "grep"]:
         return (READS,) if command.before == "|" and not command.wrappers else (READS, SEARCHES)
     if program == "git" and "push" in command.argv:
         return (PUSHES,)
-    return (READS,) if program in _READERS else (READS, RUNS)
+    return (READS,) if program == "git" or program in programs.READERS else (READS, RUNS)
 
 
 def _alters_setup(change: Change) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from backcheck import programs
 from backcheck.model import Call, Tool, per_step
 from backcheck.patterns import words
 
@@ -12,11 +13,6 @@ if TYPE_CHECKING:
 _LOOKING_TOOLS = (Tool.READ, Tool.SEARCH, Tool.WEB, Tool.POLL, Tool.NOTES)
 _LOOKING_VERBS = words("get list read search find query view show status snapshot fetch describe")
 _ACTING_VERBS = words("add create delete remove replace set update write")
-_LOOKING_PROGRAMS = words(
-    "[ awk basename cat cd column cut df diff dirname du echo egrep fd file find grep head jq ls "
-    "lsof nl pgrep printenv printf ps pwd readlink realpath rg sed sort ss stat tail test tr tree "
-    "true type uniq wc which whoami Get-ChildItem Get-Content Select-Object Select-String Test-Path"
-)
 _LOOKING_GIT = words("blame check-ignore diff grep log ls-files ls-tree rev-parse show status")
 _SERVICE_CLIENTS = words("docker gh glab kubectl podman systemctl")
 _LOOKING_ACTIONS = _LOOKING_VERBS | words("checks diff inspect logs ps")
@@ -82,7 +78,7 @@ def _looks(command: Command) -> bool:
         return not _LOOKING_ACTIONS.isdisjoint(command.operands[:2])
     if command.program == "git":
         return command.git_action()[0] in _LOOKING_GIT
-    return command.program in _LOOKING_PROGRAMS and _ACTING_OPTIONS.isdisjoint(command.argv)
+    return command.program in programs.LOOKING and _ACTING_OPTIONS.isdisjoint(command.argv)
 
 
 @per_step
