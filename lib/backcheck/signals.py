@@ -11,7 +11,8 @@ from backcheck.claude import folders
 FORMAT = 1
 MOST_QUOTES = 50
 _MOST_BYTES = 1024 * 1024
-_ABANDONED_SECONDS = 3600  # another project's sessions may have a longer lifetime than ours
+_DRAFT_SECONDS = 60  # a younger file may be one that another hook is still writing
+_UNREADABLE = (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError)
 
 
 def path_of(session: str) -> str:
@@ -35,8 +36,9 @@ def leave(session: str, quotes: list[str], lifetime: float) -> None:
     path = path_of(session)
     merged = list(dict.fromkeys(consume(session, lifetime) + quotes))[-MOST_QUOTES:]
     files.private_folder(os.path.dirname(path))
-    files.write_atomic(path, json.dumps({"format": FORMAT, "quotes": merged}).encode())
-    _sweep(os.path.dirname(path), max(lifetime, _ABANDONED_SECONDS))
+    signal = {"format": FORMAT, "lifetime": lifetime, "quotes": merged}
+    files.write_atomic(path, json.dumps(signal).encode())
+    _sweep(os.path.dirname(path), lifetime)
 
 
 def consume(session: str, lifetime: float) -> list[str]:
@@ -49,21 +51,31 @@ def consume(session: str, lifetime: float) -> list[str]:
         content, written = files.take(path, _MOST_BYTES) or (b"", 0.0)
         quotes = json.loads(content)["quotes"] if time.time() - written <= lifetime else []
         return [q for q in quotes if isinstance(q, str)] if isinstance(quotes, list) else []
-    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
+    except _UNREADABLE as error:
         from backcheck import log
 
         log.fault("signal", error)
         return []
 
 
-def _sweep(folder: str, age: float) -> None:
+def _sweep(folder: str, lifetime: float) -> None:
+    """Remove what has expired. Another project's signal may have been given longer."""
     from backcheck import files
 
-    cutoff = time.time() - age
     for name in os.listdir(folder):
         path = os.path.join(folder, name)
         try:
-            if os.lstat(path).st_mtime < cutoff:
-                files.discard(path)
+            age = time.time() - os.lstat(path).st_mtime
         except FileNotFoundError:
             continue  # another hook got there first
+        if age > max(lifetime, _DRAFT_SECONDS) and age > _lifetime_of(path):
+            files.discard(path)
+
+
+def _lifetime_of(path: str) -> float:
+    from backcheck import files
+
+    try:
+        return float(json.loads(files.read_whole(path, _MOST_BYTES))["lifetime"])
+    except _UNREADABLE:
+        return 0

@@ -149,9 +149,17 @@ class Signals(HookCase):
 
     def test_abandoned_signals_are_swept(self):
         self.stop(GUESS, ASK, session_id="gone")
-        self.age(self.signal(), 7200)
+        self.age(self.signal(), 301)
         self.stop(GUESS, ASK)
         self.assertEqual(self.signal().stem, SESSION)
+
+    def test_the_sweep_spares_a_signal_that_was_given_longer(self):
+        self.configure(signal_lifetime_seconds=900)
+        self.stop(GUESS, ASK, session_id="patient")
+        self.age(self.signal(), 600)
+        self.configure()
+        self.stop(GUESS, ASK)
+        self.assertEqual(len(list((self.own / "signals").iterdir())), 2)
 
     def test_a_restated_answer_withdraws_its_guesses(self):
         self.stop(GUESS, ASK)

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from backcheck import paths, runners
 from backcheck.changes import Change, changes_of
+from backcheck.changes.standing import still_standing
 from backcheck.evidence import hearsay
 from backcheck.evidence.sighting import MAYBE, RUNNING, Sighting
 from backcheck.evidence.timeline import Unread, Unseen
@@ -19,14 +20,20 @@ if TYPE_CHECKING:
 
     from backcheck.settings import Settings
 
+_BRIEF_CALLS = 50
 _TALLY = lazy(r"\d (?:tests? )?pass")
 
 
 class Trail:
-    """Sightings, newest first, found only as far back as they are asked for."""
+    """Sightings, newest first, found only as far back as they are asked for.
 
-    def __init__(self, timeline: History, kind: str, settings: Settings) -> None:
+    A `brief` trail gives up once it has met a change to the code and then, for a long way, no
+    sighting at all. That nothing ran since the change is known by then.
+    """
+
+    def __init__(self, timeline: History, kind: str, settings: Settings, *, brief: bool) -> None:
         self._steps, self._kind, self._settings = iter(timeline), kind, settings
+        self._brief = brief
         self._found: list[Sighting] = []
         self._changes: list[Change] = []  # met so far, as with the two below
         self._this_turn, self._calls = True, 0
@@ -60,6 +67,10 @@ class Trail:
                 self._changes.append(event)
         self._this_turn = self._this_turn and not isinstance(step, Prompt)
         self._calls += isinstance(step, Call)
+        if self._brief and self._calls == _BRIEF_CALLS and not self._found:
+            self._brief = False
+            if still_standing(self._changes):
+                self._steps = iter([Gap("far enough")])
 
     def _events(self, step: Step) -> list[Sighting | Change]:
         """What one step holds, newest first."""

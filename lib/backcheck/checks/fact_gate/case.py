@@ -22,14 +22,14 @@ class Case:
         self.message, self.settings = message, settings
         self.timeline = timeline(history)
         self._admitted: dict[object, bool] = {}
-        self._trails: dict[str, Trail] = {}
+        self._trails: dict[tuple[str, bool], Trail] = {}
 
-    def trail(self, kind: str) -> Trail:
+    def trail(self, kind: str, *, brief: bool = False) -> Trail:
         from backcheck.evidence.trail import Trail
 
-        if kind not in self._trails:
-            self._trails[kind] = Trail(self.timeline, kind, self.settings)
-        return self._trails[kind]
+        if (kind, brief) not in self._trails:
+            self._trails[kind, brief] = Trail(self.timeline, kind, self.settings, brief=brief)
+        return self._trails[kind, brief]
 
     def admits(self, admission: Callable[..., bool], *about: str) -> bool:
         """Put one of the questions in `admissions` to the message, once for all its claims."""

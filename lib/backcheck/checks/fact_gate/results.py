@@ -27,7 +27,9 @@ _NAMES = {TESTS: "tests", BUILD: "build", LINT: "linter", TYPES: "type checker"}
 
 
 def assess(claim: Claim, case: Case) -> Assessment:
-    runs = Relevant(claim, case.trail(claim.kind))
+    # An old run can still back a claim about some of the tests, but not one about all of them.
+    about_all_tests = claim.kind == TESTS and not (claim.scope or claim.name)
+    runs = Relevant(claim, case.trail(claim.kind, brief=about_all_tests))
     for rule in (no_run, failed, failed_as_named, unfinished, stale):
         if assessment := rule(claim, runs, case):
             return assessment
