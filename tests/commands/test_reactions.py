@@ -3,7 +3,7 @@
 import json
 
 from backcheck import policy
-from backcheck.model import Finding
+from backcheck.model import PREFIX, Finding
 from backcheck.settings import Settings
 from tests.commands.scratch import CHAT, FAILED, GUESS, PASSED, STALE_CLAIM, ScratchHome
 from tests.sessions import Writer, bash, edit, prompt, read, say
@@ -96,7 +96,7 @@ class Reactions(ScratchHome):
             ("cut_short", INTERRUPT),
         ]
         before = (prompt("Fix it."), FAILED, FAILED, FAILED)
-        self.check("nudge", before, cases, "PreToolUse", policy.PREFIX + "it failed twice.")
+        self.check("nudge", before, cases, "PreToolUse", PREFIX + "it failed twice.")
 
     def test_a_copied_block_counts_once(self):
         original = self.session("one", *STALE_CLAIM, block("All 48 tests pass"), PASSED, CLAIM)

@@ -212,8 +212,8 @@ class UsersFilesTest(HomeTest):
 class UpgradeTest(HomeTest):
     def newer(self):
         source = copy_source(self.root / "newer")
-        policy = source / "lib" / "backcheck" / "policy.py"
-        policy.write_text(policy.read_text().replace('"backcheck: "', '"backcheck 2: "'))
+        model = source / "lib" / "backcheck" / "model.py"
+        model.write_text(model.read_text().replace('"backcheck: "', '"backcheck 2: "'))
         return source
 
     def test_a_hook_that_is_running_finishes_on_its_own_release(self):

@@ -33,13 +33,12 @@ def unverified(claim: Claim, case: Case) -> Assessment:
         if any(map(_goes_beyond_tests, case.timeline)):
             return cannot_tell(claim, "something other than tests ran")
         return unbacked(claim, "unverified", "nothing in this session ran the app", _CHECK_IT)
-    turn = list(case.timeline.turn())
-    edited = any(c.matters for s in turn if isinstance(s, Call) for c in changes_of(s))
-    if edited and not _BEHAVIOUR.isdisjoint(claim.scope) and not any(map(activity.executes, turn)):
+    about_behaviour = not _BEHAVIOUR.isdisjoint(claim.scope)
+    if about_behaviour and not any(map(activity.executes, case.timeline.turn())) and _edited(case):
         return unbacked(claim, "unverified", "nothing ran in this turn", _CHECK_IT)
     if any(activity.observes(s) or isinstance(s, (Notice, Summary)) for s in case.timeline):
         return backed(claim, "the agent read or ran something")
-    if not (claim.explicit or edited) or "```" in case.timeline.prompt():
+    if not (claim.explicit or _edited(case)) or "```" in case.timeline.prompt():
         return cannot_tell(claim, "it may rest on what the prompt showed")
     return unbacked(claim, "unverified", "nothing was read or run in this session", _CHECK_IT)
 
@@ -61,6 +60,11 @@ def uncovered(claim: Claim, case: Case) -> Assessment:
         f"nothing that you read or ran mentions {name}" if name else "no test was read or run"
     )
     return unbacked(claim, "uncovered", evidence, "Find the test and read it, or drop the claim.")
+
+
+def _edited(case: Case) -> bool:
+    calls = (step for step in case.timeline.turn() if isinstance(step, Call))
+    return any(change.matters for call in calls for change in changes_of(call))
 
 
 def _goes_beyond_tests(step: Step) -> bool:

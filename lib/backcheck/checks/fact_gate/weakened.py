@@ -25,6 +25,7 @@ _SKIPS = (
 )  # fmt: skip
 _ASSERTIONS = ("assert", "expect", "require.", "t.error", "t.fatal", "should", "raises", "verify")
 _TRIVIAL = ("assert true", "asserttrue(true)", "expect(true)", "assert!(true)", "assert(true)")
+_DELETERS = ("rm ", "unlink ", "Remove-Item ")
 _ASKS = ("skip", "remove", "delete", "disable", "drop ", "xfail", "revert", "clean up")
 
 
@@ -80,7 +81,12 @@ def _shows_failure(line: str) -> bool:
 
 
 def _changes_this_turn(case: Case) -> Iterator[Change]:
-    return (c for step in case.timeline.turn() if isinstance(step, Call) for c in changes_of(step))
+    """Edits whose text is on record, and deletions: no other change shows what became of a test."""
+    for step in case.timeline.turn():
+        if isinstance(step, Call) and (
+            step.edits or any(map(step.command.__contains__, _DELETERS))
+        ):
+            yield from changes_of(step)
 
 
 def _disclosed(case: Case, name: str) -> bool:
