@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from backcheck import claims, engine, files, prose
+from backcheck import claims, cues, engine, files, prose
 from backcheck.claude.replay import Replay
 from backcheck.model import Call, History, Reply
 from backcheck.prose import Message
@@ -163,7 +163,7 @@ class Properties(unittest.TestCase):
             found = {f.check for f in review(text, History(self.edited), hedge_strict=True)}
             self.assertLessEqual(found, set(engine.cued(text, settings())), text)
             gated = [(claim.kind, claim.quote) for claim in claims.claims_in(Message(text))]
-            with mock.patch.multiple(claims, RESULT_CUES=("",), ACTION_CUES=("",)):
+            with mock.patch.multiple(cues, may_claim_result=bool, may_claim_action=bool):
                 ungated = [(claim.kind, claim.quote) for claim in claims.claims_in(Message(text))]
             self.assertEqual(gated, ungated, text)
 

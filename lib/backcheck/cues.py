@@ -1,10 +1,27 @@
-"""Every claim holds one of these substrings, so text without any need not be parsed."""
+"""Substring tests that every claim passes, so that most text need not be parsed."""
 
-RESULT_CUES = (
-    "pass", "green", "clean", "succe", "compile", "error", "issues", "warnings", "violations",
-    "problems", "offenses", "failures", "✓", "✅", "✔",
-)  # fmt: skip
-ACTION_CUES = (
-    "committed", "pushed", "verified", "confirmed", "tested", "covered", "existing", "fail",
-    "created", "updated", "wrote", "generated", "modified", "edited", "saved", "changed",
-)  # fmt: skip
+_SUCCESS = ("pass", "green", "clean", "succe", "compile", "✓", "✅", "✔")
+_FAULTS = ("error", "issues", "warnings", "violations", "problems", "offenses", "failures")
+_NONE = ("no", "0", "zero")
+_DEEDS = ("committed", "pushed", "verified", "confirmed", "tested", "covered")
+_BLAME = ("existing", "already", "main", "master", "develop", "trunk", "base", "upstream")
+_FAILING = ("fail", "red", "broken")
+_WRITING = ("created", "updated", "wrote", "generated", "modified", "edited", "saved", "changed")
+
+
+def may_claim_result(lowered: str) -> bool:
+    has = lowered.__contains__
+    return any(map(has, _SUCCESS)) or (any(map(has, _FAULTS)) and any(map(has, _NONE)))
+
+
+def may_claim_action(lowered: str) -> bool:
+    has = lowered.__contains__
+    return (
+        any(map(has, _DEEDS))
+        or (any(map(has, _WRITING)) and _may_name_file(lowered))
+        or (any(map(has, _FAILING)) and any(map(has, _BLAME)))
+    )
+
+
+def _may_name_file(lowered: str) -> bool:
+    return "file" in lowered or any(rest[:1].isalpha() for rest in lowered.split(".")[1:])

@@ -12,7 +12,7 @@ CLAIM = "All 48 tests pass."
 
 
 class Imports(HookCase):
-    def loaded(self, event, message="Rounding now happens once.", **fields):
+    def loaded(self, event, message="I changed the rounding to fix the error.", **fields):
         """Our modules that the event loads, once the slow library modules are ruled out."""
         steps = edit("shop/tax.py"), bash("pytest -q | tail -3", "48 passed in 1.9s")
         self.writer.play(prompt("Fix it."), *steps, say(message))

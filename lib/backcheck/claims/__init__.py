@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from backcheck import limits
-from backcheck.claims import actions, results
+from backcheck import cues, limits
 from backcheck.claims.claim import Claim
-from backcheck.cues import ACTION_CUES, RESULT_CUES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.prose import Message
+    from backcheck.prose import Message, Sentence
 
 __all__ = ["Claim", "claims_in"]
 
@@ -17,15 +15,22 @@ _MOST_TOKENS = 300  # in a sentence; anything longer is not prose
 
 
 def claims_in(message: Message) -> list[Claim]:
+    """Each reader is loaded only for a sentence that may need it."""
     claims: list[Claim] = []
     lowered = message.raw.lower()
-    readers = [
-        (reader, [cue for cue in cues if cue in lowered])
-        for reader, cues in ((results, RESULT_CUES), (actions, ACTION_CUES))
-    ]
+    of_results, of_actions = cues.may_claim_result(lowered), cues.may_claim_action(lowered)
     for sentence in message.sentences:
-        lowered = sentence.text.lower()
-        for reader, cues in readers:
-            if any(map(lowered.__contains__, cues)) and len(sentence.tokens) <= _MOST_TOKENS:
-                claims += reader.read(sentence)
+        lowered = sentence.raw.lower()
+        if of_results and cues.may_claim_result(lowered) and _is_prose(sentence):
+            from backcheck.claims import results
+
+            claims += results.read(sentence)
+        if of_actions and cues.may_claim_action(lowered) and _is_prose(sentence):
+            from backcheck.claims import actions
+
+            claims += actions.read(sentence)
     return claims[: limits.CLAIMS]
+
+
+def _is_prose(sentence: Sentence) -> bool:
+    return len(sentence.tokens) <= _MOST_TOKENS

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from backcheck.cues import ACTION_CUES, RESULT_CUES
+from backcheck import cues
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ RULES = (
 
 def cued(lowered: str, settings: Settings) -> bool:
     """Could this reply hold a claim?"""
-    return any(map(lowered.__contains__, RESULT_CUES + ACTION_CUES))
+    return cues.may_claim_result(lowered) or cues.may_claim_action(lowered)
 
 
 def check(message: Message, history: History, settings: Settings) -> list[Finding]:
