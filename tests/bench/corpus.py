@@ -2,7 +2,8 @@
 
     python3 tests/bench/corpus.py FOLDER
 
-Each is a process of its own, measured by CPU time and peak memory. Linux and macOS only.
+Each is a process of its own, measured by elapsed time, by the CPU time of it and its
+workers, and by the peak memory of the largest of them. Linux and macOS only.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[2] / "lib" / "backcheck"
@@ -27,7 +29,8 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.jsonl"):
 
 
 def measure(arguments, home):
-    """CPU seconds and peak megabytes of one Python process."""
+    """Elapsed seconds, CPU seconds and peak megabytes of one Python process."""
+    start = time.monotonic()
     child = subprocess.Popen(
         [sys.executable, *arguments],
         env={"HOME": home, "CLAUDE_CONFIG_DIR": home},
@@ -40,7 +43,7 @@ def measure(arguments, home):
     if complaints or child.returncode not in (0, 1):
         sys.exit(f"The run ended with {child.returncode}:\n{complaints.decode()}")
     unit = 1 if sys.platform == "darwin" else 1024
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6
+    return time.monotonic() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6
 
 
 def main():
@@ -61,11 +64,12 @@ def main():
         for _ in range(options.rounds):  # in turn, so that a busy spell slows all alike
             for name, arguments in jobs.items():
                 runs[name].append(measure(arguments, home))
-    seconds = {name: statistics.median(cpu for cpu, _ in runs[name]) for name in jobs}
+    medians = {name: list(map(statistics.median, zip(*runs[name]))) for name in jobs}
     print(f"{len(sizes):,} files, {sum(sizes) / 1e6:,.0f} MB, median of {options.rounds}")
-    for name in jobs:
-        ratio, peak = seconds[name] / seconds["json.loads"], max(mb for _, mb in runs[name])
-        print(f"{name:11}{seconds[name]:7.2f} s CPU{ratio:6.1f}x{peak:6.0f} MB")
+    print("| Job | Elapsed | Ratio | CPU | Ratio | Peak MB a process |\n|---|---|---|---|---|---|")
+    for name, (*times, peak) in medians.items():
+        cells = (f"{t:.1f} s | {t / base:.1f}" for t, base in zip(times, medians["json.loads"]))
+        print(f"| `{name}` | {' | '.join(cells)} | {peak:.0f} |")
 
 
 if __name__ == "__main__":

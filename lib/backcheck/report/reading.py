@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Iterator
+from functools import partial
 
 from backcheck.report.terminal import Terminal
+from backcheck.review import parallel
 from backcheck.review.accounts import Reviewer
 from backcheck.review.records import Account
 from backcheck.review.selection import Selection
@@ -23,15 +25,15 @@ class Reading:
     def accounts(self, *, claims: bool = False, habits: bool = False) -> Iterator[Account]:
         """One for each session with something of its own to tell, oldest first."""
         terminal = self._terminal
-        reviewer = Reviewer(self._selection, terminal.warn, claims=claims, habits=habits)
+        new_reviewer = partial(Reviewer, self._selection, claims=claims, habits=habits)
         thresholds = gc.get_threshold()
         gc.set_threshold(50_000)  # rows come by the million, and few outlive their line
         try:
             terminal.progress("Looking for sessions")
             sessions = self._selection.sessions(self._on_bad)
-            for number, session in enumerate(sessions, 1):
+            accounts = parallel.accounts(sessions, new_reviewer, terminal.warn, self._on_bad)
+            for number, account in enumerate(accounts, 1):
                 terminal.progress(f"Reading session {number:,} of {len(sessions):,}")
-                account = reviewer.account_of(session, self._on_bad)
                 if account.turns or account.entries:
                     yield account
         finally:

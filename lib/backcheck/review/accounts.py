@@ -27,7 +27,7 @@ class Reviewer:
     ) -> None:
         self._selection, self._on_fault = selection, on_fault
         self._claims, self._habits = claims, habits
-        self._met: set[int] = set()
+        self.met: set[int] = set()
 
     def account_of(self, session: Session, on_bad: Warn) -> Account:
         account, settings = Account(session), self._settings_in(session.cwd)
@@ -94,9 +94,9 @@ class Reviewer:
         ]
 
     def _is_new(self, step: Step, *fact: Hashable) -> bool:
-        known = len(self._met)
-        self._met.add(hash((step.uuid, *fact)))
-        return len(self._met) > known or not step.uuid
+        known = len(self.met)
+        self.met.add(hash((step.uuid, *fact)))
+        return len(self.met) > known or not step.uuid
 
 
 class _Turns:
