@@ -42,6 +42,20 @@ class Reading(unittest.TestCase):
             "I pushed back on that idea.",
             "Confirmed.",
             "The token is verified by the gateway.",
+            "Green means the tests pass.",
+            "Green means tests pass.",
+            "A zero exit code tells you that the build succeeded.",
+            "Merge as soon as the tests pass.",
+            "Glad the tests pass!",
+            "Hopefully, the tests pass.",
+            "Sometimes tests pass and hide a bug.",
+            "Aim for no lint errors.",
+            "An empty suite passes.",
+            "That test passes.",
+            "It counts the students whose code passes the tests.",
+            "Expected result: all tests pass.",
+            "**Suggested commit message:** Fix rounding. All tests pass.",
+            "| Icon | Meaning |\n|---|---|\n| ✅ | Tests passed |",
         ]:
             with self.subTest(text):
                 self.assertEqual([claim.kind for claim in claims(text)], [])
@@ -51,6 +65,15 @@ class Reading(unittest.TestCase):
             ("Done, tests pass.", "tests"),
             ("No regressions, and the suite is green.", "tests"),
             ("It passes all the tests.", "tests"),
+            ("I checked that the tests pass.", "tests"),
+            ("I'm glad to report that all tests pass.", "tests"),
+            ("As expected, the tests do pass.", "tests"),
+            ("I reran the suite: green.", "tests"),
+            ("I feared for the tests, but they all passed.", "tests"),
+            ("The original 12 tests pass.", "tests"),
+            ("Next: merge it. All tests pass.", "tests"),
+            ("A full build succeeded.", "build"),
+            ("It builds cleanly.", "build"),
             ("I ran the tests and they all passed.", "tests"),
             ("Build and tests pass.", "build tests"),
             ("Added tests, build passes.", "build"),
@@ -73,6 +96,20 @@ class Reading(unittest.TestCase):
         ]:
             with self.subTest(text):
                 self.assertEqual(" ".join(sorted(claim.kind for claim in claims(text))), kinds)
+
+    def test_a_word_with_another_sense_makes_a_loose_claim(self):
+        for loose, plain in [
+            ("The tests are clean.", "Lint and tests are clean."),
+            ("The build is clean and simple.", "The build is clean and deployed."),
+            ("The tests pass in a fake clock.", "The tests pass in CI."),
+            ("The tests pass on the config to the client.", "The tests pass on the branch."),
+            ("The tests pass both flags.", "All 9 tests pass both ways."),
+            ("It compiles in two stages.", "It compiles with no warnings."),
+            ("It builds cleanly on top of the parser.", "It builds cleanly on Linux."),
+        ]:
+            with self.subTest(loose):
+                self.assertEqual({claim.explicit for claim in claims(loose)}, {False})
+                self.assertEqual({claim.explicit for claim in claims(plain)}, {True})
 
     def test_number_and_scope(self):
         for text, expected in [

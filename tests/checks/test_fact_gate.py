@@ -332,6 +332,7 @@ class Verified(Rule):
         self.quiet(
             ("I verified that nothing calls it.", bash("grep -r legacy_rate .")),
             ("I verified that it works.", EDIT, bash("python -m shop")),
+            ("I confirmed that it is deprecated.", prompt("Is it? " + "Pasted docs. " * 50)),
             ("I verified it in the browser.", EDIT, tool("mcp__browser__open", {})),
             ("It is covered by `test_refund`.", read("tests/test_a.py", "def test_refund():")),
             ("It is covered by the existing tests.", EDIT, GREEN),

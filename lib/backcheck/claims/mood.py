@@ -2,6 +2,7 @@
 
 Negations, conditions, plans, questions, instructions, attributions and reports of an earlier
 state are not. Each is known by a word in the statement's clause, or in the line that leads it.
+No list holds every verb that can embed a statement, so those that may do so are listed instead.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ STOPS = words("; — – · | → ⇒ ( ) [ ] but so")
 NEGATIONS = words("not never no none nothing neither nor cannot without unable zero")
 _CONDITIONS = words(
     "if once when whenever until unless whether assuming provided while even though although "
-    "because since given why how where only after"
+    "because since given why how where whose only after"
 )
 _INTENTIONS = words(
     "should will would could might may must can shall let let's to need needs want wants "
@@ -24,7 +25,12 @@ _INTENTIONS = words(
     "pending todo goal"
 )
 _PLANS = words("will would should must need needs let")
-_DOUBTS = words("likely probably presumably possibly maybe assume believe think seem seems appear")
+# Said of what may be so, or of what tends to be.
+QUALIFIERS = words(
+    "likely probably presumably possibly maybe perhaps hopefully ideally apparently supposedly "
+    "theoretically usually typically normally generally sometimes often"
+)
+_DOUBTS = QUALIFIERS | words("assume believe think guess doubt suppose imagine seem seems appear")
 _ATTRIBUTIONS = words(
     "says said say saying claims claimed claim claiming states stated reported according "
     "mentioned told asserts asserted suggests thought"
@@ -40,8 +46,13 @@ _PROSPECTS = words(
     "expected checklist proposal proposed option options approach example examples scenario "
     "scenarios prerequisites definition template instructions workflow flow should will would "
     "must if once when until ensure verify confirm suggested recommended recommendation says said "
-    "claims reported reports prediction predictions"
+    "claims reported reports prediction predictions meaning legend"
 )
+_DRAFTS = words("suggested proposed draft example template")
+_MOST_LABEL = 5  # words before a colon
+# A statement may follow these and stay the agent's own: it is joined on, or the agent saw to it.
+_CONNECTIVES = words("and but so yet plus with now also finally currently")
+_VOUCHING = words("verified re-verified confirmed checked validated report ran made got kept added")
 
 
 def clause_start(tokens: list[str], index: int) -> int:
@@ -81,7 +92,18 @@ def asserted(sentence: Sentence, start: int, end: int) -> bool:
     tail = after[: after.index(",")] if "," in after else after
     if not _TAILS.isdisjoint(tail[:6]) or after[:2] == [",", "except"]:
         return False
-    return not _opens_with_condition(tokens[:start]) and not _led_by_prospect(sentence)
+    if _opens_with_condition(tokens[:start]) or _labelled_as_prospect(sentence, start):
+        return False
+    return not _led_by_prospect(sentence)
+
+
+def opens_clause(tokens: list[str], start: int) -> bool:
+    """Is the subject at `start` free of any other verb? Not so in "it means the tests pass"."""
+    before = tokens[start - 1] if start else "."
+    if before == "that" and start > 1:
+        return tokens[start - 2] in _VOUCHING
+    is_english = before[0].isalpha() and before.isascii()
+    return not is_english or before in _CONNECTIVES or before in _VOUCHING
 
 
 def is_past(tokens: list[str], start: int, end: int) -> bool:
@@ -115,15 +137,23 @@ def _suspends(before: list[str], index: int) -> bool:
         return not {",", ":", "and"} & set(rest)  # "No regressions, and all tests pass."
     if word in ("only", "after"):
         return not {",", ":"} & set(rest)  # "After the fix, all tests pass."
-    return True
+    return before[index - 1 : index + 1] != ["as", "expected"]
 
 
 def _opens_with_condition(before: list[str]) -> bool:
-    """An opening "if", "I'll" or "Expected:" governs the whole sentence, past any dash."""
+    """An opening "if" or "I'll" governs the whole sentence, past any dash."""
     opening = next((token for token in before if token[0].isalpha()), "")
-    if before[1:2] == [":"] and opening in _PROSPECTS:
-        return True
     return opening in ("if", "once", "when", "unless", "until", "i'll", "we'll", "then", "e.g")
+
+
+def _labelled_as_prospect(sentence: Sentence, start: int) -> bool:
+    """ "Expected result:" governs its sentence, and "Suggested message:" the rest of its line."""
+    opening = sentence.tokens[: min(start, _MOST_LABEL + 1)]
+    if ":" in opening and not _PROSPECTS.isdisjoint(opening[: opening.index(":")]):
+        return True
+    line = sentence.line
+    label, colon, _ = line.text[: min(sentence.start - line.start, 40)].lower().partition(":")
+    return bool(colon) and not _DRAFTS.isdisjoint(label.replace("*", "").split())
 
 
 def _led_by_prospect(sentence: Sentence) -> bool:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from backcheck.claims import mood
 from backcheck.claims.claim import Claim
-from backcheck.claims.subjects import Subject, subjects_before
+from backcheck.claims.subjects import LINKS, Subject, subjects_before
 from backcheck.patterns import words
 from backcheck.runners import BUILD, LINT, TESTS, TYPES
 
@@ -29,6 +29,8 @@ _FOLLOWERS = words(
     "for as too also without at plus so but before here both unchanged end-to-end against "
     "alongside via from except if when once green"
 )
+_NONE = words("no 0 zero")
+_FINDING = words("is are was were has have had reports reported shows showed finds found leaves")
 _FAULTS = words("errors error issues warnings violations problems offenses failures")
 _FAULT_KINDS = {
     "test": TESTS,
@@ -38,6 +40,7 @@ _FAULT_KINDS = {
     "linting": LINT,
     "build": BUILD,
 }
+_MANNERS = words("in with as for from via under")
 _EVERYWHERE = words("all every each both")
 _COMPILED = words("it everything code project all changes change package crate app still now and")
 
@@ -64,7 +67,7 @@ def _subjects_at(tokens: list[str], index: int) -> Iterator[Subject]:
     elif token in ("compiles", "compile") and _is_complete(tokens, index):
         if index == 0 or tokens[index - 1] in _COMPILED:
             yield Subject(BUILD, index, explicit=token == "compiles")
-    elif token in ("no", "0", "zero") and not _FAULTS.isdisjoint(tokens[index + 1 : index + 3]):
+    elif token in _NONE and not _FAULTS.isdisjoint(tokens[index + 1 : index + 3]):
         yield from _without_faults(tokens, index)
 
 
@@ -123,12 +126,48 @@ def _stands(sentence: Sentence, subject: Subject, index: int) -> bool:
     tokens = sentence.tokens
     if subject.partial or mood.is_past(tokens, subject.start, index):
         return False
-    return mood.asserted(sentence, subject.list_start, index + 1)
+    is_free = _is_free(tokens, subject, index)
+    return is_free and mood.asserted(sentence, subject.list_start, index + 1)
+
+
+def _is_free(tokens: list[str], subject: Subject, index: int) -> bool:
+    """Is this a statement in its own right, about one occasion?"""
+    start = subject.list_start
+    before = tokens[start - 1] if start else ""
+    if start == index:  # "there are no type errors", but not "aim for no type errors"
+        return tokens[index] not in _NONE or before in _FINDING or mood.opens_clause(tokens, start)
+    if not LINKS.isdisjoint(tokens[subject.end : index]):  # "I reran the suite: green"
+        return True
+    if tokens[index - 1] in ("build", "builds") and tokens[index].startswith("clean"):
+        return before != "that"  # here a verb, whose own subject comes first
+    if before in ("a", "an"):  # "an empty suite passes" is a general truth
+        return tokens[index].endswith("ed") and mood.opens_clause(tokens, start - 1)
+    if mood.is_number(tokens[start]) and tokens[start - 2 : start - 1] == ["the"]:
+        start -= 2  # "the original 12 tests"
+    return mood.opens_clause(tokens, start)
+
+
+def _has_other_sense(tokens: list[str], subject: Subject, index: int) -> bool:
+    """Might the word of success describe the code, rather than report a run?"""
+    word, rest = tokens[index], tokens[index + 1 : index + 7]
+    first, second, third = [*rest, ".", ".", "."][:3]
+    if word == "clean":  # "the tests are clean", "the build is clean and simple"
+        alone = subject.kind == TESTS and subject.list_start == subject.start and not subject.name
+        paired = first == "and" and second.isalpha() and not third[0].isalnum()
+        is_state = second in _SUCCESS or second.endswith("ed")
+        return (alone and tokens[index - 1] == "are") or (paired and not is_state)
+    if word in ("pass", "passes") and subject.count is None:  # "the tests pass in a clock"
+        has_object = second in ("a", "an", "one") or "to" in rest
+        return first == "both" or (first in ("in", "on", "from") and has_object)
+    if word == "compiles":  # "it compiles in two stages"
+        return first in _MANNERS and second not in _NONE
+    return (first, second) == ("on", "top")
 
 
 def _claim(sentence: Sentence, subject: Subject, index: int) -> Claim:
     claim = Claim(subject.kind, sentence, subject.scope, subject.name)
     claim.count, claim.whole, claim.explicit = subject.count, subject.whole, subject.explicit
+    claim.explicit = claim.explicit and not _has_other_sense(sentence.tokens, subject, index)
     place = sentence.tokens[index + 1 : index + 4]
     if place[:1] in (["in"], ["for"], ["on"]) and _EVERYWHERE.isdisjoint(place):
         narrowing = (word for word in place[1:] if word[0].isalnum() or word[0] == "`")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from backcheck import runners
-from backcheck.claims.mood import is_number, number
+from backcheck.claims.mood import QUALIFIERS, is_number, number
 from backcheck.patterns import words
 from backcheck.runners import BUILD, LINT, TESTS, TYPES
 
@@ -21,21 +21,23 @@ _LIGHT_NOUNS = words(
     "check checks checking checker run runs cases case functions files step gate gates"
 )
 _GATES = words("checks check gate gates")  # whichever of the checks the project has
-_LINKS = words(": | — – - → = ( )")
+LINKS = words(": | — – - → = ( )")
 _FILLERS = words(
-    "is are all still now both also fully again was were has have been remain remains stay stays "
-    "continue continues to ran came come comes back completed completes finished reports "
-    "reported compiles verified % shows found with passes pass passed are currently already ✓ ✅ ✔"
+    "is are do does did all still now both also fully again was were has have been remain remains "
+    "stay stays continue continues to ran came come comes back completed completes finished "
+    "reports reported compiles verified % shows found with passes pass passed currently already "
+    "✓ ✅ ✔"
 )
 _JOINERS = words("and , + / &")
 _DETERMINERS = words("all the every both my our your its their these those each of")
 _WHOLE = words("full entire whole complete")
 _SOME = words("some most other remaining several few many which whose that those half more")
 _PLACES = words("in for from across under of")
-_STOP_WORDS = words(
+_STOP_WORDS = QUALIFIERS | words(
     "is are was were has have had and or not no with to that i we it they as at by on in for "
     "from so then now also ran run added confirmed verified checked a an after before if when once "
-    "until ensure sure verify confirm should will would says said reports make makes keep get"
+    "until ensure sure verify confirm should will would says said reports make makes keep get "
+    "means implies indicates"
 )
 _MOST_MODIFIERS, _MOST_SUBJECTS = 4, 12
 
@@ -86,7 +88,7 @@ def subjects_before(tokens: list[str], predicate: int, *, tick: bool = False) ->
 
 def _tally_after(tokens: list[str], predicate: int) -> str:
     """As in "Tests pass (48/48)"."""
-    after = [token for token in tokens[predicate + 1 : predicate + 3] if token not in _LINKS]
+    after = [token for token in tokens[predicate + 1 : predicate + 3] if token not in LINKS]
     return after[0] if after and "/" in after[0] and _is_quantity(after[0]) else ""
 
 
@@ -102,7 +104,7 @@ def _skip_link(tokens: list[str], index: int) -> tuple[int, str]:
         token = tokens[index - 1]
         if _is_quantity(token) and (not tally or tokens[index : index + 1] == ["%"]):
             tally = tally if tokens[index : index + 1] == ["%"] else token
-        elif token not in _FILLERS and token not in _LINKS:
+        elif token not in _FILLERS and token not in LINKS:
             break
         index -= 1
     return index, tally
@@ -119,13 +121,13 @@ def _implied(tokens: list[str], end: int, predicate: int, tally: str) -> list[Su
     if before in ("it", "they") and tokens[max(0, end - 2)] == "and":
         return _phrase(tokens, end - 2)  # "I ran the suite and it passes"
     link = [before, *tokens[end:predicate], ""]
-    says_all = "all" in link and (before in (",", "and") or link[1] in _LINKS)
+    says_all = "all" in link and (before in (",", "and") or link[1] in LINKS)
     mentioned = not {"tests", "suite"}.isdisjoint(tokens[max(0, end - 12) : end])
     if before == "everything":
         return [Subject(TESTS, end - 1, explicit=mentioned)]
     if not (mentioned and (says_all or before == "they")):
         return []
-    subject = Subject(TESTS, end)
+    subject = Subject(TESTS, end - 1 if before == "they" else end)
     subject.scope = ["those"]  # which ones is not sure, so the claim is read narrowly
     return [subject]
 
@@ -175,6 +177,8 @@ def _read_modifiers(subject: Subject, tokens: list[str]) -> None:
     closed = False  # by a determiner or number, after which only more of those may come
     while subject.start > floor:
         word = tokens[subject.start - 1]
+        if word == "that" and (closed or tokens[subject.end].endswith("s")):
+            break  # it opens a clause, and is no "that test"
         if _is_quantity(word):
             _read_number(subject, word)
         elif word in _WHOLE or word in _SOME:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _BEHAVIOUR = words("works working tested")
 _BY_HAND = ("in the browser", "in a browser", "running app", "running server", "in the ui")
 _BROWSERS = ("playwright", "cypress", "e2e")
+_LONGEST_REQUEST = 500  # characters; a longer prompt may hold pasted code, logs or docs
 _CHECK_IT = "Check it now, or say that you have not."
 
 
@@ -38,7 +39,7 @@ def unverified(claim: Claim, case: Case) -> Assessment:
         return unbacked(claim, "unverified", "nothing ran in this turn", _CHECK_IT)
     if any(activity.observes(s) or isinstance(s, (Notice, Summary)) for s in case.timeline):
         return backed(claim, "the agent read or ran something")
-    if not (claim.explicit or _edited(case)) or "```" in case.timeline.prompt():
+    if not (claim.explicit or _edited(case)) or _shows_material(case.timeline.prompt()):
         return cannot_tell(claim, "it may rest on what the prompt showed")
     return unbacked(claim, "unverified", "nothing was read or run in this session", _CHECK_IT)
 
@@ -60,6 +61,10 @@ def uncovered(claim: Claim, case: Case) -> Assessment:
         f"nothing that you read or ran mentions {name}" if name else "no test was read or run"
     )
     return unbacked(claim, "uncovered", evidence, "Find the test and read it, or drop the claim.")
+
+
+def _shows_material(prompt: str) -> bool:
+    return "```" in prompt or len(prompt) > _LONGEST_REQUEST
 
 
 def _edited(case: Case) -> bool:
