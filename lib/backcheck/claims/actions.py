@@ -22,6 +22,7 @@ _COPULAS = words("is are it's that's everything's")
 _WORK = words("change changes fix fixes work everything it this commit commits branch both all pr")
 _GIT_FOLLOWERS = words("and as to it them up locally on in with everything both all successfully")
 _BRANCHES = words("main master develop trunk base upstream origin/main origin/master")
+_TRUNKS = _BRANCHES - {"base", "develop", "upstream"}  # words with no other sense after "to"
 _FAILING = words("fail fails failed failing failure failures red broken")
 
 
@@ -64,7 +65,8 @@ def _git(sentence: Sentence, index: int) -> Claim | None:
     doer = _doer(tokens, index)
     if not doer or mood.is_past(tokens, max(0, index - 2), index) or "by" in after[:1]:
         return None
-    about_work = not _WORK.isdisjoint(after[:3]) or "branch" in after[:4]
+    to_trunk = any(a == "to" and b.strip("`") in _TRUNKS for a, b in zip(after[:6], after[1:]))
+    about_work = not _WORK.isdisjoint(after[:3]) or "branch" in after[:4] or to_trunk
     if after and after[0].isalpha() and after[0] not in _GIT_FOLLOWERS and not about_work:
         return None
     if after[:1] in (["to"], ["in"], ["on"]) and doer == "work" and not _names_ref(after[1:4]):
@@ -167,7 +169,7 @@ def _failed_elsewhere(sentence: Sentence, index: int) -> Claim | None:
 
 
 _READERS: dict[str, Callable[[Sentence, int], Claim | None]] = {
-    **dict.fromkeys(("committed", "pushed"), _git),
+    **dict.fromkeys(("committed", "pushed", "force-pushed"), _git),
     **dict.fromkeys(_FILE_VERBS, _file),
     **dict.fromkeys(("verified", "confirmed", "tested"), _verified),
     "covered": _covered,
