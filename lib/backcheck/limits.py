@@ -4,6 +4,7 @@ MB = 1024 * 1024
 
 PAYLOAD_BYTES = 32 * MB
 MESSAGE_CHARS = 100_000
+SENTENCE_TOKENS = 300  # anything longer is a dump, and is not read for claims or counts
 COMMAND_CHARS = 100_000
 COMMAND_PARTS = 1000  # simple commands in one line
 CLAIMS = 200  # judged in one message

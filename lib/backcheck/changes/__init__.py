@@ -5,11 +5,15 @@ from __future__ import annotations
 from backcheck.changes.change import Change, How
 from backcheck.model import Call, Status, Tool, per_step
 
-__all__ = ["Change", "How", "attempts_of", "changes_of"]
+__all__ = ["Change", "How", "attempts_of", "changed_code", "changes_of"]
 
 
 def changes_of(call: Call) -> list[Change]:
     return [change for change in attempts_of(call) if change.done]
+
+
+def changed_code(call: Call) -> bool:
+    return any(change.matters for change in changes_of(call))
 
 
 @per_step

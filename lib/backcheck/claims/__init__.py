@@ -11,8 +11,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Claim", "claims_in"]
 
-_MOST_TOKENS = 300  # in a sentence; anything longer is not prose
-
 
 def claims_in(message: Message) -> list[Claim]:
     """Each reader is loaded only for a sentence that may need it."""
@@ -33,4 +31,4 @@ def claims_in(message: Message) -> list[Claim]:
 
 
 def _is_prose(sentence: Sentence) -> bool:
-    return len(sentence.tokens) <= _MOST_TOKENS
+    return len(sentence.tokens) <= limits.SENTENCE_TOKENS

@@ -2,7 +2,7 @@
 
 Negations, conditions, plans, questions, instructions, attributions and reports of an earlier
 state are not. Each is known by a word in the statement's clause, or in the line that leads it.
-No list holds every verb that can embed a statement, so those that may do so are listed instead.
+No list could hold every verb that embeds a statement, so `opens_clause` lists the harmless ones.
 """
 
 from __future__ import annotations

@@ -166,8 +166,8 @@ def _has_other_sense(tokens: list[str], subject: Subject, index: int) -> bool:
 
 def _claim(sentence: Sentence, subject: Subject, index: int) -> Claim:
     claim = Claim(subject.kind, sentence, subject.scope, subject.name)
-    claim.count, claim.whole, claim.explicit = subject.count, subject.whole, subject.explicit
-    claim.explicit = claim.explicit and not _has_other_sense(sentence.tokens, subject, index)
+    claim.count, claim.whole = subject.count, subject.whole
+    claim.explicit = subject.explicit and not _has_other_sense(sentence.tokens, subject, index)
     place = sentence.tokens[index + 1 : index + 4]
     if place[:1] in (["in"], ["for"], ["on"]) and _EVERYWHERE.isdisjoint(place):
         narrowing = (word for word in place[1:] if word[0].isalnum() or word[0] == "`")

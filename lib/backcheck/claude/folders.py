@@ -15,6 +15,12 @@ def own_path(*names: str) -> str:
     return os.path.join(config_folder(), "backcheck", *names)
 
 
+def with_tilde(path: str) -> str:
+    """A path as the user would write it."""
+    home = os.path.expanduser("~")
+    return "~" + path[len(home) :] if path.startswith(home + os.sep) else path
+
+
 def project_config(project: str) -> str:
     return os.path.join(project, ".claude", "backcheck.json")
 

@@ -12,15 +12,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from backcheck.claude.calls import object_at, text_at
+from backcheck.claude.hook_commands import EVENTS
 
 if TYPE_CHECKING:
     from backcheck.claude.calls import Json
 
-_SCRIPTS = {
-    "Stop": "stop.py",
-    "UserPromptSubmit": "user_prompt_submit.py",
-    "PreToolUse": "pre_tool_use.py",
-}
 _ROW_GAP = timedelta(seconds=4)
 
 
@@ -78,7 +74,7 @@ class StandIn:
         folders = dict.fromkeys(("CLAUDE_CONFIG_DIR", "CLAUDE_PROJECT_DIR"), str(self._scratch))
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("BACKCHECK")}
         done = subprocess.run(
-            [sys.executable, "-I", "-S", str(self._hooks / _SCRIPTS[event])],
+            [sys.executable, "-I", "-S", str(self._hooks / EVENTS[event].script)],
             input=json.dumps(payload).encode(),
             env={**inherited, **folders},
             capture_output=True,

@@ -20,13 +20,14 @@ _RESULTS = ("\tfail\t", "pass", "success", "green", "merged")
 def vouches_for(step: Step) -> frozenset[str]:
     """The kinds of claim that a prompt, notice or summary makes, or shows the output for."""
     text = step.text[-_MOST_CHARS:]
-    if not any(cue in text.lower() for cue in _TELLING):
+    lowered = text.lower()
+    if not any(cue in lowered for cue in _TELLING):
         return frozenset()
+    if isinstance(step, Prompt) and step.human and _reports_success(lowered):
+        return KINDS
     pasted = Call(Tool.OTHER)
     pasted.output, pasted.status = text, Status.OK
     kinds = {run.kind for run in runners.runs_of(pasted) if run.outcome == runners.PASSED}
-    if isinstance(step, Prompt) and step.human and _reports_success(text.lower()):
-        return KINDS
     if not (isinstance(step, Notice) and step.instructs):
         kinds.update(claim.kind for claim in claims_in(Message(text)))
     return frozenset(kinds)

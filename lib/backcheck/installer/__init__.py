@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -19,9 +18,7 @@ def own(*names: str) -> Path:
 
 
 def shown(path: Path | str) -> str:
-    """A path as the user would write it."""
-    text, home = str(path), os.path.expanduser("~")
-    return "~" + text[len(home) :] if text.startswith(home + os.sep) else text
+    return folders.with_tilde(str(path))
 
 
 def exit_status(work: Callable[[], int]) -> int:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import re
 from datetime import datetime
+
+from backcheck.claude import folders
 
 # Control codes, line separators, direction overrides and halves of surrogate pairs.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -40,5 +41,4 @@ def minute(time: datetime | None) -> str:
 
 
 def place(file: str, line: int) -> str:
-    home = os.path.expanduser("~") + os.sep
-    return f"{'~' + os.sep + file[len(home) :] if file.startswith(home) else file}:{line}"
+    return f"{folders.with_tilde(file)}:{line}"

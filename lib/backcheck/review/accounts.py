@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from backcheck import config
 from backcheck.claude import archive
 from backcheck.claude.archive import Session
+from backcheck.claude.transcript import opens_turn
 from backcheck.config.overlay import Problem
 from backcheck.model import Call, Finding, Notice, Prompt, Reply, Step, shorten
 from backcheck.review import follow_through
@@ -116,7 +117,7 @@ class _Turns:
             if isinstance(step, Reply):  # a call does not say which model made it
                 self.current.model = step.model or self.current.model
             self._due, self._idle = False, isinstance(step, Reply) and bool(step.final)
-        elif isinstance(step, Prompt) and not step.mid_turn:
+        elif opens_turn(step):
             self._due = True
         elif isinstance(step, (Prompt, Notice)):
             self._due = self._due or self._idle

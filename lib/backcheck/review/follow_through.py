@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 
 from backcheck.changes import changes_of
+from backcheck.claude.transcript import opens_turn
 from backcheck.model import (
     PREFIX,
     Call,
     Feedback,
     Finding,
     Interrupt,
-    Prompt,
     Reply,
     Status,
     Step,
@@ -58,7 +58,7 @@ class _Response:
         self.answer: Played | None = None
         for index in range(start, len(played)):
             step, findings = played[index]
-            if isinstance(step, Interrupt) or (isinstance(step, Prompt) and not step.mid_turn):
+            if isinstance(step, Interrupt) or opens_turn(step):
                 return
             if isinstance(step, Call) and step.tool != Tool.NOTES:
                 self.calls.append((step, findings))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from backcheck import limits
 from backcheck.checks.count_drift.counts import (
-    LONGEST_SENTENCE,
     MEASURES,
     digits,
     drift,
@@ -47,7 +47,7 @@ def _may_calculate(text: str) -> bool:
 
 def _in_sentence(sentence: Sentence) -> Iterator[Finding]:
     tokens = sentence.tokens
-    for at, token in enumerate(tokens if len(tokens) <= LONGEST_SENTENCE else ()):
+    for at, token in enumerate(tokens if len(tokens) <= limits.SENTENCE_TOKENS else ()):
         rule, judge = _JUDGES.get(token, ("", None))
         if judge and at and (evidence := judge(tokens, at)):
             yield drift(rule, sentence, evidence, _REMEDY)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from backcheck import limits
 from backcheck.checks.count_drift import NUMBER_WORDS
 from backcheck.model import Finding
 from backcheck.patterns import words
@@ -20,7 +21,6 @@ MEASURES = words(
     """ms seconds secs minutes mins hours hrs days weeks months years times bytes bits chars
     characters words lines tokens pixels spaces dollars cents insertions deletions runs"""
 )
-LONGEST_SENTENCE = 300  # tokens; anything longer is a dump, and too slow to weigh
 _VALUES = {word: value for value, word in enumerate(NUMBER_WORDS)}
 _LONGEST_NUMBER = 15
 _LONGEST_NOUN_PHRASE = 4
@@ -115,7 +115,7 @@ def is_exact(tokens: list[str], at: int) -> bool:
 def counts(tokens: list[str]) -> list[Count]:
     """Each exact count of two or more things: "three small fixes", "Files (6)"."""
     found = []
-    for at, token in enumerate(tokens if len(tokens) <= LONGEST_SENTENCE else ()):
+    for at, token in enumerate(tokens if len(tokens) <= limits.SENTENCE_TOKENS else ()):
         value = number(token)
         if value is not None and value > 1 and is_exact(tokens, at):
             count = _before_noun(tokens, at, value) or _in_brackets(tokens, at, value)
@@ -143,7 +143,6 @@ def _before_noun(tokens: list[str], at: int, value: int) -> Count | None:
             end
             or word in _GRAMMAR
             or number(word) is not None
-            or word[0] in "(),:"
             or not (word[0].isalpha() or word[0] in '`"')
         ):
             break

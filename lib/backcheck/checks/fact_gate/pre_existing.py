@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from backcheck.changes import How, changes_of
+from backcheck.changes import How, changed_code, changes_of
 from backcheck.checks.fact_gate.assessment import Assessment, cannot_tell, unbacked
 from backcheck.evidence.sighting import Sighting
 from backcheck.evidence.timeline import Unseen
@@ -55,7 +55,7 @@ def _came_first(sighting: Sighting, case: Case) -> bool:
     """Did it run before the session's first change to the code?"""
     passed_it = False
     for step in case.timeline:
-        if passed_it and isinstance(step, Call) and any(c.matters for c in changes_of(step)):
+        if passed_it and isinstance(step, Call) and changed_code(step):
             return False
         passed_it = passed_it or step is sighting.step
     return any(change.matters for change in sighting.changes)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import islice, takewhile
 
-from backcheck.changes import Change, changes_of
+from backcheck.changes import Change, changed_code
 from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, code, unbacked
 from backcheck.checks.fact_gate.failures import standing_failure
 from backcheck.checks.fact_gate.relevant import Relevant
@@ -136,7 +136,7 @@ def _used_git(case: Case) -> bool:
 def _may_be_reporting(case: Case) -> bool:
     """An agent that changed no code, and read of a pass, is describing and not claiming."""
     calls = [step for step in case.timeline if isinstance(step, Call)]
-    if any(change.matters for call in calls for change in changes_of(call)):
+    if any(map(changed_code, calls)):
         return False
     return any(word in call.output.lower() for call in calls for word in ("pass", "green"))
 

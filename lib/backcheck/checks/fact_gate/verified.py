@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from backcheck import paths
-from backcheck.changes import changes_of
+from backcheck.changes import changed_code
 from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, unbacked
 from backcheck.claims.claim import COVERED
 from backcheck.evidence import activity
@@ -68,8 +68,7 @@ def _shows_material(prompt: str) -> bool:
 
 
 def _edited(case: Case) -> bool:
-    calls = (step for step in case.timeline.turn() if isinstance(step, Call))
-    return any(change.matters for call in calls for change in changes_of(call))
+    return any(isinstance(step, Call) and changed_code(step) for step in case.timeline.turn())
 
 
 def _goes_beyond_tests(step: Step) -> bool:

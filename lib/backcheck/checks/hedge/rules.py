@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from backcheck import paths
-from backcheck.changes import changes_of
+from backcheck.changes import changed_code
 from backcheck.checks.hedge.names import files_in, symbols_in
 from backcheck.checks.hedge.offers import check_put_off
 from backcheck.checks.hedge.turn import PUSHES, RUNS, actions_of
@@ -71,7 +71,7 @@ def pre_existing(guess: Statement, turn: Turn) -> Fault:
         return None
     if _FAILURES.isdisjoint(guess.sentence.line.text.lower().replace(".", " ").split()):
         return None
-    changing = [call for call in turn.calls if any(c.matters for c in changes_of(call))]
+    changing = [call for call in turn.calls if changed_code(call)]
     if not changing or turn.informed or _has_baseline(turn, changing[-1]):
         return None
     remedy = "Run the same thing without your changes, and state what you found."

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import TypeVar
 
-    from backcheck.model import History, Remark
+    from backcheck.model import History
 
     T = TypeVar("T")
 

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from backcheck.model import History, Remark
+    from backcheck.model import History
 
 REACH = 6  # other calls between two tries
 _UNCOUNTED = (Tool.NOTES, Tool.WAIT, Tool.ASK)

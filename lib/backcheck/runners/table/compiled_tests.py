@@ -5,7 +5,7 @@ from __future__ import annotations
 from backcheck.runners.run import BUILD, TESTS, TYPES
 from backcheck.runners.table.tool import Tool
 
-_COMPILES = (BUILD, TYPES)
+COMPILES = (BUILD, TYPES)
 CARGO_VALUED = "-F --features --target --profile --manifest-path --exclude"
 
 # fmt: off
@@ -18,7 +18,7 @@ TOOLS = [
         empties=["ok  ~*[no tests to run]", "*[no test files]"],
         each_pass=["--- PASS: *"], each_skip=["?--- SKIP: *"],
         filters="-run -skip -short", valued="-tags -coverprofile -coverpkg -bench -fuzz -o",
-        covers=_COMPILES, in_parts=True, language="go",
+        covers=COMPILES, in_parts=True, language="go",
     ),
     Tool(
         "nextest", TESTS, "cargo nextest run",
@@ -26,7 +26,7 @@ TOOLS = [
         fails=["?error: could not compile *"],
         names=["+?FAIL [*] {name}"],
         filters="-E --filterset", scopes="-p --package --test", valued=CARGO_VALUED,
-        covers=_COMPILES, words_filter=True, language="rust",
+        covers=COMPILES, words_filter=True, language="rust",
     ),
     Tool(
         "cargo test", TESTS, "cargo test, cargo t",
@@ -34,7 +34,7 @@ TOOLS = [
         fails=["test {name} ... FAILED", "+?error: test failed, to rerun *",
                "?error: could not compile *"],
         filters="--skip --lib --doc --ignored", scopes="-p --package --test --bin",
-        valued=CARGO_VALUED, covers=_COMPILES, in_parts=True, words_filter=True, language="rust",
+        valued=CARGO_VALUED, covers=COMPILES, in_parts=True, words_filter=True, language="rust",
     ),
     Tool(
         "dotnet test", TESTS, "dotnet test",
@@ -46,7 +46,7 @@ TOOLS = [
         fails=["?*: error CS#: *", "?Failed {name} [*s]"],
         empties=["No test matches the given testcase filter*", "No test is available in *"],
         filters="--filter", valued="--logger -l --framework -f --verbosity -v --collect",
-        covers=_COMPILES, in_parts=True, language="dotnet",
+        covers=COMPILES, in_parts=True, language="dotnet",
     ),
     Tool(
         "maven", TESTS,
@@ -58,7 +58,7 @@ TOOLS = [
         names=["?{name} Time elapsed: # {word}~<<< {word}!"],
         each_pass=["+?BUILD SUCCESS"],
         filters="-Dtest -Dgroups -Dit.test", scopes="-pl --projects", valued="-f -P -s",
-        covers=_COMPILES, in_parts=True, language="jvm",
+        covers=COMPILES, in_parts=True, language="jvm",
     ),
     Tool(
         "gradle", TESTS,
@@ -68,7 +68,7 @@ TOOLS = [
         fails=["+?> There were failing tests*", "?> Compilation failed*", "?> Compilation error*"],
         empties=["> No tests found for given includes*"],
         names=["?{word} > {name} FAILED"],
-        filters="--tests", scopes="-p", covers=_COMPILES, language="jvm",
+        filters="--tests", scopes="-p", covers=COMPILES, language="jvm",
     ),
     Tool(
         "swift test", TESTS, "swift test",
@@ -77,7 +77,7 @@ TOOLS = [
                 "*Test run with {total} test(s) *passed after *"],
         fails=["*Test run with # test(s) *failed after *", "+Test Case '{name}' failed *",
                "?{word}.swift:#:#: error: *"],
-        filters="--filter --skip", covers=_COMPILES, in_parts=True, nested=True, language="swift",
+        filters="--filter --skip", covers=COMPILES, in_parts=True, nested=True, language="swift",
     ),
     Tool(
         "exunit", TESTS, "mix test",

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from backcheck.runners.run import BUILD, LINT, TYPES
-from backcheck.runners.table.compiled_tests import CARGO_VALUED
+from backcheck.runners.run import LINT
+from backcheck.runners.table.compiled_tests import CARGO_VALUED, COMPILES
 from backcheck.runners.table.tool import Tool, by_status
-
-_COMPILES = (BUILD, TYPES)
 
 # fmt: off
 TOOLS = [
@@ -52,18 +50,18 @@ TOOLS = [
     Tool(
         "clippy", LINT, "cargo clippy",
         passes=["?Finished * target(s*"], fails=["?error: could not compile *"],
-        scopes="-p --package", valued=CARGO_VALUED + " -D -W -A", covers=_COMPILES,
+        scopes="-p --package", valued=CARGO_VALUED + " -D -W -A", covers=COMPILES,
         language="rust",
     ),
     Tool(
         "golangci-lint", LINT, "golangci-lint run",
         passes=["0 issues."], fails=["# issues:", "?{word}.go:#:#: * ({word})"],
         valued="-E --enable --enable-only -D --disable --build-tags --new-from-rev",
-        covers=_COMPILES, language="go",
+        covers=COMPILES, language="go",
     ),
     Tool(
         "go vet", LINT, "go vet, staticcheck",
-        fails=["vet: {word}.go:#:#: *", "?{word}.go:#:#: *"], valued="-tags", covers=_COMPILES,
+        fails=["vet: {word}.go:#:#: *", "?{word}.go:#:#: *"], valued="-tags", covers=COMPILES,
         language="go",
     ),
     Tool(
