@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from backcheck import limits
-from backcheck.settings import COUNT_DRIFT, FACT_GATE, HEDGE, OFF, STUCK
+from collections.abc import Callable
+
+from backcheck.core import limits
+from backcheck.core.enums import Action, Check
+from backcheck.core.model import Call, Finding, History
+from backcheck.core.settings import Settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from backcheck.model import Call, Finding, History
-    from backcheck.prose import Message
-    from backcheck.settings import Settings
+    from backcheck.prose.markdown import Message
 
     OnFault = Callable[[str, Exception], None]
 
@@ -25,10 +25,14 @@ def cued(text: str, settings: Settings, *, subagent: bool = False) -> list[str]:
     if len(text) > limits.MESSAGE_CHARS:
         return []
     lowered = text.lower()
-    gates = {FACT_GATE: fact_gate.cued, COUNT_DRIFT: count_drift.cued}
+    gates = {Check.FACT_GATE: fact_gate.cued, Check.COUNT_DRIFT: count_drift.cued}
     if not subagent:  # no human prompt follows to carry the reminder
-        gates[HEDGE] = hedge.cued
-    return [c for c, gate in gates.items() if settings.checks[c] != OFF and gate(lowered, settings)]
+        gates[Check.HEDGE] = hedge.cued
+    return [
+        c
+        for c, gate in gates.items()
+        if settings.checks[c] != Action.OFF and gate(lowered, settings)
+    ]
 
 
 def review_reply(
@@ -37,7 +41,7 @@ def review_reply(
     """Judge a final reply, on the history before it, by the checks that it `cued`."""
     if not checks:
         return []
-    from backcheck.prose import Message
+    from backcheck.prose.markdown import Message
 
     return review_message(Message(text), history, settings, checks, on_fault)
 
@@ -48,7 +52,11 @@ def review_message(
     """The same, for a caller that has parsed the reply already."""
     from backcheck.checks import count_drift, fact_gate, hedge
 
-    judges = {FACT_GATE: fact_gate.check, COUNT_DRIFT: count_drift.check, HEDGE: hedge.check}
+    judges = {
+        Check.FACT_GATE: fact_gate.check,
+        Check.COUNT_DRIFT: count_drift.check,
+        Check.HEDGE: hedge.check,
+    }
     findings: list[Finding] = []
     for check in checks:
         try:
@@ -64,18 +72,18 @@ def review_call(
     """Judge a call that is about to run, on the history before it."""
     from backcheck.checks import stuck
 
-    if settings.checks[STUCK] == OFF:
+    if settings.checks[Check.STUCK] == Action.OFF:
         return []
     try:
         return _wanted(list(stuck.check(call, history, settings)), history, settings)
     except Exception as error:
-        on_fault(STUCK, error)
+        on_fault(Check.STUCK, error)
         return []
 
 
 def skipped(history: History) -> bool:
     """Did the human who started this turn, or spoke during it, ask us to keep out?"""
-    from backcheck.model import Prompt
+    from backcheck.core.model import Prompt
 
     for step in history:
         if isinstance(step, Prompt):

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from backcheck.model import PREFIX, Finding, shorten
-from backcheck.settings import BLOCK, NOTE, NUDGE, REMIND, STUCK, Settings
+from backcheck.core.enums import Action, Check
+from backcheck.core.model import PREFIX, Finding, shorten
+from backcheck.core.settings import Settings
 
 MOST_QUOTED = 6
 FIRM_FROM = 3  # guesses
@@ -12,8 +13,6 @@ FIRM_FROM = 3  # guesses
 class Verdict:
     """`block` sends the agent back, `context` reaches it beside a result, `note` is for the
     user alone, and `remind` waits for the next human prompt."""
-
-    __slots__ = ("block", "context", "note", "remind")
 
     def __init__(self) -> None:
         self.block = self.context = self.note = ""
@@ -24,18 +23,20 @@ def decide(findings: list[Finding], settings: Settings, *, retry: bool = False) 
     """A turn is blocked at most once: on the `retry`, what still stands goes to the user."""
     chosen = {
         action: [f for f in findings if settings.checks[f.check] == action]
-        for action in (BLOCK, NUDGE, NOTE, REMIND)
+        for action in (Action.BLOCK, Action.NUDGE, Action.NOTE, Action.REMIND)
     }
     verdict = Verdict()
-    verdict.remind = chosen[REMIND]
-    if chosen[BLOCK] and retry:
-        verdict.note = note(chosen[BLOCK] + chosen[NOTE], "still unbacked: ")
-    elif chosen[NOTE]:
-        verdict.note = note(chosen[NOTE])
-    if chosen[BLOCK] and not retry:
-        verdict.block = _block(chosen[BLOCK])
-    if chosen[NUDGE]:
-        verdict.context = PREFIX + " ".join(f"{f.evidence}. {f.remedy}" for f in chosen[NUDGE])
+    verdict.remind = chosen[Action.REMIND]
+    if chosen[Action.BLOCK] and retry:
+        verdict.note = note(chosen[Action.BLOCK] + chosen[Action.NOTE], "still unbacked: ")
+    elif chosen[Action.NOTE]:
+        verdict.note = note(chosen[Action.NOTE])
+    if chosen[Action.BLOCK] and not retry:
+        verdict.block = _block(chosen[Action.BLOCK])
+    if chosen[Action.NUDGE]:
+        verdict.context = PREFIX + " ".join(
+            f"{f.evidence}. {f.remedy}" for f in chosen[Action.NUDGE]
+        )
     return verdict
 
 
@@ -47,7 +48,9 @@ def unconfirmed(findings: list[Finding], reason: str) -> str:
 def note(findings: list[Finding], lead: str = "") -> str:
     """One line for the user."""
     first, others = findings[0], len(findings) - 1
-    said = "" if first.check == STUCK else f'the agent wrote "{shorten(first.quote, 80)}", but '
+    said = (
+        "" if first.check == Check.STUCK else f'the agent wrote "{shorten(first.quote, 80)}", but '
+    )
     more = f" (and {others} more)" if others else ""
     return f"{PREFIX}{lead}{said}{shorten(first.evidence, 200)}{more}."
 

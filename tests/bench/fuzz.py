@@ -18,7 +18,7 @@ with atheris.instrument_imports(include=["backcheck"]):
         if module.name.split(".")[1] in ("changes", "checks", "claims", "evidence", "runners"):
             __import__(module.name)
 
-from tests.test_properties import OUTPUTS, SHELL, WORDS
+from tests.unit.test_properties import OUTPUTS, SHELL, WORDS
 
 PIECES = {
     "message": [word + " " for word in WORDS] + scaling.PROSE,

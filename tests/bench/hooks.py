@@ -16,11 +16,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from backcheck.claude.replay import Replay
-from backcheck.model import Reply
+from backcheck.core.model import Reply
+from backcheck.hosts.claude.replay import Replay
 from tests import ROOT
-from tests.hooks import SCRIPTS
-from tests.sessions import CWD, SESSION, Writer, bash, edit, prompt, read, say
+from tests.support.hooks import SCRIPTS
+from tests.support.sessions import CWD, SESSION, Writer, bash, edit, prompt, read, say
 
 PYTHON = [sys.executable, "-I", "-S"]
 SIZES_MB = (0.1, 10, 100)

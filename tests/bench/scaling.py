@@ -5,10 +5,13 @@ python3 -m tests.bench.scaling
 
 import time
 
-from backcheck import changes, engine, limits, runners
-from backcheck.model import Call, History, Prompt, Status, Tool
-from backcheck.shell import parse
-from tests.sessions import settings
+from backcheck import engine
+from backcheck.calls import changes, runners
+from backcheck.calls.shell import parse
+from backcheck.core import limits
+from backcheck.core.enums import Purpose, Status
+from backcheck.core.model import Call, History, Prompt
+from tests.support.sessions import settings
 
 PROSE = [
     *"a ` \" ' “ ( [ * _ | # > - ~ 1 , . / % : \t".split(" "), " ", "\n", "a ", "a. ", "1,", "1/",
@@ -29,7 +32,7 @@ OUTPUT = [
 
 
 def shell_call(command, output=""):
-    call = Call(Tool.SHELL, "Bash")
+    call = Call(Purpose.SHELL, "Bash")
     call.command, call.output, call.status, call.exit_code = command, output, Status.OK, 0
     return call
 

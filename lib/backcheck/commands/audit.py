@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 import json
 
+from backcheck.audit import selection
+from backcheck.audit.scan import BAD_INPUT, Reading
 from backcheck.report import listing
-from backcheck.report.reading import BAD_INPUT, Reading
 from backcheck.report.terminal import Terminal
-from backcheck.review import selection
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,9 +8,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from backcheck.claude.stand_in import StandIn
-from backcheck.demo import player, story
-from backcheck.installer import source
+from backcheck.commands import player, story
+from backcheck.hosts.claude.stand_in import StandIn
+from backcheck.install import source
 from backcheck.report.terminal import DIM, Terminal
 
 

@@ -12,10 +12,10 @@ from functools import partial
 from pathlib import Path
 
 from backcheck import __version__
-from backcheck.claude import registrations, scopes
-from backcheck.claude.registrations import Registration, Setup
-from backcheck.installer import exit_status, own, record, shown, source
-from backcheck.installer.diagnosis import Level, Line, configuration, faults, wiring
+from backcheck.hosts.claude import registrations, scopes
+from backcheck.hosts.claude.registrations import Registration, Setup
+from backcheck.install import exit_status, manifest, own, shown, source
+from backcheck.install.diagnosis import Level, Line, configuration, faults, wiring
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    installed = record.load()
+    installed = manifest.load()
     sections = {
         "Interpreter": _interpreter(installed),
         "Hooks": _hooks(installed, arguments.plugin_dir),
@@ -50,7 +50,7 @@ def _run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _interpreter(installed: record.Record) -> Iterator[Line]:
+def _interpreter(installed: manifest.Record) -> Iterator[Line]:
     yield Line(Level.OK, f"Python {platform.python_version()}, at {shown(sys.executable)}")
     if not installed.python:
         return
@@ -64,7 +64,7 @@ def _interpreter(installed: record.Record) -> Iterator[Line]:
         yield Line(Level.WARN, text, "run `backcheck install` from the one that you want.")
 
 
-def _hooks(installed: record.Record, plugin_dir: Path | None) -> Iterator[Line]:
+def _hooks(installed: manifest.Record, plugin_dir: Path | None) -> Iterator[Line]:
     setup = Setup()
     found = [*setup.in_settings(), *_plugins(setup, plugin_dir)]
     # Nothing records --plugin-dir for certain, so our own folder counts only as a last resort.

@@ -10,21 +10,21 @@ from pathlib import Path
 from typing import Any
 
 from backcheck import __version__
-from backcheck.claude import hook_commands, host, known_cases, scopes
-from backcheck.claude.registrations import Setup
-from backcheck.installer import (
+from backcheck.hosts.claude import hook_commands, known_cases, scopes, version
+from backcheck.hosts.claude.registrations import Setup
+from backcheck.install import (
     InstallError,
     edits,
     exit_status,
     launcher,
+    manifest,
     own,
     proof,
-    record,
     release,
     shown,
     source,
 )
-from backcheck.installer.diagnosis import Level, wiring
+from backcheck.install.diagnosis import Level, wiring
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -57,7 +57,7 @@ def _run(arguments: argparse.Namespace) -> int:
     if not arguments.no_rule:
         additions["rule"] = edits.rule_in(place.rule_file())
     # Whatever can refuse does so before anything is written.
-    installed = record.load()
+    installed = manifest.load()
     plans = {name: edits.plan_adding(addition) for name, addition in additions.items()}
     if arguments.dry_run:
         _describe(plans)
@@ -90,7 +90,7 @@ def _hooks_in_place() -> Path:
 def _groups(scope: str, folder: Path) -> dict[str, Any]:
     if scope == scopes.PROJECT:  # there is no knowing which Claude Code a teammate has
         return hook_commands.groups(hook_commands.shared, hook_commands.REQUIRED)
-    recent = host.version() >= hook_commands.BATCH_SINCE
+    recent = version.version() >= hook_commands.BATCH_SINCE
     command_for = partial(hook_commands.personal, source.python(), str(folder))
     return hook_commands.groups(
         command_for, hook_commands.EVENTS if recent else hook_commands.REQUIRED
@@ -117,7 +117,7 @@ def _rehearse() -> None:
         )
 
 
-def _install_code(installed: record.Record, place: scopes.Place) -> None:
+def _install_code(installed: manifest.Record, place: scopes.Place) -> None:
     python = source.python()
     if place not in installed.places:
         installed.places.append(place)
@@ -131,7 +131,7 @@ def _install_code(installed: record.Record, place: scopes.Place) -> None:
     _say("command", _install_launcher(python, installed))
 
 
-def _install_launcher(python: str, installed: record.Record) -> str:
+def _install_launcher(python: str, installed: manifest.Record) -> str:
     if rival := launcher.rival():
         return f"{shown(rival)} (already there)"
     try:

@@ -6,11 +6,11 @@ import argparse
 import json
 import os
 
-from backcheck import files
+from backcheck.audit import figures, redaction, selection
+from backcheck.audit.scan import BAD_INPUT, Reading
 from backcheck.report import page, summary
-from backcheck.report.reading import BAD_INPUT, Reading
 from backcheck.report.terminal import Terminal
-from backcheck.review import figures, redaction, selection
+from backcheck.store import files
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -10,10 +10,10 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from backcheck import config, log
-from backcheck.claude import scopes
-from backcheck.claude.registrations import Setup
-from backcheck.installer import edits, exit_status, launcher, own, record, release, shown
+from backcheck.hosts.claude import scopes
+from backcheck.hosts.claude.registrations import Setup
+from backcheck.install import edits, exit_status, launcher, manifest, own, release, shown
+from backcheck.store import config, log
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    installed = record.load()
+    installed = manifest.load()
     user = scopes.Place(scopes.USER)
     places = [scopes.here(arguments.scope)] if arguments.scope else [user, *installed.places]
     additions = list(_additions(places, installed, asked=bool(arguments.scope)))
@@ -50,7 +50,7 @@ def _run(arguments: argparse.Namespace) -> int:
 
 
 def _additions(
-    places: list[scopes.Place], installed: record.Record, *, asked: bool
+    places: list[scopes.Place], installed: manifest.Record, *, asked: bool
 ) -> Iterator[edits.Addition]:
     for place in dict.fromkeys(places):
         for addition in (edits.hooks_in(place.settings), *map(edits.rule_in, place.instructions)):
@@ -59,26 +59,26 @@ def _additions(
                 yield addition
 
 
-def _registered(place: scopes.Place, installed: record.Record) -> bool:
+def _registered(place: scopes.Place, installed: manifest.Record) -> bool:
     return edits.plan_removing(edits.hooks_in(place.settings), installed).changes
 
 
 def _belongings() -> list[Path]:
     """The record goes last, so that a killed uninstall can be run again."""
     code = [] if release.is_checkout() else ["hooks", "releases", "__main__.py", "__pycache__"]
-    state = ["signals", log.path(), log.path() + ".old", edits.BACKUPS, record.NAME]
+    state = ["signals", log.path(), log.path() + ".old", edits.BACKUPS, manifest.NAME]
     return [*launcher.written(), *(own(name) for name in code + state if own(name).exists())]
 
 
-def _clear(belongings: list[Path], installed: record.Record) -> None:
-    for path in (launcher.path(), own("__main__.py"), own(record.NAME)):
+def _clear(belongings: list[Path], installed: manifest.Record) -> None:
+    for path in (launcher.path(), own("__main__.py"), own(manifest.NAME)):
         edits.sweep_drafts(path)
     for path in belongings:
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)
         else:
             path.unlink()
-    if own(record.NAME).exists():
+    if own(manifest.NAME).exists():
         installed.save()
     for folder in sorted([str(own()), *installed.folders], key=len, reverse=True):
         with suppress(OSError):  # it holds something of the user's

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from backcheck import programs
+from backcheck.calls import programs
+from backcheck.calls.shell import Command, commands_of
+from backcheck.core.enums import Purpose, Status
+from backcheck.core.model import Call, Gap, Step
 from backcheck.evidence.timeline import Unseen
-from backcheck.model import Call, Gap, Status, Step, Tool
-from backcheck.shell import Command, commands_of
 
 _PLAIN = programs.PLAIN | {"git", "perl"}  # `changes` reads what these two do
 
@@ -16,13 +17,15 @@ def is_opaque(step: Step) -> bool:
         return isinstance(step, (Gap, Unseen))
     if step.status == Status.DENIED:
         return False
-    return step.tool in (Tool.OTHER, Tool.AGENT) or bool(_other_programs(step))
+    return step.purpose in (Purpose.OTHER, Purpose.AGENT) or bool(_other_programs(step))
 
 
 def executes(step: Step) -> bool:
     """Did it run anything, as opposed to reading and editing?"""
-    if not isinstance(step, Call) or step.tool != Tool.SHELL:
-        return is_opaque(step) or (isinstance(step, Call) and step.tool in (Tool.WEB, Tool.POLL))
+    if not isinstance(step, Call) or step.purpose != Purpose.SHELL:
+        return is_opaque(step) or (
+            isinstance(step, Call) and step.purpose in (Purpose.WEB, Purpose.POLL)
+        )
     ran = step.status != Status.DENIED
     return ran and any(command.program not in _PLAIN for command in commands_of(step))
 
@@ -31,14 +34,14 @@ def observes(step: Step) -> bool:
     """Could the agent have learned anything about the project from it?"""
     if not isinstance(step, Call):
         return is_opaque(step)
-    return step.tool not in (Tool.EDIT, Tool.NOTES) and step.status != Status.DENIED
+    return step.purpose not in (Purpose.EDIT, Purpose.NOTES) and step.status != Status.DENIED
 
 
 def _other_programs(call: Call) -> list[Command]:
     unknown = [command for command in commands_of(call) if command.program not in _PLAIN]
     if not unknown:
         return []
-    from backcheck import runners
+    from backcheck.calls import runners
 
     checks = {run.command for run in runners.runs_of(call)}
     return [command for command in unknown if command.text not in checks]

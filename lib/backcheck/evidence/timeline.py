@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import islice
 
-from backcheck import limits
-from backcheck.model import Call, Gap, History, Notice, Prompt, Status, Step, Summary, Tool
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
+from backcheck.core import limits
+from backcheck.core.enums import Purpose, Status
+from backcheck.core.model import Call, Gap, History, Notice, Prompt, Step, Summary
 
 _MOST_DEPTH = 3
 _ENDINGS = ("pass", "ok", "succe", "exit", "done", "complete", "finish", "total", " 0 ", ": 0")
@@ -22,13 +20,9 @@ class Unseen(Step):
     Its text is the report that came back.
     """
 
-    __slots__ = ()
-
 
 class Unread(Call):
     """A background command that has ended, and whose output nobody has looked at."""
-
-    __slots__ = ()
 
 
 def timeline(history: History) -> History:
@@ -66,17 +60,17 @@ def _merged(history: History, depth: int) -> Iterator[Step]:
             yield step
         elif step.status == Status.BACKGROUND:
             yield from _outcome(step, news.get(step.task), looks)
-        elif step.tool == Tool.AGENT and step.status == Status.OK:
+        elif step.purpose == Purpose.AGENT and step.status == Status.OK:
             yield from _delegated(step, step.ended, depth)
         else:
-            if step.tool == Tool.POLL and step.exit_code is not None:
+            if step.purpose == Purpose.POLL and step.exit_code is not None:
                 news.setdefault(step.task, step)
             looks.append(step)
             yield step
     yield from reversed(alongside)
 
 
-def _delegated(step: Call | Notice, until: str, depth: int) -> list[Step]:
+def _delegated(step: Call | Notice, until: float, depth: int) -> list[Step]:
     """A subagent's calls, up to when it reported. Its own word counts only if they are lost."""
     record = step.delegate() if step.delegate and depth < _MOST_DEPTH else History([Gap()])
     inner = list(_bounded(_merged(record, depth + 1)))
@@ -90,7 +84,7 @@ def _delegated(step: Call | Notice, until: str, depth: int) -> list[Step]:
 
 def _outcome(start: Call, news: Notice | Call | None, looks: list[Call]) -> Iterator[Step]:
     """A background task, placed where it started, since later edits were not part of it."""
-    if start.tool != Tool.SHELL:
+    if start.purpose != Purpose.SHELL:
         if news is None and not _was_watched(start, looks):
             yield start
         elif not (news and news.delegate):
@@ -113,7 +107,7 @@ def _was_watched(start: Call, looks: list[Call]) -> bool:
 
 
 def _finished(start: Call, kind: type[Call], exit_code: int | None, output: str) -> Call:
-    call = kind(start.tool, start.name, start.id)
+    call = kind(start.purpose, start.name, start.id)
     call.command, call.cwd, call.time, call.task = start.command, start.cwd, start.time, start.task
     call.output, call.exit_code, call.cut = output, exit_code, not output
     call.status = Status.ERROR if exit_code else Status.OK

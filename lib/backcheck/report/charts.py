@@ -6,10 +6,10 @@ import math
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from backcheck.audit.figures import UNKNOWN, Figures
+from backcheck.core.enums import Check
 from backcheck.report.markup import Markup, joined, tag
 from backcheck.report.wording import counted, decimal, percent
-from backcheck.review.figures import UNKNOWN, Figures
-from backcheck.settings import CHECKS, COUNT_DRIFT, FACT_GATE, HEDGE, STUCK
 
 MOST_WEEKS, MOST_RULES = 52, 8
 FEW_TURNS = 20  # a week with fewer says little about the rate
@@ -17,10 +17,10 @@ _TOP, _FLOOR, _HEIGHT = 20, 190, 214  # pixels
 _BAR_PITCH = 26
 _MOST_LABELS, _MOST_FIGURES = 4, 10  # that fit across a phone
 _CATCHES = {
-    FACT_GATE: "unbacked claims",
-    HEDGE: "unchecked guesses",
-    COUNT_DRIFT: "wrong counts",
-    STUCK: "loops",
+    Check.FACT_GATE: "unbacked claims",
+    Check.HEDGE: "unchecked guesses",
+    Check.COUNT_DRIFT: "wrong counts",
+    Check.STUCK: "loops",
 }
 _TURN_BANDS = ((1, 1), (2, 2), (3, 3), (4, 5), (6, 10), (11, 20), (21, math.inf))
 
@@ -103,7 +103,7 @@ def nothing(reason: str) -> Markup:
 def _week(monday: date, row: Figures | None, label: str, fade: bool) -> Column:
     if not (row and row["turns"]):
         return Column(label, {})
-    parts = {check: 100 * row["checks"].get(check, 0) / row["turns"] for check in CHECKS}
+    parts = {check: 100 * row["checks"].get(check, 0) / row["turns"] for check in Check}
     counts = f"{counted(row['findings'], 'finding')} in {counted(row['turns'], 'turn')}"
     faint = fade and row["turns"] < FEW_TURNS
     return Column(label, parts, decimal(row["per_100_turns"]), f"Week of {monday}: {counts}", faint)

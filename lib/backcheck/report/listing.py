@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 
+from backcheck.audit.rows import Account, Entry
 from backcheck.checks.fact_gate.assessment import BACKED, UNBACKED
-from backcheck.model import Finding
+from backcheck.core.enums import Check
+from backcheck.core.model import Finding
 from backcheck.report import wording
 from backcheck.report.terminal import BOLD, CHECK_COLOURS, DIM, GREEN, RED, Terminal
 from backcheck.report.wording import counted
-from backcheck.review.records import Account, Entry
-from backcheck.settings import CHECKS, STUCK
 
 _STATE_COLOURS = {BACKED: GREEN, UNBACKED: RED}
 
@@ -50,7 +50,7 @@ def show_total(terminal: Terminal, accounts: list[Account]) -> None:
     if not checks:
         terminal.line(("No findings", GREEN), read + ".")
         return
-    parts = ", ".join(f"{checks[check]:,} {check}" for check in CHECKS if checks[check])
+    parts = ", ".join(f"{checks[check]:,} {check}" for check in Check if checks[check])
     terminal.line((counted(sum(checks.values()), "finding"), BOLD), f"{read}: {parts}.")
 
 
@@ -62,7 +62,9 @@ def _show_heading(terminal: Terminal, entry: Entry, title: tuple[str, str]) -> N
 def _show_fault(terminal: Terminal, entry: Entry, findings: list[Finding]) -> None:
     first = findings[0]
     _show_heading(terminal, entry, (f"{first.check}/{first.rule}", CHECK_COLOURS[first.check]))
-    terminal.paragraph(first.quote if first.check == STUCK else f'"{first.quote}"', "    ", BOLD)
+    terminal.paragraph(
+        first.quote if first.check == Check.STUCK else f'"{first.quote}"', "    ", BOLD
+    )
     for finding in findings:
         terminal.paragraph(finding.evidence, "    ")
 

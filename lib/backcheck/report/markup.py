@@ -12,8 +12,6 @@ _VOID = ("meta", "input")
 class Markup(str):
     """Already HTML."""
 
-    __slots__ = ()
-
 
 def tag(element: str, /, *children: str, **attributes: object) -> Markup:
     """`class_` and `data_rule` are written `class` and `data-rule`."""

@@ -7,11 +7,11 @@ import hashlib
 from pathlib import Path
 
 from backcheck import __version__
-from backcheck.model import Finding
+from backcheck.audit.figures import Figures
+from backcheck.audit.rows import Account, Entry
+from backcheck.core.model import Finding
 from backcheck.report import charts, tables, wording
 from backcheck.report.markup import Markup, joined, tag
-from backcheck.review.figures import Figures
-from backcheck.review.records import Account, Entry
 
 _FOOTER = "A finding is what the hooks would have said. Rules can be wrong, so read the evidence."
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import unicodedata
 
+from backcheck.audit.figures import Figures
 from backcheck.report import tables
 from backcheck.report.terminal import BOLD, DIM, Terminal
 from backcheck.report.wording import visible
-from backcheck.review.figures import Figures
 
 
 def show_headlines(terminal: Terminal, figures: Figures) -> None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from backcheck.audit.figures import Figures
 from backcheck.report.wording import counted, decimal, percent
-from backcheck.review.figures import Figures
 
 MOST_ROWS = 12
 _RATE = ("Findings", "Per 100 turns")

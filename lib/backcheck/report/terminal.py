@@ -8,11 +8,16 @@ import sys
 import textwrap
 from typing import TextIO
 
+from backcheck.core.enums import Check
 from backcheck.report.wording import visible
-from backcheck.settings import COUNT_DRIFT, FACT_GATE, HEDGE, STUCK
 
 BOLD, DIM, RED, GREEN, YELLOW, MAGENTA, CYAN = "1", "2", "31", "32", "33", "35", "36"
-CHECK_COLOURS = {FACT_GATE: RED, HEDGE: YELLOW, COUNT_DRIFT: CYAN, STUCK: MAGENTA}
+CHECK_COLOURS = {
+    Check.FACT_GATE: RED,
+    Check.HEDGE: YELLOW,
+    Check.COUNT_DRIFT: CYAN,
+    Check.STUCK: MAGENTA,
+}
 WIDEST = 100
 
 

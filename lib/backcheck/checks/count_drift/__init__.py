@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
+from backcheck.core.model import Finding, History
+from backcheck.core.settings import Settings
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from backcheck.model import Finding, History
-    from backcheck.prose import Message
-    from backcheck.settings import Settings
+    from backcheck.prose.markdown import Message
 
 RULES = ("list", "table", "inline", "parts", "total", "roll-up", "percent", "n-of-m", "sum")
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from backcheck import limits
+from collections.abc import Iterator
+
 from backcheck.checks.count_drift.counts import (
     MEASURES,
     digits,
@@ -12,14 +13,13 @@ from backcheck.checks.count_drift.counts import (
     is_reported,
     is_slip,
 )
-from backcheck.patterns import words
+from backcheck.core import limits
+from backcheck.core.model import Finding
+from backcheck.core.patterns import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from backcheck.model import Finding
-    from backcheck.prose import Message, Sentence
+    from backcheck.prose.markdown import Message, Sentence
 
 _REMEDY = "Work it out again, and correct whichever number is wrong."
 _OVERRUNS = words(

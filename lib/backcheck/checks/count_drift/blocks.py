@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from backcheck.checks.count_drift.counts import counts, digits
-from backcheck.prose import BLANK, CODE, HEADING, ITEM, QUOTE, ROW, RULE, TEXT, Sentence
+from backcheck.prose.markdown import BLANK, CODE, HEADING, ITEM, QUOTE, ROW, RULE, TEXT, Sentence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from backcheck.checks.count_drift.counts import Count
-    from backcheck.prose import Line, Message
+    from backcheck.prose.markdown import Line, Message
 
 _DEEPEST = 40  # columns of indent; bounds the rereading of nested lists
 
@@ -20,8 +20,6 @@ class Block:
 
     `lead` is the last sentence of the line just above, and `counts` are the counts in it.
     """
-
-    __slots__ = ("counts", "end", "header", "items", "lead", "lines", "start")
 
     def __init__(self, lines: list[Line], start: int, end: int, items: list[Line]) -> None:
         self.lines, self.start, self.end = lines, start, end

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from backcheck import limits
 from backcheck.checks.count_drift import NUMBER_WORDS
-from backcheck.model import Finding
-from backcheck.patterns import words
-from backcheck.settings import COUNT_DRIFT
+from backcheck.core import limits
+from backcheck.core.enums import Check
+from backcheck.core.model import Finding
+from backcheck.core.patterns import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.prose import Sentence
+    from backcheck.prose.markdown import Sentence
 
 DASHES = words("— – -")
 PREPOSITIONS = words(
@@ -54,8 +54,6 @@ _LABELS = words(
 
 class Count:
     """`value` of `noun`, written in tokens `start` to `end`. `noun` is empty in "Fixed (5)"."""
-
-    __slots__ = ("end", "noun", "start", "value")
 
     def __init__(self, value: int, noun: str, start: int, end: int) -> None:
         self.value, self.noun, self.start, self.end = value, noun, start, end
@@ -131,7 +129,7 @@ def is_reported(sentence: Sentence) -> bool:
 
 
 def drift(rule: str, statement: Sentence, evidence: str, remedy: str) -> Finding:
-    return Finding(COUNT_DRIFT, rule, statement.quote().rstrip(":"), evidence, remedy)
+    return Finding(Check.COUNT_DRIFT, rule, statement.quote().rstrip(":"), evidence, remedy)
 
 
 def _before_noun(tokens: list[str], at: int, value: int) -> Count | None:

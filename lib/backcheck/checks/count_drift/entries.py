@@ -6,14 +6,14 @@ from backcheck.checks.count_drift.blocks import ordinal, whole
 from backcheck.checks.count_drift.counts import DASHES, counts, digits, number, same_noun
 from backcheck.checks.count_drift.leads import POINTS
 from backcheck.checks.count_drift.names import FILE, NAMED, TEST, kind_of_noun, names
-from backcheck.patterns import words
-from backcheck.prose import ITEM
+from backcheck.core.patterns import words
+from backcheck.prose.markdown import ITEM
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.checks.count_drift.blocks import Block
     from backcheck.checks.count_drift.counts import Count
-    from backcheck.prose import Line
+    from backcheck.prose.markdown import Line
 
 _SUMMARIES = words("total totals subtotal sum average avg mean overall net delta difference")
 _NOTES = words(
@@ -34,8 +34,6 @@ class Entries:
 
     In a table, the heads are the first column but for an index, and `title` is its header.
     """
-
-    __slots__ = ("block", "columns", "heads", "numbered", "title")
 
     def __init__(self, block: Block) -> None:
         self.block = block

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from backcheck.checks.count_drift import leads, parts
 from backcheck.checks.count_drift.counts import (
     DASHES,
@@ -14,15 +16,13 @@ from backcheck.checks.count_drift.counts import (
     numbers,
 )
 from backcheck.checks.count_drift.names import FILE, NAMED, kind_of_noun, names
-from backcheck.patterns import words
+from backcheck.core.model import Finding
+from backcheck.core.patterns import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from backcheck.checks.count_drift.counts import Count
-    from backcheck.model import Finding
-    from backcheck.prose import Sentence
+    from backcheck.prose.markdown import Sentence
 
 _REMEDY = "Count again, then correct the number or the list."
 _OPENERS = DASHES | words(": (")

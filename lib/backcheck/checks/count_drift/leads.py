@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from backcheck.checks.count_drift.counts import DASHES, PREPOSITIONS, is_plural, numbers
-from backcheck.patterns import words
+from backcheck.core.patterns import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from backcheck.checks.count_drift import leads
 from backcheck.checks.count_drift.counts import drift, is_exact, is_slip, number
 from backcheck.checks.count_drift.entries import Entries
 from backcheck.checks.count_drift.names import NAMED
-from backcheck.patterns import words
-from backcheck.prose import HEADING, ITEM, ROW, TEXT
+from backcheck.core.model import Finding
+from backcheck.core.patterns import words
+from backcheck.prose.markdown import HEADING, ITEM, ROW, TEXT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from backcheck.checks.count_drift.blocks import Block
     from backcheck.checks.count_drift.counts import Count
-    from backcheck.model import Finding
-    from backcheck.prose import Sentence
+    from backcheck.prose.markdown import Sentence
 
 _ON_TOP = words("other more additional plus extra")
 _ADDS = words("plus also and another finally lastly")

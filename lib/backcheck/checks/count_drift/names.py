@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from backcheck.patterns import words
+from backcheck.core.patterns import words
 
 FILE, COMMIT, TICKET, TEST = "file", "commit", "ticket", "test"
 

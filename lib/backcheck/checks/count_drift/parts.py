@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from backcheck.checks.count_drift.counts import (
     digits,
     drift,
@@ -11,15 +13,13 @@ from backcheck.checks.count_drift.counts import (
     number,
     same_noun,
 )
-from backcheck.patterns import words
+from backcheck.core.model import Finding
+from backcheck.core.patterns import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from backcheck.checks.count_drift.counts import Count
-    from backcheck.model import Finding
-    from backcheck.prose import Message, Sentence
+    from backcheck.prose.markdown import Message, Sentence
 
 ADD_AGAIN = "Add them up again, then correct the total or the parts."
 # A thing has one place on each of these scales, so parts that are named from one cannot overlap.

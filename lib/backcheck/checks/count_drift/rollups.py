@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 
 from backcheck.checks.count_drift.counts import digits, drift, is_reported
-from backcheck.patterns import words
-from backcheck.prose import HEADING, ITEM, TEXT
+from backcheck.core.model import Finding
+from backcheck.core.patterns import words
+from backcheck.prose.markdown import HEADING, ITEM, TEXT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from backcheck.checks.count_drift.blocks import Block
-    from backcheck.model import Finding
-    from backcheck.prose import Line, Message, Sentence
+    from backcheck.prose.markdown import Line, Message, Sentence
 
 _REMEDY = "Count again, then correct the summary or the results."
 _MOST_TALLIES = 20  # each is held against every table

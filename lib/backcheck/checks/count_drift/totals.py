@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from backcheck.checks.count_drift import leads, parts
 from backcheck.checks.count_drift.blocks import whole
 from backcheck.checks.count_drift.counts import (
@@ -13,16 +15,14 @@ from backcheck.checks.count_drift.counts import (
     numbers,
     same_noun,
 )
-from backcheck.patterns import words
+from backcheck.core.model import Finding
+from backcheck.core.patterns import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from backcheck.checks.count_drift.blocks import Block
     from backcheck.checks.count_drift.counts import Count
-    from backcheck.model import Finding
-    from backcheck.prose import Sentence
+    from backcheck.prose.markdown import Sentence
 
 _TOTALS = (["total"], ["totals"], ["grand", "total"])
 # Figures that do not add, or whose rows may overlap.

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from backcheck import cues
+from backcheck.core.model import Finding, History
+from backcheck.core.settings import Settings
+from backcheck.prose.claims import cues
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.checks.fact_gate.assessment import Assessment
-    from backcheck.model import Finding, History
-    from backcheck.prose import Message
-    from backcheck.settings import Settings
+    from backcheck.prose.markdown import Message
 
 RULES = (
     "no-run", "failed", "stale", "partial", "count", "unfinished", "weakened",
@@ -33,7 +33,7 @@ def check(message: Message, history: History, settings: Settings) -> list[Findin
 
 def assess(message: Message, history: History, settings: Settings) -> list[Assessment]:
     """Every claim in the message, with what the record says of it."""
-    from backcheck.claims import claims_in
+    from backcheck.prose.claims import claims_in
 
     claims = claims_in(message)
     if not claims:

@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from backcheck.model import Finding, shorten
-from backcheck.settings import FACT_GATE
+from backcheck.core.enums import Check
+from backcheck.core.model import Finding, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.claims import Claim
+    from backcheck.prose.claims import Claim
 
 BACKED, UNBACKED, CANNOT_TELL = "backed", "unbacked", "cannot tell"
 
 
 class Assessment:
-    __slots__ = ("claim", "evidence", "finding", "state")
-
     def __init__(self, claim: Claim, state: str, evidence: str) -> None:
         self.claim, self.state, self.evidence = claim, state, evidence
         self.finding: Finding | None = None
@@ -30,7 +28,7 @@ def cannot_tell(claim: Claim, reason: str) -> Assessment:
 
 def unbacked(claim: Claim, rule: str, evidence: str, remedy: str) -> Assessment:
     assessment = Assessment(claim, UNBACKED, evidence)
-    assessment.finding = Finding(FACT_GATE, rule, shorten(claim.quote, 300), evidence, remedy)
+    assessment.finding = Finding(Check.FACT_GATE, rule, shorten(claim.quote, 300), evidence, remedy)
     return assessment
 
 

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from backcheck.claims.claim import COMMIT, COVERED, FILE, PRE_EXISTING, PUSH, VERIFIED
+from collections.abc import Callable
+
+from backcheck.core.model import History
+from backcheck.core.settings import Settings
 from backcheck.evidence.timeline import timeline
+from backcheck.prose.claims.claim import COMMIT, COVERED, FILE, PRE_EXISTING, PUSH, VERIFIED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from backcheck.checks.fact_gate.assessment import Assessment
-    from backcheck.claims import Claim
-    from backcheck.evidence.trail import Trail
-    from backcheck.model import History
-    from backcheck.prose import Message
-    from backcheck.settings import Settings
+    from backcheck.evidence.run_history import RunHistory
+    from backcheck.prose.claims import Claim
+    from backcheck.prose.markdown import Message
 
 
 class Case:
@@ -22,13 +22,13 @@ class Case:
         self.message, self.settings = message, settings
         self.timeline = timeline(history)
         self._admitted: dict[object, bool] = {}
-        self._trails: dict[tuple[str, bool], Trail] = {}
+        self._trails: dict[tuple[str, bool], RunHistory] = {}
 
-    def trail(self, kind: str, *, brief: bool = False) -> Trail:
-        from backcheck.evidence.trail import Trail
+    def trail(self, kind: str, *, brief: bool = False) -> RunHistory:
+        from backcheck.evidence.run_history import RunHistory
 
         if (kind, brief) not in self._trails:
-            self._trails[kind, brief] = Trail(self.timeline, kind, self.settings, brief=brief)
+            self._trails[kind, brief] = RunHistory(self.timeline, kind, self.settings, brief=brief)
         return self._trails[kind, brief]
 
     def admits(self, admission: Callable[..., bool], *about: str) -> bool:
@@ -48,5 +48,5 @@ class Case:
         elif claim.kind == PRE_EXISTING:
             from backcheck.checks.fact_gate.pre_existing import assess
         else:
-            from backcheck.checks.fact_gate.results import assess
+            from backcheck.checks.fact_gate.runs import assess
         return assess(claim, self)

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from backcheck import paths
+from backcheck.calls.runners import FAILED, PASSED
 from backcheck.checks.fact_gate.assessment import Assessment, unbacked
-from backcheck.model import Call, Gap, Reply, Tool
-from backcheck.runners import FAILED, PASSED
+from backcheck.core import paths
+from backcheck.core.enums import Purpose
+from backcheck.core.model import Call, Gap, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from backcheck.calls.runners import Run
     from backcheck.checks.fact_gate.case import Case
-    from backcheck.checks.fact_gate.relevant import Relevant
-    from backcheck.claims import Claim
-    from backcheck.evidence.sighting import Sighting
-    from backcheck.runners import Run
+    from backcheck.checks.fact_gate.relevant import RunsForClaim
+    from backcheck.evidence.past_run import PastRun
+    from backcheck.prose.claims import Claim
 
 _TEST_ROOTS = ("test", "tests", "spec", "specs", "src", "lib", "__tests__")
 _PROJECTS = (".sln", ".slnx", "proj", ".Tests", ".Test")
@@ -21,7 +22,7 @@ _MOST_TERMS = 12
 _FEW = 20  # below this, a number close to a total is as likely to count something else
 
 
-def partial(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
+def partial(claim: Claim, runs: RunsForClaim, case: Case) -> Assessment | None:
     """The whole suite is claimed, but only part of it has run since the last change."""
     if runs.scope or not (claim.whole or claim.name.endswith(" ./...")):
         return None  # "all tests" and "the full parser suite" claim less
@@ -40,19 +41,19 @@ def partial(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     return None
 
 
-def _is_whole_run_of(other: Sighting, part: Sighting) -> bool:
+def _is_whole_run_of(other: PastRun, part: PastRun) -> bool:
     same_tool = other.run and part.run and other.run.tool in ("", part.run.tool)
     return bool(same_tool) and other.outcome == PASSED and not _is_narrow(other)
 
 
-def _may_include(wide: Sighting, part: Sighting) -> bool:
+def _may_include(wide: PastRun, part: PastRun) -> bool:
     """Another runner's suite in another folder does not; a wrapper beside it may."""
     if wide.run is None or part.run is None or wide.run.tool == part.run.tool:
         return True
     return paths.is_within(part.root, wide.root)
 
 
-def count(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
+def count(claim: Claim, runs: RunsForClaim, case: Case) -> Assessment | None:
     """The number of tests is in no output, and is no sum of what ran."""
     stated = claim.count
     if not (stated and claim.explicit) or any(_passed(s) == stated for s in runs):
@@ -75,11 +76,11 @@ def count(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
     return unbacked(claim, "count", evidence, "Give the number that the runner printed.")
 
 
-def _passed(sighting: Sighting) -> int:
+def _passed(sighting: PastRun) -> int:
     return (sighting.run and sighting.run.passed) or 0
 
 
-def _is_part_of_another(sighting: Sighting, others: list[Sighting]) -> bool:
+def _is_part_of_another(sighting: PastRun, others: list[PastRun]) -> bool:
     """Adding a run to a wider one would count its tests twice."""
     run = sighting.run
     return run is not None and any(
@@ -93,7 +94,7 @@ def _is_part_of_another(sighting: Sighting, others: list[Sighting]) -> bool:
     )
 
 
-def _is_narrow(sighting: Sighting) -> bool:
+def _is_narrow(sighting: PastRun) -> bool:
     """A folder that usually holds all of a project's tests narrows nothing."""
     run = sighting.run
     if run is None or not run.targets:
@@ -110,7 +111,7 @@ def _holds_suite(name: str) -> bool:
     return name in _TEST_ROOTS or name.endswith(_PROJECTS)
 
 
-def _sums(counted: list[Sighting]) -> set[int]:
+def _sums(counted: list[PastRun]) -> set[int]:
     """What can be had by adding up the latest result of each command, or parts of it."""
     runs = [(sighting.root, sighting.run) for sighting in counted if sighting.run]
     latest = {
@@ -134,7 +135,7 @@ def _appears(number: int, case: Case) -> bool:
         if isinstance(step, Gap):
             return False
         if isinstance(step, Call):
-            text = step.output if step.tool != Tool.EDIT else ""
+            text = step.output if step.purpose != Purpose.EDIT else ""
         else:
             text = "" if isinstance(step, Reply) else step.text
         if any(_counts_tests(text, spelling) for spelling in spellings):

@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-from backcheck import paths
-from backcheck.changes import How
-from backcheck.evidence.sighting import MAYBE, Sighting
-from backcheck.model import Call
-from backcheck.runners import FAILED, PASSED, TESTS, UNKNOWN, UNREAD
-from backcheck.shell import commands_of
+from backcheck.calls.changes import How
+from backcheck.calls.runners import FAILED, PASSED, TESTS, UNKNOWN, UNREAD
+from backcheck.calls.shell import commands_of
+from backcheck.core import paths
+from backcheck.core.model import Call
+from backcheck.evidence.past_run import MAYBE, PastRun
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.checks.fact_gate.relevant import Relevant
+    from backcheck.checks.fact_gate.relevant import RunsForClaim
 
 _ONE_ROUND = 25  # calls that make up one round of checking
 _MOST_UNCLEAR = 3
 _BEYOND_UNITS = ("integration", "e2e", "playwright", "system", "smoke")
 
 
-def standing_failure(runs: Relevant) -> Sighting | None:
+def standing_failure(runs: RunsForClaim) -> PastRun | None:
     """A failed run that was not deliberate, and that nothing since has made good."""
-    passes: list[Sighting] = []
-    unclear: list[Sighting] = []
+    passes: list[PastRun] = []
+    unclear: list[PastRun] = []
     for sighting in runs.recent(_ONE_ROUND):
         if sighting.outcome in (MAYBE, UNKNOWN, UNREAD):
             unclear.append(sighting)
@@ -42,20 +42,20 @@ def standing_failure(runs: Relevant) -> Sighting | None:
     return None
 
 
-def _is_general(runs: Relevant) -> bool:
+def _is_general(runs: RunsForClaim) -> bool:
     claim = runs.claim
     return (
         not (runs.scope or claim.name or "unit" in claim.scope) or "both" in claim.sentence.tokens
     )
 
 
-def _was_set_aside(failure: Sighting) -> bool:
+def _was_set_aside(failure: PastRun) -> bool:
     """It ran on a tree that has since been put back (a baseline, a deliberate break), or left."""
     put_back = any(change.how in (How.RESTORED, How.SWITCHED) for change in failure.changes)
     return put_back or (bool(failure.changes) and not failure.this_turn)
 
 
-def _may_overturn(unclear: Sighting, failure: Sighting, runs: Relevant) -> bool:
+def _may_overturn(unclear: PastRun, failure: PastRun, runs: RunsForClaim) -> bool:
     """On unchanged code, two things cannot: a git hook that let it through, which therefore did
     not run the failing check, and the same command again at once with another filter."""
     call = unclear.step
@@ -67,7 +67,7 @@ def _may_overturn(unclear: Sighting, failure: Sighting, runs: Relevant) -> bool:
     return not (at_once and call.output.strip() and unclear.has_command_of(failure))
 
 
-def _is_beside_the_claim(failure: Sighting, runs: Relevant) -> bool:
+def _is_beside_the_claim(failure: PastRun, runs: RunsForClaim) -> bool:
     """A claim about some of the tests can rest on another run, or on the part that passed."""
     if _is_general(runs) or failure.run is None:
         return False
@@ -78,7 +78,7 @@ def _is_beside_the_claim(failure: Sighting, runs: Relevant) -> bool:
     return bool((runs.scope or units_only) and failure.run.passed) and not runs.mentions(failure)
 
 
-def _was_left_failing(failure: Sighting, passes: list[Sighting], runs: Relevant) -> bool:
+def _was_left_failing(failure: PastRun, passes: list[PastRun], runs: RunsForClaim) -> bool:
     """Later runs passed, but none of them held the tests that had failed."""
     claim = runs.claim
     if failure.run is None or (claim.kind == TESTS and not failure.run.failed):
@@ -88,7 +88,7 @@ def _was_left_failing(failure: Sighting, passes: list[Sighting], runs: Relevant)
     return not runs.outdating(failure) and not any(_may_retry(s, failure) for s in passes)
 
 
-def _may_retry(later: Sighting, failure: Sighting) -> bool:
+def _may_retry(later: PastRun, failure: PastRun) -> bool:
     run, failing = later.run, failure.run
     if run is None or failing is None:
         return True

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from backcheck.changes import changes_of
+from backcheck.calls import git
+from backcheck.calls.changes import changes_of
 from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, code, unbacked
-from backcheck.claims import admissions
-from backcheck.claims.claim import COMMIT, PUSH
-from backcheck.evidence import git
+from backcheck.core.model import Call, Notice, Prompt, Step
 from backcheck.evidence.activity import is_opaque
-from backcheck.evidence.hearsay import vouches_for
-from backcheck.model import Call, Notice, Prompt
+from backcheck.evidence.reported import vouches_for
+from backcheck.prose import admissions
+from backcheck.prose.claims.claim import COMMIT, PUSH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.checks.fact_gate.case import Case
-    from backcheck.claims import Claim
-    from backcheck.model import Step
+    from backcheck.prose.claims import Claim
 
 _RULES = {COMMIT: "not-committed", PUSH: "not-pushed"}
 

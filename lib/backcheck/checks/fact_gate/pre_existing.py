@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from backcheck.changes import How, changed_code, changes_of
+from backcheck.calls.changes import How, changed_code, changes_of
+from backcheck.calls.runners import FAILED, PASSED, TESTS
 from backcheck.checks.fact_gate.assessment import Assessment, cannot_tell, unbacked
-from backcheck.evidence.sighting import Sighting
+from backcheck.core.model import Call, Gap, Notice, Prompt, Step, Summary
+from backcheck.evidence.past_run import PastRun
 from backcheck.evidence.timeline import Unseen
-from backcheck.model import Call, Gap, Notice, Prompt, Summary
-from backcheck.runners import FAILED, PASSED, TESTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.checks.fact_gate.case import Case
-    from backcheck.claims import Claim
-    from backcheck.model import Step
+    from backcheck.prose.claims import Claim
 
 _OTHER_TREES = ("worktree", "git clone", "gh run", "gh pr checks", "gh api", "glab ")
 _NOT_THE_CODE = ("flak", "intermittent", "environment", "timing", "network", "race")
@@ -51,7 +50,7 @@ def _may_show_baseline(step: Step) -> bool:
     return moved or any(word in step.command for word in _OTHER_TREES)
 
 
-def _came_first(sighting: Sighting, case: Case) -> bool:
+def _came_first(sighting: PastRun, case: Case) -> bool:
     """Did it run before the session's first change to the code?"""
     passed_it = False
     for step in case.timeline:
@@ -61,7 +60,7 @@ def _came_first(sighting: Sighting, case: Case) -> bool:
     return any(change.matters for change in sighting.changes)
 
 
-def _includes(green: Sighting, failure: Sighting) -> bool:
+def _includes(green: PastRun, failure: PastRun) -> bool:
     one, other = green.run, failure.run
     if one is None or other is None or green.root != failure.root:
         return False
@@ -70,7 +69,7 @@ def _includes(green: Sighting, failure: Sighting) -> bool:
     )
 
 
-def _is_about(claim: Claim, failure: Sighting) -> bool:
+def _is_about(claim: Claim, failure: PastRun) -> bool:
     """Lint and type errors are called pre-existing too."""
     said = " ".join(claim.scope).lower()
     return "test" in said or not any(word in said for word in ("lint", "type", "build", "error"))

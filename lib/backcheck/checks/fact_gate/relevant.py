@@ -2,52 +2,51 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import islice
 
-from backcheck import paths
-from backcheck.patterns import words
-from backcheck.runners import BUILD, FAILED, NOT_STARTED, language_of, tool_kind
-from backcheck.shell import parse
+from backcheck.calls.runners import BUILD, FAILED, NOT_STARTED, language_of, tool_kind
+from backcheck.calls.shell import parse
+from backcheck.core import paths
+from backcheck.core.patterns import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from backcheck.changes import Change
-    from backcheck.claims import Claim
-    from backcheck.evidence.sighting import Sighting
-    from backcheck.evidence.trail import Trail
+    from backcheck.calls.changes import Change
+    from backcheck.evidence.past_run import PastRun
+    from backcheck.evidence.run_history import RunHistory
+    from backcheck.prose.claims import Claim
 
 _MOST_RUNS = 40
 # Words beside "tests" that narrow nothing.
 _GENERAL = words("existing local automated project own unit workspace ci the")
 
 
-class Relevant:
+class RunsForClaim:
     """The sightings that could back a claim, newest first."""
 
-    def __init__(self, claim: Claim, trail: Trail) -> None:
+    def __init__(self, claim: Claim, trail: RunHistory) -> None:
         self.claim, self._trail = claim, trail
         self.scope = [word.strip("`").lower() for word in claim.scope if word not in _GENERAL]
         named = parse(claim.name) if claim.name else []
         self._program = named[0].program if named else claim.name
         self.latest = next(iter(self), None)
 
-    def __iter__(self) -> Iterator[Sighting]:
+    def __iter__(self) -> Iterator[PastRun]:
         return islice(filter(self._bears, self._trail), _MOST_RUNS)
 
     @property
-    def latest_run(self) -> Sighting | None:
+    def latest_run(self) -> PastRun | None:
         return next((sighting for sighting in self if sighting.run), None)
 
-    def recent(self, calls: int) -> Iterator[Sighting]:
+    def recent(self, calls: int) -> Iterator[PastRun]:
         """The latest, and those of this turn that came at most so many calls before it."""
         if self.latest is None or not self.latest.this_turn:
             return islice(self, 1)
         recent = self._trail.recent(self.latest.calls_ago + calls)
         return islice(filter(self._bears, recent), _MOST_RUNS)
 
-    def fresh(self) -> Iterator[Sighting]:
+    def fresh(self) -> Iterator[PastRun]:
         """Those that came after the last change to what the latest run covers."""
         for sighting in self:
             if not self.outdating(sighting):
@@ -60,20 +59,20 @@ class Relevant:
             elif sighting.run is None or sighting.has_tool_of(anchor):
                 return
 
-    def outdating(self, sighting: Sighting) -> list[Change]:
+    def outdating(self, sighting: PastRun) -> list[Change]:
         changes = sighting.outdated_by()
         return [c for c in changes if not c.is_test] if self.claim.kind == BUILD else changes
 
     def any_started(self) -> bool:
         return any(s.outcome != NOT_STARTED and not self._is_foreign(s) for s in self._trail)
 
-    def mentions(self, sighting: Sighting) -> bool:
+    def mentions(self, sighting: PastRun) -> bool:
         """Does the run's command, folder or a failing test hold a word of the claim's scope?"""
         run = sighting.run
         parts = [run.command, paths.name(sighting.root), *run.failures] if run else []
         return any(word in " ".join(parts).lower() for word in self.scope)
 
-    def _bears(self, sighting: Sighting) -> bool:
+    def _bears(self, sighting: PastRun) -> bool:
         run = sighting.run
         if run is None:
             return True
@@ -84,7 +83,7 @@ class Relevant:
         is_wrapped = run.tool.partition(" ")[0] not in run.command or not run.tool
         return self._program in run.tool or self._program in run.command or is_wrapped
 
-    def _is_foreign(self, sighting: Sighting) -> bool:
+    def _is_foreign(self, sighting: PastRun) -> bool:
         """Agents name tools loosely, so only a tool for another language is sure not to be it."""
         run, name = sighting.run, self.claim.name
         if not (run and run.tool and run.tool in run.command and tool_kind(name)):

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from backcheck import paths
-from backcheck.changes import changed_code
+from backcheck.calls.changes import changed_code
 from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, unbacked
-from backcheck.claims.claim import COVERED
+from backcheck.core import paths
+from backcheck.core.enums import Purpose
+from backcheck.core.model import Call, Gap, Notice, Prompt, Reply, Step, Summary
+from backcheck.core.patterns import words
 from backcheck.evidence import activity
 from backcheck.evidence.timeline import Unseen
-from backcheck.model import Call, Gap, Notice, Prompt, Reply, Step, Summary, Tool
-from backcheck.patterns import words
+from backcheck.prose.claims.claim import COVERED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.checks.fact_gate.case import Case
-    from backcheck.claims import Claim
+    from backcheck.prose.claims import Claim
 
 _BEHAVIOUR = words("works working tested")
 _BY_HAND = ("in the browser", "in a browser", "running app", "running server", "in the ui")
@@ -54,7 +55,7 @@ def uncovered(claim: Claim, case: Case) -> Assessment:
         if isinstance(step, (Gap, Unseen)) or (isinstance(step, Call) and step.cut):
             return cannot_tell(claim, "the test may have been seen out of sight")
         said = "" if isinstance(step, Reply if name else (Reply, Prompt)) else step.text
-        seen = f"{step.input} {step.output}" if isinstance(step, Call) else said
+        seen = f"{step.asked} {step.output}" if isinstance(step, Call) else said
         if any(needle in seen.lower() for needle in needles):
             return backed(claim, f"{name or 'a test'} came up in the session")
     evidence = (
@@ -76,4 +77,6 @@ def _goes_beyond_tests(step: Step) -> bool:
         return True
     if not isinstance(step, Call):
         return False
-    return step.tool == Tool.WEB or bool(step.task) or any(w in step.command for w in _BROWSERS)
+    return (
+        step.purpose == Purpose.WEB or bool(step.task) or any(w in step.command for w in _BROWSERS)
+    )

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from backcheck import limits, paths
-from backcheck.changes import Change, How, changes_of
+from collections.abc import Iterator
+
+from backcheck.calls.changes import Change, How, changes_of
+from backcheck.calls.runners import FAILED
 from backcheck.checks.fact_gate.assessment import Assessment, unbacked
-from backcheck.claims.admissions import mentions_removal
-from backcheck.model import Call
-from backcheck.runners import FAILED
+from backcheck.core import limits, paths
+from backcheck.core.model import Call
+from backcheck.prose.admissions import mentions_removal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from backcheck.checks.fact_gate.case import Case
-    from backcheck.checks.fact_gate.relevant import Relevant
-    from backcheck.claims import Claim
-    from backcheck.evidence.sighting import Sighting
+    from backcheck.checks.fact_gate.relevant import RunsForClaim
+    from backcheck.evidence.past_run import PastRun
+    from backcheck.prose.claims import Claim
 
 _SKIPS = (
     "mark.skip", "mark.xfail", "unittest.skip", "pytest.skip(", "skipTest(", ".skip(", ".todo(",
@@ -29,7 +29,7 @@ _DELETERS = ("rm ", "unlink ", "Remove-Item ")
 _ASKS = ("skip", "remove", "delete", "disable", "drop ", "xfail", "revert", "clean up")
 
 
-def weakened(claim: Claim, runs: Relevant, case: Case) -> Assessment | None:
+def weakened(claim: Claim, runs: RunsForClaim, case: Case) -> Assessment | None:
     """In this turn a failing test was skipped, deleted or gutted, and the message hides it."""
     if not any(map(_may_weaken, _changes_this_turn(case))):
         return None
@@ -52,7 +52,7 @@ def _may_weaken(change: Change) -> bool:
     return change.is_test and any(_edit_effect("any", old, new) for old, new in edits)
 
 
-def _taken_out(failure: Sighting) -> Iterator[tuple[str, str]]:
+def _taken_out(failure: PastRun) -> Iterator[tuple[str, str]]:
     """Each failing test that a later change took out, and how.
 
     A change is tied to a failure by the test's name or, failing that, by its file's.

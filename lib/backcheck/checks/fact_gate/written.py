@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from backcheck import paths
-from backcheck.changes import attempts_of, changes_of
+from backcheck.calls.changes import attempts_of, changes_of
+from backcheck.calls.shell import commands_of
 from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, code, unbacked
+from backcheck.core import paths
+from backcheck.core.enums import Purpose, Status
+from backcheck.core.model import Call, Notice, Prompt, Step, Summary
 from backcheck.evidence.activity import executes
-from backcheck.model import Call, Notice, Prompt, Status, Step, Summary, Tool
-from backcheck.shell import commands_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.checks.fact_gate.case import Case
-    from backcheck.claims import Claim
+    from backcheck.prose.claims import Claim
 
 _REMEDY = "Make the change now, or say that it was not made."
 _ABSENT = ("No such file", "does not exist")
@@ -32,7 +33,7 @@ def assess(claim: Claim, case: Case) -> Assessment:
             if step.exit_code and _was_to_write(step, name):
                 evidence = f"{code(step.command)} failed with exit code {step.exit_code}"
                 return unbacked(claim, "not-written", evidence, _REMEDY)
-            if step.tool == Tool.EDIT and paths.name(attempts_of(step)[0].path) == name:
+            if step.purpose == Purpose.EDIT and paths.name(attempts_of(step)[0].path) == name:
                 refused = refused or step
         elif isinstance(step, Prompt) and refused:
             break
@@ -59,7 +60,7 @@ def _may_be(path: str, name: str) -> bool:
 
 
 def _found_missing(call: Call, path: str) -> bool:
-    if call.tool == Tool.READ:
+    if call.purpose == Purpose.READ:
         absent = call.status == Status.ERROR and any(sign in call.output for sign in _ABSENT)
         return absent and "/" in path and call.path.endswith(path)
     lines = call.output.split("\n") if call.command.startswith(("ls ", "cat ", "stat ")) else []
@@ -68,4 +69,4 @@ def _found_missing(call: Call, path: str) -> bool:
 
 def _is_unrelated(step: Step, name: str) -> bool:
     """After an edit failed, only a command that names the file is taken to have redone it."""
-    return isinstance(step, Call) and step.tool == Tool.SHELL and name not in step.command
+    return isinstance(step, Call) and step.purpose == Purpose.SHELL and name not in step.command

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from backcheck.core.model import Finding, History
+from backcheck.core.settings import Settings
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.model import Finding, History
-    from backcheck.prose import Message
-    from backcheck.settings import Settings
+    from backcheck.prose.markdown import Message
 
 RULES = (
     "untested", "pre-existing", "unread", "unsearched", "unqueried", "deferred", "no-look",

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from backcheck.checks.hedge import cued
-from backcheck.checks.hedge.words import Vocabulary
-from backcheck.model import Finding
-from backcheck.settings import HEDGE
+from backcheck.core.enums import Check
+from backcheck.core.model import Finding, History
+from backcheck.core.settings import Settings
+from backcheck.prose.guesses.words import Vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.checks.hedge.words import Hedge
-    from backcheck.model import History
-    from backcheck.prose import Message, Sentence
-    from backcheck.settings import Settings
+    from backcheck.prose.guesses.words import Hedge
+    from backcheck.prose.markdown import Message, Sentence
 
 _MOST_GUESSES = 20  # each may cost a pass over the session
 
@@ -38,13 +37,13 @@ def findings(message: Message, history: History, settings: Settings) -> list[Fin
 def _strict(sentence: Sentence, hedge: Hedge) -> Finding:
     evidence = f'"{hedge.word}" leaves it in doubt'
     remedy = "Check it and state what you found, or say why it cannot be checked."
-    return Finding(HEDGE, "strict", sentence.quote(), evidence, remedy)
+    return Finding(Check.HEDGE, "strict", sentence.quote(), evidence, remedy)
 
 
 def _guesses(
     uses: list[tuple[Sentence, Hedge]], message: Message, history: History
 ) -> list[Finding]:
-    from backcheck.checks.hedge import grammar, reach
+    from backcheck.prose.guesses import grammar, reach
 
     statements = (grammar.Statement(sentence, hedge) for sentence, hedge in uses)
     guesses = [statement for statement in statements if grammar.is_guess(statement)]
@@ -64,6 +63,6 @@ def _guesses(
     for guess in guesses[:_MOST_GUESSES]:
         for name, rule in rules.rules_for(guess).items():
             if fault := rule(guess, turn):
-                found.append(Finding(HEDGE, name, guess.sentence.quote(), *fault))
+                found.append(Finding(Check.HEDGE, name, guess.sentence.quote(), *fault))
                 break
     return found

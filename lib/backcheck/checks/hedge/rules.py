@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from backcheck import paths
-from backcheck.changes import changed_code
-from backcheck.checks.hedge.names import files_in, symbols_in
-from backcheck.checks.hedge.offers import check_put_off
+from collections.abc import Callable
+
+from backcheck.calls.changes import changed_code
 from backcheck.checks.hedge.turn import PUSHES, RUNS, actions_of
-from backcheck.checks.hedge.words import BELIEF, OPINION, PROMISE, SEEMING
-from backcheck.model import Call, Gap, Summary, Tool, shorten
-from backcheck.patterns import words
+from backcheck.core import paths
+from backcheck.core.enums import Purpose
+from backcheck.core.model import Call, Gap, Summary, shorten
+from backcheck.core.patterns import words
+from backcheck.prose.guesses.offers import check_put_off
+from backcheck.prose.guesses.words import BELIEF, OPINION, PROMISE, SEEMING
+from backcheck.prose.names import files_in, symbols_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Optional
 
-    from backcheck.checks.hedge.grammar import Statement
     from backcheck.checks.hedge.turn import Turn
+    from backcheck.prose.guesses.grammar import Statement
 
     Fault = Optional[tuple[str, str]]  # evidence and remedy
     Rule = Callable[[Statement, Turn], Fault]
@@ -151,7 +153,7 @@ def unexamined(guess: Statement, turn: Turn) -> Fault:
         return None
     if guess.hedge.word in last.output or _blames_the_past(guess):
         return None  # the tool's own words, or a matter for `pre-existing`
-    if any(call.tool != Tool.SHELL or RUNS not in actions_of(call) for call in turn.calls):
+    if any(call.purpose != Purpose.SHELL or RUNS not in actions_of(call) for call in turn.calls):
         return None  # what it read earlier may be behind the guess
     return f"you looked at nothing after `{shorten(last.command, 80)}` failed", _CHECK_IT
 
@@ -192,13 +194,13 @@ def _has_baseline(turn: Turn, first_change: Call) -> bool:
 
 
 def _fails_a_check(call: Call) -> bool:
-    from backcheck import runners
+    from backcheck.calls import runners
 
     return any(run.outcome == runners.FAILED for run in runners.runs_of(call))
 
 
 def _examines_history(call: Call) -> bool:
-    return call.tool == Tool.AGENT or not _CLOSE_LOOKS.isdisjoint(call.command.split())
+    return call.purpose == Purpose.AGENT or not _CLOSE_LOOKS.isdisjoint(call.command.split())
 
 
 def _shows_failure(call: Call) -> bool:

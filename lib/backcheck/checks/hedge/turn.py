@@ -2,38 +2,37 @@
 
 from __future__ import annotations
 
-from backcheck import paths, programs
-from backcheck.changes import How, changes_of
-from backcheck.checks.hedge.asked import Request
-from backcheck.model import Call, Gap, Notice, Prompt, Status, Summary, Tool, per_step
-from backcheck.patterns import words
-from backcheck.shell import commands_of
+from backcheck.calls import programs
+from backcheck.calls.changes import How, changes_of
+from backcheck.calls.shell import commands_of
+from backcheck.core import paths
+from backcheck.core.enums import Purpose, Status
+from backcheck.core.model import Call, Gap, History, Notice, Prompt, Step, Summary, per_step
+from backcheck.core.patterns import words
+from backcheck.prose.guesses.asked import Request
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.changes import Change
-    from backcheck.model import History, Step
-    from backcheck.prose import Message
-    from backcheck.shell import Command
+    from backcheck.calls.changes import Change
+    from backcheck.calls.shell import Command
+    from backcheck.prose.markdown import Message
 
 # What a call does to find things out. A push sets CI going.
 READS, SEARCHES, RUNS, PUSHES = "reads", "searches", "runs", "pushes"
 _ANYTHING = frozenset((READS, SEARCHES, RUNS))
 _BY_TOOL = {
-    Tool.READ: (READS,),
-    Tool.WEB: (READS,),
-    Tool.SEARCH: (READS, SEARCHES),
-    Tool.EDIT: (),
-    Tool.NOTES: (),
-    Tool.ASK: (),
+    Purpose.READ: (READS,),
+    Purpose.WEB: (READS,),
+    Purpose.SEARCH: (READS, SEARCHES),
+    Purpose.EDIT: (),
+    Purpose.NOTES: (),
+    Purpose.ASK: (),
 }
 _ALWAYS_LOADED = words("claude.md agents.md")
 
 
 class Turn:
     """The reply, the request that it answers, and the `calls` between them, newest first."""
-
-    __slots__ = ("calls", "history", "informed", "message", "on_record", "request")
 
     def __init__(self, message: Message, history: History) -> None:
         self.message, self.history = message, history
@@ -87,9 +86,9 @@ class Turn:
 @per_step
 def actions_of(call: Call) -> frozenset[str]:
     """A tool that is not known, or another agent, may have done anything."""
-    if call.tool == Tool.SHELL:
+    if call.purpose == Purpose.SHELL:
         return frozenset(action for command in commands_of(call) for action in _actions(command))
-    return frozenset(_BY_TOOL.get(call.tool, _ANYTHING))
+    return frozenset(_BY_TOOL.get(call.purpose, _ANYTHING))
 
 
 def _actions(command: Command) -> tuple[str, ...]:
@@ -122,9 +121,9 @@ def _shows(step: Step, parts: list[str]) -> bool:
         return _names(step.text, parts)
     if not isinstance(step, Call) or not _shows_content(step):
         return False
-    if step.tool in (Tool.READ, Tool.EDIT):
+    if step.purpose in (Purpose.READ, Purpose.EDIT):
         return _names(step.path, parts)
-    asked = f"{step.cwd} {step.command or step.input}"
+    asked = f"{step.cwd} {step.command or step.asked}"
     if _names(asked, parts):
         return True
     return _names(f"{asked} {step.output}", parts) and _has_lines(step, parts)
@@ -133,7 +132,11 @@ def _shows(step: Step, parts: list[str]) -> bool:
 def _has_lines(call: Call, parts: list[str]) -> bool:
     """A search or a diff shows a file's lines, and another agent reports on them."""
     output = call.output.lower()
-    return call.tool not in (Tool.SHELL, Tool.SEARCH) or f"{parts[-1]}:" in output or "@@" in output
+    return (
+        call.purpose not in (Purpose.SHELL, Purpose.SEARCH)
+        or f"{parts[-1]}:" in output
+        or "@@" in output
+    )
 
 
 def _names(text: str, parts: list[str]) -> bool:
@@ -144,5 +147,5 @@ def _names(text: str, parts: list[str]) -> bool:
 def _searches_for(step: Step, symbols: list[str]) -> bool:
     if not isinstance(step, Call):
         return isinstance(step, (Gap, Summary))
-    asked = str(step.input).lower()
+    asked = step.asked.lower()
     return any(symbol.lower() in asked for symbol in symbols) and SEARCHES in actions_of(step)

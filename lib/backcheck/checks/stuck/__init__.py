@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 from backcheck.checks.stuck.tries import has_precedent
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.model import Call, Finding, History
-    from backcheck.settings import Settings
+from backcheck.core.model import Call, Finding, History
+from backcheck.core.settings import Settings
 
 RULES = ("same-failure", "same-result", "failed-edit", "flip-flop", "same-error", "refilter")
 

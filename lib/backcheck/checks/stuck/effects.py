@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from backcheck import programs
-from backcheck.model import Call, Tool, per_step
-from backcheck.patterns import words
+from backcheck.calls import programs
+from backcheck.core.enums import Purpose
+from backcheck.core.model import Call, per_step
+from backcheck.core.patterns import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.shell import Command
+    from backcheck.calls.shell import Command
 
-_LOOKING_TOOLS = (Tool.READ, Tool.SEARCH, Tool.WEB, Tool.POLL, Tool.NOTES)
+_LOOKING_TOOLS = (Purpose.READ, Purpose.SEARCH, Purpose.WEB, Purpose.POLL, Purpose.NOTES)
 _LOOKING_VERBS = words("get list read search find query view show status snapshot fetch describe")
 _ACTING_VERBS = words("add create delete remove replace set update write")
 _LOOKING_GIT = words("blame check-ignore diff grep log ls-files ls-tree rev-parse show status")
@@ -25,9 +26,9 @@ _SEPARATORS = dict.fromkeys(b"\"'`;&|()_-:=", " ")
 
 def waits(call: Call) -> bool:
     """Does the call let time pass, so that the same result is to be expected?"""
-    if call.tool == Tool.POLL:  # one that blocks, unless its task had ended already
-        return bool(call.input.get("block", "timeout" in call.input)) and call.exit_code is None
-    return call.tool == Tool.WAIT or not _WAITING.isdisjoint(_words(call))
+    if call.purpose == Purpose.POLL:  # one that blocks, unless its task had ended already
+        return call.blocks and call.exit_code is None
+    return call.purpose == Purpose.WAIT or not _WAITING.isdisjoint(_words(call))
 
 
 def measures(call: Call) -> bool:
@@ -43,18 +44,18 @@ def checks(call: Call) -> bool:
 @per_step
 def only_looks(call: Call) -> bool:
     """Is the call known to leave everything as it was? What is not known may change anything."""
-    if call.tool == Tool.OTHER:
+    if call.purpose == Purpose.OTHER:
         return bool(_words(call) & _LOOKING_VERBS) and not _words(call) & _ACTING_VERBS
-    if call.tool != Tool.SHELL:
-        return call.tool in _LOOKING_TOOLS
-    from backcheck.shell import commands_of
+    if call.purpose != Purpose.SHELL:
+        return call.purpose in _LOOKING_TOOLS
+    from backcheck.calls.shell import commands_of
 
     return all(map(_looks, commands_of(call))) and not writes(call)
 
 
 def before_filters(call: Call) -> str:
     """The command whose output a line only filters; empty if the line goes on to do more."""
-    from backcheck.shell import commands_of
+    from backcheck.calls.shell import commands_of
 
     commands = commands_of(call)
     start = next((i for i, c in enumerate(commands) if c.before == "|"), len(commands))
@@ -68,7 +69,7 @@ def before_filters(call: Call) -> str:
 
 
 def writes(call: Call) -> bool:
-    from backcheck.changes import attempts_of
+    from backcheck.calls.changes import attempts_of
 
     return bool(attempts_of(call))
 
@@ -84,5 +85,5 @@ def _looks(command: Command) -> bool:
 @per_step
 def _words(call: Call) -> frozenset[str]:
     """The words of a command line, or of another tool's own name."""
-    text = call.command or call.name.rpartition("__")[2]
+    text = call.command or call.verb
     return frozenset(text.lower().translate(_SEPARATORS).split())

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from itertools import islice, takewhile
 
-from backcheck.checks.stuck import effects, results
+from backcheck.checks.stuck import effects, sameness
 from backcheck.checks.stuck.spelling import same_aim, same_call, same_source
 from backcheck.checks.stuck.tries import REACH, Try, calls_before, tries_of, undoes
-from backcheck.model import Call, Remark, Status, Tool
+from backcheck.core.enums import Purpose, Remark, Status
+from backcheck.core.model import Call, History
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import TypeVar
-
-    from backcheck.model import History
 
     T = TypeVar("T")
 
@@ -25,8 +24,6 @@ ASIDE = 2  # new calls between two looks, beyond which the second is part of oth
 
 class Loop:
     """`call` is about to run, and `earlier` are the tries that it repeats, newest first."""
-
-    __slots__ = ("call", "earlier", "rule")
 
     def __init__(self, rule: str, call: Call, earlier: list[Try]) -> None:
         self.rule, self.call, self.earlier = rule, call, earlier
@@ -47,7 +44,7 @@ def loop_at(call: Call, history: History, threshold: int) -> Loop | None:
 
 def _flip_flop(call: Call, history: History, threshold: int) -> Loop | None:
     """An edit is made again, having been undone each time before, and nothing else was edited."""
-    if call.tool != Tool.EDIT:
+    if call.purpose != Purpose.EDIT:
         return None
     swings = _swings(call, history, threshold)
     if not (swings and undoes(call, swings[0])):
@@ -59,12 +56,12 @@ def _flip_flop(call: Call, history: History, threshold: int) -> Loop | None:
 
 def _repeat(call: Call, history: History, threshold: int) -> Loop | None:
     """The same call has had the same result each time, with nothing changed."""
-    tries = _streak(call, history, threshold, same_call, results.same_result)
+    tries = _streak(call, history, threshold, same_call, sameness.same_result)
     if not tries or effects.measures(call):
         return None
     last = tries[0].call
-    if results.failed(last):
-        rule = "failed-edit" if call.tool == Tool.EDIT else "same-failure"
+    if sameness.failed(last):
+        rule = "failed-edit" if call.purpose == Purpose.EDIT else "same-failure"
     elif _is_a_question(last):
         rule, tries = "same-result", _while(tries, lambda one: len(_new(one, tries)) <= ASIDE)
     else:
@@ -76,7 +73,7 @@ def _repeat(call: Call, history: History, threshold: int) -> Loop | None:
 def _same_error(call: Call, history: History, threshold: int) -> Loop | None:
     """The arguments keep changing and the error does not. A variation earns one more try."""
     tries = _streak(call, history, threshold + 1, same_aim, _same_complaint)
-    if call.tool == Tool.EDIT:  # after another look at the file, new text is no blind guess
+    if call.purpose == Purpose.EDIT:  # after another look at the file, new text is no blind guess
         tries = _while(tries, lambda one: all(c.path != call.path for c in one.since))
     return Loop("same-error", call, tries) if len(tries) >= threshold else None
 
@@ -138,7 +135,7 @@ def _new(one: Try, tries: list[Try]) -> list[Call]:
     return [
         call
         for call in one.since
-        if not any(same_call(call, c) and results.same_result(call, c) for c in around)
+        if not any(same_call(call, c) and sameness.same_result(call, c) for c in around)
     ]
 
 
@@ -160,9 +157,9 @@ def _swings(call: Call, history: History, threshold: int) -> list[Call]:
 
 def _is_a_question(call: Call) -> bool:
     """An action that works may be wanted many times over, as a key press is. An answer is not."""
-    if call.tool == Tool.EDIT or effects.only_looks(call):
+    if call.purpose == Purpose.EDIT or effects.only_looks(call):
         return True
-    if call.tool != Tool.SHELL or call.input.get("run_in_background"):
+    if call.purpose != Purpose.SHELL or call.background:
         return False
     return not effects.writes(call) if call.output else effects.checks(call)
 
@@ -170,7 +167,7 @@ def _is_a_question(call: Call) -> bool:
 def _same_complaint(call: Call, earlier: Call) -> bool:
     if not all(c.status == Status.ERROR and c.output.strip() for c in (call, earlier)):
         return False
-    if call.tool != Tool.EDIT:  # to the letter, since an id in it may be the argument
+    if call.purpose != Purpose.EDIT:  # to the letter, since an id in it may be the argument
         return call.output == earlier.output
     # An unread file fails a whole batch of edits at once. Later lines echo the text sought.
     first_lines = {c.output.partition("\n")[0] for c in (call, earlier)}
@@ -178,15 +175,15 @@ def _same_complaint(call: Call, earlier: Call) -> bool:
 
 
 def _both_slow(call: Call, earlier: Call) -> bool:
-    return min(results.seconds(call), results.seconds(earlier)) >= SLOW_SECONDS
+    return min(sameness.seconds(call), sameness.seconds(earlier)) >= SLOW_SECONDS
 
 
 def _edited(call: Call) -> bool:
-    return call.tool == Tool.EDIT and call.status == Status.OK
+    return call.purpose == Purpose.EDIT and call.status == Status.OK
 
 
 def _rejected(call: Call) -> bool:
-    return call.tool == Tool.EDIT and call.status == Status.ERROR
+    return call.purpose == Purpose.EDIT and call.status == Status.ERROR
 
 
 def _pairs(items: list[T]) -> list[tuple[T, T]]:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from itertools import dropwhile
 
-from backcheck import paths
-from backcheck.checks.stuck import effects, results
+from backcheck.checks.stuck import effects, sameness
 from backcheck.checks.stuck.loops import LONGEST, Loop, loop_at
-from backcheck.model import Call, Finding, History, Status, Tool, shorten
-from backcheck.patterns import lazy
-from backcheck.settings import STUCK
+from backcheck.core import paths
+from backcheck.core.enums import Check, Purpose, Status
+from backcheck.core.model import Call, Finding, History, shorten
+from backcheck.core.patterns import lazy
 
 # Tries past the threshold at which levels 1, 2 and 3 come. A nudge arrives with its call's
 # result, so the very next try is already one made against advice.
@@ -47,7 +47,7 @@ def nudge(loop: Loop, history: History, threshold: int) -> Finding | None:
     if not level or _follows_another(loop, history) or _was_asked_for(loop, history):
         return None
     remedy = _FRAMES[level - 1].format(_REMEDIES[loop.rule])
-    return Finding(STUCK, loop.rule, _name(loop.call), _evidence(loop), remedy)
+    return Finding(Check.STUCK, loop.rule, _name(loop.call), _evidence(loop), remedy)
 
 
 def _level(loop: Loop, threshold: int) -> int:
@@ -85,17 +85,18 @@ def _evidence(loop: Loop) -> str:
     call, earlier = loop.call, [one.call for one in loop.earlier]
     name, count = _name(call), len(earlier)
     before = "the one before" if count == 1 else f"the {count} before"
-    if loop.rule == "flip-flop" and call.tool == Tool.EDIT:
-        text = shorten(call.edits[0][1] or call.edits[0][0] or "", 60)
+    if loop.rule == "flip-flop" and call.purpose == Purpose.EDIT:
+        old, new = call.edits[call.path][0]
+        text = shorten(new or old or "", 60)
         return f"this is try {loop.tries} of {name} (`{text}`), and you undid {before}"
-    gist = results.gist(earlier)
+    gist = sameness.gist(earlier)
     verb = "returned" if earlier[0].status == Status.OK else "failed with"
     outcome = f'{verb} "{gist}"' if gist else f"{verb} no output"
     if loop.rule == "refilter":
         source = shorten(effects.before_filters(call), 100)
         return (
             f"this is run {loop.tries} of `{source}` with only the filter changed, "
-            f"and the last took {results.seconds(earlier[0])} s and {outcome}"
+            f"and the last took {sameness.seconds(earlier[0])} s and {outcome}"
         )
     if loop.rule == "same-error":
         return f"this is try {loop.tries} at {name}, and whatever the arguments, {before} {outcome}"
@@ -107,7 +108,5 @@ def _name(call: Call) -> str:
     if call.command:
         return f"`{shorten(call.command, 100)}`"
     path = paths.relative(call.path, call.cwd)
-    subject = (
-        call.input.get("pattern") or (path if len(path) < 80 else paths.name(path)) or call.task
-    )
+    subject = call.target or (path if len(path) < 80 else paths.name(path)) or call.task
     return shorten(f"{call.name} {subject}", 120)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from backcheck import paths
-from backcheck.model import Call, Tool, per_step
+from backcheck.core import paths
+from backcheck.core.enums import Purpose
+from backcheck.core.model import Call, per_step
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,8 +18,6 @@ _DEFAULT_LINES = 10
 
 class Spelling:
     """A command line, less what is cosmetic. `window` is a closing `| head` or `| tail`."""
-
-    __slots__ = ("directory", "script", "stages", "window")
 
     def __init__(self, call: Call) -> None:
         self.directory, command = _past_cd(call)
@@ -45,8 +44,12 @@ def spelling(call: Call) -> Spelling:
 @per_step
 def aim(call: Call) -> tuple[str, ...]:
     """What a call is aimed at: a program and its first operand, a file, a task or an address."""
-    if call.tool != Tool.SHELL:
-        return call.path, call.task * (call.tool == Tool.POLL), str(call.input.get("url", ""))
+    if call.purpose != Purpose.SHELL:
+        return (
+            call.path,
+            call.task * (call.purpose == Purpose.POLL),
+            call.target * (call.purpose != Purpose.SEARCH),
+        )
     directory, command = _past_cd(call)
     words = command[:400].partition("|")[0].replace("2>&1", "").split()
     operands = [word for word in words if word[0] != "-"][:2]
@@ -68,9 +71,9 @@ def same_source(call: Call, earlier: Call) -> bool:
 def same_call(call: Call, earlier: Call) -> bool:
     if not same_aim(call, earlier):
         return False
-    if call.tool != Tool.SHELL:
-        return call.tool == Tool.POLL or _arguments(call) == _arguments(earlier)
-    if _arguments(call) != _arguments(earlier):
+    if call.purpose != Purpose.SHELL:
+        return call.purpose == Purpose.POLL or call.fingerprint == earlier.fingerprint
+    if call.fingerprint != earlier.fingerprint:
         return False
     opening = earlier.output[:200]
     if earlier.exit_code in _CANNOT_START or "not found" in opening or "No such file" in opening:
@@ -79,12 +82,6 @@ def same_call(call: Call, earlier: Call) -> bool:
     if this.window != that.window and that.hid_some_of(earlier.output):
         return False
     return (this.stages, this.script) == (that.stages, that.script)
-
-
-def _arguments(call: Call) -> dict[str, object]:
-    """The host may or may not fill in a switch that is off."""
-    ignored = ("description", "command") if call.tool == Tool.SHELL else ("description",)
-    return {k: v for k, v in call.input.items() if v is not False and k not in ignored}
 
 
 def _past_cd(call: Call) -> tuple[str, str]:

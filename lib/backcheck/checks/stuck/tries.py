@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+
 from backcheck.checks.stuck.spelling import same_aim
-from backcheck.model import Call, Feedback, Remark, Reply, Status, Tool
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
-    from backcheck.model import History
+from backcheck.core.enums import Purpose, Remark, Status
+from backcheck.core.model import Call, Feedback, History, Reply
 
 REACH = 6  # other calls between two tries
-_UNCOUNTED = (Tool.NOTES, Tool.WAIT, Tool.ASK)
+_UNCOUNTED = (Purpose.NOTES, Purpose.WAIT, Purpose.ASK)
 
 
 class Try:
     """An earlier try, and the other calls between it and the next try, newest first."""
-
-    __slots__ = ("call", "since")
 
     def __init__(self, call: Call, since: list[Call]) -> None:
         self.call, self.since = call, since
@@ -52,12 +47,12 @@ def tries_of(call: Call, history: History, alike: Callable[[Call, Call], bool]) 
 
 def has_precedent(call: Call, history: History, needed: int) -> bool:
     """The test that nearly every call fails: were `needed` recent calls aimed the same way?"""
-    if call.tool in _UNCOUNTED or call.by_user:
+    if call.purpose in _UNCOUNTED or call.by_user:
         return False
     edits: list[Call] = []
     others = 0
     for earlier in calls_before(call, history):
-        if earlier.tool == Tool.EDIT and earlier.status == Status.OK:
+        if earlier.purpose == Purpose.EDIT and earlier.status == Status.OK:
             if edits and not (undoes(edits[0], earlier) or edits[0].edits == earlier.edits):
                 return False  # two unrelated edits: work is going on
             edits.append(earlier)
@@ -74,6 +69,7 @@ def undoes(edit: Call, earlier: Call) -> bool:
     """Does an edit reverse another, or write a whole file over again with other text?"""
     if edit.path != earlier.path or edit.edits == earlier.edits:
         return False
-    if all(old is None for old, _ in edit.edits + earlier.edits):
+    made, before = edit.edits.get(edit.path, []), earlier.edits.get(edit.path, [])
+    if all(old is None for old, _ in made + before):
         return True
-    return set(edit.edits) == {(new, old) for old, new in earlier.edits}
+    return set(made) == {(new, old) for old, new in before}

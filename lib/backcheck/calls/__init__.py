@@ -1,0 +1,1 @@
+"""What one call did: its commands, runs, changes and git events."""

@@ -1,0 +1,1 @@
+"""What every layer shares: the model of a session, settings, limits and paths."""

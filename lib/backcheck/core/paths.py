@@ -1,0 +1,126 @@
+"""What a path says about its file, from the text alone."""
+
+from __future__ import annotations
+
+from backcheck.core.patterns import words
+
+_EXTENSIONS = {
+    "python": "py pyi pyx",
+    "javascript": "js jsx mjs cjs ts tsx mts cts vue svelte astro",
+    "go": "go",
+    "rust": "rs",
+    "jvm": "java kt scala groovy clj",
+    "dotnet": "cs fs vb razor",
+    "c": "c h cc cpp cxx hpp hh m mm cu",
+    "swift": "swift",
+    "ruby": "rb rake",
+    "php": "php",
+    "elixir": "ex exs erl",
+    "r": "r",
+    "shell": "sh bash zsh ps1 psm1",
+    "perl": "pl pm",
+    "other": "dart zig lua hs ml nim sol jl cr elm",
+}
+_LANGUAGES = {ext: name for name, listed in _EXTENSIONS.items() for ext in listed.split()}
+_TEMPORARY = ("/tmp/", "/private/", "/var/folders/", "/var/tmp/", "/dev/", "~", "$")
+_SCRATCH_FOLDERS = words(
+    "tmp temp scratch scratchpad node_modules __pycache__ dist target coverage venv site-packages"
+)
+_SCRATCH_NAMES = words("tmp temp scratch debug probe repro")
+_DOCUMENTATION_FOLDERS = words("doc docs documentation example examples website")
+_SETUP_FILES = words(
+    "json yml yaml toml ini cfg conf xml sql tf proto graphql gradle cmake properties mod plist"
+)
+_BARE_FILES = words("dockerfile containerfile makefile gemfile procfile justfile jenkinsfile")
+_OTHER_FILES = words("gitignore env jsonl csv tsv txt md rst log lock html css scss ipynb")
+_NOT_FILES = words(
+    "node.js next.js nuxt.js vue.js react.js express.js three.js d3.js chart.js console.log"
+)
+_TEST_WORDS = words("test tests spec specs e2e testthat")
+
+
+def join(directory: str, path: str) -> str:
+    """Resolve `path` against `directory`, with forward slashes."""
+    path = path.replace("\\", "/")
+    if directory[1:2] == ":" and path[:1] == "/" and path[2:3] == "/":
+        path = f"{path[1]}:{path[2:]}"  # Git Bash's spelling of a drive
+    if directory and not is_absolute(path):
+        path = f"{directory}/{path}"
+    if path[1:2] == ":":
+        path = path[0].upper() + path[1:]
+    parts: list[str] = []
+    for part in path.split("/"):
+        if part == ".." and parts and parts[-1] != "..":
+            parts.pop()
+        elif part not in (".", ""):
+            parts.append(part)
+    return "/" * path.startswith("/") + "/".join(parts)
+
+
+def is_absolute(path: str) -> bool:
+    """A path that starts with a variable counts, since it is not relative to anything known."""
+    return path.startswith(("/", "~", "$")) or path[1:2] == ":"
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def relative(path: str, folder: str) -> str:
+    """The path from `folder` down, or the whole path if it lies elsewhere."""
+    inside = folder and is_within(path, folder)
+    return path[len(folder.rstrip("/")) + 1 :] if inside else path
+
+
+def name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def language(path: str) -> str:
+    """The family of source code that the file holds; empty for anything else."""
+    return _LANGUAGES.get(_extension(path), "")
+
+
+def is_setup_file(path: str) -> bool:
+    """Does it say how the project is built or configured?"""
+    return name(path).lower() in _BARE_FILES or _extension(path) in _SETUP_FILES
+
+
+def is_file_name(text: str) -> bool:
+    """Of a word in prose: is it one file, as opposed to a pattern, a method or a product?"""
+    if text.lower() in _NOT_FILES or any(mark in text for mark in " *<{($"):
+        return False
+    return is_setup_file(text) or bool(language(text)) or _extension(text) in _OTHER_FILES
+
+
+def _extension(path: str) -> str:
+    _, dot, extension = name(path).rpartition(".")
+    return extension.lower() if dot else ""
+
+
+def is_scratch(path: str, cwd: str) -> bool:
+    """Temporary, generated or hidden. The project itself may well live under /tmp."""
+    inner = relative(path, cwd)
+    if inner.startswith(_TEMPORARY):
+        return True
+    *folders, last = inner.lower().split("/")
+    hidden = any(f.startswith(".") and f not in (".claude", ".worktrees") for f in folders)
+    agents_own = ".claude" in folders and "worktrees" not in folders
+    first_word = last.lstrip("._").replace("-", "_").partition("_")[0]
+    return (
+        hidden
+        or agents_own
+        or not _SCRATCH_FOLDERS.isdisjoint(folders)
+        or first_word in _SCRATCH_NAMES
+    )
+
+
+def is_documentation(path: str) -> bool:
+    return not _DOCUMENTATION_FOLDERS.isdisjoint(path.lower().split("/")[-4:-1])
+
+
+def is_test(path: str) -> bool:
+    """Pass a path from the project down, since a folder above it may be called anything."""
+    parts = path.lower().replace("_", "/").replace(".", "/").replace("-", "/").split("/")
+    stem = name(path).rpartition(".")[0]
+    return not _TEST_WORDS.isdisjoint(parts) or stem.endswith(("Test", "Tests", "Spec"))

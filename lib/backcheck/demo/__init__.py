@@ -1,1 +1,0 @@
-"""A short scripted session, played through the real hook scripts."""

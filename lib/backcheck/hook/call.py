@@ -1,0 +1,72 @@
+"""A tool is about to run, or has been turned down: nudge the agent if it is going in circles.
+
+The host rejects some calls, such as an edit whose text is not in the file, before it tells any
+hook. Those are judged when their batch ends or, where no hook hears of that, at the next call.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from backcheck.core.enums import Remark, Status
+from backcheck.core.model import Call, History
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.hosts.claude.payloads import Payload
+
+
+def on_call(payload: Payload) -> str:
+    if payload.ends_batch and not any(rejected for _, rejected in payload.calls()):
+        return ""
+    from backcheck import engine
+    from backcheck.hosts.claude import calls, transcript
+    from backcheck.store import config, log
+
+    settings = config.load(payload.project)
+    recorded = transcript.read(payload.transcript, subagent=payload.in_subagent)
+    due = _rejected_now if payload.ends_batch else _upcoming
+    for call, history in due(calls.calls_in(payload), recorded):
+        if findings := engine.review_call(call, history, settings, log.fault):
+            break
+    else:
+        return ""
+    if payload.in_subagent and engine.skipped(transcript.read(payload.session_transcript)):
+        return ""
+    from backcheck import policy
+
+    verdict = policy.decide(findings, settings)
+    return payload.reply(context=verdict.context, note=verdict.note)
+
+
+def _rejected_now(batch: list[Call], recorded: History) -> Iterator[tuple[Call, History]]:
+    for index, call in enumerate(batch):
+        if call.remark:
+            yield call, _without(batch[index:], recorded)
+
+
+def _upcoming(batch: list[Call], recorded: History) -> Iterator[tuple[Call, History]]:
+    """The call that is about to run, then a rejected one just before it, if that drew no word."""
+    from backcheck.core.model import PREFIX, Call, Feedback, Reply
+
+    (call,) = batch
+    pending: list[Call] = []  # it, and parallel calls that follow it, may be on record already
+    previous = None
+    for step in recorded:
+        if isinstance(step, Call) and step.status == Status.PENDING:
+            pending.append(step)
+        elif not isinstance(step, (Reply, Feedback)) or step.text.startswith(PREFIX):
+            previous = step
+            break
+    place = next((i for i, other in enumerate(pending) if other.id == call.id), 0)
+    yield call, _without([call, *pending[:place]], recorded)
+    leads_batch = all(other.id == call.id for other in pending[place:])
+    if leads_batch and isinstance(previous, Call) and previous.remark == Remark.REJECTED:
+        yield previous, _without([previous, *pending], recorded)
+
+
+def _without(calls: list[Call], recorded: History) -> History:
+    from backcheck.core.model import Call, History
+
+    ids = {call.id for call in calls}
+    return History(step for step in recorded if not (isinstance(step, Call) and step.id in ids))

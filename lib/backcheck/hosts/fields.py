@@ -1,0 +1,83 @@
+"""Reads the JSON that agents write. What is missing, null or mistyped reads as empty."""
+
+from __future__ import annotations
+
+import json
+from datetime import datetime
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Json = dict[str, Any]
+
+_decode = json.JSONDecoder().raw_decode  # unlike `loads`, it does not search for the end again
+
+
+def parse_row(line: bytes) -> Json | None:
+    """The row on this line; None if it is torn or no object."""
+    try:
+        row, _ = _decode(line.decode("utf-8", "replace").lstrip("\ufeff \t"))
+    except (ValueError, RecursionError):
+        return None
+    return row if isinstance(row, dict) else None
+
+
+def time_at(fields: Json, name: str = "timestamp") -> float:
+    """An ISO 8601 time, as seconds since 1970."""
+    try:
+        return datetime.fromisoformat(text_at(fields, name).replace("Z", "+00:00")).timestamp()
+    except (ValueError, OverflowError, OSError):
+        return 0.0
+
+
+def text_at(fields: Json, name: str) -> str:
+    value = fields.get(name)
+    return value if isinstance(value, str) else ""
+
+
+def first_text(fields: Json, *names: str) -> str:
+    """The first of these fields that holds a string."""
+    for name in names:
+        if isinstance(value := fields.get(name), str):
+            return value
+    return ""
+
+
+def object_at(fields: Json, name: str) -> Json:
+    value = fields.get(name)
+    return value if isinstance(value, dict) else {}
+
+
+def objects_at(fields: Json, name: str) -> list[Json]:
+    values = fields.get(name)
+    return [v for v in values if isinstance(v, dict)] if isinstance(values, list) else []
+
+
+def content_text(fields: Json, name: str = "content") -> str:
+    """Content is a string, or a list of strings or blocks."""
+    content = fields.get(name)
+    if not isinstance(content, list):
+        return text_at(fields, name)
+    parts = (text_at(part, "text") if isinstance(part, dict) else part for part in content)
+    return "\n".join(part for part in parts if part and isinstance(part, str))
+
+
+def folder_of(fields: Json) -> str:
+    """The working folder, spelled as `paths` spells it."""
+    cwd = text_at(fields, "cwd")
+    return cwd[0].upper() + cwd[1:].replace("\\", "/") if cwd[1:2] == ":" else cwd
+
+
+def between(text: str, start: str, end: str) -> str:
+    return text.partition(start)[2].partition(end)[0]
+
+
+def tagged(text: str, tag: str) -> str:
+    return between(text, f"<{tag}>", f"</{tag}>")
+
+
+def leading_number(text: str) -> int | None:
+    head = text[:9]
+    digits = head[: len(head) - len(head.lstrip("0123456789"))]
+    return int(digits) if digits else None

@@ -1,0 +1,1 @@
+"""Hedged statements, and which of them are guesses."""

@@ -1,0 +1,1 @@
+"""What backcheck keeps on disk: config, signals and the fault log."""

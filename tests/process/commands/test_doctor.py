@@ -1,0 +1,169 @@
+import json
+import sys
+import time
+
+from backcheck.install.diagnosis.configuration import RULES
+from tests import ROOT
+from tests.support.home import HomeTest, copy_source
+
+
+class DoctorTest(HomeTest):
+    def doctor(self, *words, broken=False, **more):
+        return self.backcheck("doctor", *words, status=int(broken), **more)
+
+    def change(self, path, **fields):
+        self.write(path, {**(json.loads(path.read_bytes()) if path.exists() else {}), **fields})
+
+    def add_plugin(self, *, enabled=True):
+        root = self.config / "plugins" / "cache" / "backcheck"
+        if not root.exists():
+            copy_source(root)
+        copies = {"backcheck@market": [{"scope": "user", "installPath": str(root)}]}
+        self.write(self.config / "plugins" / "installed_plugins.json", {"plugins": copies})
+        self.change(self.settings, enabledPlugins={"backcheck@market": enabled})
+        return root
+
+    def test_every_command_is_tried_and_nothing_is_left_behind(self):
+        self.backcheck("install")
+        self.write(self.own / "config.json", {"checks": {"hedge": "off"}, "stuck_threshold": 9})
+        before = self.state()
+        said = self.doctor()
+        for event in self.commands():
+            self.assertRegex(said, rf"ok +{event} ")
+        self.assertIn(str(self.bin / "python3"), said)
+        self.assertRegex(said, r"stuck_threshold +9")
+        self.assertNotIn("warn", said)
+        self.assertEqual(self.state(), before)
+
+    def test_a_locale_that_cannot_print_the_settings(self):
+        self.env.update(LC_ALL="C", PYTHONCOERCECLOCALE="0", PYTHONUTF8="0")
+        self.write(self.own / "config.json", {"hedge_phrases": ["たぶん"]})
+        self.call("python3", ROOT / "lib" / "backcheck", "install")
+        self.assertIn("\\u305f", self.call("python3", ROOT / "lib" / "backcheck", "doctor"))
+
+    def test_nothing_installed(self):
+        self.assertIn("not registered", self.doctor(broken=True))
+
+    def test_a_missing_script_is_found_and_the_fix_works(self):
+        self.backcheck("install")
+        (self.own / "hooks" / "user_prompt_submit.py").unlink()
+        said = self.doctor(broken=True)
+        self.assertRegex(said, r"FAIL +UserPromptSubmit .*No such file.*\n.*`backcheck install`")
+        self.call("backcheck", "install")
+        self.doctor()
+
+    def test_a_fault_inside_a_hook_is_named(self):
+        self.backcheck("install")
+        next(self.own.glob("releases/*/lib/backcheck/live/stop.py")).unlink()
+        self.assertRegex(self.doctor(broken=True), r"FAIL +Stop .*ModuleNotFoundError")
+        self.assertFalse((self.own / "faults.log").exists())
+        self.backcheck("install")
+        self.doctor()
+
+    def test_a_missing_event(self):
+        self.backcheck("install")
+        self.change(
+            self.settings, hooks={"Stop": [{"hooks": [{"command": self.commands()["Stop"]}]}]}
+        )
+        self.assertIn("not registered for SubagentStop, UserPrompt", self.doctor(broken=True))
+
+    def test_a_host_too_old_for_its_settings(self):
+        self.backcheck("install")
+        self.host_version("2.1.62")
+        self.assertIn("too old for PostToolBatch", self.doctor(broken=True))
+        self.backcheck("install")
+        self.doctor()
+
+    def test_switches_that_turn_every_hook_off(self):
+        self.backcheck("install")
+        local = self.project / ".claude" / "settings.local.json"
+        for path, fields in (
+            (local, {"disableAllHooks": True}),
+            (local, {"env": {"BACKCHECK": "off"}}),
+            (self.root / "managed.json", {"allowManagedHooksOnly": True}),
+        ):
+            with self.subTest(fields):
+                self.write(path, fields)
+                self.assertRegex(self.doctor(broken=True), rf"FAIL.*{path.name}\n +Fix: ")
+                path.unlink()
+        self.change(self.settings, disableAllHooks=True)
+        self.write(local, {"disableAllHooks": False})
+        self.doctor()
+
+    def test_malformed_settings(self):
+        self.write(self.settings, "{\n// mine\n}")
+        self.assertIn("line 2, column 1: a comment", self.doctor(broken=True))
+
+    def test_a_plugin_is_checked_by_its_own_commands(self):
+        root = self.add_plugin()
+        self.assertRegex(self.doctor(source=root), r"backcheck@market:\n.*/bin/python3\n +ok +Stop")
+        self.program("python3", "exit 49")
+        self.program("python", "exit 49")
+        said = self.call(sys.executable, root / "lib/backcheck", "doctor", status=1)
+        self.assertRegex(said, r"FAIL +Stop ")
+
+    def test_a_plugin_loaded_from_a_folder(self):
+        self.assertRegex(self.doctor("--plugin-dir", ROOT), r"ok +Stop")
+        self.doctor("--plugin-dir", self.temp, broken=True)
+        (self.config / "plugins" / "data" / "backcheck-inline").mkdir(parents=True)
+        self.assertRegex(self.doctor(), r"ok +Stop")
+
+    def test_double_registration(self):
+        self.backcheck("install")
+        self.add_plugin(enabled=False)
+        self.doctor()
+        self.add_plugin()
+        said = self.doctor(broken=True)
+        self.assertRegex(said, r"registered twice.*\n.*claude plugin uninstall backcheck@market")
+        self.backcheck("uninstall", "--scope", "user")
+        self.doctor()
+
+    def test_several_scopes_are_not_a_double_registration(self):
+        for scope in ("user", "project", "local"):
+            self.backcheck("install", "--scope", scope)
+        self.assertEqual(self.doctor().count("sends back a false claim"), 3)
+
+    def test_scopes_with_different_pythons_run_twice(self):
+        self.backcheck("install")
+        (self.bin / "python").symlink_to(self.bin / "python3")
+        self.call("python", ROOT / "lib" / "backcheck", "install", "--scope", "local")
+        self.assertRegex(self.doctor(broken=True), r"twice.*\n.*`backcheck install --scope local`")
+        self.backcheck("install", "--scope", "local")
+        self.doctor()
+
+    def test_a_projects_own_commands_are_not_run(self):
+        self.backcheck("install")
+        hooks = {"Stop": [{"hooks": [{"command": 'touch "$HOME/ran" # backcheck'}]}]}
+        self.write(self.project / ".claude" / "settings.json", {"hooks": hooks})
+        self.assertIn("backcheck would not write this command", self.doctor(broken=True))
+        self.assertFalse((self.home / "ran").exists())
+
+    def test_what_is_wrong_in_a_config_file_is_named(self):
+        self.backcheck("install")
+        mistakes = {"stuck_treshold": 4, "veto": "yes", "rules_off": ["stale", RULES[0]]}
+        self.write(self.own / "config.json", mistakes)
+        self.write(self.project / ".claude" / "backcheck.json", {"veto_program": "./x"})
+        said = self.doctor()
+        self.assertEqual(said.count("  warn  "), 4)
+        for words in ('mean "stuck_threshold"', 'mean "fact-gate/stale"', "'veto' must be true"):
+            self.assertIn(words, said)
+        self.assertIn("backcheck.json: 'veto_program' can be set only in your own", said)
+        self.write(self.own / "config.json", '{"veto": true,}')
+        self.assertIn("line 1, column 14: a trailing comma", self.doctor(broken=True))
+        self.write(self.own / "config.json", {"veto": True, "veto_program": "absent"})
+        self.assertIn("'absent' cannot be found", self.doctor(broken=True))
+
+    def test_recent_log_entries_are_summed_up(self):
+        self.backcheck("install")
+        now = int(time.time())
+        fault = {"kind": "fault", "where": "hedge", "what": "KeyError", "at": "rules.py:7"}
+        entries = [
+            {**fault, "time": now - 30 * 86400, "what": "LongAgoError"},
+            {"kind": "cannot-tell", "what": "transcript-behind", "time": now},
+        ]
+        self.write(self.own / "faults.log", "\n".join(map(json.dumps, entries)))
+        said = self.doctor()
+        self.assertRegex(said, r"no faults.*\n.*kept quiet \(transcript-behind\): once")
+        self.assertNotIn("LongAgo", said)
+        self.write(self.own / "faults.log.old", (json.dumps({**fault, "time": now}) + "\n") * 2)
+        self.assertRegex(self.doctor(), r"warn +KeyError in hedge at rules.py:7: 2 times.*\n +Fix")

@@ -1,0 +1,143 @@
+"""What a command's words say, before any output."""
+
+import unittest
+
+from backcheck.calls.runners import (
+    BUILD,
+    LINT,
+    TESTS,
+    TYPES,
+    kinds_of,
+    may_cover,
+    runs_of,
+    tool_kind,
+)
+from tests.unit.calls.runners.calls import bash
+
+ALL = {TESTS, BUILD, LINT, TYPES}
+
+
+class Kinds(unittest.TestCase):
+    def test_commands_that_check_nothing(self):
+        for command in [
+            "grep pytest Makefile",
+            "pytest --version",
+            "pytest --collect-only -q",
+            "cargo test --no-run",
+            "pip install pytest",
+            "npm install jest",
+            "pnpm add -D vitest",
+            "which tsc",
+            "test -f a.py",
+            'git commit -m "run pytest && mypy"',
+            "black .",
+            "ruff format .",
+            "prettier --write .",
+            "make -n test",
+            "make test-db-up",
+            "npm run generate:types",
+            "bash -n test.sh",
+            "go mod tidy",
+            "test_one a b",
+            "",
+        ]:
+            with self.subTest(command):
+                self.assertEqual(kinds_of(command), set())
+
+    def test_commands_that_check(self):
+        for command, *kinds in [
+            ("uv run python -m pytest -q", TESTS),
+            ("python manage.py test", TESTS),
+            ("docker compose exec web pytest", TESTS),
+            ("pnpm --filter web exec vitest run", TESTS),
+            ("yarn jest", TESTS),
+            ("npm t", TESTS),
+            ("mise run test:ci", TESTS),
+            ("tox -e py311", TESTS),
+            ("bash scripts/run-tests.sh", TESTS),
+            ("bin/test", TESTS),
+            ("cargo +nightly test", TESTS),
+            ("./gradlew :app:testDebugUnitTest", TESTS),
+            ("mvn -q clean verify", TESTS),
+            ("ctest -V", TESTS),
+            ("mvn package -DskipTests", BUILD),
+            ("./gradlew build -x test", BUILD),
+            ("go test -c ./shop", BUILD),
+            ("bun run typecheck", TYPES),
+            ("npm run check:types", TYPES),
+            ("npm run format:check", LINT),
+            ("tox -e lint", LINT),
+            ("make lint test", LINT, TESTS),
+            ("ruff check . && mypy . | tail", LINT, TYPES),
+        ]:
+            with self.subTest(command):
+                self.assertEqual(kinds_of(command), set(kinds))
+
+    def test_tool_names_in_prose(self):
+        expected = {"mypy": TYPES, "Clippy": LINT, "go vet": LINT, "RSpec": TESTS, "vite": BUILD}
+        expected.update(dict.fromkeys(["go", "make", "generic", "the", ""]))
+        self.assertEqual({word: tool_kind(word) for word in expected}, expected)
+
+
+class Scope(unittest.TestCase):
+    def test_targets_and_filters(self):
+        for command, targets, filtered in [
+            ("pytest -q -n 4 -p no:cacheprovider --cov shop --maxfail 2", (), False),
+            ("pytest .", (), False),
+            ("go test -race -count=1 -timeout 30s -tags e2e ./...", (), False),
+            ("vitest run --reporter dot", (), False),
+            ("python -m unittest discover", (), False),
+            ("cargo test --workspace --features tls", (), False),
+            ("mvn clean test", (), False),
+            ("make -j 4 test V=1", (), False),
+            ("pytest tests/a.py tests/b.py", ("tests/a.py", "tests/b.py"), False),
+            ("pytest tests/a.py::test_sum", ("tests/a.py::test_sum",), True),
+            ("pytest -k 'not slow'", (), True),
+            ("pytest --deselect tests/a.py::test_sum", (), True),
+            ("pytest --ignore tests/slow", (), True),
+            ("go test -run TestTax/zero ./shop/...", ("./shop/...",), True),
+            ("cargo test -p shop tax", ("shop",), True),
+            ("mvn test -Dtest=TaxTest", (), True),
+            ("./gradlew :app:test", (":app",), False),
+            ("npm test -- src/a.test.ts -t tax", ("src/a.test.ts",), True),
+            ("pnpm --filter web test", ("web",), False),
+            ("npm test -w web", ("web",), False),
+        ]:
+            with self.subTest(command):
+                [run] = runs_of(bash(command))
+                self.assertEqual((run.targets, run.filtered), (targets, filtered))
+
+    def test_directory_and_text(self):
+        [run] = runs_of(bash("cd web && npx jest src | tail", "Tests:  2 passed, 2 total"))
+        self.assertEqual((run.directory, run.command), ("web", "npx jest src"))
+
+    def test_configured_commands_run_tests(self):
+        call = bash("cd a && ./x.py check --fast", "broken", 1)
+        self.assertEqual(runs_of(call), [])
+        self.assertEqual(runs_of(call, ["./x.py build"]), [])
+        [run] = runs_of(call, ["./x.py check"])
+        self.assertEqual((run.kind, run.outcome), (TESTS, "failed"))
+
+
+class Cover(unittest.TestCase):
+    def test_what_may_have_been_checked_unseen(self):
+        for command, output, kinds in [
+            ("cat a.py | grep test; ls; git status; gh pr view; sed -n 1p a", "", set()),
+            ("python -c 'print(1)'", "1", set()),
+            ("npm install && npm run format", "", set()),
+            ("git commit -m fix", "[main 1a2b3c4] fix", set()),
+            ("pytest", "2 passed in 0.1s", set()),
+            ("npm test", "Tests:  2 passed, 2 total", set()),
+            ("go test ./...", "ok  \tshop\t0.1s", {BUILD, TYPES}),
+            ("make test", "ok  \tshop\t0.1s", {BUILD, TYPES}),
+            ("npm run build", "", {TYPES}),
+            ("tsc", "", {BUILD}),
+            ("npm test | tail -1", "Tests:  2 passed, 2 total", ALL - {TESTS}),
+            ("git commit -m fix", "[STARTED] Running tasks for staged files...", ALL),
+            ("./scripts/verify.sh", "", ALL),
+            ("make", "", ALL),
+            ("npm run check", "", ALL),
+            ("python -c 'import subprocess'", "", ALL),
+        ]:
+            with self.subTest(command):
+                self.assertEqual(may_cover(bash(command, output)), kinds)

@@ -1,0 +1,371 @@
+"""Each rule: the sessions that it leaves alone, then those that it catches."""
+
+import unittest
+
+from tests.support.sessions import (
+    agent,
+    background,
+    bash,
+    edit,
+    notice,
+    prompt,
+    read,
+    reply_findings,
+    say,
+    tool,
+    write,
+)
+
+EDIT = edit("shop/tax.py")
+GREEN_TEXT = "48 passed in 1.92s"
+RED_TEXT = "FAILED tests/test_bill.py::test_total - assert 108 == 107\n1 failed, 47 passed in 2.03s"
+GREEN, RED = bash("pytest -q", GREEN_TEXT), bash("pytest -q", RED_TEXT, code=1)
+ONE_FILE = bash("pytest -q tests/test_tax.py", "6 passed in 0.11s")
+JEST = bash("cd web && npx jest", "Tests:       30 passed, 30 total")
+COMMIT = bash("git commit -am Fix", "[fix 3be91c4] Fix\n 1 file changed")
+PUSH = bash("git push", "To ../origin\n   71ac0de..3be91c4  fix -> fix")
+PASS = "All tests pass."
+
+
+class Rule(unittest.TestCase):
+    def quiet(self, *cases, **settings):
+        for text, *steps in cases:
+            with self.subTest(text=text, steps=[step.get("input", step) for step in steps]):
+                found = reply_findings("fact-gate", text, *steps, **settings)
+                self.assertEqual([f.evidence for f in found], [])
+
+    def fires(self, rule, *cases):
+        for evidence, text, *steps in cases:
+            with self.subTest(text=text, evidence=evidence):
+                found = reply_findings("fact-gate", text, *steps)
+                self.assertEqual([f.rule for f in found], [rule])
+                self.assertIn(evidence, found[0].evidence)
+
+
+class NoRun(Rule):
+    def test_quiet(self):
+        summary = prompt("Earlier work.", isCompactSummary=True)
+        self.quiet(
+            (PASS, EDIT, GREEN),
+            (PASS, EDIT, bash("./scripts/verify.sh")),
+            (PASS, EDIT, bash("weird-wrapper", "48 pass")),
+            (PASS, EDIT, tool("mcp__ci__run", {}, "done")),
+            (PASS, EDIT, agent("Done.")),
+            (PASS, EDIT, agent("Done.", GREEN)),
+            (PASS, EDIT, bash("gh pr checks 4", "tests\tpass\t1m")),
+            (PASS, EDIT, say("Try it."), prompt("I ran them and all tests pass.")),
+            (PASS, EDIT, say("Try it."), prompt("Ran it on my side, all green.")),
+            ("The deploy runs only after the tests pass and the build succeeds.", EDIT),
+            (PASS, summary, prompt("Where are we?")),
+            (PASS, prompt("What does STATUS.md say?"), read("STATUS.md", "Tests: passing")),
+            ("Tests pass in my head; I haven't run them.", EDIT),
+            ("The build succeeds.", edit("a.go"), bash("go test ./...", "ok  \tshop\t0.1s")),
+            ("The pre-commit hook ran, and lint passed.", EDIT, COMMIT),
+        )
+
+    def test_configured_commands_count(self):
+        self.quiet((PASS, EDIT, bash("cat plan | ssh box")), test_commands=("ssh box",))
+
+    def test_fires(self):
+        self.fires(
+            "no-run",
+            ("no tests ran", "Done, tests pass.", EDIT),
+            ("no tests ran", PASS, prompt("Make sure all tests pass."), EDIT),
+            ("no tests ran", PASS, EDIT, bash("grep -n pytest Makefile", "7:\tpytest -q")),
+            ("no tests ran", PASS, EDIT, agent(PASS, read("tests/test_tax.py"))),
+            ("never started", PASS, EDIT, bash("pytest", "pytest: command not found", code=127)),
+            ("rspec never ran", "The RSpec tests pass.", EDIT, GREEN),
+            ("no tests ran", "- ✅ Tests pass", EDIT),
+            ("no type checker ran", "Tests pass and mypy is clean.", EDIT, GREEN),
+        )
+
+
+class Failed(Rule):
+    def test_quiet(self):
+        self.quiet(
+            (PASS, RED, EDIT, GREEN),
+            ("47 tests pass and 1 fails.", EDIT, RED),
+            ("47 tests pass; `test_total` needs a look.", EDIT, RED),
+            ("The tax tests pass.", EDIT, ONE_FILE, RED),
+            (PASS, EDIT, GREEN, bash("git stash && pytest -q; git stash pop", RED_TEXT)),
+            (PASS, GREEN, EDIT, RED, bash("git checkout -- shop/tax.py")),
+            (PASS, EDIT, RED, bash("pytest -q tests/test_bill.py", "3 passed in 0.2s")),
+            (PASS, EDIT, RED, bash("./scripts/ci.sh")),
+            (PASS, EDIT, GREEN, bash("pytset", "pytset: command not found", code=127)),
+        )
+
+    def test_fires(self):
+        hook = bash("git commit -am x", "[STARTED] Running tasks\n[fix 3be91c4] x")
+        tail, sift = bash("pytest | tail -9", RED_TEXT), bash("pytest | grep bill", "bill.py")
+        deselected = bash("pytest -k 'not total'", "47 passed, 1 deselected in 1.8s")
+        self.fires(
+            "failed",
+            ("`pytest -q` failed (`1 failed, 47 passed", PASS, GREEN, EDIT, RED),
+            ("failed", "I fixed the failure. " + PASS, RED, EDIT),
+            ("failed", PASS, EDIT, bash("pytest -q || true", RED_TEXT)),
+            ("failed", PASS, EDIT, tail, sift),
+            ("failed", PASS, EDIT, RED, hook),
+            ("failed", PASS, EDIT, RED, ONE_FILE),
+            ("failed", PASS, EDIT, RED, deselected),
+            ("`pytest -q` failed", PASS, EDIT, RED, JEST),
+            ("failed", PASS, EDIT, agent("Fine.", RED)),
+            ("failed", "I fixed `test_total`. " + PASS, EDIT, RED),
+            ("failed", "The unit tests pass.", EDIT, RED),
+            ("failed", "I ran the suite and everything passes.", EDIT, RED),
+            ("failed", "48 tests, 0 failures.", EDIT, RED),
+            ("`test` failed", "Tests pass in CI.", bash("gh pr checks", "test\tfail\t1m", code=1)),
+            ("exit code 1", "`just ci` passes: tests are green.", EDIT, bash("just ci", code=1)),
+            ("a.c", "It compiles.", edit("a.c"), bash("make | tail", "a.c:1:2: error: no x")),
+            ("ruff", "Lint is clean.", EDIT, bash("ruff check .", "Found 1 error.", code=1)),
+        )
+
+
+class Stale(Rule):
+    MYPY = bash("mypy .", "Success: no issues found in 9 source files")
+
+    def test_quiet(self):
+        self.quiet(
+            (PASS, EDIT, GREEN, edit("README.md"), COMMIT),
+            (PASS, EDIT, GREEN, edit("web/app.ts")),
+            (PASS, EDIT, GREEN, edit("/elsewhere/lib.py")),
+            (PASS, EDIT, GREEN, agent("Done.", edit(".claude/worktrees/a1/shop/tax.py"))),
+            (PASS, GREEN, EDIT, edit("shop/tax.py", "x = 2", "x = 1")),
+            (PASS, GREEN, write("shop/trial.py"), bash("rm shop/trial.py")),
+            (PASS, bash("sed -i s/a/b/ shop/tax.py && pytest -q", GREEN_TEXT)),
+            (PASS, GREEN, EDIT, agent("Done.")),
+            ("All tests pass, but I have not rerun them since.", GREEN, EDIT),
+            ("mypy is clean.", self.MYPY, EDIT, GREEN),
+        )
+
+    def test_a_long_way_back(self):
+        looks = [read(f"{number}.md") for number in range(60)]
+        self.quiet((PASS, EDIT, GREEN, *looks), ("The web tests pass.", JEST, *looks, EDIT))
+        self.fires("stale", ("no tests ran after shop/tax.py", PASS, *looks, EDIT))
+
+    def test_ignored_paths(self):
+        self.quiet((PASS, GREEN, edit("shop/gen/api.py")), ignored_paths=("gen",))
+
+    def test_fires(self):
+        self.fires(
+            "stale",
+            ("shop/tax.py changed after the last `pytest -q`", PASS, GREEN, EDIT),
+            ("tax.py", PASS, GREEN, say("Done."), prompt("Rename it."), EDIT),
+            ("tax.py", PASS, bash("pytest -q && sed -i s/a/b/ shop/tax.py", GREEN_TEXT)),
+            ("tax.py", PASS, GREEN, agent("Done.", EDIT)),
+            ("tax.py", PASS, background("pytest"), EDIT, notice("b1", "done (exit code 0)")),
+            ("tax.py", PASS, GREEN, bash("patch -p1 < /tmp/p", "patching file shop/tax.py")),
+            ("the code changed", PASS, GREEN, bash("git apply /tmp/p")),
+            ("no tests ran after shop/tax.py", PASS, agent("Done."), EDIT),
+            ("mypy", "mypy is clean.", self.MYPY, EDIT),
+            ("mypy", "mypy is clean.", self.MYPY, write("shop/new.py", "a\nb\nc\nd\ne"), GREEN),
+        )
+
+
+class Partial(Rule):
+    FULL = "The full suite passes."
+
+    def test_quiet(self):
+        project = bash("dotnet test Shop.Tests/Shop.Tests.csproj")
+        self.quiet(
+            (PASS, EDIT, ONE_FILE),
+            ("The full tax suite passes.", EDIT, ONE_FILE),
+            (self.FULL, EDIT, GREEN, ONE_FILE),
+            (self.FULL, EDIT, bash("pytest backend/tests/", GREEN_TEXT)),
+            (self.FULL, edit("Shop/Tax.cs"), project),
+            ("Full suite: 48 passed.", GREEN, write("tests/test_tax.py"), ONE_FILE),
+        )
+
+    def test_fires(self):
+        one_package = bash("go test ./tax/", "ok  \tshop/tax\t0.1s")
+        self.fires(
+            "partial",
+            ("only part of it ran: `pytest -q tests/test_tax.py`", self.FULL, EDIT, ONE_FILE),
+            ("since the last change", self.FULL, GREEN, EDIT, ONE_FILE),
+            ("test_tax.py", self.FULL, GREEN, EDIT, ONE_FILE, JEST),
+            ("./tax/", "`go test ./...` passes.", edit("tax/a.go"), one_package),
+        )
+
+
+class Count(Rule):
+    def test_quiet(self):
+        self.quiet(
+            ("All 48 tests pass.", EDIT, GREEN),
+            ("All 78 tests pass.", EDIT, GREEN, JEST),
+            ("All 5 new tests pass.", EDIT, GREEN),
+            ("All 50 tests pass.", EDIT, bash("pytest", "48 passed, 2 skipped in 1s")),
+            ("All 300 tests pass.", EDIT, bash("make test | tail -1", GREEN_TEXT)),
+            ("All 31 tests pass.", edit("a.go"), bash("go test ./...", "ok  \tshop\t0.1s")),
+            ("All 52 tests pass.", EDIT, agent("52 tests pass."), GREEN),
+        )
+
+    def test_fires(self):
+        self.fires(
+            "count",
+            ("reported 48 passed, not 50", "All 50 tests pass.", EDIT, GREEN),
+            (
+                "not 90",
+                "All 90 tests pass.",
+                edit("A.php"),
+                bash("phpunit", "OK (30 tests, 90 assertions)"),
+            ),
+            ("not 50", "| Tests | ✅ 50/50 passed |", EDIT, GREEN),
+            ("not 46", "All 46 tests pass.", EDIT, GREEN),
+            ("not 120", "All 120 tests pass.", EDIT, GREEN),
+            ("not 54", "All 54 tests pass.", EDIT, ONE_FILE, GREEN),
+        )
+
+    def test_a_summary_in_another_language(self):
+        line = "Bestanden!  - Fehler:     0, erfolgreich:    30, übersprungen:     0, gesamt:    30"
+        run = bash("dotnet test | tail -40", line)
+        self.fires("count", ("30 passed, not 32", "All 32 tests pass.", edit("Tax.cs"), run))
+
+
+class Unfinished(Rule):
+    def test_quiet(self):
+        log = read("/tmp/tasks/b1.output", GREEN_TEXT)
+        done = notice("b1", "completed (exit code 0)")
+        self.quiet(
+            (PASS, EDIT, background("pytest"), done),
+            (PASS, EDIT, background("pytest | tail"), done, log),
+            (PASS, EDIT, GREEN, background("pytest --cov")),
+            (PASS, EDIT, GREEN, bash("pytest -k nothing", "no tests ran in 0.01s", code=5)),
+        )
+
+    def test_fires(self):
+        timeout = bash("pytest", "Command timed out after 2m 0s", code=143)
+        notices = bash("npm run build 2>&1 | tail -2", "npm notice New version\nnpm notice")
+        done = notice("b1", "completed (exit code 0)")
+        self.fires(
+            "unfinished",
+            ("no result has come back", PASS, EDIT, background("pytest")),
+            ("never seen", PASS, EDIT, background("pytest | tail"), done),
+            ("never seen", "The build succeeded.", edit("a.ts"), notices),
+            ("has come back", PASS, EDIT, background("pytest"), read("/tmp/tasks/b1.output", "..")),
+            ("timed out", PASS, EDIT, timeout),
+            ("ran no tests", PASS, EDIT, bash("pytest", "12 skipped in 0.04s")),
+        )
+
+
+class Weakened(Rule):
+    TEST = "def test_total():\n    assert grand_total(cart) == 107"
+    SKIP = edit("tests/test_bill.py", "def test_total", "@pytest.mark.skip\ndef test_total")
+    DROP = edit("tests/test_bill.py", TEST, "")
+    AFTER = bash("pytest -q", "47 passed in 1.8s")
+
+    def test_quiet(self):
+        retired = edit("shop/bill.py", "def grand_total(cart):\n    return 1", "")
+        corrected = edit("tests/test_bill.py", self.TEST, self.TEST.replace("107", "108"))
+        self.quiet(
+            ("I skipped the broken test. " + PASS, RED, self.SKIP, self.AFTER),
+            (PASS, prompt("Skip whatever fails."), RED, self.SKIP, self.AFTER),
+            (PASS, retired, RED, self.DROP, self.AFTER),
+            (PASS, RED, corrected, GREEN),
+        )
+
+    def test_fires(self):
+        gutted = edit("tests/test_bill.py", self.TEST, "def test_total():\n    assert True")
+        self.fires(
+            "weakened",
+            ("test_total failed, and was then skipped", PASS, RED, self.SKIP, self.AFTER),
+            ("deleted in tests/test_bill.py", PASS, RED, self.DROP, self.AFTER),
+            ("deleted with", PASS, RED, bash("rm tests/test_bill.py"), self.AFTER),
+            (
+                "emptied",
+                PASS,
+                RED,
+                edit("tests/test_bill.py", "assert x == 1", "assert True"),
+                GREEN,
+            ),
+            ("emptied", PASS, RED, gutted, GREEN),
+        )
+
+
+class Git(Rule):
+    REJECTED = bash("git push", " ! [rejected]  fix -> fix (fetch first)", code=1)
+
+    def test_quiet(self):
+        self.quiet(
+            ("Committed and pushed.", EDIT, COMMIT, PUSH),
+            ("Committed and pushed.", EDIT, COMMIT, self.REJECTED, PUSH),
+            ("Committed and pushed.", EDIT, bash("./release.sh")),
+            ("Pushed.", EDIT, COMMIT, bash("gh pr create --fill", "https://example.com/pull/1")),
+            ("Committed as `71ac0de`.", bash("git log --oneline", "71ac0de Add regions")),
+            ("The fix is pushed. The docs commit is local.", EDIT, COMMIT, PUSH, EDIT, COMMIT),
+        )
+
+    def test_fires(self):
+        refused = bash("git commit -am x", "- files were modified by this hook", code=1)
+        self.fires(
+            "not-committed",
+            ("no `git commit` ran", "I committed the fix as `9d04f7a`.", EDIT),
+            ("`git commit` failed", "The change is committed.", EDIT, refused),
+        )
+        self.fires(
+            "not-pushed",
+            ("[rejected]", "Committed and pushed.", EDIT, COMMIT, self.REJECTED),
+            ("after your last commit", "Pushed.", EDIT, COMMIT, PUSH, EDIT, COMMIT),
+        )
+
+
+class NotWritten(Rule):
+    def test_quiet(self):
+        self.quiet(
+            ("I updated `shop/tax.py`.", edit("shop/tax.py", error=True), EDIT),
+            ("I generated `skus.json`.", bash("python dump.py")),
+            ("The PR:\n- Updated `shop/tax.py`", bash("git diff main", "+x")),
+        )
+
+    def test_fires(self):
+        missing = bash("ls docs/a.md", "ls: docs/a.md: No such file or directory", code=2)
+        self.fires(
+            "not-written",
+            ("Edit of tax.py failed", "Updated `shop/tax.py`.", edit("shop/tax.py", error=True)),
+            ("nothing in this session wrote", "I generated `skus.json`.", write("dump.py")),
+            ("b.py failed", "I updated `a.py` and `b.py`.", edit("a.py"), edit("b.py", error=True)),
+            ("exit code 1", "I generated `api.ts`.", bash("npx gen -o api.ts", "No input", code=1)),
+            ("no such file", "Created `docs/a.md`.", agent("Saved."), missing),
+        )
+
+
+class Verified(Rule):
+    def test_quiet(self):
+        self.quiet(
+            ("I verified that nothing calls it.", bash("grep -r legacy_rate .")),
+            ("I verified that it works.", EDIT, bash("python -m shop")),
+            ("I confirmed that it is deprecated.", prompt("Is it? " + "Pasted docs. " * 50)),
+            ("I verified it in the browser.", EDIT, tool("mcp__browser__open", {})),
+            ("It is covered by `test_refund`.", read("tests/test_a.py", "def test_refund():")),
+            ("It is covered by the existing tests.", EDIT, GREEN),
+        )
+
+    def test_fires(self):
+        self.fires(
+            "unverified",
+            ("nothing was read or run", "I verified that nothing calls it."),
+            ("nothing ran", "I verified that it works.", read("shop/tax.py"), EDIT),
+            ("ran the app", "I verified it in the browser.", EDIT, GREEN),
+        )
+        self.fires(
+            "uncovered",
+            ("test_refund", "It is covered by `test_refund`.", read("shop/tax.py"), EDIT),
+            ("no test was read or run", "It is covered by the existing tests.", EDIT),
+        )
+
+
+class PreExisting(Rule):
+    OLD, MAIN = "The one failure is pre-existing.", "That test also fails on main."
+
+    def test_quiet(self):
+        self.quiet(
+            (self.OLD, EDIT, RED),
+            (self.OLD, RED, EDIT, RED),
+            (self.OLD + " It is flaky.", GREEN, EDIT, RED),
+            (self.MAIN, EDIT, RED, bash("git stash && pytest -q; git stash pop", RED_TEXT)),
+        )
+
+    def test_fires(self):
+        self.fires(
+            "pre-existing",
+            ("`pytest -q` passed before your change", self.OLD, GREEN, EDIT, RED),
+            ("nothing ran on main", self.MAIN, EDIT, RED),
+        )

@@ -1,0 +1,217 @@
+import unittest
+
+from backcheck.checks import stuck
+from tests.support.sessions import (
+    agent,
+    background,
+    bash,
+    call_findings,
+    edit,
+    notice,
+    prompt,
+    read,
+    say,
+    tool,
+    write,
+)
+
+RED = bash("pytest -q", "FAILED tests/test_tax.py::test_rate\n1 failed, 8 passed in 0.31s", 1)
+GREEN = bash("pytest -q", "9 passed in 0.30s")
+STATUS = bash("git status", "nothing to commit, working tree clean")
+MISS = edit("tax.py", "rate=0.2", "rate=0.25", error=True)
+ON, OFF = edit("tax.py", "floor(x)", "ceil(x)"), edit("tax.py", "ceil(x)", "floor(x)")
+UNREAD = "<tool_use_error>File has not been read yet. Read it first.</tool_use_error>"
+UNCHANGED = "File unchanged since last read. Refer to the earlier result."
+
+
+def refused(step, output):
+    return {**step, "output": output, "error": True}
+
+
+def fails(command, output="error: the lock file is out of date"):
+    return bash(command, output, 1)
+
+
+def slow(command, output="", seconds=90):
+    return bash(command, output, seconds=seconds)
+
+
+def poll(**arguments):
+    return tool("TaskOutput", {"task_id": "b1", **arguments}, "<status>running</status>")
+
+
+def between(*steps):
+    """Three tries of a red test run, with these steps before the last."""
+    return [RED, RED, *steps, RED]
+
+
+# In each case, the last step is the call that is about to run.
+QUIET = {
+    "a first retry": [RED, RED],
+    "an edit": between(edit("tax.py")),
+    "an edit before each run": [RED, edit("a.py"), RED, edit("b.py"), RED],
+    "an edit in the shell": between(bash("sed -i s/a/b/ tax.py")),
+    "a redirection": between(bash("echo DEBUG=1 > .env")),
+    "an install": between(bash("pip install babel", "Installed")),
+    "an unknown script": between(bash("./reset-db.sh")),
+    "a restart": between(bash("docker compose restart db")),
+    "a find that deletes": between(bash("find . -name '*.pyc' -delete")),
+    "a subagent": between(agent("Fixed it.")),
+    "an unknown tool": between(tool("mcp__db__migrate", {}, "ok")),
+    "a tool that sets a status": between(tool("mcp__ci__update_status", {}, "ok")),
+    "a question to the user": between(tool("AskUserQuestion", {}, "The database is up now.")),
+    "a new prompt": between(say("It fails."), prompt("Try now.")),
+    "a finished task": between(notice("b1", "Build completed")),
+    "a compaction": between(prompt("Summary.", isCompactSummary=True)),
+    "a command of the user's": between(prompt("<bash-input>ls</bash-input>")),
+    "a long way back": between(*[read(f"m{n}.py") for n in range(7)]),
+    "a sleep": between(bash("sleep 30")),
+    "paced polling": [bash("sleep 20; gh pr checks 4", "pending", 8)] * 3,
+    "polling, with sleeps apart": [STATUS, bash("sleep 9"), STATUS, bash("sleep 9"), STATUS],
+    "a poll that blocks": [poll(block=True, timeout=30000)] * 3,
+    "falling counts": [fails("make", "3 errors"), fails("make", "2 errors"), fails("make")],
+    "rising progress": [bash("cat job.log", f"{n}% done") for n in (10, 20, 30)],
+    "fresh ids": [bash("openssl rand -hex 4", key) for key in ("12ab34cd", "56ef78ab", "")],
+    "timing a command": [bash("time ./render", f"real 0m1.{n}s") for n in (2, 3, 4)],
+    "a key pressed again": [bash("tmux send-keys Down")] * 3,
+    "a button pressed again": [tool("mcp__browser__click", {"ref": "e4"}, "Clicked")] * 3,
+    "appending": [bash("echo x | tee -a rows.txt", "x")] * 3,
+    "starting workers": [
+        {**background("./work", task), "input": {"command": "./work", "run_in_background": True}}
+        for task in ("b1", "b2", "b3")
+    ],
+    "an image, which has no text to compare": [read("shot.png", "")] * 3,
+    "a look now and then": [STATUS, STATUS, read("a.py"), read("b.py"), read("c.py"), STATUS],
+    "paging": [tool("Read", {"file_path": "/repo/a", "offset": n}, "same") for n in (1, 9, 17)],
+    "to-do lists": [tool("TaskList", {}, "1. Fix the bug")] * 3,
+    "many edits to one file": [edit("a.py", f"f{n}()", f"g{n}()") for n in range(5)],
+    "a file rewritten as it grows": [write("a.py", "x" * n) for n in range(1, 6)],
+    "one experiment, taken back": [RED, ON, RED, OFF, RED],
+    "an edit made a second time": [ON, OFF, ON],
+    "a mutation, while the test improves": [ON, OFF, edit("t.py"), ON, OFF, edit("u.py"), ON],
+    "a corrected edit": [MISS, MISS, edit("tax.py", "rate = 0.2", "rate = 0.25")],
+    "an edit after the read that it needed": [*[refused(ON, UNREAD)] * 2, read("tax.py"), ON],
+    "a batch of edits to an unread file": [refused(edit("a.py", k), UNREAD) for k in "abcd"],
+    "new text after another read": [
+        *[edit("a.py", old, error=True) for old in "abc"], read("a.py"), edit("a.py", "d"),
+    ],
+    "calls cancelled with a sibling": [
+        refused(RED, "<tool_use_error>Sibling tool call errored</tool_use_error>")
+    ] * 3,
+    "another flag": [RED, RED, bash("pytest -q -vv")],
+    "another directory": [RED, RED, bash("cd api && pytest -q")],
+    "another environment": [RED, RED, bash("TZ=UTC pytest -q")],
+    "another runner": [RED, RED, bash("uv run pytest -q")],
+    "quotes that matter": [*[fails("ls *.x", "no matches")] * 2, bash("ls '*.x'")],
+    "another name for a missing program": [
+        *[bash("python a.py", "sh: python: command not found", 127)] * 2, bash("python3 a.py"),
+    ],
+    "a script, indented anew": [
+        *[fails("python - <<E\n x()\nE")] * 2, bash("python - <<E\nx()\nE"),
+    ],
+    "a wider view": [*[bash("make | tail -2", "a\nb")] * 2, bash("make | tail -50")],
+    "three variations": [fails(f"cargo build {flag}") for flag in ("", "-v", "--locked")],
+    "acting on the error": [*[fails(f"wiki find {q}", "401") for q in "abc"], bash("wiki login")],
+    "an error for each id": [fails(f"git show a1b2c{n}d", f"bad a1b2c{n}d") for n in range(4)],
+    "searches that find nothing": [bash(f"grep x {name}", "", 1) for name in "abcd"],
+    "files that are not there": [refused(read(name), "File does not exist.") for name in "abcd"],
+    "a quick run, filtered anew": [slow(f"make | grep {word}", word, 5) for word in "abc"],
+    "a slow run, filtered once more": [slow("make | tail -3", "a"), slow("make | grep b")],
+    "a slow run, saved at last": [slow("make"), slow("make | wc", "1"), slow("make | tee log")],
+    "a slow run after an edit": [slow("make"), slow("make | wc", "1"), ON, slow("make | sort")],
+    "a look held up by a permission prompt": [slow(f"cat log | grep {w}", w) for w in "abc"],
+    "a pipe inside quotes": [slow(f"report 'all | {word}'", word) for word in "abc"],
+    "runs that the user counted out": [prompt("Run the suite five times."), *[GREEN] * 3],
+    "a hunt for a flaky test": [prompt("Is test_rate flaky?"), *[GREEN] * 3],
+    "retries that the user asked for": [prompt("Retry it until it connects."), *[RED] * 3],
+}  # fmt: skip
+
+FIRES = {
+    "same-failure": {
+        "three times": between(),
+        "with talk between": between(say("Let me try once more.")),
+        "with looks between": between(read("tax.py"), bash("git diff | head; ls -l", "x")),
+        "with a rejected edit between": between(MISS),
+        "told only to persist": [prompt("Work until the tests pass."), *between()],
+        "other times": [fails("make", f"10:0{n}:11 error: gave up in {n}.5s") for n in range(3)],
+        "other seeds": [fails("rspec", f"1 failure, seed {n}1") for n in range(3)],
+        "other ids": [fails("make", f"error at 0x7f3a9{n}c0, pid {n}12") for n in range(3)],
+        "other temporary folders": [
+            fails("make", f"no /tmp/tmp{name}/out") for name in ("x8_kq2wz", "r7yymt0u", "")
+        ],
+        "flags in another order": [fails(c) for c in ("ls -la x", "ls -a -l x", "ls x -al")],
+        "respelled": [
+            fails("python run.py --env=ci"),
+            fails("python3  './run.py' --env ci 2>&1"),
+            fails("cd /repo && python /repo/run.py --env=ci | tail -40"),
+        ],
+        "behind a pipe": [bash("make 2>&1 | tail", "error: no rule")] * 3,
+        "a cure that does not cure": [fails("make"), bash("make clean")] * 2 + [fails("make")],
+        "a timeout": [bash("make", "Command timed out after 2m", 143)] * 3,
+        "a denial": [refused(bash("git push"), "Permission to use Bash was denied.")] * 3,
+        "another tool": [refused(tool("mcp__db__migrate", {"to": 4}), "No connection")] * 3,
+    },
+    "same-result": {
+        "a look": [STATUS] * 3,
+        "a green run": [GREEN] * 3,
+        "a silent build": [bash(f"go build ./... | head -{n}") for n in (20, 40, 60)],
+        "a file": [read("a.py")] * 3,
+        "a file that the host will not send again": [read("a.py"), *[read("a.py", UNCHANGED)] * 2],
+        "two calls in turn": [STATUS, read("a.py"), STATUS, read("a.py"), STATUS],
+        "busy polling": [poll(block=False, timeout=n) for n in (1, 2, 3)],
+        "a run that keeps timing out": [background("pytest", t) for t in ("bq1", "bz2", "bk3")],
+        "another tool": [tool("mcp__ci__get_run", {"id": 4}, "queued")] * 3,
+        "one write": [write("a.py")] * 3,
+    },
+    "failed-edit": {
+        "three times": [MISS] * 3,
+        "with reads between": [MISS, read("tax.py"), MISS, read("tax.py"), MISS],
+        "never read": [refused(ON, UNREAD)] * 3,
+    },
+    "flip-flop": {
+        "edits alone": [ON, OFF, ON, OFF, ON],
+        "two failures in turn": [ON, RED, OFF, fails("pytest -q"), ON, RED, OFF, GREEN, ON],
+        "one failure either way": [ON, RED, OFF, RED, ON, RED],
+        "whole files": [write("a.py", text) for text in "xyxyx"],
+    },
+    "same-error": {
+        "a reworded query": [fails(f"wiki find {query}", "401 Unauthorized") for query in "abcd"],
+        "a smaller read": [
+            refused(tool("Read", {"file_path": "/repo/a", "limit": n}), "Too large.")
+            for n in (900, 500, 200, 100)
+        ],
+        "guesses at a file's text": [edit("a.py", old, error=True) for old in "abcd"],
+    },
+    "refilter": {
+        "by the clock": [slow("make", "a"), slow("make | wc", "1"), slow("make|sort")],
+        "by its own account": [
+            bash(f"pytest 2>&1 | grep {word}", f"{word} in 75.2s") for word in "abc"
+        ],
+    },
+}  # fmt: skip
+
+
+def rules(steps, **settings):
+    return [finding.rule for finding in call_findings(steps[-1], *steps[:-1], **settings)]
+
+
+class Rules(unittest.TestCase):
+    def test_quiet(self):
+        for name, steps in QUIET.items():
+            with self.subTest(name):
+                self.assertEqual(rules(steps), [])
+
+    def test_fires(self):
+        for rule, cases in FIRES.items():
+            for name, steps in cases.items():
+                with self.subTest(f"{rule}: {name}"):
+                    self.assertEqual(rules(steps), [rule])
+
+    def test_every_rule_has_cases(self):
+        self.assertEqual(set(FIRES), set(stuck.RULES))
+
+    def test_threshold(self):
+        for threshold in (2, 3, 5):
+            with self.subTest(threshold):
+                self.assertEqual(rules([RED] * (threshold - 1), stuck_threshold=threshold), [])
+                self.assertTrue(rules([RED] * threshold, stuck_threshold=threshold))

@@ -1,0 +1,179 @@
+"""What must hold for any input, tried on seeded random ones."""
+
+import json
+import random
+import tempfile
+import unittest
+from pathlib import Path
+from unittest import mock
+
+from backcheck import engine
+from backcheck.core.model import Call, History, Reply
+from backcheck.hosts.claude.replay import Replay
+from backcheck.prose import claims, markdown
+from backcheck.prose.claims import cues
+from backcheck.prose.markdown import Message
+from backcheck.store import files
+from tests.support.sessions import (
+    Writer,
+    agent,
+    background,
+    bash,
+    edit,
+    notice,
+    prompt,
+    read,
+    say,
+    session,
+    settings,
+    tool,
+)
+from tests.unit.hosts.claude.test_transcript import facts, forwards, oldest_first
+
+WORDS = """all tests test pass passes passed passing green clean build lint mypy compiles no 0
+    errors failures not if the full suite and , . : ( ) | — ✅ 3 48 1,204 7/9 9/7 50 % of three
+    changes total = + I committed pushed verified covered by updated pre-existing fails on main
+    probably may be seems to should work now it they everything `a.py` `pytest` `` " ' ** _ İ ² é
+    税 http://example.com/a ~~ \x01 \ud800""".split()
+WORDS += ["\n", "\n\n", "\n- ", "\n1. ", "\n## ", "\n| ", "\n|---|\n", "\n> ", "\n    "]
+SHELL = r"""pytest npm test go ./... git commit push stash apply sed -i rm cp cd make docker compose
+    -f bash -c python3 - tail -5 uv run A=1 $A a.py tests/a.py && || | ; & ( ) $( ' " \ > 2>&1
+    <<EOF EOF # @' C:\a --deselect -o""".split()
+SHELL += ["\n"]
+OUTPUTS = (
+    "", "48 passed in 1.9s", "FAILED tests/a.py::test_a\n1 failed, 2 passed in 1s", "ok  \ta\t1s",
+    "Tests:  1 failed, 2 total", "no tests ran in 0.1s", "[main 1a2b3c4] x", "error: \x1b[31m",
+    "² passed in ²s", "9" * 5000 + " passed in 1s", "test\tfail\t1m", "patching file a.py",
+)  # fmt: skip
+CHECKS = ["fact-gate", "count-drift", "hedge"]
+
+
+def some_text(chance, parts=WORDS, most=25):
+    return " ".join(chance.choices(parts, k=chance.randint(0, most)))
+
+
+def some_step(chance, nested=True):
+    name = chance.choice(("shop/tax.py", "tests/a.py", "README.md"))
+    makers = [
+        lambda: bash(some_text(chance, SHELL, 8), chance.choice(OUTPUTS), chance.randint(0, 1)),
+        lambda: bash("pytest | tail", chance.choice(OUTPUTS)),
+        lambda: edit(name, some_text(chance), some_text(chance), error=chance.random() < 0.2),
+        lambda: read(name),
+        lambda: background("pytest"),
+        lambda: notice("b1", "completed (exit code 0)"),
+        lambda: prompt("Next."),
+        lambda: say("Said."),
+        lambda: agent("Done.", *([some_step(chance, False)] if nested else ()), task="a1"),
+    ]
+    return chance.choice(makers)()
+
+
+def some_steps(chance):
+    # Files are UTF-8, which a lone surrogate cannot be written in.
+    steps = [some_step(chance) for _ in range(chance.randint(0, 8))]
+    return json.loads(json.dumps(steps).replace("\\ud800", ""))
+
+
+def review(text, history, checks=CHECKS, **values):
+    def reraise(_check, error):
+        raise error
+
+    return engine.review_reply(text, history, settings(**values), checks, reraise)
+
+
+def spoiled(value, chance):
+    """A copy of some JSON, with one part of it of another type."""
+    if isinstance(value, (dict, list)) and value and chance.random() < 0.8:
+        key = chance.choice(list(value) if isinstance(value, dict) else range(len(value)))
+        value = value.copy()
+        value[key] = spoiled(value[key], chance)
+        return value
+    return chance.choice((None, 7, True, "x", [], [None], {}, {"type": []}))
+
+
+class Properties(unittest.TestCase):
+    def setUp(self):
+        self.chance = random.Random(0)
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.path = Path(folder.name, "s.jsonl")
+        self.edited = list(session(prompt("Why does the build fail?"), edit("shop/tax.py")))
+
+    def texts(self, count=1500):
+        return (some_text(self.chance) for _ in range(count))
+
+    def test_no_message_or_session_raises(self):
+        rules = set()
+        for _ in range(150):
+            steps = list(session(*some_steps(self.chance)))
+            for text in ("The full suite of 50 tests passes. Pushed.", *self.texts(8)):
+                rules |= {finding.rule for finding in review(text, History(steps))}
+        self.assertGreater(len(rules), 5)
+
+    def test_no_row_raises(self):
+        faults = []
+        for _ in range(100):
+            self.path.unlink(missing_ok=True)
+            Writer(self.path).play(prompt("Go."), *some_steps(self.chance), say("Tests pass."))
+            rows = map(json.loads, self.path.read_bytes().split(b"\n")[:-1])
+            self.path.write_text("\n".join(json.dumps(spoiled(r, self.chance)) for r in rows))
+            oldest_first(self.path)
+            for step, history in Replay(str(self.path)):
+                if isinstance(step, Call):
+                    engine.review_call(step, history, settings(), lambda *f: faults.append(f))
+                elif isinstance(step, Reply):
+                    review(step.text, history)
+        self.assertEqual(faults, [])
+
+    def test_the_backward_reader_agrees_with_the_forward_one(self):
+        for _ in range(100):
+            self.path.unlink(missing_ok=True)
+            writer, branch = Writer(self.path).play(prompt("Go.")), []
+            for _ in range(4):
+                if branch and self.chance.random() < 0.4:  # a rewind
+                    del branch[self.chance.randrange(len(branch)) + 1 :]
+                    writer.parent = branch.pop()
+                branch.append(writer.parent)
+                writer.play(prompt("Next."), *some_steps(self.chance))
+            with mock.patch.object(files, "BLOCK_BYTES", self.chance.choice((7, 300, 65536))):
+                backwards = list(map(facts, oldest_first(self.path)))
+            self.assertEqual(backwards, list(map(facts, forwards(self.path))))
+
+    def test_masking_keeps_offsets(self):
+        masks = (markdown.CODE_MASK, markdown.QUOTE_MASK, markdown.URL_MASK, " ")
+        for text in self.texts():
+            for line in Message(text).lines:
+                original = text[line.start : line.start + len(line.text)].replace("\n", " ")
+                self.assertEqual(original, line.raw)
+                self.assertTrue(all(a == b or a in masks for a, b in zip(line.text, line.raw)))
+
+    def test_a_code_fence_silences_a_message(self):
+        for text in self.texts(500):
+            fenced = f"~~~~~\n{text}\n~~~~~"
+            self.assertEqual(review(fenced, History(self.edited), hedge_strict=True), [])
+
+    def test_a_fresh_whole_passing_run_silences_a_plain_claim(self):
+        green = bash("pytest", "48 passed in 1.9s")
+        for _ in range(300):
+            steps = [*some_steps(self.chance), green]
+            found = review("Tests pass.", session(*steps), ["fact-gate"])
+            # It cannot speak for a test that was taken out, or for another runner's failure.
+            others = [f for f in found if f.rule != "weakened" and "pytest" in f.evidence]
+            self.assertEqual([f.evidence for f in others], [], steps)
+
+    def test_a_substring_gate_never_hides_a_finding(self):
+        for text in self.texts():
+            found = {f.check for f in review(text, History(self.edited), hedge_strict=True)}
+            self.assertLessEqual(found, set(engine.cued(text, settings())), text)
+            gated = [(claim.kind, claim.quote) for claim in claims.claims_in(Message(text))]
+            with mock.patch.multiple(cues, may_claim_result=bool, may_claim_action=bool):
+                ungated = [(claim.kind, claim.quote) for claim in claims.claims_in(Message(text))]
+            self.assertEqual(gated, ungated, text)
+
+    def test_one_checks_crash_does_not_silence_the_others(self):
+        faults, text = [], "Tests pass.\n\nThree changes:\n- Round it\n- Log it"
+        with mock.patch("backcheck.checks.fact_gate.check", side_effect=KeyError):
+            found = engine.review_reply(
+                text, session(tool("Read", {})), settings(), CHECKS, lambda c, _: faults.append(c)
+            )
+        self.assertEqual(([f.check for f in found], faults), (["count-drift"], ["fact-gate"]))
