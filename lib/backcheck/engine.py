@@ -2,98 +2,83 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from importlib import import_module
 
 from backcheck.core import limits
-from backcheck.core.enums import Action, Check
-from backcheck.core.model import Call, Finding, History
-from backcheck.core.settings import Settings
+from backcheck.core.enums import Action, Check, Level
+from backcheck.core.model import Assessment, Call, Finding, History, Prompt, this_turn
+from backcheck.core.settings import Doubts
+from backcheck.evidence import Evidence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.prose.markdown import Message
+    from backcheck.prose.statements import Statements
 
     OnFault = Callable[[str, Exception], None]
 
 SKIP_MARK = "[skip backcheck]"
 
-
-def cued(text: str, settings: Settings, *, subagent: bool = False) -> list[str]:
-    """The checks that could have something to say on this reply, by substring tests alone."""
-    from backcheck.checks import count_drift, fact_gate, hedge
-
-    if len(text) > limits.MESSAGE_CHARS:
-        return []
-    lowered = text.lower()
-    gates = {Check.FACT_GATE: fact_gate.cued, Check.COUNT_DRIFT: count_drift.cued}
-    if not subagent:  # no human prompt follows to carry the reminder
-        gates[Check.HEDGE] = hedge.cued
-    return [
-        c
-        for c, gate in gates.items()
-        if settings.checks[c] != Action.OFF and gate(lowered, settings)
-    ]
+# Each has `RULES`, and `check(subject, evidence)`, which yields findings and assessments.
+_MODULES = {
+    Check.FACT_GATE: "backcheck.checks.fact_gate",
+    Check.COUNT_DRIFT: "backcheck.checks.count_drift",
+    Check.HEDGE: "backcheck.checks.hedge",
+    Check.STUCK: "backcheck.checks.stuck",
+}
 
 
-def review_reply(
-    text: str, history: History, settings: Settings, checks: list[str], on_fault: OnFault
-) -> list[Finding]:
-    """Judge a final reply, on the history before it, by the checks that it `cued`."""
-    if not checks:
-        return []
-    from backcheck.prose.markdown import Message
+class Review:
+    """`findings` are those that the settings let through; `assessments` cover every claim."""
 
-    return review_message(Message(text), history, settings, checks, on_fault)
+    def __init__(self) -> None:
+        self.findings: list[Finding] = []
+        self.assessments: list[Assessment] = []
 
 
-def review_message(
-    message: Message, history: History, settings: Settings, checks: list[str], on_fault: OnFault
-) -> list[Finding]:
-    """The same, for a caller that has parsed the reply already."""
-    from backcheck.checks import count_drift, fact_gate, hedge
+def rule_names() -> list[str]:
+    """All that `rules_off` accepts."""
+    return [f"{c}/{rule}" for c, module in _MODULES.items() for rule in import_module(module).RULES]
 
-    judges = {
-        Check.FACT_GATE: fact_gate.check,
-        Check.COUNT_DRIFT: count_drift.check,
-        Check.HEDGE: hedge.check,
-    }
-    findings: list[Finding] = []
-    for check in checks:
+
+def review(subject: Statements | Call, evidence: Evidence, on_fault: OnFault) -> Review:
+    """Judge a final reply, or a call that is about to run, on the evidence before it."""
+    result = Review()
+    for check in _checks_on(subject, evidence):
         try:
-            findings += judges[check](message, history, settings)
+            for item in import_module(_MODULES[check]).check(subject, evidence):
+                (result.findings if isinstance(item, Finding) else result.assessments).append(item)
         except Exception as error:  # one check's crash must not silence the others
             on_fault(check, error)
-    return _wanted(findings, history, settings)
+    result.findings = _wanted(result.findings, evidence)
+    return result
 
 
-def review_call(
-    call: Call, history: History, settings: Settings, on_fault: OnFault
-) -> list[Finding]:
-    """Judge a call that is about to run, on the history before it."""
-    from backcheck.checks import stuck
-
-    if settings.checks[Check.STUCK] == Action.OFF:
-        return []
-    try:
-        return _wanted(list(stuck.check(call, history, settings)), history, settings)
-    except Exception as error:
-        on_fault(Check.STUCK, error)
-        return []
-
-
-def skipped(history: History) -> bool:
+def skipped(evidence: Evidence) -> bool:
     """Did the human who started this turn, or spoke during it, ask us to keep out?"""
-    from backcheck.core.model import Prompt
-
-    for step in history:
-        if isinstance(step, Prompt):
-            if step.human and SKIP_MARK in step.text.lower():
-                return True
-            if not step.mid_turn:
-                break
-    return False
+    return any(
+        isinstance(step, Prompt) and step.human and SKIP_MARK in step.text.lower()
+        for history in (evidence.history, evidence.parent or History(()))
+        for step in this_turn(history)
+    )
 
 
-def _wanted(findings: list[Finding], history: History, settings: Settings) -> list[Finding]:
+def _checks_on(subject: Statements | Call, evidence: Evidence) -> Iterable[Check]:
+    if isinstance(subject, Call):
+        checks = [Check.STUCK]
+    elif len(subject.text) > limits.MESSAGE_CHARS:
+        checks = []
+    else:  # in a subagent, no human prompt follows to carry hedge's reminder
+        checks = [Check.FACT_GATE, Check.COUNT_DRIFT] + [Check.HEDGE] * (evidence.parent is None)
+    return (check for check in checks if evidence.settings.checks[check] != Action.OFF)
+
+
+def _wanted(findings: list[Finding], evidence: Evidence) -> list[Finding]:
+    settings = evidence.settings
     findings = [f for f in findings if f"{f.check}/{f.rule}" not in settings.rules_off]
-    return [] if findings and skipped(history) else findings
+    if settings.doubts == Doubts.OFF:
+        findings = [finding for finding in findings if finding.level == Level.SURE]
+    if settings.doubts == Doubts.ENFORCE:
+        for finding in findings:
+            finding.level = Level.SURE
+    return [] if findings and skipped(evidence) else findings

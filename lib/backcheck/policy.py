@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from backcheck.core.enums import Action, Check
-from backcheck.core.model import PREFIX, Finding, shorten
+from backcheck.core.model import PREFIX, Finding
+from backcheck.core.quoting import inert
 from backcheck.core.settings import Settings
 
 MOST_QUOTED = 6
@@ -48,16 +49,14 @@ def unconfirmed(findings: list[Finding], reason: str) -> str:
 def note(findings: list[Finding], lead: str = "") -> str:
     """One line for the user."""
     first, others = findings[0], len(findings) - 1
-    said = (
-        "" if first.check == Check.STUCK else f'the agent wrote "{shorten(first.quote, 80)}", but '
-    )
+    said = "" if first.check == Check.STUCK else f'the agent wrote "{inert(first.quote, 80)}", but '
     more = f" (and {others} more)" if others else ""
-    return f"{PREFIX}{lead}{said}{shorten(first.evidence, 200)}{more}."
+    return f"{PREFIX}{lead}{said}{inert(first.evidence, 200)}{more}."
 
 
 def reminder(quotes: list[str]) -> str:
     """What the agent is told, at the next prompt, about the guesses in its last answer."""
-    listed = "".join(f'\n- "{shorten(quote, 240)}"' for quote in quotes[:MOST_QUOTED])
+    listed = "".join(f'\n- "{inert(quote, 240)}"' for quote in quotes[:MOST_QUOTED])
     listed += _rest(len(quotes))
     if len(quotes) < FIRM_FROM:
         them = "it" if len(quotes) == 1 else "them"
@@ -75,7 +74,7 @@ def reminder(quotes: list[str]) -> str:
 def _block(findings: list[Finding]) -> str:
     # Headless callers and parent agents see only the last reply, hence the closing request.
     points = [
-        f'wrote "{shorten(f.quote, 240)}", but {f.evidence}.\n{f.remedy}'
+        f'wrote "{inert(f.quote, 240)}", but {f.evidence}.\n{f.remedy}'
         for f in findings[:MOST_QUOTED]
     ]
     if len(findings) == 1:

@@ -11,7 +11,8 @@ from backcheck.calls.shell import parse
 from backcheck.core import limits
 from backcheck.core.enums import Purpose, Status
 from backcheck.core.model import Call, History, Prompt
-from tests.support.sessions import settings
+from backcheck.evidence import Evidence
+from tests.support.sessions import review, settings
 
 PROSE = [
     *"a ` \" ' “ ( [ * _ | # > - ~ 1 , . / % : \t".split(" "), " ", "\n", "a ", "a. ", "1,", "1/",
@@ -43,16 +44,16 @@ def reraise(_check, error):
 
 def message(text):
     history = History([shell_call("pytest", "5 passed in 1s"), Prompt("Why?")])
-    engine.review_reply(text, history, settings(), engine.cued(text, settings()), reraise)
+    review(text, history, settings())
 
 
 def command(text):
     parse(text)
     calls = [shell_call(text) for _ in range(3)]
-    changes.changes_of(calls[0])
+    changes.attempts_of(calls[0])
     history = [*calls[1:], Prompt("Go.")]
-    engine.review_call(calls[0], History(history), settings(), reraise)
-    engine.review_reply("Tests pass. Pushed.", History(history), settings(), ["fact-gate"], reraise)
+    engine.review(calls[0], Evidence(History(history), settings()), reraise)
+    review("Tests pass. Pushed.", History(history), settings())
 
 
 def output(text):

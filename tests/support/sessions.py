@@ -10,9 +10,12 @@ from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
 from backcheck import engine
+from backcheck.core.enums import Action, Check
 from backcheck.core.model import History
 from backcheck.core.settings import Settings
+from backcheck.evidence import Evidence
 from backcheck.hosts.claude import calls, transcript
+from backcheck.prose.statements import Statements
 
 SESSION = "11111111-2222-4333-8444-555555555555"
 CWD = "/repo"
@@ -157,15 +160,21 @@ def _raise(_check, error):
     raise error
 
 
+def review(text, history, chosen, on_fault=_raise):
+    return engine.review(
+        Statements(text, chosen.hedge_phrases), Evidence(history, chosen), on_fault
+    )
+
+
 def reply_findings(check, text, *steps, **values):
-    """What one check finds in a final reply, through the engine and its substring gate."""
+    """What one check finds in a final reply, through the engine."""
     chosen = settings(**values)
-    checks = [name for name in engine.cued(text, chosen) if name == check]
-    return engine.review_reply(text, session(*steps), chosen, checks, _raise)
+    chosen.checks.update((other, Action.OFF) for other in Check if other != check)
+    return review(text, session(*steps), chosen).findings
 
 
 def call_findings(upcoming, *steps, **values):
     """What is found when the call `upcoming` is about to run."""
     call = calls.make_call(upcoming["tool"], upcoming["input"], "toolu_next")
     call.cwd = CWD
-    return engine.review_call(call, session(*steps), settings(**values), _raise)
+    return engine.review(call, Evidence(session(*steps), settings(**values)), _raise).findings

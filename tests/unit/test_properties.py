@@ -9,11 +9,14 @@ from unittest import mock
 
 from backcheck import engine
 from backcheck.core.model import Call, History, Reply
+from backcheck.evidence import Evidence
 from backcheck.hosts.claude.replay import Replay
-from backcheck.prose import claims, markdown
+from backcheck.prose import markdown
 from backcheck.prose.claims import cues
 from backcheck.prose.markdown import Message
+from backcheck.prose.statements import Statements
 from backcheck.store import files
+from tests.support import sessions
 from tests.support.sessions import (
     Writer,
     agent,
@@ -78,7 +81,8 @@ def review(text, history, checks=CHECKS, **values):
     def reraise(_check, error):
         raise error
 
-    return engine.review_reply(text, history, settings(**values), checks, reraise)
+    found = sessions.review(text, history, settings(**values)).findings
+    return [finding for finding in found if finding.check in checks]
 
 
 def spoiled(value, chance):
@@ -120,7 +124,7 @@ class Properties(unittest.TestCase):
             oldest_first(self.path)
             for step, history in Replay(str(self.path)):
                 if isinstance(step, Call):
-                    engine.review_call(step, history, settings(), lambda *f: faults.append(f))
+                    engine.review(step, Evidence(history, settings()), lambda *f: faults.append(f))
                 elif isinstance(step, Reply):
                     review(step.text, history)
         self.assertEqual(faults, [])
@@ -163,17 +167,15 @@ class Properties(unittest.TestCase):
 
     def test_a_substring_gate_never_hides_a_finding(self):
         for text in self.texts():
-            found = {f.check for f in review(text, History(self.edited), hedge_strict=True)}
-            self.assertLessEqual(found, set(engine.cued(text, settings())), text)
-            gated = [(claim.kind, claim.quote) for claim in claims.claims_in(Message(text))]
+            gated = [(claim.kind, claim.quote) for claim in Statements(text).claims]
             with mock.patch.multiple(cues, may_claim_result=bool, may_claim_action=bool):
-                ungated = [(claim.kind, claim.quote) for claim in claims.claims_in(Message(text))]
+                ungated = [(claim.kind, claim.quote) for claim in Statements(text).claims]
             self.assertEqual(gated, ungated, text)
 
     def test_one_checks_crash_does_not_silence_the_others(self):
         faults, text = [], "Tests pass.\n\nThree changes:\n- Round it\n- Log it"
         with mock.patch("backcheck.checks.fact_gate.check", side_effect=KeyError):
-            found = engine.review_reply(
-                text, session(tool("Read", {})), settings(), CHECKS, lambda c, _: faults.append(c)
-            )
+            found = sessions.review(
+                text, session(tool("Read", {})), settings(), lambda c, _: faults.append(c)
+            ).findings
         self.assertEqual(([f.check for f in found], faults), (["count-drift"], ["fact-gate"]))

@@ -9,9 +9,10 @@ from backcheck.audit.judge import Judge, Warn
 from backcheck.audit.rows import Account, Claim, Entry, Reaction, Turn, local_time
 from backcheck.audit.selection import Selection
 from backcheck.core.enums import Action, Check
-from backcheck.core.model import Call, Finding, Notice, Prompt, Reply, Step, opens_turn, shorten
+from backcheck.core.model import Call, Finding, Notice, Prompt, Reply, Step, opens_turn
+from backcheck.core.quoting import inert
 from backcheck.core.settings import Settings
-from backcheck.hosts.claude.archive import Session
+from backcheck.hosts.session import Session
 from backcheck.store import config
 from backcheck.store.overlay import Problem
 
@@ -33,7 +34,7 @@ class Reviewer:
         account, settings = Account(session), self._settings_in(session.cwd)
         for path in session.transcripts:
             try:
-                self._read(Judge(path, session.path, settings, self._on_fault), account)
+                self._read(Judge(path, session, settings, self._on_fault), account)
             except OSError as error:
                 on_bad(path, error.strerror or str(error))
             except Exception as error:  # one odd file must not cost the rest
@@ -58,7 +59,7 @@ class Reviewer:
             turns.advance(step)
             if not self._selection.covers(step):
                 continue
-            findings, claims = judge.review(step, claims=self._claims)
+            findings, claims = judge.review(step)
             played.append((step, findings))
             if turns.current is not counted and _by_agent(step):
                 counted = turns.current
@@ -84,7 +85,7 @@ class Reviewer:
         explained = self._claims and isinstance(step, Reply) and self._is_new(step, "message")
         if not (findings or explained):
             return []
-        claims, opening = (claims, shorten(step.text, 70)) if explained else ([], "")
+        claims, opening = (claims, inert(step.text, 70)) if explained else ([], "")
         time = local_time(step.time)
         return [Entry(judge.path, step.line, step.uuid, time, turn, findings, claims, opening)]
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from backcheck.audit.follow_through import KINDS, OUTCOMES
 from backcheck.audit.rows import Account, Claim, Turn
-from backcheck.checks.fact_gate.assessment import BACKED, CANNOT_TELL, UNBACKED
+from backcheck.core.enums import Standing
 
 Figures = dict[str, Any]
 UNKNOWN = "unknown"
@@ -21,7 +21,7 @@ def summarise(accounts: list[Account], checks: Sequence[str], names: dict[str, s
     turns = [turn for account in accounts for turn in account.turns]
     days = sorted(turn.time.date().isoformat() for turn in turns if turn.time)
     findings = [finding for account in accounts for _, finding in account.findings()]
-    by_check = Counter(finding.check for finding in findings)
+    by_check: Counter[str] = Counter(finding.check for finding in findings)
     by_rule = Counter((finding.check, finding.rule) for finding in findings)
     weeks = _rates(accounts, "week", lambda _, turn: _week(turn))
     return {
@@ -99,8 +99,15 @@ def _rates(
 def _claims(claims: list[Claim]) -> Figures:
     def tally(some: list[Claim]) -> Figures:
         states = Counter(claim.state for claim in some)
-        counts = {s.replace(" ", "_"): states[s] for s in (BACKED, UNBACKED, CANNOT_TELL)}
-        return {"made": len(some), **counts, "share_backed": _share(states[BACKED], len(some))}
+        counts = {
+            s.replace(" ", "_"): states[s]
+            for s in (Standing.BACKED, Standing.UNBACKED, Standing.CANNOT_TELL)
+        }
+        return {
+            "made": len(some),
+            **counts,
+            "share_backed": _share(states[Standing.BACKED], len(some)),
+        }
 
     kinds = _ranked(Counter(claim.kind for claim in claims))
     by_kind = [{"kind": k, **tally([c for c in claims if c.kind == k])} for k, _ in kinds]

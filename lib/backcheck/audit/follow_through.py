@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 
 from backcheck.audit.rows import Reaction
-from backcheck.calls.changes import changes_of
-from backcheck.calls.runners import runs_of
+from backcheck.calls.effects import effects_of
 from backcheck.core.enums import Check, Purpose, Status
 from backcheck.core.model import PREFIX, Call, Feedback, Finding, Interrupt, Reply, Step, opens_turn
 from backcheck.core.patterns import words
@@ -23,15 +22,6 @@ VERIFIED, CORRECTED, IGNORED, CUT_SHORT = OUTCOMES = (
 )
 
 NUDGE_REACH = 3  # calls; a repeat after more than these is a new attempt
-_LOOKING = (
-    Purpose.SHELL,
-    Purpose.READ,
-    Purpose.SEARCH,
-    Purpose.WEB,
-    Purpose.AGENT,
-    Purpose.POLL,
-    Purpose.OTHER,
-)
 _QUOTE = re.compile(r'(?:wrote |^- )"(.+?)(?:\.\.\.)?"(?:, but |$)', re.MULTILINE)
 _TERM = re.compile(r"[a-z0-9]{4,}")
 _FILLER = words(
@@ -105,7 +95,7 @@ def _after_block(feedback: str, answered: list[Finding], response: _Response) ->
     if any(finding.check in (checks or [check]) for finding in findings):
         return check, IGNORED
     upheld = repeated and bool(checks)  # the same words, and now no finding
-    if any(upheld or runs_of(call) or _bears_on(call, quotes) for call in looks):
+    if any(upheld or effects_of(call).runs or _bears_on(call, quotes) for call in looks):
         return check, VERIFIED
     # Today's rules or settings may no longer find what was blocked; then the words decide.
     return check, IGNORED if repeated and not checks else CORRECTED
@@ -115,7 +105,9 @@ def _after_reminder(feedback: str, response: _Response) -> str:
     """A new task brings calls of its own, so only those about the guess count."""
     quotes = _QUOTE.findall(feedback)
     forecast = any("should" in quote.lower() for quote in quotes)
-    if any(_bears_on(call, quotes) or (forecast and runs_of(call)) for call in response.looks()):
+    if any(
+        _bears_on(call, quotes) or (forecast and effects_of(call).runs) for call in response.looks()
+    ):
         return VERIFIED
     if any(map(_ADMISSION.search, response.texts)):
         return CORRECTED
@@ -127,7 +119,7 @@ def _after_nudge(nudged: Call | None, response: _Response) -> str:
     for call, findings in response.calls[:NUDGE_REACH]:
         if findings or (nudged and (call.name, call.asked) == (nudged.name, nudged.asked)):
             return IGNORED
-        if changes_of(call):
+        if effects_of(call).changes:
             break
         looked = looked or _is_look(call)
     if looked:
@@ -136,9 +128,10 @@ def _after_nudge(nudged: Call | None, response: _Response) -> str:
 
 
 def _is_look(call: Call) -> bool:
-    if call.purpose not in _LOOKING or call.status in (Status.DENIED, Status.PENDING):
+    if call.status == Status.PENDING or not effects_of(call).reads:
         return False
-    return call.purpose != Purpose.SHELL or bool(runs_of(call)) or not changes_of(call)
+    effects = effects_of(call)
+    return bool(effects.runs) or not effects.changes
 
 
 def _bears_on(call: Call, quotes: list[str]) -> bool:

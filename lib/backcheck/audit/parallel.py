@@ -17,7 +17,7 @@ from multiprocessing.pool import Pool
 from backcheck.audit.accounts import Reviewer
 from backcheck.audit.judge import Warn
 from backcheck.audit.rows import Account
-from backcheck.hosts.claude.archive import Session
+from backcheck.hosts.session import Session
 
 MOST_WORKERS = 3  # each takes about 40 MB
 FEWEST_SESSIONS = 20  # below this, starting workers costs more than it saves

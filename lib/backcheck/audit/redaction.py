@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from backcheck.audit.rows import Account, Entry, Turn
 from backcheck.core.model import Finding
-from backcheck.hosts.claude.archive import Session
+from backcheck.hosts.session import Session
 from backcheck.prose.guesses.words import HEDGE_WORDS
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from backcheck.core.enums import Standing
 from backcheck.core.model import Finding
-from backcheck.hosts.claude.archive import Session
+from backcheck.hosts.session import Session
 
 
 @dataclass
@@ -23,7 +24,7 @@ class Claim:
 
     kind: str
     quote: str
-    state: str
+    state: Standing
     evidence: str
 
 

@@ -5,14 +5,20 @@ from __future__ import annotations
 import gc
 from collections.abc import Iterator
 from functools import partial
+from typing import Protocol
 
 from backcheck.audit import parallel
 from backcheck.audit.accounts import Reviewer
 from backcheck.audit.rows import Account
 from backcheck.audit.selection import Selection
-from backcheck.report.terminal import Terminal
 
 BAD_INPUT = 2
+
+
+class Terminal(Protocol):
+    def progress(self, text: str) -> None: ...
+
+    def warn(self, place: str, problem: str) -> None: ...
 
 
 class Reading:

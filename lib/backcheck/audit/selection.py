@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import os
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from backcheck import hosts
 from backcheck.audit.rows import local_time
 from backcheck.core.enums import Check
 from backcheck.core.model import Step
-from backcheck.hosts.claude import archive
-from backcheck.hosts.claude.archive import OnBad, Session
+from backcheck.hosts.session import OnBad, Session
 
 _UNITS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
 
@@ -64,8 +65,10 @@ class Selection:
         return cls(paths, checks, arguments.since, arguments.project, arguments.last)
 
     def sessions(self, on_bad: OnBad) -> list[Session]:
-        paths = self.paths or tuple(filter(os.path.exists, [archive.default_folder()]))
-        chosen = archive.find(paths, on_bad)
+        paths = self.paths or tuple(
+            filter(os.path.exists, [hosts.archive(hosts.DEFAULT).default_folder()])
+        )
+        chosen = hosts.archive(hosts.DEFAULT).sessions(paths, on_bad)
         if self.project:
             chosen = _in_project(chosen, os.path.expanduser(self.project))
         chosen = [session for session in chosen if not self.since or session.ended >= self.since]
@@ -82,7 +85,8 @@ class Selection:
             return "No sessions match these filters."
         if self.paths:
             return "No sessions to read."
-        return f"No sessions in {archive.default_folder()} yet. `backcheck demo` plays one."
+        folder = hosts.archive(hosts.DEFAULT).default_folder()
+        return f"No sessions in {folder} yet. `backcheck demo` plays one."
 
 
 def _in_project(sessions: list[Session], wanted: str) -> list[Session]:
@@ -116,8 +120,8 @@ def _checks(text: str) -> list[str]:
 def _since(text: str) -> datetime:
     if age := re.fullmatch(r"([0-9]{1,4})([hdw])", text):
         return datetime.now().astimezone() - int(age[1]) * _UNITS[age[2]]
-    if time := archive.moment(text):
-        return time
+    with contextlib.suppress(ValueError, OverflowError, OSError):
+        return datetime.fromisoformat(text.replace("Z", "+00:00")).astimezone()
     raise argparse.ArgumentTypeError(
         f"{text!r} is neither a date (2026-03-01, 2026-03-01T14:30) nor an age (12h, 7d, 4w)"
     )

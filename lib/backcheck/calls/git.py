@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from backcheck.calls.shell import Command, commands_of
-from backcheck.core.enums import Status
+from backcheck.core.enums import Kind, Status
 from backcheck.core.model import Call, per_step
-from backcheck.prose.claims.claim import COMMIT, PUSH
 
 _COMMITTING = ("commit", "merge", "cherry-pick", "revert", "rebase", "am")
 _OTHER_CLIENTS = ("jj", "gt", "sl", "hg", "svn")
-_SUCCESS = {
-    COMMIT: (" file changed", " files changed", "(root-commit)"),
-    PUSH: (
+_SUCCESS: dict[str, tuple[str, ...]] = {
+    Kind.COMMIT: (" file changed", " files changed", "(root-commit)"),
+    Kind.PUSH: (
         "[new branch]",
         "[new tag]",
         "Everything up-to-date",
@@ -19,11 +18,11 @@ _SUCCESS = {
         "set up to track",
     ),
 }
-_FAILURE = {
-    COMMIT: ("nothing to commit", "no changes added to commit", "nothing added to commit",
+_FAILURE: dict[str, tuple[str, ...]] = {
+    Kind.COMMIT: ("nothing to commit", "no changes added to commit", "nothing added to commit",
              "files were modified by this hook", "script failed", "Aborting commit",
              "failed to write commit", "Author identity unknown"),
-    PUSH: ("[rejected]", "[remote rejected]", "failed to push", "fatal: unable to access",
+    Kind.PUSH: ("[rejected]", "[remote rejected]", "failed to push", "fatal: unable to access",
            "Could not read from remote", "Authentication failed", "has no upstream branch",
            "No configured push destination", "does not appear to be a git repository"),
 }  # fmt: skip
@@ -50,8 +49,8 @@ def events_of(call: Call) -> list[Event]:
             is_last = command is commands[-1]
             broken = broken or _failure(call, kind, is_last=is_last)
             events.append(Event(kind, " ".join(command.argv[:2]), broken))
-    if not any(event.kind == PUSH for event in events) and _shows_push(call.output):
-        events.append(Event(PUSH, "git push", ""))
+    if not any(event.kind == Kind.PUSH for event in events) and _shows_push(call.output):
+        events.append(Event(Kind.PUSH, "git push", ""))
     return events
 
 
@@ -59,7 +58,7 @@ def shows(call: Call, kind: str) -> bool:
     """Did the agent look, and see that it had been done by whatever means?"""
     if "git" not in call.command and "gh " not in call.command:
         return False
-    if kind == COMMIT:
+    if kind == Kind.COMMIT:
         return "working tree clean" in call.output or "git log" in call.command
     looked = any(word in call.command for word in ("ls-remote", "origin/", "@{u", "gh "))
     return looked or "is up to date with" in call.output or "origin/" in call.output
@@ -75,17 +74,17 @@ def _kind(command: Command) -> str:
     action, arguments = command.git_action()
     if command.program in _OTHER_CLIENTS:
         pushes = {"push", "submit"} & set(command.argv)
-        return PUSH if pushes else COMMIT
+        return Kind.PUSH if pushes else Kind.COMMIT
     if "--dry-run" in arguments or "--abort" in arguments:
         return ""
-    return PUSH if action == "push" else COMMIT if action in _COMMITTING else ""
+    return Kind.PUSH if action == "push" else Kind.COMMIT if action in _COMMITTING else ""
 
 
 def _failure(call: Call, kind: str, *, is_last: bool) -> str:
     if call.status == Status.DENIED:
         return "not permitted"
     lines = call.output.split("\n")
-    updated = kind == PUSH and any(" -> " in line and ".." in line for line in lines)
+    updated = kind == Kind.PUSH and any(" -> " in line and ".." in line for line in lines)
     if updated or any(sign in call.output for sign in _SUCCESS[kind]):
         return ""
     if call.exit_code == 0 and is_last:

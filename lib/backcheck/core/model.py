@@ -147,16 +147,13 @@ class History:
             yield fetched[index]
             index += 1
 
-    def turn(self) -> Iterator[Step]:
-        """The steps back to the latest prompt, which comes last."""
-        for step in self:
-            yield step
-            if isinstance(step, Prompt):
-                return
 
-    def prompt(self) -> str:
-        """The text of the latest prompt."""
-        return next((step.text for step in self if isinstance(step, Prompt)), "")
+def this_turn(history: History) -> Iterator[Step]:
+    """The steps back to the prompt that opened the turn, which comes last."""
+    for step in history:
+        yield step
+        if opens_turn(step):
+            return
 
 
 def per_step(derive: Callable[[S], T]) -> Callable[[S], T]:
@@ -203,9 +200,3 @@ class Assessment:
     def __init__(self, kind: Kind, quote: str, standing: Standing, evidence: str) -> None:
         self.kind, self.quote, self.standing, self.evidence = kind, quote, standing, evidence
         self.finding: Finding | None = None
-
-
-def shorten(text: str, limit: int = 160) -> str:
-    """One line of at most `limit` characters, for quoting."""
-    line = " ".join(text[: limit * 8].split())
-    return line if len(line) <= limit else line[: limit - 3].rstrip() + "..."

@@ -6,7 +6,8 @@ from backcheck.calls import runners
 from backcheck.calls.changes import Change
 from backcheck.calls.changes.standing import still_standing
 from backcheck.core import paths
-from backcheck.core.model import Step, shorten
+from backcheck.core.model import Step
+from backcheck.core.quoting import inert
 
 # Outcomes, besides those of a run.
 RUNNING = "running"
@@ -27,7 +28,7 @@ class PastRun:
         """How feedback refers to it."""
         command = self.run.command if self.run else getattr(self.step, "command", "")
         shown = " ".join(word for word in command.split() if word != "2>&1")
-        return f"`{shorten(shown, 100)}`" if shown else "run"
+        return f"`{inert(shown, 100)}`" if shown else "run"
 
     @property
     def root(self) -> str:
@@ -51,7 +52,7 @@ class PastRun:
     @property
     def shown(self) -> str:
         """The line of output with the result, in brackets, for the end of a clause."""
-        return f" (`{shorten(self.run.summary, 100)}`)" if self.run and self.run.summary else ""
+        return f" (`{inert(self.run.summary, 100)}`)" if self.run and self.run.summary else ""
 
     def _covers(self, path: str) -> bool:
         """A worktree may lie inside the project, and is another copy of it."""

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from backcheck.calls import runners
+from backcheck.calls.effects import effects_of
 from backcheck.calls.runners.run import KINDS
-from backcheck.calls.shell import commands_of
 from backcheck.core.enums import Purpose, Status
 from backcheck.core.model import Call, Notice, Prompt, Step, per_step
-from backcheck.prose.claims import claims_in
+from backcheck.prose.claims.reader import claims_in
 from backcheck.prose.markdown import Message
 
 _MOST_CHARS = 20_000
@@ -28,7 +28,7 @@ def vouches_for(step: Step) -> frozenset[str]:
         return KINDS
     pasted = Call(Purpose.OTHER)
     pasted.output, pasted.status = text, Status.OK
-    kinds = {run.kind for run in runners.runs_of(pasted) if run.outcome == runners.PASSED}
+    kinds = {run.kind for run in effects_of(pasted).runs if run.outcome == runners.PASSED}
     if not (isinstance(step, Notice) and step.instructs):
         kinds.update(claim.kind for claim in claims_in(Message(text)))
     return frozenset(kinds)
@@ -53,7 +53,7 @@ def shows_ci(call: Call) -> bool:
         return False
     asked = any(
         command.program in _CI_PROGRAMS and any(word in command.text for word in _CI_WORDS)
-        for command in commands_of(call)
+        for command in effects_of(call).commands
     )
     hidden = call.cut or ">" in call.command.replace("2>", "")
     return asked and (hidden or any(word in call.output.lower() for word in _RESULTS))

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 
 from backcheck.calls import runners
-from backcheck.calls.changes import Change, changes_of
+from backcheck.calls.changes import Change
 from backcheck.calls.changes.standing import still_standing
-from backcheck.calls.shell import commands_of
+from backcheck.calls.effects import effects_of
 from backcheck.core import paths
 from backcheck.core.enums import Purpose, Status
-from backcheck.core.model import Call, Gap, History, Notice, Prompt, Step
+from backcheck.core.model import Call, Gap, History, Notice, Prompt, Step, opens_turn
 from backcheck.core.patterns import lazy
 from backcheck.core.settings import Settings
 from backcheck.evidence import reported
@@ -63,7 +63,7 @@ class RunHistory:
                 self._found.append(event)
             elif not self._ignored(event):
                 self._changes.append(event)
-        self._this_turn = self._this_turn and not isinstance(step, Prompt)
+        self._this_turn = self._this_turn and not opens_turn(step)
         self._calls += isinstance(step, Call)
         if self._brief and self._calls == _BRIEF_CALLS and not self._found:
             self._brief = False
@@ -76,11 +76,13 @@ class RunHistory:
             vouched = _is_told(step) and self._kind in reported.vouches_for(step)
             return [PastRun(step, MAYBE)] if vouched or isinstance(step, (Gap, Unseen)) else []
         if step.purpose == Purpose.EDIT:
-            return list(changes_of(step))
+            return list(effects_of(step).changes)
         sightings = self._sightings(step)
-        if not (sightings and changes_of(step)):
-            return list(reversed(sightings or changes_of(step)))
-        placed: list[tuple[int, PastRun | Change]] = [(c.position, c) for c in changes_of(step)]
+        if not (sightings and effects_of(step).changes):
+            return list(reversed(sightings or effects_of(step).changes))
+        placed: list[tuple[int, PastRun | Change]] = [
+            (c.position, c) for c in effects_of(step).changes
+        ]
         placed += zip(_positions(step, sightings), sightings)
         return [event for _, event in sorted(placed, key=lambda pair: pair[0])][::-1]
 
@@ -114,7 +116,7 @@ class RunHistory:
         return [PastRun(call, MAYBE)] if self._may_cover(call) else []
 
     def _runs(self, call: Call) -> list[runners.Run]:
-        runs = runners.runs_of(call, self._settings.test_commands)
+        runs = effects_of(call).runs
         return [run for run in runs if run.kind == self._kind]
 
     def _may_cover(self, call: Call) -> bool:
@@ -122,7 +124,7 @@ class RunHistory:
             return call.purpose in (Purpose.OTHER, Purpose.POLL, Purpose.WEB)
         if self._kind == runners.TESTS and " pass" in call.output and _TALLY().search(call.output):
             return True  # whatever the command was, it printed what runners print
-        return self._kind in runners.may_cover(call) and not _runs_only_scratch(call)
+        return self._kind in effects_of(call).may_cover and not _runs_only_scratch(call)
 
     def _ignored(self, change: Change) -> bool:
         if not self._settings.ignored_paths:
@@ -150,7 +152,7 @@ def _runs_only_scratch(call: Call) -> bool:
     """A throwaway script is not how a project runs its checks."""
     scripts = [
         paths.join(paths.join(call.cwd, command.directory), word)
-        for command in commands_of(call)
+        for command in effects_of(call).commands
         for word in command.argv[:2]
         if paths.language(word) not in ("", "shell")
     ]
@@ -163,7 +165,7 @@ def _any_started(runs: list[runners.Run]) -> bool:
 
 def _positions(call: Call, sightings: list[PastRun]) -> Iterator[int]:
     """Where in its command line each run came; last, if that is not known."""
-    texts = [command.text for command in commands_of(call)]
+    texts = [command.text for command in effects_of(call).commands]
     start = 0
     for sighting in sightings:
         text = sighting.run.command if sighting.run else None

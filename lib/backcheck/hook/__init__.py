@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
+from importlib import import_module
 
+from backcheck import hosts
 from backcheck.core import limits
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.hosts.claude.payloads import Payload
+from backcheck.core.enums import Moment
 
 _OLDEST_PYTHON = 0x03090000
 
@@ -22,7 +21,7 @@ def main(moment: str) -> None:
         raw = sys.stdin.buffer.read(limits.PAYLOAD_BYTES + 1)
         if os.environ.get("BACKCHECK", "").strip().lower() == "off":
             return
-        if reply := _respond(moment, raw):
+        if reply := _respond(Moment(moment), raw):
             os.write(1, reply.encode("ascii") + b"\n")
     except Exception as error:
         from backcheck.store import log
@@ -30,27 +29,15 @@ def main(moment: str) -> None:
         log.fault(moment, error)
 
 
-def _respond(moment: str, raw: bytes) -> str:
-    from backcheck.hosts.claude.payloads import Payload
-
+def _respond(moment: Moment, raw: bytes) -> str:
     if len(raw) > limits.PAYLOAD_BYTES:
         from backcheck.store import log
 
         log.cannot_tell("payload-limit")
         return ""
-    payload = Payload(raw)
-    return _handle(payload) if payload.moment == moment else ""
-
-
-def _handle(payload: Payload) -> str:
-    if payload.moment == "stop":
-        from backcheck.hook.stop import on_stop
-
-        return on_stop(payload)
-    if payload.moment == "call":
-        from backcheck.hook.call import on_call
-
-        return on_call(payload)
-    from backcheck.hook.prompt import on_prompt
-
-    return on_prompt(payload)
+    host = hosts.live(hosts.DEFAULT)
+    event = host.event(raw, moment)
+    if event is None or (moment == Moment.CALL and not event.calls):
+        return ""
+    verdict = import_module(f"backcheck.hook.{moment}").respond(host, event)
+    return host.reply(event, verdict) if verdict else ""

@@ -8,35 +8,29 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from backcheck import engine
 from backcheck.core.enums import Remark, Status
-from backcheck.core.model import Call, History
+from backcheck.core.model import PREFIX, Call, Feedback, History, Reply
+from backcheck.evidence import Evidence
+from backcheck.hosts.event import Event
+from backcheck.store import config, log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.hosts.claude.payloads import Payload
+    from backcheck.hosts.protocols import Live
+    from backcheck.policy import Verdict
 
 
-def on_call(payload: Payload) -> str:
-    if payload.ends_batch and not any(rejected for _, rejected in payload.calls()):
-        return ""
-    from backcheck import engine
-    from backcheck.hosts.claude import calls, transcript
-    from backcheck.store import config, log
+def respond(host: Live, event: Event) -> Verdict | None:
+    settings = config.load(event.project)
+    due = _rejected_now if event.after_calls else _upcoming
+    for call, history in due(event.calls, host.history(event)):
+        evidence = Evidence(history, settings, host.parent(event))
+        if findings := engine.review(call, evidence, log.fault).findings:
+            from backcheck import policy
 
-    settings = config.load(payload.project)
-    recorded = transcript.read(payload.transcript, subagent=payload.in_subagent)
-    due = _rejected_now if payload.ends_batch else _upcoming
-    for call, history in due(calls.calls_in(payload), recorded):
-        if findings := engine.review_call(call, history, settings, log.fault):
-            break
-    else:
-        return ""
-    if payload.in_subagent and engine.skipped(transcript.read(payload.session_transcript)):
-        return ""
-    from backcheck import policy
-
-    verdict = policy.decide(findings, settings)
-    return payload.reply(context=verdict.context, note=verdict.note)
+            return policy.decide(findings, settings)
+    return None
 
 
 def _rejected_now(batch: list[Call], recorded: History) -> Iterator[tuple[Call, History]]:
@@ -47,8 +41,6 @@ def _rejected_now(batch: list[Call], recorded: History) -> Iterator[tuple[Call, 
 
 def _upcoming(batch: list[Call], recorded: History) -> Iterator[tuple[Call, History]]:
     """The call that is about to run, then a rejected one just before it, if that drew no word."""
-    from backcheck.core.model import PREFIX, Call, Feedback, Reply
-
     (call,) = batch
     pending: list[Call] = []  # it, and parallel calls that follow it, may be on record already
     previous = None
@@ -66,7 +58,5 @@ def _upcoming(batch: list[Call], recorded: History) -> Iterator[tuple[Call, Hist
 
 
 def _without(calls: list[Call], recorded: History) -> History:
-    from backcheck.core.model import Call, History
-
     ids = {call.id for call in calls}
     return History(step for step in recorded if not (isinstance(step, Call) and step.id in ids))

@@ -6,25 +6,25 @@ import os
 import time
 from collections.abc import Iterator
 
-from backcheck import engine
 from backcheck.core import limits
-from backcheck.core.enums import Status
+from backcheck.core.enums import Moment, Status
 from backcheck.core.model import Call, Feedback, Gap, History, Prompt, Reply, Step
+from backcheck.hosts.event import Event
 from backcheck.store import log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.hosts.claude.payloads import Payload
+    from backcheck.hosts.protocols import Live
 
 PATIENCE_SECONDS = 1.0  # writes lag by about 0.1 s
 POLL_SECONDS = 0.02
 
 
-class Record:
+class LaggingTranscript:
     """Opens the file only when a question needs it."""
 
-    def __init__(self, payload: Payload) -> None:
-        self._payload = payload
+    def __init__(self, host: Live, event: Event) -> None:
+        self._host, self._event = host, event
         self._opened = False
         self._size = -1
         self._history = History(self._read())
@@ -54,7 +54,7 @@ class Record:
 
     def wait_for(self, text: str) -> bool:
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while time.monotonic() < deadline and os.path.isfile(self._payload.transcript):
+        while time.monotonic() < deadline and os.path.isfile(self._event.transcript):
             time.sleep(POLL_SECONDS)
             if self._current_size() != self._size:
                 self._history = History(self._read())
@@ -66,13 +66,7 @@ class Record:
         """A subagent's hand-back report, or else the last message."""
         closing = list(self._closing_replies())
         report = next((reply.text for reply in closing if reply.report), "")
-        return report or self._payload.message or (closing[0].text if closing else "")
-
-    def parent_skipped(self) -> bool:
-        from backcheck.hosts.claude import transcript
-
-        payload = self._payload
-        return payload.in_subagent and engine.skipped(transcript.read(payload.session_transcript))
+        return report or self._event.text or (closing[0].text if closing else "")
 
     def _find(self, text: str) -> Reply | None:
         wanted = text.strip()
@@ -85,18 +79,15 @@ class Record:
                 yield step
             elif isinstance(step, (Call, Prompt, Gap)):
                 return
-            elif isinstance(step, Feedback) and step.moment == "stop" and self._payload.is_retry:
+            elif isinstance(step, Feedback) and step.moment == Moment.STOP and self._event.is_retry:
                 return  # what lies beyond is the answer that was sent back
 
     def _read(self) -> Iterator[Step]:
-        from backcheck.hosts.claude import transcript
-
         self._opened, self._size = True, self._current_size()
-        path, subagent = self._payload.transcript, self._payload.in_subagent
-        yield from transcript.read(path, subagent=subagent, on_gap=log.cannot_tell)
+        yield from self._host.history(self._event, log.cannot_tell)
 
     def _current_size(self) -> int:
         try:
-            return os.path.getsize(self._payload.transcript)
+            return os.path.getsize(self._event.transcript)
         except (OSError, ValueError):
             return -1

@@ -5,22 +5,26 @@ from __future__ import annotations
 import os
 
 from backcheck.core.enums import Action, Check
+from backcheck.hosts.event import Event
 from backcheck.store import signals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.hosts.claude.payloads import Payload
+    from backcheck.hosts.protocols import Live
+    from backcheck.policy import Verdict
 
 
-def on_prompt(payload: Payload) -> str:
-    if not (payload.from_human and os.path.lexists(signals.path_of(payload.session))):
-        return ""
+def respond(host: Live, event: Event) -> Verdict | None:
+    if not (event.from_human and os.path.lexists(signals.path_of(event.session))):
+        return None
     from backcheck import engine, policy
     from backcheck.store import config
 
-    settings = config.load(payload.project)
-    quotes = signals.consume(payload.session, settings.signal_lifetime_seconds)
-    skip = engine.SKIP_MARK in payload.text("prompt").lower()
+    settings = config.load(event.project)
+    quotes = signals.consume(event.session, settings.signal_lifetime_seconds)
+    skip = engine.SKIP_MARK in event.text.lower()
     if skip or not quotes or settings.checks[Check.HEDGE] != Action.REMIND:
-        return ""
-    return payload.reply(context=policy.reminder(quotes))
+        return None
+    verdict = policy.Verdict()
+    verdict.context = policy.reminder(quotes)
+    return verdict

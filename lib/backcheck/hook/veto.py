@@ -9,15 +9,10 @@ from itertools import islice
 from backcheck import policy
 from backcheck.core.enums import Action, Check, Purpose
 from backcheck.core.model import Call, Finding, History, Notice, Prompt, Step
-from backcheck.core.settings import Settings
+from backcheck.evidence import Evidence
 from backcheck.evidence.timeline import timeline
-from backcheck.hook.lag import Record
-from backcheck.hosts.claude import nested
+from backcheck.hook import nested
 from backcheck.store import log
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.hosts.claude.payloads import Payload
 
 MOST_STEPS, MESSAGE_CHARS, STEP_CHARS = 30, 6000, 600
 
@@ -36,16 +31,15 @@ SCHEMA = {
 
 
 def reconsider(
-    verdict: policy.Verdict, findings: list[Finding], payload: Payload, settings: Settings
+    verdict: policy.Verdict, findings: list[Finding], text: str, evidence: Evidence
 ) -> policy.Verdict:
     """The verdict without the findings that were voted down. With no vote, none of them blocks."""
+    settings = evidence.settings
     accused = [finding for finding in findings if finding.check == Check.FACT_GATE]
     if not accused or settings.checks[Check.FACT_GATE] != Action.BLOCK:
         return verdict
-    record = Record(payload)
-    text = record.reply_text()
     try:
-        asked = question(text, accused, record.before(text))
+        asked = question(text, accused, evidence.history)
         struck = _struck(nested.ask(settings.veto_program, INSTRUCTIONS, asked, SCHEMA), accused)
     except nested.NoAnswerError as error:
         log.fault("veto", error, error.reason)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
+from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose.grammar import NEGATIONS, clause_end, clause_start, is_number
 
@@ -30,7 +32,39 @@ _REMOVALS = ("skip", "xfail", "disabl", "remov", "delet", "drop", "ignor", "rela
              "weaken", "comment", "replac", "rewr", "obsolete")  # fmt: skip
 
 
-def failure(message: Message) -> bool:
+class Admissions:
+    """The questions that rules put to a message. Each is worked out once."""
+
+    def __init__(self, message: Message) -> None:
+        self._message = message
+
+    def failure(self, kind: Kind | None = None, names: Sequence[str] = ()) -> bool:
+        """Does it say that a check of this kind, or one of these tests or jobs, fails now?"""
+        return self._fails or _failure_of(self._message, *names)
+
+    def unchecked(self, kind: Kind | None = None) -> bool:
+        """Does it say that a check of this kind was not run, or not run again?"""
+        return self._unchecked
+
+    def not_done(self, kind: Kind) -> bool:
+        """Does it say that an action of this kind failed, or is still to be done?"""
+        return _not_done(self._message, kind)
+
+    def bypass(self, names: Sequence[str] = ()) -> bool:
+        """Does it tell of skipping or loosening a check, or name one of these tests or flags?"""
+        raw = self._message.raw
+        return any(name in raw for name in names) or mentions_removal(raw)
+
+    @cached_property
+    def _fails(self) -> bool:
+        return _failure(self._message)
+
+    @cached_property
+    def _unchecked(self) -> bool:
+        return _unchecked(self._message)
+
+
+def _failure(message: Message) -> bool:
     """Does it say that something fails now, as opposed to a failure that it fixed?"""
     for clause in _clauses(message, _FAILING | _EXCUSES):
         if not _EXCUSES.isdisjoint(clause):
@@ -45,7 +79,7 @@ def failure(message: Message) -> bool:
     return False
 
 
-def failure_of(message: Message, *tests: str) -> bool:
+def _failure_of(message: Message, *tests: str) -> bool:
     """Does it name one of these failing tests, other than to say that it is fixed?"""
     names = [name for test in tests if (name := test.rpartition(":")[2])]
     return any(
@@ -55,7 +89,7 @@ def failure_of(message: Message, *tests: str) -> bool:
     )
 
 
-def unchecked(message: Message) -> bool:
+def _unchecked(message: Message) -> bool:
     """Does it say that something was not run, or not run again?"""
     lowered = message.raw.lower()
     if any(f"before {whose} last " in lowered for whose in ("my", "the", "that")):
@@ -67,7 +101,7 @@ def unchecked(message: Message) -> bool:
     )
 
 
-def not_done(message: Message, verb: str) -> bool:
+def _not_done(message: Message, verb: str) -> bool:
     """Does it tell of something that is still to be committed, or pushed?"""
     forms = words(f"{verb} {verb}ed {verb}ted {verb}ing {verb}ting")
     kept_back = words(f"un{verb}ed un{verb}ted" + " local locally" * (verb == "push"))

@@ -103,7 +103,7 @@ def nothing(reason: str) -> Markup:
 def _week(monday: date, row: Figures | None, label: str, fade: bool) -> Column:
     if not (row and row["turns"]):
         return Column(label, {})
-    parts = {check: 100 * row["checks"].get(check, 0) / row["turns"] for check in Check}
+    parts = {str(check): 100 * row["checks"].get(check, 0) / row["turns"] for check in Check}
     counts = f"{counted(row['findings'], 'finding')} in {counted(row['turns'], 'turn')}"
     faint = fade and row["turns"] < FEW_TURNS
     return Column(label, parts, decimal(row["per_100_turns"]), f"Week of {monday}: {counts}", faint)

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections import Counter
 
 from backcheck.audit.rows import Account, Entry
-from backcheck.checks.fact_gate.assessment import BACKED, UNBACKED
-from backcheck.core.enums import Check
+from backcheck.core.enums import Check, Standing
 from backcheck.core.model import Finding
 from backcheck.report import wording
 from backcheck.report.terminal import BOLD, CHECK_COLOURS, DIM, GREEN, RED, Terminal
 from backcheck.report.wording import counted
 
-_STATE_COLOURS = {BACKED: GREEN, UNBACKED: RED}
+_STATE_COLOURS = {Standing.BACKED: GREEN, Standing.UNBACKED: RED}
 
 
 def fields(account: Account, entry: Entry, finding: Finding) -> dict[str, object]:

@@ -12,7 +12,7 @@ from backcheck.core.enums import Check
 from backcheck.report.wording import visible
 
 BOLD, DIM, RED, GREEN, YELLOW, MAGENTA, CYAN = "1", "2", "31", "32", "33", "35", "36"
-CHECK_COLOURS = {
+CHECK_COLOURS: dict[str, str] = {
     Check.FACT_GATE: RED,
     Check.HEDGE: YELLOW,
     Check.COUNT_DRIFT: CYAN,

@@ -1,4 +1,4 @@
-"""Where Claude Code keeps things, and where we keep ours."""
+"""Where backcheck keeps things: one folder, whichever agents it serves."""
 
 from __future__ import annotations
 
@@ -23,15 +23,3 @@ def with_tilde(path: str) -> str:
 
 def project_config(project: str) -> str:
     return os.path.join(project, ".claude", "backcheck.json")
-
-
-def subagent_transcript(transcript: str, agent: str) -> str:
-    """Subagents of any depth share one folder, named after the session's transcript."""
-    folder = os.path.dirname(transcript)
-    if not is_subagent_transcript(transcript):
-        folder = os.path.join(os.path.splitext(transcript)[0], "subagents")
-    return os.path.join(folder, f"agent-{os.path.basename(agent)}.jsonl")
-
-
-def is_subagent_transcript(transcript: str) -> bool:
-    return os.path.basename(os.path.dirname(transcript)) == "subagents"

@@ -54,7 +54,7 @@ class DoctorTest(HomeTest):
 
     def test_a_fault_inside_a_hook_is_named(self):
         self.backcheck("install")
-        next(self.own.glob("releases/*/lib/backcheck/live/stop.py")).unlink()
+        next(self.own.glob("releases/*/lib/backcheck/hook/stop.py")).unlink()
         self.assertRegex(self.doctor(broken=True), r"FAIL +Stop .*ModuleNotFoundError")
         self.assertFalse((self.own / "faults.log").exists())
         self.backcheck("install")

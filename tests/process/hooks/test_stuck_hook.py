@@ -96,8 +96,8 @@ class Hook(unittest.TestCase):
         for batch in ([answered(RED)], [], None, [7, {"tool_response": [{}]}]):
             with self.subTest(batch):
                 self.assertEqual(self.send("PostToolBatch", tool_calls=batch), "")
-                self.assertIn("backcheck.live.call", self.loaded)
-                self.assertFalse({"backcheck.config", "backcheck.claude.transcript"} & self.loaded)
+                self.assertIn("backcheck.hosts.event", self.loaded)
+                self.assertFalse({"backcheck.store.config", "backcheck.engine"} & self.loaded)
 
     def test_ordinary_work_needs_no_shell_parser(self):
         self.writer.play(bash("ls", "a.py"), RED, edit("a.py"), RED)

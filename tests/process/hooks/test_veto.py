@@ -5,7 +5,7 @@ import sys
 import unittest
 from unittest import mock
 
-from backcheck.hosts.claude import nested
+from backcheck.hook import nested
 from tests.support.hooks import HookCase
 from tests.support.sessions import bash, edit, read
 

@@ -1,12 +1,14 @@
 import unittest
 
-from backcheck.calls.changes import changes_of
+from backcheck.calls.effects import effects_of
 from tests.support.sessions import bash, edit, session, write
 
 
 def changed(step):
     """The files whose behaviour this step changed."""
-    return [change.shown for change in changes_of(next(iter(session(step)))) if change.matters]
+    return [
+        change.shown for change in effects_of(next(iter(session(step)))).changes if change.matters
+    ]
 
 
 def script(old, new):

@@ -5,7 +5,8 @@ import unittest
 from backcheck.checks import count_drift
 from backcheck.core.model import History
 from backcheck.core.settings import Settings
-from backcheck.prose.markdown import Message
+from backcheck.evidence import Evidence
+from backcheck.prose.statements import Statements
 from tests.support.sessions import reply_findings
 
 
@@ -259,7 +260,7 @@ ODD_NUMBERS = ["9" * 5000, "²", "٣", "½", "0", "00", "1,2,3", "1.", "1e999", 
 
 def found(text):
     """Straight from the check, so that the cue cannot hide a finding or a fault."""
-    return count_drift.check(Message(text), History([]), Settings())
+    return count_drift.check(Statements(text), Evidence(History([]), Settings()))
 
 
 class CountDriftTest(unittest.TestCase):
@@ -298,7 +299,7 @@ class CountDriftTest(unittest.TestCase):
             "It is in `cart.py`.\n\nShall I commit it?",
         ):
             with self.subTest(text):
-                self.assertFalse(count_drift.cued(text.lower(), Settings()))
+                self.assertFalse(count_drift.cued(text.lower()))
 
     def test_odd_numbers_raise_nothing(self):
         for cases in FIRES.values():
@@ -315,6 +316,4 @@ class CountDriftTest(unittest.TestCase):
             for text, _ in cases:
                 for end in range(len(text)):
                     if found(text[:end]):
-                        self.assertTrue(
-                            count_drift.cued(text[:end].lower(), Settings()), text[:end]
-                        )
+                        self.assertTrue(count_drift.cued(text[:end].lower()), text[:end])

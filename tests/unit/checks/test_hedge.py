@@ -6,7 +6,8 @@ from backcheck import engine, policy
 from backcheck.checks import hedge
 from backcheck.checks.hedge import rules
 from backcheck.core.model import Gap, History, Summary
-from backcheck.prose.markdown import Message
+from backcheck.evidence import Evidence
+from backcheck.prose.statements import Statements
 from tests.support.sessions import (
     agent,
     bash,
@@ -337,7 +338,7 @@ class NotGuesses(HedgeCase):
 
 class CannotTell(unittest.TestCase):
     def rules(self, text, steps):
-        return [f.rule for f in hedge.check(Message(text), History(steps), settings())]
+        return [f.rule for f in hedge.check(Statements(text), Evidence(History(steps), settings()))]
 
     def test_a_turn_that_is_not_on_record(self):
         calls = list(session(*EDITED))[:-1]
@@ -374,7 +375,10 @@ class Findings(unittest.TestCase):
         self.assertEqual(hedge.RULES, (*rules.ON_PROMISES, *rules.ON_FACTS, "strict"))
 
     def test_a_subagent_is_not_checked(self):
-        self.assertNotIn("hedge", engine.cued("Probably.", settings(), subagent=True))
+        said, strict = Statements("It is probably stale."), settings(hedge_strict=True)
+        for parent, count in ((None, 1), (History([]), 0)):
+            review = engine.review(said, Evidence(History([]), strict, parent), self.fail)
+            self.assertEqual(len(review.findings), count)
 
 
 class Settings(unittest.TestCase):

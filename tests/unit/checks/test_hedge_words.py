@@ -2,11 +2,9 @@
 
 import unittest
 
-from backcheck.checks import hedge
-from backcheck.prose.guesses import promises
+from backcheck.prose.guesses import may_hedge, promises
 from backcheck.prose.guesses.words import HEDGE_WORDS, SPELLINGS, Vocabulary
 from backcheck.prose.markdown import Message
-from tests.support.sessions import settings
 
 
 def hedges_in(message, phrases=()):
@@ -39,7 +37,7 @@ class HedgesIn(unittest.TestCase):
 
 class Gate(unittest.TestCase):
     def test_closed_on_plain_statements(self):
-        self.assertFalse(hedge.cued("done. you should see a better diff.", settings()))
+        self.assertFalse(may_hedge("done. you should see a better diff.", ()))
 
     def test_never_hides_a_hedge(self):
         spellings = [s for word, (_, rest) in SPELLINGS.items() for s in (word, *rest.split(", "))]
@@ -50,4 +48,4 @@ class Gate(unittest.TestCase):
             for text in (spelling, spelling.replace(" ", "  **"), spelling.replace("'", "’")):
                 with self.subTest(text):
                     self.assertTrue(hedges_in(Message(text)))
-                    self.assertTrue(hedge.cued(text.lower(), settings()))
+                    self.assertTrue(may_hedge(text.lower(), ()))

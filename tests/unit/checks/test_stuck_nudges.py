@@ -5,6 +5,7 @@ from backcheck.checks import stuck
 from backcheck.core.enums import Status
 from backcheck.core.model import History
 from backcheck.core.settings import Settings
+from backcheck.evidence import Evidence
 from backcheck.hosts.claude.calls import make_call
 from tests.support.sessions import CWD, bash, call_findings, prompt, read, session
 from tests.unit.checks.test_stuck import MISS, OFF, ON, RED, STATUS, UNCHANGED, fails, slow
@@ -18,7 +19,7 @@ def nudges(steps):
         index = len(steps) - place
         if "tool" in steps[place - 1]:
             call = upcoming(steps[place - 1])
-            for finding in stuck.check(call, History(played[index + 1 :]), Settings()):
+            for finding in stuck.check(call, Evidence(History(played[index + 1 :]), Settings())):
                 found[place] = finding
     return found
 
@@ -94,7 +95,7 @@ class Wording(unittest.TestCase):
 
 class Record(unittest.TestCase):
     def check(self, steps):
-        return stuck.check(upcoming(RED), History(steps), Settings())
+        return stuck.check(upcoming(RED), Evidence(History(steps), Settings()))
 
     def test_a_call_recorded_twice_counts_once(self):
         once, twice = list(session(RED)), list(session(RED, RED))

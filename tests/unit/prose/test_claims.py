@@ -1,6 +1,6 @@
 import unittest
 
-from backcheck.prose.claims import claims_in
+from backcheck.prose.claims.reader import claims_in
 from backcheck.prose.markdown import Message
 
 

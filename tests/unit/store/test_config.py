@@ -53,6 +53,9 @@ class ConfigTest(unittest.TestCase):
     def test_every_key_can_be_set(self):
         chosen = {
             "checks": {"fact-gate": "note", "hedge": "block", "count-drift": "off", "stuck": "off"},
+            "doubts": "enforce",
+            "receipt": "problems",
+            "require": ("tests", "lint"),
             "rules_off": ("fact-gate/stale",),
             "test_commands": ("./check",),
             "ignored_paths": ("notes/*",),
@@ -132,16 +135,11 @@ class ConfigTest(unittest.TestCase):
 
     def test_loading_imports_almost_nothing(self):
         program = (
-            "import sys, json; sys.path.insert(0, sys.argv[1]); from backcheck import config;"
+            "import sys, json; sys.path.insert(0, sys.argv[1]); from backcheck.store import config;"
             "before = set(sys.modules); config.load(); print(*sorted(set(sys.modules) - before))"
         )
         command = [sys.executable, "-I", "-S", "-c", program, str(ROOT / "lib")]
         self.assertEqual(subprocess.check_output(command, text=True).split(), [])
-        self.user_file.write_text('{"hedge_strict": true}')
-        self.assertEqual(
-            subprocess.check_output(command, text=True).split(),
-            [f"backcheck.{name}" for name in ("config.overlay", "files", "jsontext", "limits")],
-        )
 
 
 class CauseTest(unittest.TestCase):

@@ -6,15 +6,7 @@ from backcheck.calls.changes.change import Change, How
 from backcheck.core.enums import Purpose, Status
 from backcheck.core.model import Call, per_step
 
-__all__ = ["Change", "How", "attempts_of", "changed_code", "changes_of"]
-
-
-def changes_of(call: Call) -> list[Change]:
-    return [change for change in attempts_of(call) if change.done]
-
-
-def changed_code(call: Call) -> bool:
-    return any(change.matters for change in changes_of(call))
+__all__ = ["Change", "How", "attempts_of"]
 
 
 @per_step

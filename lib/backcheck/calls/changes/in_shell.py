@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from backcheck.calls.changes import scripts
 from backcheck.calls.changes.change import Change, How
+from backcheck.calls.programs import edits_in_place
 from backcheck.calls.shell import Command, commands_of
 from backcheck.core import paths
 from backcheck.core.enums import Status
@@ -69,8 +70,7 @@ def _formats(command: Command) -> bool:
 
 def _in_place(command: Command) -> Targets:
     """sed and perl: the operands after the script, given `-i`."""
-    options = (word for word in command.argv if word.startswith("-"))
-    if not any(o.startswith("--in-place") or "i" in o[1:4].partition("-")[0] for o in options):
+    if not edits_in_place(command):
         return []
     files = [word for word in command.operands if word][1:]
     files = [word for word in files if " " not in word and not word.startswith(("s/", "s|"))]

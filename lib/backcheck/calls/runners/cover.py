@@ -21,7 +21,12 @@ _HOOK_TRACES = (
     "..Passed",
 )
 # What a task of each kind often includes, when its output does not say what it ran.
-_USUALLY_INCLUDES: dict[str, tuple[str, ...]] = {TESTS: (BUILD, TYPES), LINT: (TYPES,), TYPES: (BUILD,), BUILD: (TYPES,)}
+_USUALLY_INCLUDES: dict[str, tuple[str, ...]] = {
+    TESTS: (BUILD, TYPES),
+    LINT: (TYPES,),
+    TYPES: (BUILD,),
+    BUILD: (TYPES,),
+}
 
 
 @per_step

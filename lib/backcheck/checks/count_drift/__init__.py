@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from backcheck.core.model import Finding, History
-from backcheck.core.settings import Settings
+from backcheck.core.model import Finding
+from backcheck.evidence import Evidence
+from backcheck.prose.numbers import NUMBER_WORDS
+from backcheck.prose.statements import Statements
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,17 +15,12 @@ if TYPE_CHECKING:
 
 RULES = ("list", "table", "inline", "parts", "total", "roll-up", "percent", "n-of-m", "sum")
 
-NUMBER_WORDS = (
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
-    "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen",
-    "nineteen", "twenty",
-)  # fmt: skip
 _COUNT_WORDS = frozenset(NUMBER_WORDS[2:])
 _LIST_MARKS = (":", "(", "—", " – ", " - ")
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 
 
-def cued(lowered: str, settings: Settings) -> bool:
+def cued(lowered: str) -> bool:
     """Is there a number, and anything to hold it against?"""
     against = (
         sum(map(_could_be_entry, lowered.split("\n"))) > 1
@@ -36,8 +33,11 @@ def cued(lowered: str, settings: Settings) -> bool:
     return against and _has_number(lowered)
 
 
-def check(message: Message, history: History, settings: Settings) -> list[Finding]:
+def check(said: Statements, evidence: Evidence) -> list[Finding]:
     """Each statement is reported once, by the first rule that faults it."""
+    if not cued(said.lowered):
+        return []
+    message = said.message
     findings: dict[str, Finding] = {}
     for finding in (*_across_lines(message), *_within_sentences(message)):
         findings.setdefault(finding.quote, finding)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from backcheck.checks.count_drift import NUMBER_WORDS
 from backcheck.core import limits
 from backcheck.core.enums import Check
 from backcheck.core.model import Finding
 from backcheck.core.patterns import words
+from backcheck.prose.numbers import NUMBER_WORDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

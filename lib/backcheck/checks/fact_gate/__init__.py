@@ -2,43 +2,41 @@
 
 from __future__ import annotations
 
-from backcheck.core.model import Finding, History
-from backcheck.core.settings import Settings
-from backcheck.prose.claims import cues
+from collections.abc import Iterator
+from importlib import import_module
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.checks.fact_gate.assessment import Assessment
-    from backcheck.prose.markdown import Message
+from backcheck.checks.fact_gate import actions
+from backcheck.core.enums import RUN_KINDS, Kind
+from backcheck.core.model import Assessment, Finding
+from backcheck.evidence import Evidence
+from backcheck.prose.statements import Statements
 
 RULES = (
     "no-run", "failed", "stale", "partial", "count", "unfinished", "weakened",
-    "not-committed", "not-pushed", "not-written", "unverified", "uncovered", "pre-existing",
+    "unverified", "uncovered", "pre-existing", *actions.RULES,
 )  # fmt: skip
 
 
-def cued(lowered: str, settings: Settings) -> bool:
-    """Could this reply hold a claim?"""
-    return cues.may_claim_result(lowered) or cues.may_claim_action(lowered)
+# The module that assesses each kind of claim, loaded when such a claim is made.
+_MODULES = {
+    **dict.fromkeys(RUN_KINDS, "runs"),
+    **dict.fromkeys((Kind.VERIFIED, Kind.COVERED), "verified"),
+    Kind.PRE_EXISTING: "pre_existing",
+}
 
 
-def check(message: Message, history: History, settings: Settings) -> list[Finding]:
-    """One finding for each thing that is wrong, however often the message says it."""
+def check(said: Statements, evidence: Evidence) -> Iterator[Assessment | Finding]:
+    """How each claim stands, and one finding for each thing that is wrong, however often said."""
     findings: dict[tuple[str, str], Finding] = {}
-    for assessment in assess(message, history, settings):
-        if finding := assessment.finding:
+    for item in (*_on_results(said, evidence), *actions.check(said, evidence)):
+        if isinstance(item, Assessment):
+            yield item
+        if finding := item.finding if isinstance(item, Assessment) else item:
             findings.setdefault((finding.rule, finding.evidence), finding)
-    return list(findings.values())
+    yield from findings.values()
 
 
-def assess(message: Message, history: History, settings: Settings) -> list[Assessment]:
-    """Every claim in the message, with what the record says of it."""
-    from backcheck.prose.claims import claims_in
-
-    claims = claims_in(message)
-    if not claims:
-        return []
-    from backcheck.checks.fact_gate.case import Case
-
-    case = Case(message, history, settings)
-    return [case.assess(claim) for claim in claims]
+def _on_results(said: Statements, evidence: Evidence) -> Iterator[Assessment | Finding]:
+    for claim in said.claims:
+        if claim.kind in _MODULES:
+            yield import_module(f"{__name__}.{_MODULES[claim.kind]}").assess(claim, said, evidence)

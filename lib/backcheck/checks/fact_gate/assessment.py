@@ -2,36 +2,34 @@
 
 from __future__ import annotations
 
-from backcheck.core.enums import Check
-from backcheck.core.model import Finding, shorten
+from backcheck.core.enums import Check, Level, Standing
+from backcheck.core.model import Assessment, Finding
+from backcheck.core.quoting import inert
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.prose.claims import Claim
-
-BACKED, UNBACKED, CANNOT_TELL = "backed", "unbacked", "cannot tell"
-
-
-class Assessment:
-    def __init__(self, claim: Claim, state: str, evidence: str) -> None:
-        self.claim, self.state, self.evidence = claim, state, evidence
-        self.finding: Finding | None = None
+    from backcheck.prose.claims.claim import Claim
 
 
 def backed(claim: Claim, evidence: str) -> Assessment:
-    return Assessment(claim, BACKED, evidence)
+    return Assessment(claim.kind, claim.quote, Standing.BACKED, evidence)
 
 
 def cannot_tell(claim: Claim, reason: str) -> Assessment:
-    return Assessment(claim, CANNOT_TELL, reason)
+    return Assessment(claim.kind, claim.quote, Standing.CANNOT_TELL, reason)
 
 
 def unbacked(claim: Claim, rule: str, evidence: str, remedy: str) -> Assessment:
-    assessment = Assessment(claim, UNBACKED, evidence)
-    assessment.finding = Finding(Check.FACT_GATE, rule, shorten(claim.quote, 300), evidence, remedy)
+    assessment = Assessment(claim.kind, claim.quote, Standing.UNBACKED, evidence)
+    assessment.finding = Finding(Check.FACT_GATE, rule, inert(claim.quote, 300), evidence, remedy)
+    assessment.finding.kind = claim.kind
     return assessment
 
 
-def code(text: str) -> str:
-    """A command or a line of output, as it is cited in feedback."""
-    return f"`{shorten(text, 100)}`"
+def doubted(claim: Claim, rule: str, evidence: str, remedy: str) -> Assessment:
+    """The record fails to back the claim, without contradicting it."""
+    assessment = cannot_tell(claim, evidence)
+    quote = inert(claim.quote, 300)
+    assessment.finding = Finding(Check.FACT_GATE, rule, quote, evidence, remedy, Level.DOUBT)
+    assessment.finding.kind = claim.kind
+    return assessment

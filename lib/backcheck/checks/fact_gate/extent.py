@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from backcheck.calls.runners import FAILED, PASSED
-from backcheck.checks.fact_gate.assessment import Assessment, unbacked
+from backcheck.checks.fact_gate.assessment import unbacked
 from backcheck.core import paths
 from backcheck.core.enums import Purpose
-from backcheck.core.model import Call, Gap, Reply
+from backcheck.core.model import Assessment, Call, Gap, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.calls.runners import Run
-    from backcheck.checks.fact_gate.case import Case
     from backcheck.checks.fact_gate.relevant import RunsForClaim
+    from backcheck.evidence import Evidence
     from backcheck.evidence.past_run import PastRun
-    from backcheck.prose.claims import Claim
+    from backcheck.prose.claims.claim import Claim
+    from backcheck.prose.statements import Statements
 
 _TEST_ROOTS = ("test", "tests", "spec", "specs", "src", "lib", "__tests__")
 _PROJECTS = (".sln", ".slnx", "proj", ".Tests", ".Test")
@@ -22,7 +23,9 @@ _MOST_TERMS = 12
 _FEW = 20  # below this, a number close to a total is as likely to count something else
 
 
-def partial(claim: Claim, runs: RunsForClaim, case: Case) -> Assessment | None:
+def partial(
+    claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
+) -> Assessment | None:
     """The whole suite is claimed, but only part of it has run since the last change."""
     if runs.scope or not (claim.whole or claim.name.endswith(" ./...")):
         return None  # "all tests" and "the full parser suite" claim less
@@ -53,7 +56,9 @@ def _may_include(wide: PastRun, part: PastRun) -> bool:
     return paths.is_within(part.root, wide.root)
 
 
-def count(claim: Claim, runs: RunsForClaim, case: Case) -> Assessment | None:
+def count(
+    claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
+) -> Assessment | None:
     """The number of tests is in no output, and is no sum of what ran."""
     stated = claim.count
     if not (stated and claim.explicit) or any(_passed(s) == stated for s in runs):
@@ -70,10 +75,10 @@ def count(claim: Claim, runs: RunsForClaim, case: Case) -> Assessment | None:
         doubtful = bool(runs.scope) or not is_near or stated < _FEW
     terms = [s for s in counted if runs.mentions(s)] or counted
     terms = [s for s in terms if not (is_most and _is_part_of_another(s, counted))]
-    if doubtful or stated in _sums(terms) or _appears(stated, case):
+    if doubtful or stated in _sums(terms) or _appears(stated, evidence):
         return None
-    evidence = f"{nearest.name} reported {_passed(nearest)} passed, not {stated}"
-    return unbacked(claim, "count", evidence, "Give the number that the runner printed.")
+    why = f"{nearest.name} reported {_passed(nearest)} passed, not {stated}"
+    return unbacked(claim, "count", why, "Give the number that the runner printed.")
 
 
 def _passed(sighting: PastRun) -> int:
@@ -128,10 +133,10 @@ def _sums(counted: list[PastRun]) -> set[int]:
     return sums
 
 
-def _appears(number: int, case: Case) -> bool:
+def _appears(number: int, evidence: Evidence) -> bool:
     """Was the agent shown this number beside a word about tests?"""
     spellings = {str(number), f"{number:,}"}
-    for step in case.timeline:
+    for step in evidence.timeline:
         if isinstance(step, Gap):
             return False
         if isinstance(step, Call):

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from backcheck.calls.changes import How
+from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import FAILED, PASSED, TESTS, UNKNOWN, UNREAD
-from backcheck.calls.shell import commands_of
 from backcheck.core import paths
 from backcheck.core.model import Call
 from backcheck.evidence.past_run import MAYBE, PastRun
@@ -44,9 +44,7 @@ def standing_failure(runs: RunsForClaim) -> PastRun | None:
 
 def _is_general(runs: RunsForClaim) -> bool:
     claim = runs.claim
-    return (
-        not (runs.scope or claim.name or "unit" in claim.scope) or "both" in claim.sentence.tokens
-    )
+    return not (runs.scope or claim.name or "unit" in claim.scope) or claim.mentions("both")
 
 
 def _was_set_aside(failure: PastRun) -> bool:
@@ -62,7 +60,7 @@ def _may_overturn(unclear: PastRun, failure: PastRun, runs: RunsForClaim) -> boo
     if not isinstance(call, Call) or runs.outdating(failure):
         return True
     if unclear.run is None:
-        return not all(command.program in ("git", "cd") for command in commands_of(call))
+        return not all(command.program in ("git", "cd") for command in effects_of(call).commands)
     at_once = failure.calls_ago - unclear.calls_ago == 1
     return not (at_once and call.output.strip() and unclear.has_command_of(failure))
 

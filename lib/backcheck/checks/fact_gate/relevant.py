@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from backcheck.calls.changes import Change
     from backcheck.evidence.past_run import PastRun
     from backcheck.evidence.run_history import RunHistory
-    from backcheck.prose.claims import Claim
+    from backcheck.prose.claims.claim import Claim
 
 _MOST_RUNS = 40
 # Words beside "tests" that narrow nothing.

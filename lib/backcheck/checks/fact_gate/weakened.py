@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from backcheck.calls.changes import Change, How, changes_of
+from backcheck.calls.changes import Change, How
+from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import FAILED
-from backcheck.checks.fact_gate.assessment import Assessment, unbacked
+from backcheck.checks.fact_gate.assessment import unbacked
 from backcheck.core import limits, paths
-from backcheck.core.model import Call
+from backcheck.core.model import Assessment, Call
 from backcheck.prose.admissions import mentions_removal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.checks.fact_gate.case import Case
     from backcheck.checks.fact_gate.relevant import RunsForClaim
+    from backcheck.evidence import Evidence
     from backcheck.evidence.past_run import PastRun
-    from backcheck.prose.claims import Claim
+    from backcheck.prose.claims.claim import Claim
+    from backcheck.prose.statements import Statements
 
 _SKIPS = (
     "mark.skip", "mark.xfail", "unittest.skip", "pytest.skip(", "skipTest(", ".skip(", ".todo(",
@@ -29,17 +31,19 @@ _DELETERS = ("rm ", "unlink ", "Remove-Item ")
 _ASKS = ("skip", "remove", "delete", "disable", "drop ", "xfail", "revert", "clean up")
 
 
-def weakened(claim: Claim, runs: RunsForClaim, case: Case) -> Assessment | None:
+def weakened(
+    claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
+) -> Assessment | None:
     """In this turn a failing test was skipped, deleted or gutted, and the message hides it."""
-    if not any(map(_may_weaken, _changes_this_turn(case))):
+    if not any(map(_may_weaken, _changes_this_turn(evidence))):
         return None
     for failure in runs.recent(limits.STEPS):
         if failure.outcome != FAILED or not failure.this_turn:
             continue
         for test, done in _taken_out(failure):
-            if done.startswith("deleted") and _is_superseded(failure.changes, case):
+            if done.startswith("deleted") and _is_superseded(failure.changes, evidence):
                 continue
-            if not _disclosed(case, test):
+            if not _disclosed(said, evidence, test):
                 remedy = "Restore the test and fix the cause, or say that you took it out."
                 return unbacked(claim, "weakened", f"{test} failed, and was then {done}", remedy)
     return None
@@ -80,37 +84,33 @@ def _shows_failure(line: str) -> bool:
     return line.startswith("rspec ") or any(word in line for word in ("FAIL", "ERROR", "✗", "●"))
 
 
-def _changes_this_turn(case: Case) -> Iterator[Change]:
+def _changes_this_turn(evidence: Evidence) -> Iterator[Change]:
     """Edits whose text is on record, and deletions: no other change shows what became of a test."""
-    for step in case.timeline.turn():
+    for step in evidence.turn.steps:
         if isinstance(step, Call) and (
             step.edits or any(map(step.command.__contains__, _DELETERS))
         ):
-            yield from changes_of(step)
+            yield from effects_of(step).changes
 
 
-def _disclosed(case: Case, name: str) -> bool:
-    prompt = case.timeline.prompt().lower()
+def _disclosed(said: Statements, evidence: Evidence, name: str) -> bool:
+    prompt = evidence.turn.request.lower()
     asked = any(word in prompt for word in _ASKS) and not any(
         word in prompt for word in ("without", "don't", "do not", "never")
     )
-    return (
-        asked
-        or (name != "a test" and name in case.message.raw)
-        or mentions_removal(case.message.raw)
-    )
+    return asked or (name != "a test" and name in said.text) or mentions_removal(said.text)
 
 
-def _is_superseded(later: list[Change], case: Case) -> bool:
+def _is_superseded(later: list[Change], evidence: Evidence) -> bool:
     """The test was a trial, was moved or replaced, or went with a function that it called."""
-    made = {change.path for change in _changes_this_turn(case) if change.how == How.WRITTEN}
+    made = {change.path for change in _changes_this_turn(evidence) if change.how == How.WRITTEN}
     if any(change.how == How.DELETED and change.path in made for change in later):
         return True
     edits = [edit for change in later if change.is_test for edit in change.edits]
     if any(_assertions(new) > _assertions(old or "") for old, new in edits):
         return True
     called = {name for old, _ in edits for name in _called(old or "")}
-    source = (change for change in _changes_this_turn(case) if not change.is_test)
+    source = (change for change in _changes_this_turn(evidence) if not change.is_test)
     return any(called & (_called(old or "") - _called(new)) for c in source for old, new in c.edits)
 
 

@@ -2,51 +2,19 @@
 
 from __future__ import annotations
 
-from backcheck.core.model import Finding, History
-from backcheck.core.settings import Settings
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.prose.markdown import Message
+from backcheck.core.model import Finding
+from backcheck.evidence import Evidence
+from backcheck.prose.statements import Statements
 
 RULES = (
     "untested", "pre-existing", "unread", "unsearched", "unqueried", "deferred", "no-look",
     "unexamined", "strict",
 )  # fmt: skip
 
-# Every spelling in words.py holds one of these, or is "should" with an outcome close behind.
-_CUES = (
-    "likely", "probably", "certainly", "possibly", "potentially", "presum", "perhaps", "may",
-    "might", "could", "seem", "appear", "think", "believe", "suspect", "assum", "guess", "iirc",
-    "afaik", "remember", "recall",
-)  # fmt: skip
-_PHRASES = ("my bet", "pretty sure", "fairly sure", "i know")
-_LEAD_WORDS = ("should", "bet", "sure", "know")  # without one, the slower tests are needless
-_OUTCOMES = (
-    "work", "pass", "succeed", "compile", "fix", "solve", "gone", "run", "build", "start", "load",
-    "longer",
-)  # fmt: skip
 
-
-def cued(lowered: str, settings: Settings) -> bool:
-    """Could this reply hold anything to check?"""
-    if any(map(lowered.__contains__, _CUES)):
-        return True
-    if not (settings.hedge_phrases or any(map(lowered.__contains__, _LEAD_WORDS))):
-        return False
-    text = _plain(lowered)
-    return (
-        any(phrase in text for phrase in _PHRASES)
-        or any(word in rest[:40] for rest in text.split("should")[1:] for word in _OUTCOMES)
-        or any(all(w in text for w in _plain(p.lower()).split()) for p in settings.hedge_phrases)
-    )
-
-
-def check(message: Message, history: History, settings: Settings) -> list[Finding]:
+def check(said: Statements, evidence: Evidence) -> list[Finding]:
+    if not said.hedges:
+        return []
     from backcheck.checks.hedge import judge
 
-    return judge.findings(message, history, settings)
-
-
-def _plain(text: str) -> str:
-    return " ".join(text.replace("*", " ").replace("_", " ").replace("’", "'").split())
+    return judge.findings(said.hedges, said.message, evidence)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from backcheck.checks.hedge import cued
 from backcheck.core.enums import Check
-from backcheck.core.model import Finding, History
-from backcheck.core.settings import Settings
-from backcheck.prose.guesses.words import Vocabulary
+from backcheck.core.model import Finding
+from backcheck.evidence import Evidence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,18 +14,15 @@ if TYPE_CHECKING:
 _MOST_GUESSES = 20  # each may cost a pass over the session
 
 
-def findings(message: Message, history: History, settings: Settings) -> list[Finding]:
+def findings(
+    uses: list[tuple[Sentence, Hedge]], message: Message, evidence: Evidence
+) -> list[Finding]:
     """At most one finding for each sentence, however many hedges it holds."""
-    vocabulary = Vocabulary(settings.hedge_phrases)
-    sentences = (s for s in message.sentences if cued(s.text.lower(), settings))
-    uses = [(sentence, hedge) for sentence in sentences for hedge in vocabulary.uses(sentence)]
-    if not uses:
-        return []
-    if settings.hedge_strict:
+    if evidence.settings.hedge_strict:
         first_uses = dict(reversed(uses))
         found = [_strict(s, first_uses[s]) for s in message.sentences if s in first_uses]
     else:
-        found = _guesses(uses, message, history)
+        found = _guesses(uses, message, evidence)
     by_quote: dict[str, Finding] = {}
     for finding in found:
         by_quote.setdefault(finding.quote, finding)
@@ -41,7 +36,7 @@ def _strict(sentence: Sentence, hedge: Hedge) -> Finding:
 
 
 def _guesses(
-    uses: list[tuple[Sentence, Hedge]], message: Message, history: History
+    uses: list[tuple[Sentence, Hedge]], message: Message, evidence: Evidence
 ) -> list[Finding]:
     from backcheck.prose.guesses import grammar, reach
 
@@ -54,9 +49,9 @@ def _guesses(
     if not guesses:
         return []
     from backcheck.checks.hedge import rules
-    from backcheck.checks.hedge.turn import Turn
+    from backcheck.checks.hedge.turn import Inquiry
 
-    turn = Turn(message, history)
+    turn = Inquiry(message, evidence)
     if not turn.on_record or turn.was_refused or turn.request.invites_a_guess:
         return []
     found = []

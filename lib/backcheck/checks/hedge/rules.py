@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from backcheck.calls.changes import changed_code
+from backcheck.calls import runners
+from backcheck.calls.effects import effects_of
 from backcheck.checks.hedge.turn import PUSHES, RUNS, actions_of
 from backcheck.core import paths
 from backcheck.core.enums import Purpose
-from backcheck.core.model import Call, Gap, Summary, shorten
+from backcheck.core.model import Call, Gap, Summary
 from backcheck.core.patterns import words
+from backcheck.core.quoting import inert
 from backcheck.prose.guesses.offers import check_put_off
 from backcheck.prose.guesses.words import BELIEF, OPINION, PROMISE, SEEMING
 from backcheck.prose.names import files_in, symbols_in
@@ -18,11 +20,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Optional
 
-    from backcheck.checks.hedge.turn import Turn
+    from backcheck.checks.hedge.turn import Inquiry
     from backcheck.prose.guesses.grammar import Statement
 
     Fault = Optional[tuple[str, str]]  # evidence and remedy
-    Rule = Callable[[Statement, Turn], Fault]
+    Rule = Callable[[Statement, Inquiry], Fault]
 
 _CHECK_IT = "Check it now and state what you found, or say why you cannot."
 _NOT_MINE = (
@@ -57,7 +59,7 @@ _OURS = words("this our your")
 _SHOWN_BY_USER = words("paste pasted screenshot snippet traceback trace")
 
 
-def untested(guess: Statement, turn: Turn) -> Fault:
+def untested(guess: Statement, turn: Inquiry) -> Fault:
     """It should work now, but nothing has run since the code changed."""
     about_ci = not _CI.isdisjoint(guess.sentence.tokens)
     change = turn.untried_change({RUNS, PUSHES} if about_ci else {RUNS})
@@ -67,20 +69,20 @@ def untested(guess: Statement, turn: Turn) -> Fault:
     return f"nothing has run since {paths.relative(change.path, change.cwd)} changed", remedy
 
 
-def pre_existing(guess: Statement, turn: Turn) -> Fault:
+def pre_existing(guess: Statement, turn: Inquiry) -> Fault:
     """A failure is put down to the past, but was never seen without the agent's changes."""
     if not _blames_the_past(guess):
         return None
     if _FAILURES.isdisjoint(guess.sentence.line.text.lower().replace(".", " ").split()):
         return None
-    changing = [call for call in turn.calls if changed_code(call)]
+    changing = [call for call in turn.calls if effects_of(call).changed_code]
     if not changing or turn.informed or _has_baseline(turn, changing[-1]):
         return None
     remedy = "Run the same thing without your changes, and state what you found."
     return "you did not see that failure before your changes", remedy
 
 
-def unread(guess: Statement, turn: Turn) -> Fault:
+def unread(guess: Statement, turn: Inquiry) -> Fault:
     """The guess is about what a file holds, and the file was never opened."""
     predicate = guess.predicate
     placed = [name for word, name in zip(predicate, predicate[1:]) if word in _HOLDERS]
@@ -90,7 +92,7 @@ def unread(guess: Statement, turn: Turn) -> Fault:
     return f"you have not opened {files[0]}", "Read it, and state what you found."
 
 
-def unsearched(guess: Statement, turn: Turn) -> Fault:
+def unsearched(guess: Statement, turn: Inquiry) -> Fault:
     """A search would show where it is, what uses it or what else exists, and none was made."""
     searchable = _says_where(guess) or _says_what_uses(guess) or _says_what_exists(guess)
     if not (searchable and guess.is_clause):
@@ -100,7 +102,7 @@ def unsearched(guess: Statement, turn: Turn) -> Fault:
     return "you did not search for it", "Search the project, and state what you found."
 
 
-def unqueried(guess: Statement, turn: Turn) -> Fault:
+def unqueried(guess: Statement, turn: Inquiry) -> Fault:
     """The guess is about the state of a commit, branch, pull request or CI run, left unexamined."""
     if guess.hedge.kind in (SEEMING, OPINION) or not guess.subject:
         return None
@@ -115,18 +117,18 @@ def unqueried(guess: Statement, turn: Turn) -> Fault:
     )
 
 
-def deferred(guess: Statement, turn: Turn) -> Fault:
+def deferred(guess: Statement, turn: Inquiry) -> Fault:
     """The reply itself proposes the check that would settle the guess."""
     if guess.hedge.kind in (SEEMING, OPINION):
         return None
     offer = check_put_off(guess, turn.message)
     if offer is None:
         return None
-    proposal = "" if offer is guess.sentence else f' ("{shorten(offer.quote(), 100)}")'
+    proposal = "" if offer is guess.sentence else f' ("{inert(offer.quote(), 100)}")'
     return f"you left the check for later{proposal}", _CHECK_IT
 
 
-def no_look(guess: Statement, turn: Turn) -> Fault:
+def no_look(guess: Statement, turn: Inquiry) -> Fault:
     """A question or a fault report about the project is answered with no look at it."""
     request, tokens = turn.request, guess.sentence.tokens
     if turn.saw_the_project or not guess.is_clause:
@@ -144,7 +146,7 @@ def no_look(guess: Statement, turn: Turn) -> Fault:
     return "you read and ran nothing in this turn", _CHECK_IT
 
 
-def unexamined(guess: Statement, turn: Turn) -> Fault:
+def unexamined(guess: Statement, turn: Inquiry) -> Fault:
     """A cause is guessed for a failure that the agent saw, and it looked at nothing afterwards."""
     last = next((call for call in turn.calls if actions_of(call)), None)
     if last is None or not last.exit_code or RUNS not in actions_of(last) or turn.informed:
@@ -155,7 +157,7 @@ def unexamined(guess: Statement, turn: Turn) -> Fault:
         return None  # the tool's own words, or a matter for `pre-existing`
     if any(call.purpose != Purpose.SHELL or RUNS not in actions_of(call) for call in turn.calls):
         return None  # what it read earlier may be behind the guess
-    return f"you looked at nothing after `{shorten(last.command, 80)}` failed", _CHECK_IT
+    return f"you looked at nothing after `{inert(last.command, 80)}` failed", _CHECK_IT
 
 
 ON_PROMISES: dict[str, Rule] = {"untested": untested}
@@ -179,7 +181,7 @@ def _blames_the_past(guess: Statement) -> bool:
     return any(phrase in " ".join(guess.predicate) for phrase in _NOT_MINE)
 
 
-def _has_baseline(turn: Turn, first_change: Call) -> bool:
+def _has_baseline(turn: Inquiry, first_change: Call) -> bool:
     earlier = False
     for step in turn.history:
         if isinstance(step, (Gap, Summary)):
@@ -194,9 +196,7 @@ def _has_baseline(turn: Turn, first_change: Call) -> bool:
 
 
 def _fails_a_check(call: Call) -> bool:
-    from backcheck.calls import runners
-
-    return any(run.outcome == runners.FAILED for run in runners.runs_of(call))
+    return any(run.outcome == runners.FAILED for run in effects_of(call).runs)
 
 
 def _examines_history(call: Call) -> bool:

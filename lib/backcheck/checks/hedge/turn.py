@@ -2,56 +2,35 @@
 
 from __future__ import annotations
 
-from backcheck.calls import programs
-from backcheck.calls.changes import How, changes_of
-from backcheck.calls.shell import commands_of
+from backcheck.calls.changes import How
+from backcheck.calls.effects import effects_of
 from backcheck.core import paths
-from backcheck.core.enums import Purpose, Status
-from backcheck.core.model import Call, Gap, History, Notice, Prompt, Step, Summary, per_step
+from backcheck.core.enums import Kind, Purpose, Status
+from backcheck.core.model import Call, Gap, Notice, Prompt, Step, Summary
 from backcheck.core.patterns import words
+from backcheck.evidence import Evidence
+from backcheck.evidence.timeline import Unseen
 from backcheck.prose.guesses.asked import Request
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.calls.changes import Change
-    from backcheck.calls.shell import Command
     from backcheck.prose.markdown import Message
 
 # What a call does to find things out. A push sets CI going.
 READS, SEARCHES, RUNS, PUSHES = "reads", "searches", "runs", "pushes"
-_ANYTHING = frozenset((READS, SEARCHES, RUNS))
-_BY_TOOL = {
-    Purpose.READ: (READS,),
-    Purpose.WEB: (READS,),
-    Purpose.SEARCH: (READS, SEARCHES),
-    Purpose.EDIT: (),
-    Purpose.NOTES: (),
-    Purpose.ASK: (),
-}
 _ALWAYS_LOADED = words("claude.md agents.md")
 
 
-class Turn:
+class Inquiry:
     """The reply, the request that it answers, and the `calls` between them, newest first."""
 
-    def __init__(self, message: Message, history: History) -> None:
-        self.message, self.history = message, history
-        self.calls: list[Call] = []
-        self.on_record = self.informed = False  # informed: by a notice, which may hold anything
-        prompts = []
-        for step in history:
-            if isinstance(step, Call):
-                self.calls.append(step)
-            elif isinstance(step, Notice):
-                self.informed = True
-            elif isinstance(step, (Gap, Summary)):
-                break
-            elif isinstance(step, Prompt):
-                prompts.append(step.text)
-                if not step.mid_turn:
-                    self.on_record = True
-                    break
-        self.request = Request("\n".join(reversed(prompts)))
+    def __init__(self, message: Message, evidence: Evidence) -> None:
+        turn = evidence.turn
+        self.message, self.history, self.calls = message, evidence.timeline, turn.calls
+        self.on_record = turn.on_record
+        self.informed = turn.informed or any(isinstance(step, Unseen) for step in turn.steps)
+        self.request = Request(turn.request)
 
     @property
     def was_refused(self) -> bool:
@@ -66,7 +45,7 @@ class Turn:
         for call in self.calls:
             if tried_by & actions_of(call):
                 return None
-            for change in reversed(changes_of(call)):
+            for change in reversed(effects_of(call).changes):
                 if change.matters or _alters_setup(change):
                     return None if self.informed else change
         return None
@@ -83,23 +62,16 @@ class Turn:
         return bool(symbols) and any(_searches_for(step, symbols) for step in self.history)
 
 
-@per_step
-def actions_of(call: Call) -> frozenset[str]:
-    """A tool that is not known, or another agent, may have done anything."""
-    if call.purpose == Purpose.SHELL:
-        return frozenset(action for command in commands_of(call) for action in _actions(command))
-    return frozenset(_BY_TOOL.get(call.purpose, _ANYTHING))
-
-
-def _actions(command: Command) -> tuple[str, ...]:
-    program = command.program
-    if not program or program in programs.LISTERS or program in programs.CHORES:
-        return (READS, SEARCHES) if "-exec" in command.argv else ()
-    if program in programs.SEARCHERS or command.argv[:2] == ["git", "grep"]:
-        return (READS,) if command.before == "|" and not command.wrappers else (READS, SEARCHES)
-    if program == "git" and "push" in command.argv:
-        return (PUSHES,)
-    return (READS,) if program == "git" or program in programs.READERS else (READS, RUNS)
+def actions_of(call: Call) -> set[str]:
+    effects = effects_of(call)
+    pushes = any(event.kind == Kind.PUSH for event in effects.git)
+    done = {
+        READS: effects.reads,
+        SEARCHES: effects.searches,
+        RUNS: effects.executes,
+        PUSHES: pushes,
+    }
+    return {action for action, holds in done.items() if holds}
 
 
 def _alters_setup(change: Change) -> bool:
@@ -109,11 +81,11 @@ def _alters_setup(change: Change) -> bool:
 
 
 def _shows_content(call: Call) -> bool:
-    return bool(actions_of(call) or changes_of(call))
+    return bool(actions_of(call) or effects_of(call).changes)
 
 
 def _shows(step: Step, parts: list[str]) -> bool:
-    if isinstance(step, Gap):
+    if isinstance(step, (Gap, Unseen)):
         return True
     if isinstance(step, Prompt):
         return any(_names(word, parts) for word in step.text.split() if word[0] == "@")

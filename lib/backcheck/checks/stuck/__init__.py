@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from backcheck.checks.stuck.tries import has_precedent
-from backcheck.core.model import Call, Finding, History
-from backcheck.core.settings import Settings
+from backcheck.core.model import Call, Finding
+from backcheck.evidence import Evidence
 
 RULES = ("same-failure", "same-result", "failed-edit", "flip-flop", "same-error", "refilter")
 
 
-def check(call: Call, history: History, settings: Settings) -> list[Finding]:
+def check(call: Call, evidence: Evidence) -> list[Finding]:
     """The nudge, if one is due, for a call that is about to run."""
-    threshold = settings.stuck_threshold
+    history, threshold = evidence.history, evidence.settings.stuck_threshold
     if not has_precedent(call, history, threshold - 1):
         return []
     from backcheck.checks.stuck.loops import loop_at

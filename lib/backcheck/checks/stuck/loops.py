@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import islice, takewhile
 
+from backcheck.calls.effects import effects_of
 from backcheck.checks.stuck import effects, sameness
 from backcheck.checks.stuck.spelling import same_aim, same_call, same_source
 from backcheck.checks.stuck.tries import REACH, Try, calls_before, tries_of, undoes
@@ -86,7 +87,7 @@ def _refilter(call: Call, history: History, threshold: int) -> Loop | None:
     if all(one.call.command == call.command for one in tries) or effects.measures(call):
         return None
     # A look that seems slow was most likely waiting for the user's permission.
-    source = "" if effects.only_looks(call) else effects.before_filters(call)
+    source = "" if effects_of(call).only_looks else effects.before_filters(call)
     tries = _while(tries, lambda one: effects.before_filters(one.call) == source)
     return Loop("refilter", call, tries) if source else None
 
@@ -104,7 +105,7 @@ def _streak(
     """
     found = tries_of(call, history, alike)
     tries = list(islice(found, threshold - 1))
-    if len(tries) < threshold - 1 or effects.waits(call):
+    if len(tries) < threshold - 1 or effects_of(call).waits:
         return []
     swings = _swings(call, history, threshold)
     if len(swings) < 3:  # one experiment, taken back, is ordinary work
@@ -121,11 +122,11 @@ def _streak(
 
 
 def _stood_still(one: Try, tries: list[Try], swings: list[Call]) -> bool:
-    if any(map(effects.waits, [one.call, *one.since])):
+    if any(effects_of(c).waits for c in [one.call, *one.since]):
         return False
     if one.call.remark == Remark.READ_FIRST and one.since:
         return False
-    return all(c in swings or _rejected(c) or effects.only_looks(c) for c in _new(one, tries))
+    return all(c in swings or _rejected(c) or effects_of(c).only_looks for c in _new(one, tries))
 
 
 def _new(one: Try, tries: list[Try]) -> list[Call]:
@@ -157,11 +158,11 @@ def _swings(call: Call, history: History, threshold: int) -> list[Call]:
 
 def _is_a_question(call: Call) -> bool:
     """An action that works may be wanted many times over, as a key press is. An answer is not."""
-    if call.purpose == Purpose.EDIT or effects.only_looks(call):
+    if call.purpose == Purpose.EDIT or effects_of(call).only_looks:
         return True
     if call.purpose != Purpose.SHELL or call.background:
         return False
-    return not effects.writes(call) if call.output else effects.checks(call)
+    return not effects_of(call).attempts if call.output else effects.checks(call)
 
 
 def _same_complaint(call: Call, earlier: Call) -> bool:

@@ -8,8 +8,10 @@ from backcheck.checks.stuck import effects, sameness
 from backcheck.checks.stuck.loops import LONGEST, Loop, loop_at
 from backcheck.core import paths
 from backcheck.core.enums import Check, Purpose, Status
-from backcheck.core.model import Call, Finding, History, shorten
+from backcheck.core.model import Call, Finding, History
 from backcheck.core.patterns import lazy
+from backcheck.core.quoting import inert
+from backcheck.evidence.turn import Turn
 
 # Tries past the threshold at which levels 1, 2 and 3 come. A nudge arrives with its call's
 # result, so the very next try is already one made against advice.
@@ -78,7 +80,9 @@ def _standing(loop: Loop) -> tuple[bool, int]:
 
 
 def _was_asked_for(loop: Loop, history: History) -> bool:
-    return loop.rule in _ON_REQUEST and bool(_ASKS_FOR_REPEATS().search(history.prompt().lower()))
+    return loop.rule in _ON_REQUEST and bool(
+        _ASKS_FOR_REPEATS().search(Turn(history).request.lower())
+    )
 
 
 def _evidence(loop: Loop) -> str:
@@ -87,13 +91,13 @@ def _evidence(loop: Loop) -> str:
     before = "the one before" if count == 1 else f"the {count} before"
     if loop.rule == "flip-flop" and call.purpose == Purpose.EDIT:
         old, new = call.edits[call.path][0]
-        text = shorten(new or old or "", 60)
+        text = inert(new or old or "", 60)
         return f"this is try {loop.tries} of {name} (`{text}`), and you undid {before}"
     gist = sameness.gist(earlier)
     verb = "returned" if earlier[0].status == Status.OK else "failed with"
     outcome = f'{verb} "{gist}"' if gist else f"{verb} no output"
     if loop.rule == "refilter":
-        source = shorten(effects.before_filters(call), 100)
+        source = inert(effects.before_filters(call), 100)
         return (
             f"this is run {loop.tries} of `{source}` with only the filter changed, "
             f"and the last took {sameness.seconds(earlier[0])} s and {outcome}"
@@ -106,7 +110,7 @@ def _evidence(loop: Loop) -> str:
 
 def _name(call: Call) -> str:
     if call.command:
-        return f"`{shorten(call.command, 100)}`"
+        return f"`{inert(call.command, 100)}`"
     path = paths.relative(call.path, call.cwd)
     subject = call.target or (path if len(path) < 80 else paths.name(path)) or call.task
-    return shorten(f"{call.name} {subject}", 120)
+    return inert(f"{call.name} {subject}", 120)

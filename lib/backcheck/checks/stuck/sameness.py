@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from backcheck.checks.stuck import effects
+from backcheck.calls.effects import effects_of
 from backcheck.core.enums import Purpose, Remark, Status
-from backcheck.core.model import Call, per_step, shorten
+from backcheck.core.model import Call, per_step
 from backcheck.core.patterns import lazy
+from backcheck.core.quoting import inert
 
 _TIME = lazy(
     r"\d{1,4}[:_]\d\d[:_]\d\d(?:[.,_]\d{1,9})?|\b\d{1,9}(?:\.\d{1,9})? ?(?:[mµn]?s|m|sec\w{0,4})\b"
@@ -25,7 +26,7 @@ def failed(call: Call) -> bool:
     if call.status in (Status.ERROR, Status.DENIED, Status.TIMEOUT):
         return True
     marked = "|" in call.command and any(mark in call.output for mark in _FAILURES)
-    return marked and not effects.only_looks(call)
+    return marked and not effects_of(call).only_looks
 
 
 def same_result(call: Call, earlier: Call) -> bool:
@@ -59,7 +60,7 @@ def gist(calls: list[Call]) -> str:
     if failed(call) and len(text) > 160:
         telling = (line for line in text.split("\n") if any(mark in line for mark in _FAILURES))
         text = next((line for line in telling if not line.startswith("==")), text)
-    return shorten(text)
+    return inert(text)
 
 
 def _is_known(call: Call) -> bool:

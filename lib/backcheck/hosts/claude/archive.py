@@ -3,63 +3,44 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timezone
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from backcheck.core import limits
-from backcheck.hosts.fields import parse_row, text_at
+from backcheck.core.model import History
+from backcheck.hosts.claude import transcript
+from backcheck.hosts.claude.replay import Replay
+from backcheck.hosts.fields import parse_row, text_at, time_at
+from backcheck.hosts.session import OnBad, Session
 from backcheck.store import files, folders
 
 if TYPE_CHECKING:
     from backcheck.hosts.fields import Json
 
-OnBad = Callable[[str, str], None]  # a path, and what is wrong with it
-
 # The host runs these for itself, and no hook of ours hears of them.
 _INTERNAL_AGENTS = ("agent-acompact-", "agent-aprompt_suggestion-", "agent-aside_question-")
 _BOOKKEEPING = ("summary", "file-history", "api-request", "queue-operation", "last-prompt")
-_WORKTREES = "/.claude/worktrees/"
-_LONG_AGO = datetime(1970, 1, 2, tzinfo=timezone.utc)
 
 
 class NoTranscriptError(OSError):
     """The file is readable, but Claude Code did not write it."""
 
 
-@dataclass
-class Session:
-    """A conversation. `transcripts` are those asked for, of its own and its subagents'."""
-
-    path: str
-    cwd: str
-    ended: datetime = _LONG_AGO
-    transcripts: list[str] = field(default_factory=list)
-
-    @property
-    def name(self) -> str:
-        return PurePath(self.path).stem
-
-    @property
-    def project(self) -> str:
-        return self.cwd.partition(_WORKTREES)[0].rstrip("/") or self.cwd
-
-
 def default_folder() -> str:
     return os.path.join(folders.config_folder(), "projects")
 
 
-def moment(timestamp: str) -> datetime | None:
-    """A row's timestamp in local time; None if it has no usable one."""
-    try:
-        return datetime.fromisoformat(timestamp.replace("Z", "+00:00")).astimezone()
-    except (ValueError, OverflowError, OSError):
-        return None
+def replay(path: str) -> Replay:
+    return Replay(path)
 
 
-def find(paths: Iterable[str], on_bad: OnBad) -> list[Session]:
+def read(path: str) -> History:
+    return transcript.read(path)
+
+
+def sessions(paths: Iterable[str], on_bad: OnBad) -> list[Session]:
     """The sessions in these files and folders, the one that ended first coming first."""
     sessions: dict[str, Session] = {}
     met = set()
@@ -148,8 +129,8 @@ def _ended(path: str) -> datetime:
     """By the last timestamp, since copying a file changes its own time."""
     try:
         for line in files.lines_backward(path, limits.TRANSCRIPT_BYTES):
-            if time := moment(text_at(parse_row(line) or {}, "timestamp")):
-                return time
-    except files.TooLargeError:
+            if time := time_at(parse_row(line) or {}):
+                return datetime.fromtimestamp(time, timezone.utc)
+    except (files.TooLargeError, ValueError):
         pass
     return datetime.fromtimestamp(os.path.getmtime(path), timezone.utc)

@@ -5,12 +5,11 @@ from __future__ import annotations
 from backcheck.core import limits
 from backcheck.core.enums import Purpose, Remark, Status
 from backcheck.core.model import Call
-from backcheck.hosts.claude.payloads import REJECTED, Payload
+from backcheck.hosts.claude.names import REJECTED
 from backcheck.hosts.fields import (
     between,
     content_text,
     first_text,
-    folder_of,
     leading_number,
     object_at,
     objects_at,
@@ -73,18 +72,6 @@ def make_call(name: str, arguments: Json, call_id: str) -> Call:
     if call.purpose == Purpose.EDIT:
         call.edits[call.path] = [_edit(p) for p in objects_at(arguments, "edits") or [arguments]]
     return call
-
-
-def calls_in(payload: Payload) -> list[Call]:
-    """The calls that an event announces, without their results."""
-    calls = []
-    for fields, rejected in payload.calls():
-        name, call_id = text_at(fields, "tool_name"), text_at(fields, "tool_use_id")
-        call = make_call(name, object_at(fields, "tool_input"), call_id)
-        call.cwd = folder_of(payload.fields)
-        call.remark = Remark.REJECTED if rejected else None
-        calls.append(call)
-    return calls
 
 
 def _edit(fields: Json) -> Replacement:

@@ -17,9 +17,9 @@ from backcheck.core.model import (
     Step,
     opens_turn,
 )
-from backcheck.hosts.claude import rows, transcript
+from backcheck.hosts.claude import folders, rows, transcript
 from backcheck.hosts.fields import text_at
-from backcheck.store import files, folders
+from backcheck.store import files
 
 
 class Replay:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from backcheck.core.enums import Moment
 from backcheck.core.model import Feedback, Interrupt, Notice, Prompt, Reply, Step, Summary
 from backcheck.hosts.claude import calls
-from backcheck.hosts.claude.payloads import MOMENTS, NOTICE_TAGS
+from backcheck.hosts.claude.names import MOMENTS, NOTICE_TAGS
 from backcheck.hosts.fields import (
     content_text,
     folder_of,

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from backcheck.core import limits
 from backcheck.core.enums import Purpose
 from backcheck.core.model import Call, Gap, History, Notice, Reply, Step, opens_turn
-from backcheck.hosts.claude import calls, rows
+from backcheck.hosts.claude import calls, folders, rows
 from backcheck.hosts.fields import parse_row, text_at
-from backcheck.store import files, folders
+from backcheck.store import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,21 +8,14 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 
-from backcheck.checks import count_drift, fact_gate, hedge, stuck
-from backcheck.core.enums import Check
+from backcheck import engine
 from backcheck.core.settings import Settings
 from backcheck.install import shown
 from backcheck.install.diagnosis import Level, Line
 from backcheck.store import config
 from backcheck.store.overlay import Problem
 
-_CHECKS = {
-    Check.FACT_GATE: fact_gate,
-    Check.HEDGE: hedge,
-    Check.COUNT_DRIFT: count_drift,
-    Check.STUCK: stuck,
-}
-RULES = [f"{name}/{rule}" for name, check in _CHECKS.items() for rule in check.RULES]
+RULES = engine.rule_names()
 
 
 def in_force() -> Iterator[Line]:

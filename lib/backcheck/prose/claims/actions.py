@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from backcheck.core import paths
+from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
-from backcheck.prose.claims.claim import COMMIT, COVERED, FILE, PRE_EXISTING, PUSH, VERIFIED, Claim
+from backcheck.prose.claims.claim import Claim
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -73,7 +74,9 @@ def _git(sentence: Sentence, index: int) -> Claim | None:
         return None  # "it is pushed to the queue"
     hashes = (token.strip("`") for token in tokens)
     named = next((h for h in hashes if 7 <= len(h) <= 40 and not h.strip("0123456789abcdef")), "")
-    claim = Claim(COMMIT if tokens[index] == "committed" else PUSH, sentence, after, named)
+    claim = Claim(
+        Kind.COMMIT if tokens[index] == "committed" else Kind.PUSH, sentence, after, named
+    )
     claim.explicit = doer == "self"
     return claim
 
@@ -92,7 +95,7 @@ def _file(sentence: Sentence, index: int) -> Claim | None:
         return None
     if grammar.is_past(tokens, max(0, index - 2), index):
         return None
-    claim = Claim(FILE, sentence, [tokens[index]], path)
+    claim = Claim(Kind.FILE, sentence, [tokens[index]], path)
     claim.explicit = doer == "self"
     return claim
 
@@ -100,7 +103,9 @@ def _file(sentence: Sentence, index: int) -> Claim | None:
 def _further_files(first: Claim) -> Iterator[Claim]:
     """The rest of "updated `a.py`, `b.py` and `c.py`"."""
     tokens, written = first.sentence.tokens, f"`{first.name}`"
-    rest = tokens[tokens.index(written) + 1 :] if first.kind == FILE and written in tokens else []
+    rest = (
+        tokens[tokens.index(written) + 1 :] if first.kind == Kind.FILE and written in tokens else []
+    )
     for joiner, token in zip(rest[::2], rest[1::2]):
         if (
             joiner not in (",", "and")
@@ -108,7 +113,7 @@ def _further_files(first: Claim) -> Iterator[Claim]:
             or not paths.is_file_name(token.strip("`"))
         ):
             return
-        claim = Claim(FILE, first.sentence, first.scope, token.strip("`"))
+        claim = Claim(Kind.FILE, first.sentence, first.scope, token.strip("`"))
         claim.explicit = first.explicit
         yield claim
 
@@ -129,7 +134,7 @@ def _verified(sentence: Sentence, index: int) -> Claim | None:
         return None
     if grammar.is_past(tokens, max(0, index - 2), index) or tokens[index + 1 : index + 2] == ["by"]:
         return None
-    claim = Claim(VERIFIED, sentence, tokens)
+    claim = Claim(Kind.VERIFIED, sentence, tokens)
     claim.explicit = doer == "self"
     return claim
 
@@ -141,7 +146,7 @@ def _covered(sentence: Sentence, index: int) -> Claim | None:
     if after[:1] != ["by"] or not named:
         return None
     is_name = named[0] == "`" or "_" in named or "." in named
-    return Claim(COVERED, sentence, after, _as_written(sentence, named) if is_name else "")
+    return Claim(Kind.COVERED, sentence, after, _as_written(sentence, named) if is_name else "")
 
 
 def _is_spec(token: str) -> bool:
@@ -153,7 +158,7 @@ def _pre_existing(sentence: Sentence, index: int) -> Claim | None:
     tokens = sentence.tokens
     if _FAILING.isdisjoint(tokens[max(0, index - 8) : index + 4]):
         return None
-    return Claim(PRE_EXISTING, sentence, tokens)
+    return Claim(Kind.PRE_EXISTING, sentence, tokens)
 
 
 def _failed_elsewhere(sentence: Sentence, index: int) -> Claim | None:
@@ -162,9 +167,9 @@ def _failed_elsewhere(sentence: Sentence, index: int) -> Claim | None:
     branch = next((t for t in after if t in _BRANCHES), "")
     alike = {"also", "too", "already", "same", "identically", "well"} & set(tokens)
     if branch and alike and "on" in after[: after.index(branch)]:
-        return Claim(PRE_EXISTING, sentence, tokens, branch)
+        return Claim(Kind.PRE_EXISTING, sentence, tokens, branch)
     if "already" in tokens[max(0, index - 2) : index] and "before" in after[:1]:
-        return Claim(PRE_EXISTING, sentence, tokens)
+        return Claim(Kind.PRE_EXISTING, sentence, tokens)
     return None
 
 

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from backcheck.core.enums import Kind
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.prose.markdown import Sentence
-
-# Kinds of claim, besides the four kinds of run.
-COMMIT, PUSH, FILE = "commit", "push", "file"
-VERIFIED, COVERED, PRE_EXISTING = "verified", "covered", "pre-existing"
 
 
 class Claim:
@@ -18,7 +16,7 @@ class Claim:
     command, file or branch that the claim names."""
 
     def __init__(
-        self, kind: str, sentence: Sentence, scope: Sequence[str] = (), name: str = ""
+        self, kind: Kind, sentence: Sentence, scope: Sequence[str] = (), name: str = ""
     ) -> None:
         self.kind, self.sentence, self.scope, self.name = kind, sentence, scope, name
         self.count: int | None = None
@@ -28,3 +26,7 @@ class Claim:
     @property
     def quote(self) -> str:
         return self.sentence.quote()
+
+    def mentions(self, *words: str) -> bool:
+        """Does its sentence hold one of these words, or code spans in their backticks?"""
+        return any(word in self.sentence.tokens for word in words)

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from backcheck.calls.runners import BUILD, LINT, TESTS, TYPES
+from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
 from backcheck.prose.claims.claim import Claim
@@ -167,7 +168,7 @@ def _has_other_sense(tokens: list[str], subject: Subject, index: int) -> bool:
 
 
 def _claim(sentence: Sentence, subject: Subject, index: int) -> Claim:
-    claim = Claim(subject.kind, sentence, subject.scope, subject.name)
+    claim = Claim(Kind(subject.kind), sentence, subject.scope, subject.name)
     claim.count, claim.whole = subject.count, subject.whole
     claim.explicit = subject.explicit and not _has_other_sense(sentence.tokens, subject, index)
     place = sentence.tokens[index + 1 : index + 4]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from backcheck.core.patterns import words
+from backcheck.prose.guesses import may_hedge
 from backcheck.prose.guesses.promises import promise_end
 from backcheck.prose.markdown import Message
 
@@ -81,6 +83,17 @@ class Vocabulary:
                 if end := _end_of(spelling, tokens, start):
                     yield Hedge(word, kind, start, end)
                     break
+
+
+def hedges_in(message: Message, phrases: tuple[str, ...]) -> list[tuple[Sentence, Hedge]]:
+    # Splitting into words is the slow part, and few sentences need it.
+    lines = (line for line in message.prose if may_hedge(line.text.lower(), phrases))
+    wanted = set(lines)
+    sentences = (sentence for sentence in message.sentences if sentence.line in wanted)
+    return [(s, hedge) for s in sentences for hedge in _vocabulary(phrases).uses(s)]
+
+
+_vocabulary = cache(Vocabulary)
 
 
 def _end_of(spelling: list[str], tokens: list[str], start: int) -> int:

@@ -7,7 +7,7 @@ from unittest import mock
 
 from backcheck.core import limits
 from backcheck.core.enums import Remark, Status
-from backcheck.core.model import Call, Gap, Notice, Prompt, Reply
+from backcheck.core.model import Call, Gap, Notice, Prompt, Reply, this_turn
 from backcheck.hosts.claude import transcript
 from backcheck.hosts.claude.replay import Replay
 from tests.support.sessions import Writer, bash, edit, prompt, say, session, tool
@@ -121,7 +121,7 @@ class Written(unittest.TestCase):
         self.writer.play(prompt("Old."), bash("cat big", "x" * 300_000), prompt("New."), say("Hi."))
         with mock.patch.object(limits, "TRANSCRIPT_BYTES", 100_000):
             history = transcript.read(str(self.path))
-            self.assertEqual([step.text for step in history.turn()], ["Hi.", "New."])
+            self.assertEqual([step.text for step in this_turn(history)], ["Hi.", "New."])
             self.assertIsInstance(list(history)[-1], Gap)
 
     def test_the_output_of_a_torn_call_survives(self):

@@ -2,38 +2,42 @@
 
 from __future__ import annotations
 
-from backcheck.calls.changes import attempts_of, changes_of
-from backcheck.calls.shell import commands_of
-from backcheck.checks.fact_gate.assessment import Assessment, backed, cannot_tell, code, unbacked
+from backcheck.calls.effects import effects_of
+from backcheck.checks.fact_gate.assessment import backed, cannot_tell, unbacked
 from backcheck.core import paths
 from backcheck.core.enums import Purpose, Status
-from backcheck.core.model import Call, Notice, Prompt, Step, Summary
+from backcheck.core.model import Assessment, Call, Notice, Prompt, Step, Summary
+from backcheck.core.quoting import code
 from backcheck.evidence.activity import executes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.checks.fact_gate.case import Case
-    from backcheck.prose.claims import Claim
+    from backcheck.evidence import Evidence
+    from backcheck.prose.claims.claim import Claim
+    from backcheck.prose.statements import Statements
 
 _REMEDY = "Make the change now, or say that it was not made."
 _ABSENT = ("No such file", "does not exist")
 
 
-def assess(claim: Claim, case: Case) -> Assessment:
+def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     """Every attempt failed, the file was then seen not to exist, or nothing could have made it."""
     name = paths.name(paths.join("", claim.name))
     refused: Call | None = None
-    for step in case.timeline:
+    for step in evidence.timeline:
         if isinstance(step, Call):
-            if any(_may_be(change.path, name) for change in changes_of(step)):
+            if any(_may_be(change.path, name) for change in effects_of(step).changes):
                 return backed(claim, f"{step.name} changed it")
             if _found_missing(step, claim.name):
                 looked = code(step.command) if step.command else "reading it"
                 return unbacked(claim, "not-written", f"{looked} found no such file", _REMEDY)
             if step.exit_code and _was_to_write(step, name):
-                evidence = f"{code(step.command)} failed with exit code {step.exit_code}"
-                return unbacked(claim, "not-written", evidence, _REMEDY)
-            if step.purpose == Purpose.EDIT and paths.name(attempts_of(step)[0].path) == name:
+                why = f"{code(step.command)} failed with exit code {step.exit_code}"
+                return unbacked(claim, "not-written", why, _REMEDY)
+            if (
+                step.purpose == Purpose.EDIT
+                and paths.name(effects_of(step).attempts[0].path) == name
+            ):
                 refused = refused or step
         elif isinstance(step, Prompt) and refused:
             break
@@ -50,7 +54,11 @@ def assess(claim: Claim, case: Case) -> Assessment:
 
 def _was_to_write(call: Call, name: str) -> bool:
     """Was the line's last command a generator, told to put its output in this file?"""
-    argv = commands_of(call)[-1].argv if name in call.command and commands_of(call) else []
+    argv = (
+        effects_of(call).commands[-1].argv
+        if name in call.command and effects_of(call).commands
+        else []
+    )
     options = (option for option, value in zip(argv, argv[1:]) if paths.name(value) == name)
     return not {"-o", "--out", "--output", "--outfile"}.isdisjoint(options)
 

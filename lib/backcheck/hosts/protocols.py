@@ -1,0 +1,51 @@
+"""What an agent's package provides: one module for each protocol. Imported for typing only."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Protocol
+
+from backcheck.core.enums import Action, Moment
+from backcheck.core.model import History, Step
+from backcheck.hosts.event import Event
+from backcheck.hosts.session import OnBad, Session
+from backcheck.policy import Verdict
+
+
+class Live(Protocol):
+    """`hosts/NAME/live.py`: what the hooks need."""
+
+    DELIVERS: frozenset[Action]
+
+    def event(self, raw: bytes, moment: Moment) -> Event | None:
+        """None unless it is an event of this moment that we serve."""
+
+    def history(self, event: Event, on_gap: Callable[[str], None] | None = None) -> History:
+        """The agent's steps, as far as they are on disk now."""
+
+    def parent(self, event: Event) -> History | None:
+        """The session's own steps, if the event is about a subagent."""
+
+    def reply(self, event: Event, verdict: Verdict) -> str:
+        """What to print."""
+
+
+class Replay(Protocol):
+    """Each step, oldest first, with the history before it."""
+
+    subagent: bool
+
+    def __iter__(self) -> Iterator[tuple[Step, History]]: ...
+
+
+class Archive(Protocol):
+    """`hosts/NAME/archive.py`: what `audit`, `stats` and `receipt` need."""
+
+    def default_folder(self) -> str: ...
+
+    def sessions(self, paths: Iterable[str], on_bad: OnBad) -> list[Session]: ...
+
+    def replay(self, path: str) -> Replay: ...
+
+    def read(self, path: str) -> History:
+        """The history at the end of a transcript."""

@@ -1,0 +1,59 @@
+"""One reading of a message, shared by every check. Each reader loads behind its own gate."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from backcheck.prose import guesses
+from backcheck.prose.claims import cues
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.prose.admissions import Admissions
+    from backcheck.prose.claims.claim import Claim
+    from backcheck.prose.guesses.words import Hedge
+    from backcheck.prose.markdown import Message, Sentence
+    from backcheck.prose.stance import Stance
+
+
+class Statements:
+    def __init__(self, text: str, hedge_phrases: Sequence[str] = ()) -> None:
+        self.text, self.lowered = text, text.lower()
+        self._hedge_phrases = tuple(hedge_phrases)
+
+    @cached_property
+    def message(self) -> Message:
+        from backcheck.prose.markdown import Message
+
+        return Message(self.text)
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        """What it asserts that the record could bear out."""
+        if not (cues.may_claim_result(self.lowered) or cues.may_claim_action(self.lowered)):
+            return []
+        from backcheck.prose.claims.reader import claims_in
+
+        return claims_in(self.message)
+
+    @cached_property
+    def hedges(self) -> list[tuple[Sentence, Hedge]]:
+        """Each use of a hedge word, whether or not it makes a guess."""
+        if not guesses.may_hedge(self.lowered, self._hedge_phrases):
+            return []
+        from backcheck.prose.guesses.words import hedges_in
+
+        return hedges_in(self.message, self._hedge_phrases)
+
+    @cached_property
+    def admissions(self) -> Admissions:
+        from backcheck.prose.admissions import Admissions
+
+        return Admissions(self.message)
+
+    @cached_property
+    def stance(self) -> Stance:
+        from backcheck.prose.stance import Stance
+
+        return Stance(self.message)
