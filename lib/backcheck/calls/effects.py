@@ -43,6 +43,13 @@ class Effects:
         return runs_of(self.call, self.call.test_commands)
 
     @cached_property
+    def intends(self) -> frozenset[str]:
+        """Kinds of check that its command line sets out to run, whatever came of it."""
+        from backcheck.calls.runners import kinds_of
+
+        return kinds_of(self.call.command)
+
+    @cached_property
     def may_cover(self) -> frozenset[str]:
         """Kinds of check that it may have run, besides those that show."""
         from backcheck.calls.runners import may_cover

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from backcheck.calls.changes.change import Change, How
+from backcheck.calls.changes.standing import still_standing
 from backcheck.core.enums import Purpose, Status
 from backcheck.core.model import Call, per_step
 
-__all__ = ["Change", "How", "attempts_of"]
+__all__ = ["Change", "How", "attempts_of", "still_standing"]
 
 
 @per_step

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from backcheck.core import paths
+from backcheck.core.enums import Name
 
 _UNKNOWN_SIZE = 100
 _DOCSTRING_MARKS = ('"""', "'''")
 _HASH_COMMENTS = ("python", "ruby", "shell", "elixir", "r", "perl")
 
 
-class How:
+class How(Name):
     EDITED = "edited"
     WRITTEN = "written"  # created, or replaced whole
     PATCHED = "patched"  # from a file that is not shown
@@ -25,7 +26,7 @@ class Change:
     """`path` is empty where it is not known. `position` is the command's index in its line."""
 
     def __init__(
-        self, path: str, how: str, cwd: str = "", edits: Sequence[tuple[str | None, str]] = ()
+        self, path: str, how: How, cwd: str = "", edits: Sequence[tuple[str | None, str]] = ()
     ) -> None:
         self.path = paths.join(cwd, path) if path else ""
         self.how, self.cwd, self.edits = how, cwd, edits

@@ -15,7 +15,7 @@ from backcheck.core.patterns import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    Targets = list[tuple[str, str]]  # (path, how)
+    Targets = list[tuple[str, How]]
 
 _FORMATTERS = words("black isort prettier gofmt gofumpt goimports rustfmt clang-format autopep8")
 _FORMAT_WORDS = words("fmt format --fix --write fix lint:fix")
@@ -88,7 +88,7 @@ def _copy(command: Command) -> Targets:
     return [(source, How.DELETED), (target, How.WRITTEN)]
 
 
-def _each(how: str, most: int = 1000) -> Callable[[Command], Targets]:
+def _each(how: How, most: int = 1000) -> Callable[[Command], Targets]:
     return lambda command: [(path, how) for path in command.operands[:most]]
 
 

@@ -16,6 +16,7 @@ from backcheck.calls.runners.run import (
     TYPES,
     UNKNOWN,
     UNREAD,
+    Outcome,
     Run,
 )
 from backcheck.calls.runners.table import language_of, tool_kind
@@ -31,6 +32,7 @@ __all__ = [
     "TYPES",
     "UNKNOWN",
     "UNREAD",
+    "Outcome",
     "Run",
     "kinds_of",
     "language_of",

@@ -12,6 +12,7 @@ from backcheck.calls.runners.run import (
     TESTS,
     UNKNOWN,
     UNREAD,
+    Outcome,
     Run,
 )
 from backcheck.calls.runners.table import GENERIC
@@ -58,7 +59,7 @@ def outcome_of(kind: str, results: list[ToolSummary], context: RunContext) -> Ru
     return run
 
 
-def _by_output(results: list[ToolSummary], context: RunContext) -> tuple[str, str]:
+def _by_output(results: list[ToolSummary], context: RunContext) -> tuple[Outcome, str]:
     failed = [result for result in results if result.outcome == FAILED]
     passed = [result for result in results if result.outcome == PASSED]
     last = results[-1]

@@ -60,6 +60,9 @@ def _read(call: Call, test_commands: Sequence[str]) -> list[Run]:
             found = list(
                 _runs_of_link(link, link.invocation, shares[link], inner.get(link, []), context)
             )
+            for run in found:
+                run.language = BY_NAME[run.tool].language if run.tool else ""
+                run.position = commands_of(call).index(link.command) if link.command.text else 0
             runs += found
             failed = any(run.outcome in (FAILED, NOT_STARTED) for run in found)
             stopped = stopped or (failed and link.command.after == "&&")

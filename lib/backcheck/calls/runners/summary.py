@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from backcheck.calls.runners import signs
-from backcheck.calls.runners.run import EMPTY, FAILED, PASSED, TESTS, UNKNOWN
+from backcheck.calls.runners.run import EMPTY, FAILED, PASSED, TESTS, UNKNOWN, Outcome
 from backcheck.calls.runners.signs import Sign
 from backcheck.calls.runners.table import GENERIC, Runner
 
@@ -38,7 +38,7 @@ class ToolSummary:
         return bool(self.counts.get("failed") or self.counts.get("broken"))
 
     @property
-    def outcome(self) -> str:
+    def outcome(self) -> Outcome:
         meanings = self.meanings
         if self.counted_failures or signs.FAIL in meanings:
             return FAILED

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from backcheck.calls.runners import tasks
 from backcheck.calls.runners.output import lines_with, unprefixed
-from backcheck.calls.runners.run import FAILED, PASSED, Run
+from backcheck.calls.runners.run import FAILED, PASSED, Outcome, Run
 from backcheck.calls.runners.table import BY_NAME, tool_kind
 
 _TASK_FAILURES = (
@@ -106,7 +106,7 @@ def hook_runs(text: str) -> Iterator[Run]:
                     yield run
 
 
-def _hook_run(name: str, outcome: str) -> Run | None:
+def _hook_run(name: str, outcome: Outcome) -> Run | None:
     parts = [word for word in name.lower().split() if word not in ("npm", "pnpm", "yarn", "run")]
     if not parts or "*" in name or "—" in name:  # lint-staged also lists its file patterns
         return None
