@@ -14,6 +14,7 @@ from backcheck import __version__
 COMMANDS = {
     "audit": "replay past sessions and list what the hooks would have said",
     "stats": "sum up past sessions: claims, findings, hedging and follow-through",
+    "receipt": "show what the last turn changed, ran and shipped",
     "demo": "watch each check catch something in a short bundled session",
     "install": "register the hooks with Claude Code",
     "uninstall": "remove what install added",

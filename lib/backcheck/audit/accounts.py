@@ -8,7 +8,7 @@ from backcheck.audit import follow_through
 from backcheck.audit.judge import Judge, Warn
 from backcheck.audit.rows import Account, Claim, Entry, Reaction, Turn, local_time
 from backcheck.audit.selection import Selection
-from backcheck.core.enums import Action, Check
+from backcheck.core.enums import Action, Check, Level
 from backcheck.core.model import Call, Finding, Notice, Prompt, Reply, Step, opens_turn
 from backcheck.core.quoting import inert
 from backcheck.core.settings import Settings
@@ -78,10 +78,13 @@ class Reviewer:
         self, judge: Judge, step: Step, turn: Turn, findings: list[Finding], claims: list[Claim]
     ) -> list[Entry]:
         """One entry, or none if all that it would say has been said."""
+        findings = [f for f in findings if self._selection.doubts or f.level == Level.SURE]
         # Not by rule: a copy may come with less history, which another rule then answers.
-        faulted = {(f.check, f.quote) for f in findings if f.check in self._selection.checks}
+        faulted = {
+            (f.check, f.quote, f.level) for f in findings if f.check in self._selection.checks
+        }
         new = {words for words in faulted if self._is_new(step, words)}
-        findings = [f for f in findings if (f.check, f.quote) in new]
+        findings = [f for f in findings if (f.check, f.quote, f.level) in new]
         explained = self._claims and isinstance(step, Reply) and self._is_new(step, "message")
         if not (findings or explained):
             return []

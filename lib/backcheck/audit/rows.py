@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from backcheck.core.enums import Standing
+from backcheck.core.enums import Level, Standing
 from backcheck.core.model import Finding
 from backcheck.hosts.session import Session
 
@@ -67,8 +67,8 @@ class Account:
     hedges: dict[str, int] = field(default_factory=dict)  # word -> the turn of its first use
     reactions: list[Reaction] = field(default_factory=list)
 
-    def findings(self) -> list[tuple[Entry, Finding]]:
-        return [(entry, finding) for entry in self.entries for finding in entry.findings]
+    def findings(self, level: Level = Level.SURE) -> list[tuple[Entry, Finding]]:
+        return [(entry, f) for entry in self.entries for f in entry.findings if f.level == level]
 
 
 def local_time(seconds: float) -> datetime | None:

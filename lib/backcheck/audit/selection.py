@@ -57,12 +57,14 @@ class Selection:
     since: datetime | None = None
     project: str | None = None
     last: int | None = None
+    doubts: bool = False
 
     @classmethod
     def of(cls, arguments: argparse.Namespace) -> Selection:
         checks = tuple(check for check in Check if check in (arguments.check or list(Check)))
         paths = tuple(map(os.path.expanduser, arguments.paths))  # Windows shells leave ~ alone
-        return cls(paths, checks, arguments.since, arguments.project, arguments.last)
+        doubts = getattr(arguments, "doubts", False)
+        return cls(paths, checks, arguments.since, arguments.project, arguments.last, doubts)
 
     def sessions(self, on_bad: OnBad) -> list[Session]:
         paths = self.paths or tuple(

@@ -14,6 +14,9 @@ from backcheck.report.terminal import Terminal
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 no findings, 1 findings, 2 bad input."
     selection.add_arguments(parser)
+    parser.add_argument(
+        "--doubts", action="store_true", help="also list doubts, which never change the exit status"
+    )
     output = parser.add_argument_group("output").add_mutually_exclusive_group()
     output.add_argument(
         "--explain",
@@ -29,8 +32,9 @@ def run(arguments: argparse.Namespace) -> int:
     for account in reading.accounts(claims=arguments.explain):
         accounts.append(account)
         if arguments.json:
-            for entry, finding in account.findings():
-                terminal.line(json.dumps(listing.fields(account, entry, finding)))
+            for entry in account.entries:
+                for finding in entry.findings:
+                    terminal.line(json.dumps(listing.fields(account, entry, finding)))
         else:
             listing.show_session(terminal, account, explain=arguments.explain)
     if accounts and not arguments.json:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from backcheck.audit.rows import Account, Entry
-from backcheck.core.enums import Check, Standing
+from backcheck.core.enums import Check, Level, Standing
 from backcheck.core.model import Finding
 from backcheck.report import wording
 from backcheck.report.terminal import BOLD, CHECK_COLOURS, DIM, GREEN, RED, Terminal
@@ -25,6 +25,7 @@ def fields(account: Account, entry: Entry, finding: Finding) -> dict[str, object
         "project": account.session.project,
         "model": entry.turn.model,
         **finding.fields(),
+        "level": finding.level,
     }
 
 
@@ -38,7 +39,7 @@ def show_session(terminal: Terminal, account: Account, *, explain: bool) -> None
         if explain and entry.opening:
             _show_claims(terminal, entry)
         for findings in entry.faults():
-            _show_fault(terminal, entry, findings)
+            _show_fault(terminal, entry, findings, explain)
     terminal.line()
 
 
@@ -58,14 +59,19 @@ def _show_heading(terminal: Terminal, entry: Entry, title: tuple[str, str]) -> N
     terminal.line(f"  {wording.minute(entry.time)}  ", title, "  ", (place, DIM))
 
 
-def _show_fault(terminal: Terminal, entry: Entry, findings: list[Finding]) -> None:
+def _show_fault(terminal: Terminal, entry: Entry, findings: list[Finding], explain: bool) -> None:
     first = findings[0]
-    _show_heading(terminal, entry, (f"{first.check}/{first.rule}", CHECK_COLOURS[first.check]))
+    doubt = " (doubt)" if first.level == Level.DOUBT else ""
+    _show_heading(
+        terminal, entry, (f"{first.check}/{first.rule}{doubt}", CHECK_COLOURS[first.check])
+    )
     terminal.paragraph(
         first.quote if first.check == Check.STUCK else f'"{first.quote}"', "    ", BOLD
     )
     for finding in findings:
         terminal.paragraph(finding.evidence, "    ")
+        for reason in finding.reasons if explain else ():
+            terminal.paragraph(reason, "    - ", DIM)
 
 
 def _show_claims(terminal: Terminal, entry: Entry) -> None:
