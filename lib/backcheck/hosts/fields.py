@@ -17,7 +17,7 @@ _decode = json.JSONDecoder().raw_decode  # unlike `loads`, it does not search fo
 def parse_row(line: bytes) -> Json | None:
     """The row on this line; None if it is torn or no object."""
     try:
-        row, _ = _decode(line.decode("utf-8", "replace").lstrip("\ufeff \t"))
+        row, _ = _decode(line.decode("utf-8", "replace").lstrip("\ufeff \t\r\n"))
     except (ValueError, RecursionError):
         return None
     return row if isinstance(row, dict) else None

@@ -8,6 +8,7 @@ from typing import Protocol
 from backcheck.core.enums import Action, Moment
 from backcheck.core.model import History, Step
 from backcheck.hosts.event import Event
+from backcheck.hosts.fields import Json
 from backcheck.hosts.session import OnBad, Session
 from backcheck.policy import Verdict
 
@@ -41,7 +42,18 @@ class Replay(Protocol):
 class Archive(Protocol):
     """`hosts/NAME/archive.py`: what `audit`, `stats` and `receipt` need."""
 
+    KEPT: str  # matches the paths of the transcripts in the default folder
+
     def default_folder(self) -> str: ...
+
+    def recognises(self, row: Json) -> bool:
+        """Could only this agent have written this row?"""
+
+    def session(self, path: str) -> Session | None:
+        """The session that a transcript is part of. None if it holds no conversation."""
+
+    def subagent_transcripts(self, path: str) -> list[str]:
+        """The files and folders that hold the work of a session's subagents."""
 
     def sessions(self, paths: Iterable[str], on_bad: OnBad) -> list[Session]: ...
 

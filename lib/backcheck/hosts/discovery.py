@@ -1,0 +1,122 @@
+"""Finds the sessions that agents have kept, and tells whose each one is."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timezone
+from fnmatch import fnmatch
+
+from backcheck import hosts
+from backcheck.core import limits
+from backcheck.hosts.fields import parse_row, time_at
+from backcheck.hosts.session import OnBad, Session, gather_worktrees
+from backcheck.store import files
+
+_TIME_KEYS = ("timestamp", "assistant_sent_time", "user_sent_time")
+_READ = ("claude",)
+
+
+def default_folders(host: str | None) -> list[str]:
+    """Where `sessions` looks when it is given no paths."""
+    return [hosts.archive(name).default_folder() for name in _names(host or hosts.DEFAULT)]
+
+
+def sessions(host: str | None, paths: Sequence[str], on_bad: OnBad) -> list[Session]:
+    """The sessions in these files and folders, the one that ended first coming first.
+
+    `host` is an agent's name, `hosts.ALL`, or None: any agent's among `paths`, and with no paths
+    the default agent's.
+    """
+    found = _Found(_names(host or (hosts.ALL if paths else hosts.DEFAULT)), on_bad)
+    for path in paths:
+        if not os.path.isdir(path):
+            found.add(path, named=True)
+        elif not found.add_folder(path) and path not in default_folders(hosts.ALL):
+            on_bad(path, "no transcripts (*.jsonl) in this folder")
+    for archive in () if paths else map(hosts.archive, found.wanted):
+        if os.path.isdir(archive.default_folder()):
+            found.add_folder(archive.default_folder(), archive.KEPT)
+    ordered = sorted(found.sessions.values(), key=lambda session: (session.ended, session.path))
+    gather_worktrees(ordered)
+    return ordered
+
+
+def host_of(path: str) -> str | None:
+    """The agent that wrote a file; None if it is blank. Raises OSError if no known agent did."""
+    blank = True
+    for line in files.lines_forward(path, limits.TRANSCRIPT_BYTES):
+        blank = blank and line is not None and not line.strip()
+        if row := parse_row(line or b""):
+            for name in _READ:
+                if hosts.archive(name).recognises(row):
+                    return name
+    if blank:
+        return None
+    raise OSError("not a transcript of any agent that backcheck knows")
+
+
+def _names(host: str) -> list[str]:
+    return list(_READ) if host == hosts.ALL else [host]
+
+
+class _Found:
+    def __init__(self, wanted: list[str], on_bad: OnBad) -> None:
+        self.wanted, self._on_bad = wanted, on_bad
+        self.sessions: dict[str, Session] = {}
+        self._met: set[str] = set()
+
+    def add_folder(self, folder: str, pattern: str = "*") -> bool:
+        paths = sorted(path for path in self._below(folder) if fnmatch(path, pattern))
+        for path in paths:
+            self.add(path)
+        return bool(paths)
+
+    def add(self, path: str, *, named: bool = False) -> None:
+        """A session that is named outright brings its subagents."""
+        if (real := os.path.realpath(path)) in self._met:
+            return
+        self._met.add(real)
+        try:
+            host = host_of(path)
+            if host in self.wanted:
+                self._file_under(host, path, named=named)
+            elif named:
+                why = f"a {hosts.TITLES[host]} transcript, which --host leaves out" if host else ""
+                self._on_bad(path, why or "the file is empty")
+        except OSError as error:
+            self._on_bad(path, error.strerror or str(error))
+
+    def _file_under(self, host: str, path: str, *, named: bool) -> None:
+        archive = hosts.archive(host)
+        if (seen := archive.session(path)) is None:
+            return
+        session = self.sessions.setdefault(os.path.realpath(seen.path), seen)
+        session.host, session.ended = host, max(session.ended, _ended(path))
+        if seen.path == path:
+            session.cwd, session.project = seen.cwd, seen.project
+            session.transcripts.insert(0, path)
+        else:
+            session.transcripts.append(path)
+        for other in archive.subagent_transcripts(path) if named else ():
+            if os.path.isdir(other):
+                self.add_folder(other)
+            elif os.path.exists(other):
+                self.add(other)
+
+    def _below(self, folder: str) -> Iterator[str]:
+        walk = os.walk(folder, onerror=lambda e: self._on_bad(e.filename, str(e.strerror)))
+        for parent, _, names in walk:
+            yield from (os.path.join(parent, n) for n in names if n.lower().endswith(".jsonl"))
+
+
+def _ended(path: str) -> datetime:
+    """By the last timestamp, since copying a file changes its own time."""
+    try:
+        for line in files.lines_backward(path, limits.TRANSCRIPT_BYTES):
+            row = parse_row(line) or {}
+            if time := max(time_at(row, key) for key in _TIME_KEYS):
+                return datetime.fromtimestamp(time, timezone.utc)
+    except (files.TooLargeError, ValueError):
+        pass
+    return datetime.fromtimestamp(os.path.getmtime(path), timezone.utc)
