@@ -1,0 +1,1 @@
+"""Snowflake's Cortex Code, whose sessions are only read afterwards."""
