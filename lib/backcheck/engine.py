@@ -7,7 +7,7 @@ from importlib import import_module
 
 from backcheck.core import limits
 from backcheck.core.enums import Action, Check, Level
-from backcheck.core.model import Assessment, Call, Finding, History, Prompt, this_turn
+from backcheck.core.model import SKIP_MARK, Assessment, Call, Finding, History, Prompt, this_turn
 from backcheck.core.settings import Doubts
 from backcheck.evidence import Evidence
 
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from backcheck.prose.statements import Statements
 
     OnFault = Callable[[str, Exception], None]
-
-SKIP_MARK = "[skip backcheck]"
 
 # Each has `RULES`, and `check(subject, evidence)`, which yields findings and assessments.
 _MODULES = {

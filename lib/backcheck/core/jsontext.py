@@ -16,9 +16,9 @@ class MalformedError(ValueError):
     """What is wrong with a text, and where."""
 
     def __init__(self, text: str, position: int, cause: str) -> None:
-        before = text[:position].lstrip(BOM).replace("\r\n", "\n").replace("\r", "\n")
-        line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
-        super().__init__(f"line {line}, column {column}: {cause}")
+        before = text[:position].lstrip(BOM)
+        place = json.JSONDecodeError(cause, before, len(before))
+        super().__init__(f"line {place.lineno}, column {place.colno}: {cause}")
 
 
 def encoding_of(content: bytes) -> str:
@@ -42,6 +42,16 @@ def decode(content: bytes) -> str:
     except UnicodeDecodeError as error:
         good = content[: error.start].decode(encoding)
         cause = f"text that is not {encoding.upper()}; save the file as UTF-8"
+        raise MalformedError(good, len(good), cause) from None
+
+
+def load(content: bytes) -> dict[str, Any]:
+    """The object in a file that we only read, in any encoding that `json` knows."""
+    try:
+        return parse(content.decode(json.detect_encoding(content)))
+    except UnicodeDecodeError as error:
+        good = error.object[: error.start].decode(error.encoding, "replace")
+        cause = f"text that is not {error.encoding.upper()}; save the file as UTF-8"
         raise MalformedError(good, len(good), cause) from None
 
 

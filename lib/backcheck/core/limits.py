@@ -12,4 +12,6 @@ OUTPUT_CHARS = 200_000  # of one call; the start and the end are kept
 TRANSCRIPT_BYTES = 64 * MB  # read from one file by one hook, and the longest line
 REWIND_BYTES = 16 * MB  # of an abandoned branch
 SETTINGS_BYTES = 4 * MB
+SETTING_ITEMS = 200  # in one list of one config file
+SETTING_CHARS = 500  # in one item or value
 STEPS = 600  # looked through for evidence

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     Replacement = tuple[Optional[str], str]  # (old, new); old is None for a whole file
 
 PREFIX = "backcheck: "  # starts whatever we say, which is how we know it in a transcript
+SKIP_MARK = "[skip backcheck]"
+REQUIRED = "required"  # the rule behind the `require` setting, which no other setting softens
 
 
 class Step:

@@ -20,11 +20,12 @@ _PREFIXES = (
 )  # fmt: skip
 _VALUE = r"""(?:"[^"\n]{1,4000}"|'[^'\n]{1,4000}'|[^\s"'&;,)`]{1,4000})"""
 _SECRET_NAME = (
-    r"(?:token|secret|passw(?:or)?d|[_-]pwd|credentials?|(?:api|access|private|[_-])[_-]?key)"
+    r"(?:token|secret|passw(?:or)?d|[_-]pwd|credentials?|(?:api|access|private|secret|\w[_-])key)"
 )
 # Each is what must be in the lower-case text, and a pattern whose first group is kept.
 _SECRETS = (
     (("://",), lazy(r"(://[^\s/:@]{0,200}:)[^\s/]{1,400}(?=@)")),
+    (("://",), lazy(r"(://)[\w-]{20,400}(?=[@:][^\s/]{0,40}@|@)")),
     (("private key",), lazy(r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)[^-]*")),
     (_SCHEMES, lazy(r"(?i)(\bbearer |authorization: ?basic )(?=[\w.~+/=-]{8})[\w.~+/=-]+")),
     (("authorization",), lazy(r"(?i)(authorization: ?token )[\w.~+/=-]+")),

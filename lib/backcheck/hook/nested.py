@@ -28,7 +28,7 @@ def ask(
 ) -> dict[str, object]:
     """The model's answer, in the shape of `schema`."""
     command = [
-        _locate(program), "-p", "--model", "haiku", "--safe-mode", "--tools", "",
+        locate(program), "-p", "--model", "haiku", "--safe-mode", "--tools", "",
         "--system-prompt", instructions, "--no-session-persistence",
         "--output-format", "json", "--json-schema", json.dumps(schema),
     ]  # fmt: skip
@@ -42,7 +42,7 @@ def ask(
     return answer
 
 
-def _locate(program: str) -> str:
+def locate(program: str) -> str:
     """Never a file that is found relative to the working folder, which a project controls."""
     found = shutil.which(os.path.expanduser(program))
     if not (found and os.path.isabs(found)):

@@ -39,7 +39,7 @@ def respond(host: Live, event: Event) -> policy.Verdict:
         else:
             log.cannot_tell("transcript-behind")
             findings = certain
-    verdict = policy.decide(findings, settings, retry=event.is_retry)
+    verdict = policy.decide(findings, settings, retry=event.is_retry, interactive=event.interactive)
     if settings.veto and verdict.block:
         from backcheck.hook import veto
 
@@ -50,7 +50,7 @@ def respond(host: Live, event: Event) -> policy.Verdict:
 
 def _leave_reminder(guesses: list[Finding], event: Event, settings: Settings) -> None:
     try:
-        if quotes := [finding.quote[:1000] for finding in guesses]:
+        if quotes := {finding.quote[:1000]: finding.level for finding in guesses}:
             signals.leave(event.session, quotes, settings.signal_lifetime_seconds)
     except OSError as error:  # a full disk must not cost the block
         log.fault("signal", error)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 
 def config_folder() -> str:
@@ -23,3 +24,24 @@ def with_tilde(path: str) -> str:
 
 def project_config(project: str) -> str:
     return os.path.join(project, ".claude", "backcheck.json")
+
+
+def cache_bytecode() -> None:
+    """For code in a read-only folder, which would otherwise be compiled at every event."""
+    try:
+        os.makedirs(own_path(), mode=0o700, exist_ok=True)
+    except OSError:
+        return
+    sys.pycache_prefix = own_path("cache")
+
+
+def signal_path(session: str, ending: str = "json") -> str:
+    """Any session id gives a plain file name, and different ids give different names."""
+    name = "".join(
+        c if c in "abcdefghijklmnopqrstuvwxyz0123456789-" else f"_{ord(c):x}_" for c in session
+    )
+    if len(name) > 120:
+        import hashlib
+
+        name = hashlib.sha256(name.encode()).hexdigest()
+    return own_path("signals", f"{name}.{ending}")

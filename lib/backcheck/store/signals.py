@@ -1,4 +1,4 @@
-"""Signal files carry guesses from a Stop to the same session's next human prompt."""
+"""Signal files: what one session's hooks must remember between its turns."""
 
 from __future__ import annotations
 
@@ -6,75 +6,78 @@ import json
 import os
 import time
 
-from backcheck.store import folders
+from backcheck.core.enums import Level
+from backcheck.store import files, folders, log
 
 FORMAT = 1
 MOST_QUOTES = 50
 _MOST_BYTES = 1024 * 1024
 _DRAFT_SECONDS = 60  # a younger file may be one that another hook is still writing
+_MARK_SECONDS = 7 * 24 * 3600
 _UNREADABLE = (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError)
 
-
-def path_of(session: str) -> str:
-    """Any session id gives a plain file name, and different ids give different names."""
-    name = "".join(
-        c if c in "abcdefghijklmnopqrstuvwxyz0123456789-" else f"_{ord(c):x}_" for c in session
-    )
-    if len(name) > 120:
-        import hashlib
-
-        name = hashlib.sha256(name.encode()).hexdigest()
-    return folders.own_path("signals", f"{name}.json")
+path_of = folders.signal_path
 
 
-def leave(session: str, quotes: list[str], lifetime: float) -> None:
-    """Add quotes to the session's signal. With no session id, there is no state."""
-    from backcheck.store import files
-
-    if not session:
-        return
-    path = path_of(session)
-    merged = list(dict.fromkeys(consume(session, lifetime) + quotes))[-MOST_QUOTES:]
-    files.private_folder(os.path.dirname(path))
-    signal = {"format": FORMAT, "lifetime": lifetime, "quotes": merged}
-    files.write_atomic(path, json.dumps(signal).encode())
-    _sweep(os.path.dirname(path), lifetime)
+def leave(session: str, guesses: dict[str, Level], lifetime: float) -> None:
+    """Add guesses, by their quotes, to the session's signal. With no id, there is no state."""
+    if session:
+        merged = {**consume(session, lifetime), **guesses}
+        quotes = list(merged)[-MOST_QUOTES:]
+        doubts = [quote for quote in quotes if merged[quote] == Level.DOUBT]
+        _write(folders.signal_path(session), lifetime, quotes=quotes, doubts=doubts)
 
 
-def consume(session: str, lifetime: float) -> list[str]:
-    """Remove the session's signal, and return its quotes unless it has expired."""
-    if not (session and os.path.lexists(path := path_of(session))):
-        return []
-    from backcheck.store import files
-
+def consume(session: str, lifetime: float) -> dict[str, Level]:
+    """Remove the session's signal, and return its guesses unless it has expired."""
+    if not (session and os.path.lexists(path := folders.signal_path(session))):
+        return {}
     try:
         content, written = files.take(path, _MOST_BYTES) or (b"", 0.0)
-        quotes = json.loads(content)["quotes"] if time.time() - written <= lifetime else []
-        return [q for q in quotes if isinstance(q, str)] if isinstance(quotes, list) else []
+        if time.time() - written > lifetime:
+            return {}
+        signal = json.loads(content)
+        if signal["format"] > FORMAT:
+            raise ValueError("written by a later release")
+        listed, doubts = signal["quotes"], signal.get("doubts", [])
+        quotes = [q for q in listed if isinstance(q, str)] if isinstance(listed, list) else []
+        return {q: Level.DOUBT if q in doubts else Level.SURE for q in quotes[-MOST_QUOTES:]}
     except _UNREADABLE as error:
-        from backcheck.store import log
-
         log.fault("signal", error)
-        return []
+        return {}
 
 
-def _sweep(folder: str, lifetime: float) -> None:
-    """Remove what has expired. Another project's signal may have been given longer."""
-    from backcheck.store import files
+def first_time(session: str, about: str) -> bool:
+    """Has this not come up in the session before? From now on, it has."""
+    path = folders.signal_path(session, about)
+    if session and os.path.lexists(path):
+        return False
+    if session:
+        _write(path, _MARK_SECONDS)
+    return True
 
+
+def _write(path: str, lifetime: float, **fields: list[str]) -> None:
+    files.private_folder(os.path.dirname(path))
+    files.write_atomic(
+        path, json.dumps({"format": FORMAT, "lifetime": lifetime, **fields}).encode()
+    )
+    _sweep(os.path.dirname(path))
+
+
+def _sweep(folder: str) -> None:
+    """Remove what has expired, each file by the lifetime that it was given."""
     for name in os.listdir(folder):
         path = os.path.join(folder, name)
         try:
             age = time.time() - os.lstat(path).st_mtime
         except FileNotFoundError:
             continue  # another hook got there first
-        if age > max(lifetime, _DRAFT_SECONDS) and age > _lifetime_of(path):
+        if age > _DRAFT_SECONDS and age > _lifetime_of(path):
             files.discard(path)
 
 
 def _lifetime_of(path: str) -> float:
-    from backcheck.store import files
-
     try:
         return float(json.loads(files.read_whole(path, _MOST_BYTES))["lifetime"])
     except _UNREADABLE:

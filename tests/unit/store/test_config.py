@@ -84,7 +84,20 @@ class ConfigTest(unittest.TestCase):
         self.assertEqual((changed, len(problems)), ({}, 2))
         self.assertEqual(self.load(project={"veto": 1})[0], {})
 
+        changed, problems = self.load(project={"doubts": " Veto"})
+        self.assertEqual(changed, {})
+        self.assertEqual(problems, ['doubts can be "veto" only in your own config.json'])
+
+    def test_entries_past_the_limits_are_named_and_left_out(self):
+        changed, problems = self.load(project={"ignored_paths": ["[" * 50_000, "notes"]})
+        self.assertEqual(changed, {"ignored_paths": ("notes",)})
+        self.assertRegex(problems[0], r'at most 500 characters long, not "\[{59}$')
+        changed, problems = self.load(project={"test_commands": [f"t{n}" for n in range(201)]})
+        self.assertEqual(changed["test_commands"][-1], "t199")
+        self.assertIn('more than 200 items; those from "t200" on', problems[0])
+
     def test_a_project_can_turn_the_veto_off(self):
+        self.assertEqual(self.load({"doubts": "veto"}, {"veto": False}), ({}, []))
         self.assertEqual(self.load({"veto": True}, {"veto": False}), ({}, []))
 
     def test_a_bad_key_or_value_is_named_and_costs_only_itself(self):
@@ -94,6 +107,10 @@ class ConfigTest(unittest.TestCase):
             ({"checks": {"fact_gate": "off"}}, "checks.fact_gate is not a check"),
             ({"checks": {"stuck": "block"}}, 'one of nudge, note, off, not "block"'),
             ({"checks": {"stuck": []}}, "one of nudge, note, off, not a list"),
+            ({"doubts": "warn"}, 'one of tell, veto, enforce, off, not "warn"'),
+            ({"receipt": False}, "one of always, problems, off, not false"),
+            ({"require": "tests"}, "require must be a list of strings"),
+            ({"require": ["ci"]}, 'one of tests, build, lint, types, not "ci"'),
             ({"veto": "false"}, 'veto must be true or false, not "false"'),
             ({"veto_program": " "}, "veto_program must be some text"),
             ({"stuck_threshold": 1}, "a whole number from 2 to 100, not 1"),
@@ -167,5 +184,5 @@ class CauseTest(unittest.TestCase):
         ):
             with self.subTest(content[:40]):
                 with self.assertRaises(jsontext.MalformedError) as caught:
-                    jsontext.parse(jsontext.decode(content))
+                    jsontext.load(content)
                 self.assertIn(said, str(caught.exception))
