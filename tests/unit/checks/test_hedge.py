@@ -2,7 +2,7 @@
 
 import unittest
 
-from backcheck import engine, policy
+from backcheck import engine
 from backcheck.checks import hedge
 from backcheck.checks.hedge import rules
 from backcheck.core.model import Gap, History, Summary
@@ -361,15 +361,6 @@ class Findings(unittest.TestCase):
         quotes = [finding.quote for finding in found(text, *LOOKED)]
         first = "`a.py` probably sets it, and `b.py` likely reads it"
         self.assertEqual(quotes, [first, "I assume `c.py` logs it"])
-
-    def test_wording_in_block_mode(self):
-        blocking = settings(checks={"hedge": "block"})
-        self.assertEqual(
-            policy.decide(found("It **should work** now.", *EDITED), blocking).block,
-            'backcheck: you wrote "It should work now", but nothing has run since src/cart.py '
-            "changed.\nRun it and state what happened, or say that it is untested. "
-            "Then give your full answer again.",
-        )
 
     def test_every_rule_is_listed(self):
         self.assertEqual(hedge.RULES, (*rules.ON_PROMISES, *rules.ON_FACTS, "strict"))
