@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import dropwhile, islice
 
 from backcheck.core.enums import Kind
 from backcheck.core.model import Call, History, Step
@@ -11,6 +12,8 @@ from backcheck.core.settings import Settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from backcheck.evidence.latest import Latest
+    from backcheck.evidence.past_run import PastRun
     from backcheck.evidence.run_history import RunHistory
     from backcheck.evidence.turn import Turn
 
@@ -21,7 +24,7 @@ class Evidence:
     def __init__(self, history: History, settings: Settings, parent: History | None = None) -> None:
         self.settings, self.parent = settings, parent
         self.history = self._configured(history)  # the agent's own steps
-        self._runs: dict[tuple[Kind, bool], RunHistory] = {}
+        self._latest: dict[Kind, Latest] = {}
 
     @cached_property
     def timeline(self) -> History:
@@ -34,14 +37,32 @@ class Evidence:
     def turn(self) -> Turn:
         from backcheck.evidence.turn import Turn
 
-        return Turn(self.timeline)
+        return Turn(self.timeline, self.settings.ignored_paths)
 
-    def runs(self, kind: Kind, *, brief: bool = False) -> RunHistory:
+    @cached_property
+    def run_history(self) -> RunHistory:
         from backcheck.evidence.run_history import RunHistory
 
-        if (kind, brief) not in self._runs:
-            self._runs[kind, brief] = RunHistory(self.timeline, kind, self.settings, brief=brief)
-        return self._runs[kind, brief]
+        return RunHistory(self.timeline, self.settings.ignored_paths)
+
+    def runs(self, kind: Kind) -> Iterator[PastRun]:
+        """The runs of one kind, and what may have been such runs, newest first."""
+        return self.run_history.of(kind)
+
+    def latest(self, kind: Kind) -> Latest:
+        """How the tests, the build, the linter or the type check stands now."""
+        from backcheck.evidence.latest import latest
+
+        if kind not in self._latest:
+            self._latest[kind] = latest(self.run_history, kind)
+        return self._latest[kind]
+
+    def before(self, step: Step) -> Evidence:
+        """What the record held just before one step of the timeline."""
+        earlier = Evidence(self.history, self.settings, self.parent)
+        from_it = dropwhile(lambda other: other is not step, self.timeline)
+        earlier.history = earlier.timeline = History(islice(from_it, 1, None))
+        return earlier
 
     def _configured(self, history: History) -> History:
         def steps() -> Iterator[Step]:

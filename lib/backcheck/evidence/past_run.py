@@ -1,47 +1,67 @@
-"""A run as the timeline shows it, with the changes to the code that came after."""
+"""A run as the timeline shows it, with the changes that came after."""
 
 from __future__ import annotations
 
-from backcheck.calls import runners
-from backcheck.calls.changes import Change
-from backcheck.calls.changes.standing import still_standing
-from backcheck.core import paths
-from backcheck.core.model import Step
-from backcheck.core.quoting import inert
+from collections.abc import Sequence
+from functools import cached_property
 
-# Outcomes, besides those of a run.
-RUNNING = "running"
-MAYBE = "maybe"  # something that may have been such a run, or that vouches for one
+from backcheck.calls.changes import Change, still_standing
+from backcheck.calls.runners import Outcome, Run
+from backcheck.core import paths
+from backcheck.core.model import Call, Step
+from backcheck.core.quoting import code
 
 
 class PastRun:
-    """A run, or what may have been one. `changes` came after it, newest first."""
+    """A run or, with no `run`, what may have been one: a script, someone's word, a hole."""
 
-    def __init__(self, step: Step, outcome: str, run: runners.Run | None = None) -> None:
+    def __init__(
+        self, step: Step, outcome: Outcome = Outcome.UNKNOWN, run: Run | None = None
+    ) -> None:
         self.step, self.outcome, self.run = step, outcome, run
-        self.changes: list[Change] = []
+        self.running = False  # it is still going, or timed out; its outcome is UNREAD
         self.calls_ago = 0
         self.this_turn = True
+        self._log: Sequence[Change] = ()
+        self._later = 0
 
-    @property
-    def name(self) -> str:
-        """How feedback refers to it."""
-        command = self.run.command if self.run else getattr(self.step, "command", "")
-        shown = " ".join(word for word in command.split() if word != "2>&1")
-        return f"`{inert(shown, 100)}`" if shown else "run"
+    def place(self, log: Sequence[Change]) -> None:
+        """All that `log` holds now came after this run. It will grow, with earlier changes."""
+        self._log, self._later = log, len(log)
 
-    @property
-    def root(self) -> str:
-        return paths.join(self.step.cwd, self.run.directory if self.run else "")
+    @cached_property
+    def changes(self) -> list[Change]:
+        """Newest first."""
+        return list(self._log[: self._later])
 
+    @cached_property
     def outdated_by(self) -> list[Change]:
         """The later changes to code that this run covers, less those that were undone."""
-        language = runners.language_of(self.run.tool) if self.run else ""
+        language = self.run.language if self.run else ""
         return [
             change
             for change in still_standing(self.changes)
             if not change.path or (language in ("", change.language) and self._covers(change.path))
         ]
+
+    @property
+    def command(self) -> str:
+        line = self.step.command if isinstance(self.step, Call) else ""
+        return " ".join(w for w in (self.run.command if self.run else line).split() if w != "2>&1")
+
+    @property
+    def name(self) -> str:
+        """How feedback refers to it."""
+        return code(self.command) if self.command else "run"
+
+    @property
+    def shown(self) -> str:
+        """The line of output with the result, in brackets, for the end of a clause."""
+        return f" ({code(self.run.summary)})" if self.run and self.run.summary else ""
+
+    @cached_property
+    def root(self) -> str:
+        return paths.join(self.step.cwd, self.run.directory if self.run else "")
 
     def has_command_of(self, other: PastRun) -> bool:
         return bool(self.run and other.run and self.run.command == other.run.command)
@@ -49,10 +69,26 @@ class PastRun:
     def has_tool_of(self, other: PastRun) -> bool:
         return bool(self.run and other.run and self.run.tool == other.run.tool)
 
-    @property
-    def shown(self) -> str:
-        """The line of output with the result, in brackets, for the end of a clause."""
-        return f" (`{inert(self.run.summary, 100)}`)" if self.run and self.run.summary else ""
+    def may_repeat(self, earlier: PastRun) -> bool:
+        """Could it have held what failed in the earlier run?"""
+        run, failing = self.run, earlier.run
+        if run is None or failing is None:
+            return True
+        if run.tool and failing.tool and run.tool != failing.tool:
+            return False
+        nested = paths.is_within(earlier.root, self.root) or paths.is_within(
+            self.root, earlier.root
+        )
+        if not nested:
+            return False
+        if not (run.targets or run.filtered) or self.has_command_of(earlier):
+            return True
+        if run.filtered:  # unless the filter left out those that had failed
+            as_many = (run.passed or 0) > 1 and run.passed == failing.passed
+            return not as_many and "--deselect" not in run.command
+        named = " ".join(failing.failures)
+        stems = (paths.name(target.rstrip("/.")).partition(".")[0] for target in run.targets)
+        return "/" not in named or any(stem in named for stem in stems)
 
     def _covers(self, path: str) -> bool:
         """A worktree may lie inside the project, and is another copy of it."""

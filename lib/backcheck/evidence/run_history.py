@@ -1,151 +1,121 @@
-"""The search of a timeline for the runs of one kind."""
+"""One walk back through the timeline, which finds the runs of every kind and the changes."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from itertools import takewhile
+from collections.abc import Iterator
 
-from backcheck.calls import runners
 from backcheck.calls.changes import Change
-from backcheck.calls.changes.standing import still_standing
 from backcheck.calls.effects import effects_of
-from backcheck.core import paths
-from backcheck.core.enums import Purpose, Status
+from backcheck.calls.runners import Outcome, Run
+from backcheck.core import limits, paths
+from backcheck.core.enums import RUN_KINDS, Kind, Purpose, Status
 from backcheck.core.model import Call, Gap, History, Notice, Prompt, Step, opens_turn
 from backcheck.core.patterns import lazy
-from backcheck.core.settings import Settings
 from backcheck.evidence import reported
-from backcheck.evidence.past_run import MAYBE, RUNNING, PastRun
+from backcheck.evidence.past_run import PastRun
 from backcheck.evidence.timeline import Unread, Unseen
+from backcheck.evidence.turn import changes_of
 
-_BRIEF_CALLS = 50
 _TALLY = lazy(r"\d (?:tests? )?pass")
+_RUN_NOTHING = (Purpose.EDIT, Purpose.SEARCH, Purpose.NOTES, Purpose.ASK)
 
 
 class RunHistory:
-    """Sightings, newest first, found only as far back as they are asked for.
+    """It reads only as far back as it is asked to. All that it gives is newest first."""
 
-    A `brief` trail gives up once it has met a change to the code and then, for a long way, no
-    sighting at all. That nothing ran since the change is known by then.
-    """
-
-    def __init__(self, timeline: History, kind: str, settings: Settings, *, brief: bool) -> None:
-        self._steps, self._kind, self._settings = iter(timeline), kind, settings
-        self._brief = brief
-        self._found: list[PastRun] = []
-        self._changes: list[Change] = []  # met so far, as with the two below
+    def __init__(self, timeline: History, ignored: tuple[str, ...] = ()) -> None:
+        self._steps, self._ignored = iter(timeline), ignored
+        self._found: dict[Kind, list[PastRun]] = {kind: [] for kind in RUN_KINDS}
         self._this_turn, self._calls = True, 0
+        self.changes: list[Change] = []  # those met so far
+        self.ended = False  # there is no more to read
 
-    def __iter__(self) -> Iterator[PastRun]:
-        return self._sightings_while(lambda: True)
-
-    def recent(self, calls: int) -> Iterator[PastRun]:
-        """Those of this turn and within so many calls, found without looking further."""
-        found = self._sightings_while(lambda: self._this_turn and self._calls <= calls)
-        return takewhile(lambda s: s.this_turn and s.calls_ago <= calls, found)
-
-    def _sightings_while(self, wanted: Callable[[], bool]) -> Iterator[PastRun]:
-        index = 0
+    def of(self, kind: Kind, calls: int = limits.STEPS) -> Iterator[PastRun]:
+        """The runs of this turn, and any others within so many calls of its end."""
+        found, index = self._found[kind], 0
         while True:
-            while index == len(self._found):
-                step = next(self._steps, None) if wanted() else None
-                if step is None:
+            while index == len(found):
+                if self.ended or not (self._this_turn or self._calls <= calls):
                     return
-                self._take(step)
-            yield self._found[index]
+                self._advance()
+            if not (found[index].this_turn or found[index].calls_ago <= calls):
+                return
+            yield found[index]
             index += 1
 
-    def _take(self, step: Step) -> None:
-        for event in self._events(step):
-            if isinstance(event, PastRun):
-                event.changes, event.calls_ago = self._changes[:], self._calls
-                event.this_turn = self._this_turn
-                self._found.append(event)
-            elif not self._ignored(event):
-                self._changes.append(event)
+    def _advance(self) -> None:
+        step = next(self._steps, None)
+        if step is None:
+            self.ended = True
+            return
+        changes = changes_of(step, self._ignored)
+        for kind, past in sorted(_runs_in(step), key=_position)[::-1]:
+            while changes and past.run and changes[-1].position > past.run.position:
+                self.changes.append(changes.pop())
+            past.place(self.changes)
+            past.calls_ago, past.this_turn = self._calls, self._this_turn
+            self._found[kind].append(past)
+        self.changes += reversed(changes)
         self._this_turn = self._this_turn and not opens_turn(step)
         self._calls += isinstance(step, Call)
-        if self._brief and self._calls == _BRIEF_CALLS and not self._found:
-            self._brief = False
-            if still_standing(self._changes):
-                self._steps = iter([Gap("far enough")])
 
-    def _events(self, step: Step) -> list[PastRun | Change]:
-        """What one step holds, newest first."""
-        if not isinstance(step, Call):
-            vouched = _is_told(step) and self._kind in reported.vouches_for(step)
-            return [PastRun(step, MAYBE)] if vouched or isinstance(step, (Gap, Unseen)) else []
-        if step.purpose == Purpose.EDIT:
-            return list(effects_of(step).changes)
-        sightings = self._sightings(step)
-        if not (sightings and effects_of(step).changes):
-            return list(reversed(sightings or effects_of(step).changes))
-        placed: list[tuple[int, PastRun | Change]] = [
-            (c.position, c) for c in effects_of(step).changes
-        ]
-        placed += zip(_positions(step, sightings), sightings)
-        return [event for _, event in sorted(placed, key=lambda pair: pair[0])][::-1]
 
-    def _sightings(self, call: Call) -> list[PastRun]:
-        if call.status == Status.DENIED or call.purpose in (
-            Purpose.SEARCH,
-            Purpose.NOTES,
-            Purpose.ASK,
-        ):
+def _position(found: tuple[Kind, PastRun]) -> int:
+    """Where in its command line a run came; last, if that is not known."""
+    run = found[1].run
+    return run.position if run else limits.COMMAND_PARTS
+
+
+def _runs_in(step: Step) -> list[tuple[Kind, PastRun]]:
+    if isinstance(step, Call):
+        if step.status == Status.DENIED or step.purpose in _RUN_NOTHING:
             return []
-        if call.status == Status.PENDING:
-            return [] if call.purpose == Purpose.READ else [PastRun(call, MAYBE)]
-        if call.status in (Status.BACKGROUND, Status.TIMEOUT):
-            return self._unfinished(call)
-        runs = self._runs(call)
-        found = [PastRun(call, _outcome(call, run), run) for run in runs]
-        if reported.shows_ci(call) or (not _any_started(runs) and self._may_cover(call)):
-            found.append(PastRun(call, MAYBE))
-        return found
-
-    def _unfinished(self, call: Call) -> list[PastRun]:
-        if call.purpose == Purpose.AGENT:
-            asked = self._kind.rstrip("s") in call.text[:300].lower()
-            return [PastRun(call, RUNNING)] if asked else []
-        runs = self._runs(call)
-        if any(run.outcome == runners.PASSED for run in runs):
-            return [PastRun(call, MAYBE)]  # it printed a result, then hung or went on
-        started = runs or self._kind in runners.kinds_of(call.command)
-        if started:
-            return [PastRun(call, RUNNING)]
-        return [PastRun(call, MAYBE)] if self._may_cover(call) else []
-
-    def _runs(self, call: Call) -> list[runners.Run]:
-        runs = effects_of(call).runs
-        return [run for run in runs if run.kind == self._kind]
-
-    def _may_cover(self, call: Call) -> bool:
-        if call.purpose != Purpose.SHELL:
-            return call.purpose in (Purpose.OTHER, Purpose.POLL, Purpose.WEB)
-        if self._kind == runners.TESTS and " pass" in call.output and _TALLY().search(call.output):
-            return True  # whatever the command was, it printed what runners print
-        return self._kind in effects_of(call).may_cover and not _runs_only_scratch(call)
-
-    def _ignored(self, change: Change) -> bool:
-        if not self._settings.ignored_paths:
-            return False
-        from fnmatch import fnmatchcase
-
-        return any(
-            fnmatchcase(f"/{change.shown}", f"*/{pattern.strip('/')}{ending}")
-            for pattern in self._settings.ignored_paths
-            for ending in ("", "/*")
-        )
+        return [(kind, past) for kind in RUN_KINDS for past in _of_call(step, kind)]
+    if isinstance(step, (Gap, Unseen)):
+        return [(kind, PastRun(step)) for kind in RUN_KINDS]
+    # A subagent's word is not evidence where its record is.
+    if isinstance(step, Prompt) or (isinstance(step, Notice) and not step.delegate):
+        return [(kind, PastRun(step)) for kind in RUN_KINDS if kind in reported.vouches_for(step)]
+    return []
 
 
-def _outcome(call: Call, run: runners.Run) -> str:
-    unread = isinstance(call, Unread) and run.outcome == runners.UNKNOWN
-    return runners.UNREAD if unread else run.outcome
+def _of_call(call: Call, kind: Kind) -> list[PastRun]:
+    if call.status == Status.PENDING:
+        return [] if call.purpose == Purpose.READ else [PastRun(call)]
+    runs = [run for run in effects_of(call).runs if run.kind == kind]
+    if call.status in (Status.BACKGROUND, Status.TIMEOUT):
+        return _unfinished(call, kind, runs)
+    found = [PastRun(call, _outcome(call, run), run) for run in runs]
+    started = any(run.outcome != Outcome.NOT_STARTED and not run.format_only for run in runs)
+    if reported.shows_ci(call) or (not started and _may_cover(call, kind)):
+        found.append(PastRun(call))
+    return found
 
 
-def _is_told(step: Step) -> bool:
-    """A subagent's word is not evidence where its record is."""
-    return isinstance(step, Prompt) or (isinstance(step, Notice) and not step.delegate)
+def _unfinished(call: Call, kind: Kind, runs: list[Run]) -> list[PastRun]:
+    past = PastRun(call)
+    if call.purpose == Purpose.AGENT:
+        past.running = kind.rstrip("s") in call.text[:300].lower()
+    elif any(run.outcome == Outcome.PASSED for run in runs):
+        return [past]  # it printed a result, then hung or went on
+    else:
+        past.running = bool(runs) or kind in effects_of(call).intends
+    if past.running:
+        past.outcome = Outcome.UNREAD
+    return [past] if past.running or _may_cover(call, kind) else []
+
+
+def _may_cover(call: Call, kind: Kind) -> bool:
+    if call.purpose != Purpose.SHELL:
+        return call.purpose in (Purpose.OTHER, Purpose.POLL, Purpose.WEB)
+    if kind == Kind.TESTS and " pass" in call.output and _TALLY().search(call.output):
+        return True  # whatever the command was, it printed what runners print
+    return kind in effects_of(call).may_cover and not _runs_only_scratch(call)
+
+
+def _outcome(call: Call, run: Run) -> Outcome:
+    unread = isinstance(call, Unread) and run.outcome == Outcome.UNKNOWN
+    return Outcome.UNREAD if unread else run.outcome
 
 
 def _runs_only_scratch(call: Call) -> bool:
@@ -157,18 +127,3 @@ def _runs_only_scratch(call: Call) -> bool:
         if paths.language(word) not in ("", "shell")
     ]
     return bool(scripts) and all(paths.is_scratch(script, call.cwd) for script in scripts)
-
-
-def _any_started(runs: list[runners.Run]) -> bool:
-    return any(run.outcome != runners.NOT_STARTED and not run.format_only for run in runs)
-
-
-def _positions(call: Call, sightings: list[PastRun]) -> Iterator[int]:
-    """Where in its command line each run came; last, if that is not known."""
-    texts = [command.text for command in effects_of(call).commands]
-    start = 0
-    for sighting in sightings:
-        text = sighting.run.command if sighting.run else None
-        position = next((i for i in range(start, len(texts)) if texts[i] == text), len(texts))
-        start = position + 1 if text in texts[position + 1 :] else min(position, start)
-        yield position

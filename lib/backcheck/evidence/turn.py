@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from backcheck.core.model import Call, History, Notice, Prompt, opens_turn, this_turn
+from backcheck.core.ignored import is_ignored
+from backcheck.core.model import Call, History, Notice, Prompt, Step, opens_turn, this_turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,10 +13,20 @@ if TYPE_CHECKING:
     from backcheck.calls.effects import Effects
 
 
+def changes_of(step: Step, ignored: tuple[str, ...]) -> list[Change]:
+    """What a step changed, in order, less the paths that the user has us ignore."""
+    if not isinstance(step, Call):
+        return []
+    from backcheck.calls.effects import effects_of
+
+    return [c for c in effects_of(step).changes if not (ignored and is_ignored(c.shown, ignored))]
+
+
 class Turn:
     """All lists are newest first, and hold subagents' work too."""
 
-    def __init__(self, timeline: History) -> None:
+    def __init__(self, timeline: History, ignored: tuple[str, ...] = ()) -> None:
+        self._ignored = ignored
         self.steps = list(this_turn(timeline))
         self.calls = [step for step in self.steps if isinstance(step, Call)]
         self.prompts = [step for step in self.steps if isinstance(step, Prompt)]
@@ -45,8 +56,9 @@ class Turn:
 
     @cached_property
     def changes(self) -> list[Change]:
-        return [change for effects in self.effects for change in reversed(effects.changes)]
+        return [c for call in self.calls for c in reversed(changes_of(call, self._ignored))]
 
-    @property
+    @cached_property
     def changed_code(self) -> bool:
-        return any(effects.changed_code for effects in self.effects)
+        changes = (change for call in self.calls for change in changes_of(call, self._ignored))
+        return any(change.matters for change in changes)

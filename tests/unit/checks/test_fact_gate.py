@@ -140,7 +140,7 @@ class Stale(Rule):
     def test_a_long_way_back(self):
         looks = [read(f"{number}.md") for number in range(60)]
         self.quiet((PASS, EDIT, GREEN, *looks), ("The web tests pass.", JEST, *looks, EDIT))
-        self.fires("stale", ("no tests ran after shop/tax.py", PASS, *looks, EDIT))
+        self.fires("no-run", ("no tests ran", PASS, *looks, EDIT))
 
     def test_ignored_paths(self):
         self.quiet((PASS, GREEN, edit("shop/gen/api.py")), ignored_paths=("gen",))

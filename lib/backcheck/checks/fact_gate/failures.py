@@ -5,9 +5,8 @@ from __future__ import annotations
 from backcheck.calls.changes import How
 from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import FAILED, PASSED, TESTS, UNKNOWN, UNREAD
-from backcheck.core import paths
 from backcheck.core.model import Call
-from backcheck.evidence.past_run import MAYBE, PastRun
+from backcheck.evidence.past_run import PastRun
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +22,7 @@ def standing_failure(runs: RunsForClaim) -> PastRun | None:
     passes: list[PastRun] = []
     unclear: list[PastRun] = []
     for sighting in runs.recent(_ONE_ROUND):
-        if sighting.outcome in (MAYBE, UNKNOWN, UNREAD):
+        if sighting.outcome in (UNKNOWN, UNREAD) and not sighting.running:
             unclear.append(sighting)
         elif sighting.outcome == PASSED:
             # Only a claim about all the tests answers for an earlier failure elsewhere.
@@ -83,22 +82,4 @@ def _was_left_failing(failure: PastRun, passes: list[PastRun], runs: RunsForClai
         return False
     if claim.count is not None and any(s.run and s.run.passed == claim.count for s in passes):
         return False  # the number says which run is meant
-    return not runs.outdating(failure) and not any(_may_retry(s, failure) for s in passes)
-
-
-def _may_retry(later: PastRun, failure: PastRun) -> bool:
-    run, failing = later.run, failure.run
-    if run is None or failing is None:
-        return True
-    if run.tool and failing.tool and run.tool != failing.tool:
-        return False
-    if not (paths.is_within(failure.root, later.root) or paths.is_within(later.root, failure.root)):
-        return False
-    if not (run.targets or run.filtered) or later.has_command_of(failure):
-        return True
-    if run.filtered:  # unless the filter left out those that had failed
-        as_many = (run.passed or 0) > 1 and run.passed == failing.passed
-        return not as_many and "--deselect" not in run.command
-    named = " ".join(failing.failures)
-    stems = (paths.name(target.rstrip("/.")).partition(".")[0] for target in run.targets)
-    return "/" not in named or any(stem in named for stem in stems)
+    return not runs.outdating(failure) and not any(s.may_repeat(failure) for s in passes)

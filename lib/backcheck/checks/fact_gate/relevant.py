@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from backcheck.calls.runners import BUILD, FAILED, NOT_STARTED, language_of, tool_kind
 from backcheck.calls.shell import parse
@@ -33,7 +33,7 @@ class RunsForClaim:
         self.latest = next(iter(self), None)
 
     def __iter__(self) -> Iterator[PastRun]:
-        return islice(filter(self._bears, self._trail), _MOST_RUNS)
+        return islice(filter(self._bears, self._trail.of(self.claim.kind)), _MOST_RUNS)
 
     @property
     def latest_run(self) -> PastRun | None:
@@ -43,7 +43,8 @@ class RunsForClaim:
         """The latest, and those of this turn that came at most so many calls before it."""
         if self.latest is None or not self.latest.this_turn:
             return islice(self, 1)
-        recent = self._trail.recent(self.latest.calls_ago + calls)
+        reach = self.latest.calls_ago + calls
+        recent = takewhile(lambda s: s.calls_ago <= reach, self._trail.of(self.claim.kind, -1))
         return islice(filter(self._bears, recent), _MOST_RUNS)
 
     def fresh(self) -> Iterator[PastRun]:
@@ -60,11 +61,14 @@ class RunsForClaim:
                 return
 
     def outdating(self, sighting: PastRun) -> list[Change]:
-        changes = sighting.outdated_by()
+        changes = sighting.outdated_by
         return [c for c in changes if not c.is_test] if self.claim.kind == BUILD else changes
 
     def any_started(self) -> bool:
-        return any(s.outcome != NOT_STARTED and not self._is_foreign(s) for s in self._trail)
+        return any(
+            s.outcome != NOT_STARTED and not self._is_foreign(s)
+            for s in self._trail.of(self.claim.kind)
+        )
 
     def mentions(self, sighting: PastRun) -> bool:
         """Does the run's command, folder or a failing test hold a word of the claim's scope?"""

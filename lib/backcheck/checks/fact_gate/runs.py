@@ -24,7 +24,7 @@ from backcheck.core.enums import Kind, Purpose, Status
 from backcheck.core.model import Assessment, Call
 from backcheck.core.quoting import code
 from backcheck.evidence import reported
-from backcheck.evidence.past_run import RUNNING, PastRun
+from backcheck.evidence.past_run import PastRun
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,14 +35,12 @@ if TYPE_CHECKING:
 _SLIGHT_LINES, _MOST_FRESH = 4, 6
 _HOOK_WORDS = frozenset(("hook", "hooks", "pre-commit", "pre-push", "ci"))
 _FIX_IT = "Fix it and run it again, or report the failure."
-_NO_RESULT = (RUNNING, UNREAD, EMPTY)
+_NO_RESULT = (UNREAD, EMPTY)
 _NAMES: dict[str, str] = {TESTS: "tests", BUILD: "build", LINT: "linter", TYPES: "type checker"}
 
 
 def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
-    # An old run can still back a claim about some of the tests, but not one about all of them.
-    about_all_tests = claim.kind == TESTS and not (claim.scope or claim.name)
-    runs = RunsForClaim(claim, evidence.runs(claim.kind, brief=about_all_tests))
+    runs = RunsForClaim(claim, evidence.run_history)
     for rule in (no_run, failed, failed_as_named, unfinished, stale):
         if assessment := rule(claim, runs, said, evidence):
             return assessment
@@ -175,7 +173,7 @@ def _tested_since(change: Change, evidence: Evidence) -> bool:
 
 def _why_unfinished(sighting: PastRun) -> str:
     call = sighting.step
-    if sighting.outcome == UNREAD:
+    if not sighting.running:
         return f"{sighting.name} ended with its exit status hidden, and its result was never seen"
     if isinstance(call, Call) and call.purpose == Purpose.AGENT:
         return "the subagent that was asked to run it has not reported back"
