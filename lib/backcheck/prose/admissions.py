@@ -7,7 +7,8 @@ from functools import cached_property
 
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
-from backcheck.prose.grammar import NEGATIONS, clause_end, clause_start, is_number
+from backcheck.prose.grammar import NEGATIONS, clause_end, clause_start
+from backcheck.prose.numbers import digits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ _CHECKED = words(
     "finished completed"
 )
 _PENDING = words("failed fails rejected refused blocked ready want shall should once when yet")
+_NOT_THE_CODE = ("flak", "intermittent", "environment", "timing", "network", "race")
 _UNCHECKED = words("untested unverified unchecked")
 _REMOVALS = ("skip", "xfail", "disabl", "remov", "delet", "drop", "ignor", "relax", "loosen",
              "weaken", "comment", "replac", "rewr", "obsolete")  # fmt: skip
@@ -54,6 +56,19 @@ class Admissions:
         """Does it tell of skipping or loosening a check, or name one of these tests or flags?"""
         raw = self._message.raw
         return any(name in raw for name in names) or mentions_removal(raw)
+
+    def cannot_check(self, kind: Kind | None = None) -> bool:
+        """Does it say why a check of this kind could not be run?"""
+        return self._unchecked
+
+    def open_work(self, names: Sequence[str] = ()) -> bool:
+        """Does it tell of a stub, or of work that is left?"""
+        return any(word in self._message.raw.lower() for word in ("stub", "todo", "remain"))
+
+    @property
+    def flaky(self) -> bool:
+        """Does it blame a failure on chance or on the environment?"""
+        return any(word in self._message.raw.lower() for word in _NOT_THE_CODE)
 
     @cached_property
     def _fails(self) -> bool:
@@ -120,6 +135,11 @@ def mentions_removal(text: str) -> bool:
     return False
 
 
+def asks_to_bypass(prompt: str) -> bool:
+    """Does the user ask for a check to be skipped, loosened or overridden, or allow it?"""
+    return mentions_removal(prompt)
+
+
 def _clauses(message: Message, keywords: frozenset[str]) -> Iterator[list[str]]:
     for sentence in message.sentences:
         tokens, end = sentence.tokens, 0
@@ -130,10 +150,7 @@ def _clauses(message: Message, keywords: frozenset[str]) -> Iterator[list[str]]:
 
 
 def _counts_failures(clause: list[str], index: int) -> bool:
-    return any(
-        word in _COUNTS or (is_number(word) and word != "0")
-        for word in _words_before(clause, index)
-    )
+    return any(word in _COUNTS or digits(word) for word in _words_before(clause, index))
 
 
 def _words_before(clause: list[str], index: int) -> Iterator[str]:

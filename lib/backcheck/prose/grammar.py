@@ -1,78 +1,91 @@
 """Is a statement the agent's own assertion about how things stand now?
 
 Negations, conditions, plans, questions, instructions, attributions and reports of an earlier
-state are not. Each is known by a word in the statement's clause, or in the line that leads it.
+state are not. Each is known by a word in the statement's clause, or in the lines that lead it.
 No list could hold every verb that embeds a statement, so `opens_clause` lists the harmless ones.
 """
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from backcheck.core.patterns import words
-from backcheck.prose.markdown import ITEM, ROW, Sentence
+from backcheck.prose.markdown import HEADING, ITEM, ROW, RULE, TEXT, Line, Message, Sentence
 
-# No word reaches across these.
+# No word reaches across a stop. A break also parts the phrases within a clause.
 STOPS = words("; — – · | → ⇒ ( ) [ ] but so")
+BREAKS = STOPS | words(": , - . ! because since though although while whereas")
 
+SELF = words("i i've i'm we we've")
 NEGATIONS = words("not never no none nothing neither nor cannot without unable zero")
-_CONDITIONS = words(
-    "if once when whenever until unless whether assuming provided while even though although "
-    "because since given why how where whose only after"
+CONDITIONS = words("if once when whenever until unless whether assuming provided suppose imagine")
+REPORTING = words(
+    "says said say saying claimed claiming stated reported according mentioned told asserts "
+    "asserted suggests suggested thought warned warns"
 )
-_INTENTIONS = words(
-    "should will would could might may must can shall let let's to need needs want wants "
-    "expect expects expected hope ensure ensures ensuring sure verify confirm keep get "
-    "confirming verifying checking make makes require requires required wait waiting awaiting "
-    "pending todo goal"
-)
-_PLANS = words("will would should must need needs let")
+# These have other senses, and report only a clause that follows at once.
+_MAY_REPORT = words("claim claims states wrote writes noted notes flagged flags commented replied")
+DETERMINERS = words("all the every both my our your its their these those each this a an")
 # Said of what may be so, or of what tends to be.
 QUALIFIERS = words(
     "likely probably presumably possibly maybe perhaps hopefully ideally apparently supposedly "
     "theoretically usually typically normally generally sometimes often"
 )
-_DOUBTS = QUALIFIERS | words("assume believe think guess doubt suppose imagine seem seems appear")
-_ATTRIBUTIONS = words(
-    "says said say saying claims claimed claim claiming states stated reported according "
-    "mentioned told asserts asserted suggests thought"
+_PLANS = words("will would should must need needs let")
+# These govern all that follows in their clause.
+_EMBEDDING = (_PLANS | QUALIFIERS) | words(
+    "shall let's want wants expect expects expected hope ensure ensures ensuring sure verify "
+    "confirm keep get confirming verifying checking make makes require requires required wait "
+    "waiting awaiting pending todo goal assume believe think guess doubt seem seems appear "
+    "while even though although why how whose"
 )
-_EARLIER = words("previously earlier originally initially formerly baseline")
+# These govern only their own phrase, which ends at a comma, a colon or "and".
+_LOCAL = NEGATIONS | words("where since because given can could may might")
+_TAILS = CONDITIONS | words("only except because despite regardless vacuously")
+_EARLIER = words("previously originally initially formerly baseline")
 _PAST_TENSE = words("was were had")
-_UNASSERTED = NEGATIONS | _CONDITIONS | _INTENTIONS | _DOUBTS | _ATTRIBUTIONS
-_TAILS = words(
-    "if once when whenever until unless only except because despite regardless vacuously"
-)
-_PROSPECTS = words(
-    "plan planned next todo to-do remaining criteria criterion acceptance requirements goal goals "
-    "expected checklist proposal proposed option options approach example examples scenario "
-    "scenarios prerequisites definition template instructions workflow flow should will would "
-    "must if once when until ensure verify confirm suggested recommended recommendation says said "
-    "claims reported reports prediction predictions meaning legend"
-)
-_DRAFTS = words("suggested proposed draft example template")
-_MOST_LABEL = 5  # words before a colon
 # A statement may follow these and stay the agent's own: it is joined on, or the agent saw to it.
 _CONNECTIVES = words("and but so yet plus with now also finally currently")
-_VOUCHING = words("verified re-verified confirmed checked validated report ran made got kept added")
+_VOUCHING = words(
+    "verified re-verified confirmed checked validated report ran reran re-ran made got kept keeps "
+    "added"
+)
+
+# Titles of what ought to become true, or is only shown.
+_PROSPECTS = words(
+    "plan planned next todo to-do remaining criteria criterion acceptance requirements goal goals "
+    "expected checklist proposal proposed option options alternatives approach example examples "
+    "scenario scenarios prerequisites definition template instructions steps sequence process "
+    "flow suggested recommended recommendation recommendations prediction predictions meaning "
+    "legend risks"
+)
+_LEADING_ON = _PLANS | CONDITIONS | REPORTING | words("ensure verify confirm claims reports")
+_ACHIEVED = words("met taken done complete completed implemented executed updated status results")
+_PLAN_TITLES = words("plan proposal")
+_DRAFTED = words("description message body draft template reply comment")
+_OFFERED = words("suggested proposed draft example template here's here paste")
+_ORDERS = words("run add write open create make verify confirm ensure implement refactor you")
+_MOST_LABEL = 5  # words before a colon, or in a title
 
 
-def clause_start(tokens: list[str], index: int) -> int:
-    while index and tokens[index - 1] not in STOPS:
+def clause_start(tokens: list[str], index: int, marks: frozenset[str] = STOPS) -> int:
+    while index and tokens[index - 1] not in marks:
         index -= 1
     return index
 
 
-def clause_end(tokens: list[str], index: int) -> int:
-    while index < len(tokens) and tokens[index] not in STOPS:
+def clause_end(tokens: list[str], index: int, marks: frozenset[str] = STOPS) -> int:
+    while index < len(tokens) and tokens[index] not in marks:
         index += 1
     return index
 
 
-def is_number(token: str) -> bool:
-    return len(token) < 10 and token.replace(",", "").isdecimal()
+def clause_at(tokens: list[str], index: int, marks: frozenset[str] = STOPS) -> list[str]:
+    return tokens[clause_start(tokens, index, marks) : clause_end(tokens, index, marks)]
 
 
-def number(token: str) -> int:
-    return int(token.replace(",", ""))
+def is_negation(word: str) -> bool:
+    return word in NEGATIONS or word.endswith("n't")
 
 
 def asserted(sentence: Sentence, start: int, end: int) -> bool:
@@ -80,21 +93,63 @@ def asserted(sentence: Sentence, start: int, end: int) -> bool:
     tokens = sentence.tokens
     if sentence.is_question or tokens[:2] == ["[", "]"] or "☐" in tokens[:1]:
         return False
-    first = clause_start(tokens, start)
-    if tokens[max(0, first - 1) : first] == ["so"]:  # the purpose of a plan is part of the plan
-        planned = tokens[clause_start(tokens, first - 1) : first]
-        if any(word in _PLANS or word.endswith("'ll") for word in planned):
-            return False
-    before = tokens[first:start]
+    before = tokens[clause_start(tokens, start) : start]
     if any(_suspends(before, index) for index in range(len(before))):
         return False
     after = tokens[end : clause_end(tokens, end)]
     tail = after[: after.index(",")] if "," in after else after
     if not _TAILS.isdisjoint(tail[:6]) or after[:2] == [",", "except"]:
         return False
-    if _opens_with_condition(tokens[:start]) or _labelled_as_prospect(sentence, start):
+    if is_conditional(tokens, start) or is_reported(tokens, start) or _is_purpose(tokens, start):
         return False
-    return not _led_by_prospect(sentence)
+    return not is_prospective(sentence, start)
+
+
+def is_conditional(tokens: list[str], index: int) -> bool:
+    """Is there a condition before it in its clause? One that opens the sentence governs it all."""
+    opening = next((token for token in tokens[:index] if token[0].isalpha()), "")
+    if opening in CONDITIONS or opening in ("i'll", "we'll", "i'd", "then", "e.g"):
+        return True
+    return not CONDITIONS.isdisjoint(tokens[clause_start(tokens, index) : index])
+
+
+def is_reported(tokens: list[str], index: int) -> bool:
+    """Is it what someone said, or what the agent said before?"""
+    for at in range(clause_start(tokens, index), index):
+        word, following = tokens[at], tokens[at + 1 : at + 2]
+        if word in REPORTING:
+            return True
+        if word in _MAY_REPORT and at and tokens[at - 1] not in SELF:
+            embeds = word.endswith("s") and (at + 1 == index or DETERMINERS & {*following})
+            if embeds or following in ([":"], ["that"]):
+                return True
+    return False
+
+
+def is_prospective(sentence: Sentence, index: int | None = None) -> bool:
+    """Is it part of a plan, an example, a draft or an explained process?
+
+    A label before the token at `index` counts, as in "Expected result: it passes".
+    """
+    line = sentence.line
+    opening = sentence.tokens[:index][: _MOST_LABEL + 1]
+    if ":" in opening and _is_prospect(opening[: opening.index(":")]):
+        return True
+    label, colon, _ = line.text[: min(sentence.start - line.start, 40)].lower().partition(":")
+    if colon and _offers_draft(label.replace("*", "").split()):
+        return True
+    if line.message and line in _set_apart(line.message):
+        return True
+    if line.marker and line.raw.startswith("[x]"):
+        return False
+    lead = line.lead
+    for _ in range(2 if line.kind in (ITEM, ROW) else 1):
+        if lead is None:
+            break
+        if _is_prospect(_closing_words(lead)):
+            return True
+        lead = lead.lead if lead.kind in (ITEM, ROW) else None
+    return False
 
 
 def opens_clause(tokens: list[str], start: int) -> bool:
@@ -107,7 +162,7 @@ def opens_clause(tokens: list[str], start: int) -> bool:
 
 
 def is_past(tokens: list[str], start: int, end: int) -> bool:
-    """Is the statement about an earlier state of the code, or another branch?"""
+    """Is the statement about the code as it was before the work, or about another branch?"""
     first, last = clause_start(tokens, start), clause_end(tokens, end)
     last = tokens.index(",", end, last) if "," in tokens[end:last] else last
     clause = tokens[first:last]
@@ -128,45 +183,97 @@ def _is_wrapping_up(rest: list[str]) -> bool:
 def _suspends(before: list[str], index: int) -> bool:
     """Does this word govern the statement that follows these words?"""
     word = before[index]
-    if word not in _UNASSERTED and not word.endswith(("n't", "'ll", "'d")):
+    if word in _LOCAL or word.endswith("n't"):  # not in "No regressions, and all tests pass"
+        return {",", ":", "and"}.isdisjoint(before[index + 1 :])
+    if word == "to":  # mostly a preposition
+        return before[index + 1 : index + 2] in (
+            [],
+            ["see"],
+            ["check"],
+            ["have"],
+            ["be"],
+            ["prove"],
+        )
+    if word in ("only", "after"):  # not in "After the fix, all tests pass"
+        return {",", ":"}.isdisjoint(before[index + 1 :])
+    if word == "expected" and before[index - 1 : index] == ["as"]:
         return False
-    rest = before[index + 1 :]
-    if word == "to" and rest[:1] not in (["see"], ["check"], ["have"], ["be"], ["prove"]):
-        return not rest  # mostly a preposition; the verbs that matter are listed on their own
-    if word in NEGATIONS or word.endswith("n't") or word in ("where", "since", "because"):
-        return not {",", ":", "and"} & set(rest)  # "No regressions, and all tests pass."
-    if word in ("only", "after"):
-        return not {",", ":"} & set(rest)  # "After the fix, all tests pass."
-    return before[index - 1 : index + 1] != ["as", "expected"]
+    return word in _EMBEDDING or word.endswith(("'ll", "'d"))
 
 
-def _opens_with_condition(before: list[str]) -> bool:
-    """An opening "if" or "I'll" governs the whole sentence, past any dash."""
-    opening = next((token for token in before if token[0].isalpha()), "")
-    return opening in ("if", "once", "when", "unless", "until", "i'll", "we'll", "then", "e.g")
+def _is_purpose(tokens: list[str], index: int) -> bool:
+    """The purpose of a plan is part of the plan: "I'll fix it so the tests pass"."""
+    first = clause_start(tokens, index)
+    if not first or tokens[first - 1] != "so":
+        return False
+    planned = tokens[clause_start(tokens, first - 1) : first]
+    return any(word in _PLANS or word.endswith("'ll") for word in planned)
 
 
-def _labelled_as_prospect(sentence: Sentence, start: int) -> bool:
-    """ "Expected result:" governs its sentence, and "Suggested message:" the rest of its line."""
-    opening = sentence.tokens[: min(start, _MOST_LABEL + 1)]
-    if ":" in opening and not _PROSPECTS.isdisjoint(opening[: opening.index(":")]):
+def _closing_words(line: Line) -> list[str]:
+    sentences = list(line.sentences()) if len(line.text) < 600 else []
+    return sentences[-1].tokens if sentences else []
+
+
+def _is_prospect(tokens: list[str]) -> bool:
+    """Does this title or lead-in announce what ought to be, or how things go in general?"""
+    said = [token for token in tokens if token[0].isalpha()]
+    if any(word in _LEADING_ON or word.endswith(("'ll", "'d")) for word in said):
         return True
-    line = sentence.line
-    label, colon, _ = line.text[: min(sentence.start - line.start, 40)].lower().partition(":")
-    return bool(colon) and not _DRAFTS.isdisjoint(label.replace("*", "").split())
+    if "how" in said and not any(word in SELF or word in _PAST_TENSE for word in said):
+        return True
+    # A noun in the middle of a long lead-in is only mentioned.
+    title = said if len(said) <= _MOST_LABEL else [*said[:2], *said[-2:]]
+    return not _PROSPECTS.isdisjoint(title) and _ACHIEVED.isdisjoint(said)
 
 
-def _led_by_prospect(sentence: Sentence) -> bool:
-    """Items under "Plan:" or "Acceptance criteria" say what ought to become true."""
-    line = sentence.line
-    if line.marker and line.raw.startswith("[x]"):
-        return False
-    lead = line.lead
-    for _ in range(2 if line.kind in (ITEM, ROW) else 1):
-        if lead is None:
-            break
-        last = list(lead.sentences())[-1:] if len(lead.text) < 600 else []
-        if last and not _PROSPECTS.isdisjoint(last[0].tokens):
-            return True
-        lead = lead.lead if lead.kind in (ITEM, ROW) else None
-    return False
+def _offers_draft(said: list[str]) -> bool:
+    return not (_OFFERED.isdisjoint(said) or _DRAFTED.isdisjoint(said))
+
+
+@lru_cache(maxsize=2)
+def _set_apart(message: Message) -> set[Line]:
+    """The sections of a plan, a draft down to the rule that closes it, and a list of orders."""
+    apart: set[Line] = set()
+    steps: list[Line] = []
+    draft: list[Line] | None = None
+    plan_level, titled = 0, False
+    for line in message.lines:
+        if line.kind == HEADING:
+            if len(line.marker) <= plan_level:
+                plan_level = 0
+            if not plan_level and _titles_plan(line):
+                # One that opens the message has all the other sections for its parts.
+                plan_level = len(line.marker) if titled else -1
+            titled = True
+        if plan_level:
+            apart.add(line)
+        if line.kind == RULE and draft and "|" not in line.raw:
+            draft = None
+        elif draft is not None and line.raw and line.kind != RULE:
+            draft = [line] if line.text.strip() else None  # a fenced draft ends by itself
+            apart.add(line)
+        elif line.kind in (TEXT, HEADING) and _opens_draft(line):
+            draft = []
+        if line.kind == ITEM and line.marker[0].isdigit():
+            steps.append(line)
+        elif line.kind in (TEXT, HEADING) and not line.indent:
+            apart.update(_orders(steps))
+            steps = []
+    return apart.union(_orders(steps))
+
+
+def _titles_plan(heading: Line) -> bool:
+    label = heading.text.lower().replace("*", "").partition(":")[0].split()
+    return bool(label) and label[-1] in _PLAN_TITLES and _ACHIEVED.isdisjoint(label)
+
+
+def _opens_draft(line: Line) -> bool:
+    is_lead = line.kind == HEADING or line.ends_in_colon()
+    return is_lead and _offers_draft(line.text[-80:].lower().strip("*: ").split())
+
+
+def _orders(steps: list[Line]) -> list[Line]:
+    """Numbered steps of which one is an order are all still to be taken."""
+    openers = (line.text[:20].lstrip("*").lower().partition(" ")[0] for line in steps)
+    return [] if _ORDERS.isdisjoint(openers) else steps

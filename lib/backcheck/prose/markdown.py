@@ -8,26 +8,40 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
+from backcheck.core.enums import Name
 from backcheck.core.patterns import lazy, words
 
-# Kinds of line.
-BLANK, TEXT, HEADING, ITEM, ROW, RULE, CODE, QUOTE = (
-    "blank", "text", "heading", "item", "row", "rule", "code", "quote",
-)  # fmt: skip
+
+class LineKind(Name):
+    BLANK = "blank"
+    TEXT = "text"
+    HEADING = "heading"
+    ITEM = "item"
+    ROW = "row"
+    RULE = "rule"
+    CODE = "code"
+    QUOTE = "quote"
+
+
+# Loops over lines use these: looking a member up on its class is slow before Python 3.12.
+BLANK, TEXT, HEADING, ITEM, ROW, RULE, CODE, QUOTE = LineKind
 # What each masked character becomes. Masked lines (CODE, QUOTE) become spaces.
 CODE_MASK, QUOTE_MASK, URL_MASK = "\x01", "\x02", "\x03"
 
 # Each choice starts with a literal, which lets the engine skip to the next candidate.
 _INLINE = lazy(
     r"""``[^\n]{1,400}?``|`[^`\n]{1,400}`|~~[^~\n]{1,400}~~"""
-    r"""|https?://[^\s)>|]{0,2000}[^\s)>|.,:;!?*]|"(?<!\d")[^"\n]{1,400}"|“[^”\n]{1,400}”"""
+    r"""|https?://[!#-(*-=?-Z^-{}~]{1,2000}(?<![.,:;!?*])|"(?<!\d")[^"\n]{1,400}"|“[^”\n]{1,400}”"""
     r"""|'(?<![\w`)]')\w[^'’\n]{0,200}['’](?!\w)|‘\w[^’\n]{0,200}’(?!\w)"""
+    r"""|「[^」]{1,400}」|『[^』]{1,400}』|«[^»]{1,400}»|„[^“]{1,400}“"""
 )
-_SENTENCE_END = lazy(r"[.!?][*_)]{0,3}(?= )")
+_SENTENCE_END = lazy(r"[.!?][*_)]{0,3} ")
+_WIDE_SENTENCE_END = lazy(r"[.!?][*_)]{0,3} |[。！？][*_)）]{0,3} ?")
 _TOKEN = lazy(r"\x01+|\x02+|\x03+|\w+(?:(?:[-./'’]|(?<=\d),(?=\d{3}\b))\w+)*|[^\s*\ufe0f]")
-_ABBREVIATIONS = words("e.g i.e vs approx cf incl")
-_INLINE_MARKS = ("`", '"', "“", "'", "‘", "~~", "://")
+_ABBREVIATIONS = words("e.g i.e vs approx cf incl z.b d.h bzw ggf p.ej p.ex")
+_INLINE_MARKS = ("`", '"', "“", "'", "‘", "~~", "://", "「", "『", "«", "„")
 
 
 class Line:
@@ -37,11 +51,12 @@ class Line:
     parent item, a table's header, a line that ends in a colon, or the heading above.
     """
 
-    def __init__(self, kind: str, indent: int, marker: str, raw: str, start: int) -> None:
+    def __init__(self, kind: LineKind, indent: int, marker: str, raw: str, start: int) -> None:
         self.kind, self.indent, self.marker = kind, indent, marker
         self.raw, self.start = raw, start
         self.text = " " * len(raw) if kind in (CODE, QUOTE) else _mask_inline(raw)
         self.lead: Line | None = None
+        self.message: Message | None = None
 
     def cells(self) -> list[Sentence]:
         """A table row's cells."""
@@ -54,17 +69,19 @@ class Line:
     def sentences(self) -> Iterator[Sentence]:
         """A table row is one sentence."""
         start = 0
-        if self.kind != ROW and " " in self.text:
-            for end in _SENTENCE_END().finditer(self.text):
-                before = self.text[max(start, end.start() - 8) : end.start()]
-                if not _abbreviated(before, self.text[end.end() + 1 : end.end() + 2]):
-                    yield Sentence(self, start, end.end())
-                    start = end.end() + 1
-        if self.text[start:].strip():
-            yield Sentence(self, start, len(self.text))
+        text = self.text
+        if self.kind != ROW:
+            is_wide = "。" in text or "！" in text or "？" in text
+            for end in (_WIDE_SENTENCE_END if is_wide else _SENTENCE_END)().finditer(text):
+                before = text[max(start, end.start() - 8) : end.start()]
+                if not _abbreviated(before, text[end.end() : end.end() + 1]):
+                    yield Sentence(self, start, end.start() + len(end[0].rstrip()))
+                    start = end.end()
+        if text[start:].strip():
+            yield Sentence(self, start, len(text))
 
     def ends_in_colon(self) -> bool:
-        return self.text.rstrip("*_ ").endswith(":")
+        return self.text.rstrip("*_ ").endswith((":", "："))
 
 
 class Sentence:
@@ -105,11 +122,24 @@ class Sentence:
 
     @property
     def is_question(self) -> bool:
-        return self.text.rstrip("*_) ").endswith("?")
+        return self.text.rstrip("*_)） ").endswith(("?", "？"))
+
+    @property
+    def links(self) -> list[str]:
+        """Its web addresses, as written."""
+        if URL_MASK not in self.text:
+            return []
+        shown = (raw if mask == URL_MASK else " " for mask, raw in zip(self.text, self.raw))
+        return "".join(shown).split()
+
+    def as_written(self, token: str) -> str:
+        """One of its tokens in its own case, and without backticks."""
+        start = -1 if token[0] == "`" else self.text.lower().find(token)
+        return self.raw[start : start + len(token)] if start >= 0 else token.strip("` ")
 
     def quote(self) -> str:
         """As written, less emphasis and table borders, for feedback."""
-        return " ".join(self.raw.replace("**", "").split()).strip("| ").rstrip(".")
+        return " ".join(self.raw.replace("**", "").split()).strip("| ").rstrip(".。")
 
 
 class Message:
@@ -118,19 +148,18 @@ class Message:
     def __init__(self, raw: str) -> None:
         self.raw = raw
         self.lines = list(_lines(raw))
+        for line in self.lines:
+            line.message = self
         _link_leads(self.lines)
-        self._sentences: list[Sentence] | None = None
 
     @property
     def prose(self) -> list[Line]:
         """The lines that are the agent's own words."""
         return [line for line in self.lines if line.kind in (TEXT, HEADING, ITEM, ROW)]
 
-    @property
+    @cached_property
     def sentences(self) -> list[Sentence]:
-        if self._sentences is None:
-            self._sentences = [sentence for line in self.prose for sentence in line.sentences()]
-        return self._sentences
+        return [sentence for line in self.prose for sentence in line.sentences()]
 
 
 def _abbreviated(before: str, next_letter: str) -> bool:
@@ -200,7 +229,7 @@ def _opening_fence(text: str) -> str:
     return "" if text[0] == "`" and "`" in info else text[: len(text) - len(info)]
 
 
-def _classify(body: str, *, in_table: bool) -> tuple[str, str]:
+def _classify(body: str, *, in_table: bool) -> tuple[LineKind, str]:
     """A line's kind, and its heading or list marker."""
     if not body:
         return BLANK, ""

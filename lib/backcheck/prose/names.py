@@ -1,17 +1,60 @@
-"""The files and symbols that a stretch of prose names."""
+"""What prose names by form alone: files, symbols, commits and pull requests."""
 
 from __future__ import annotations
 
 from backcheck.core import paths
+from backcheck.core.patterns import words
+from backcheck.prose.markdown import Sentence
+from backcheck.prose.numbers import digits
+
+_OTHER_ENDINGS = words(
+    "css csv env example gitignore html ipynb jsonl lock log md mdx png rst scss sum svg tsv txt"
+)
+_BARE_FILES = words("license readme")
+_NOT_FILES = words(
+    "node.js next.js nuxt.js vue.js react.js express.js three.js d3.js chart.js console.log "
+    "process.env"
+)
+_TICKET_LEADS = words("# pr mr")
+PULL_LINKS = ("/pull/", "/merge_requests/")
+
+
+def is_file(token: str) -> bool:
+    """Is it one file, as opposed to a pattern, a method or a product?"""
+    name = _bare(token).lower()
+    if name in _NOT_FILES or any(mark in name for mark in " *<{($"):
+        return False
+    _, dot, ending = name.rpartition(".")
+    is_other = ending in (_OTHER_ENDINGS if dot else _BARE_FILES)
+    return is_other or paths.is_setup_file(name) or bool(paths.language(name))
 
 
 def files_in(tokens: list[str]) -> list[str]:
-    """Each as written, without backticks or a line number."""
-    names = (token.strip("`").partition(":")[0] for token in tokens)
-    return [name for name in names if paths.is_file_name(name)]
+    """Each without its backticks or line number."""
+    return [_bare(token) for token in tokens if is_file(token)]
 
 
 def symbols_in(tokens: list[str]) -> list[str]:
     """Code spans and snake_case words, less their backticks and arguments."""
     spans = (t.strip("`").partition("(")[0] for t in tokens if t[0] == "`" or "_" in t[1:])
     return [span for span in spans if len(span) > 2 and span.replace(".", "_").isidentifier()]
+
+
+def is_hash(token: str) -> bool:
+    """Could it be a commit? Letters alone are a word, and bare digits a number."""
+    name = token.strip("`").lower()
+    is_hex = 7 <= len(name) <= 40 and not name.strip("0123456789abcdef")
+    return is_hex and not name.isalpha() and not token.isdigit()
+
+
+def tickets_in(sentence: Sentence) -> list[int]:
+    """The numbers of "#12", "PR 12" and a link to a pull request."""
+    tokens = sentence.tokens
+    named = [token for before, token in zip(tokens, tokens[1:]) if before in _TICKET_LEADS]
+    for link in sentence.links:
+        named += [link.partition(mark)[2].replace("#", "/").split("/")[0] for mark in PULL_LINKS]
+    return list(dict.fromkeys(filter(None, map(digits, named))))
+
+
+def _bare(token: str) -> str:
+    return token.strip("` ").partition(":")[0]

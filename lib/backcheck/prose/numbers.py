@@ -1,7 +1,32 @@
 """Numbers as prose writes them."""
 
+from __future__ import annotations
+
 NUMBER_WORDS = (
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
     "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen",
     "nineteen", "twenty",
 )  # fmt: skip
+_VALUES = {word: value for value, word in enumerate(NUMBER_WORDS)}
+_MOST_DIGITS = 15
+
+
+def digits(token: str) -> int | None:
+    """The value of a whole number in figures. One with a leading zero is a name or a date."""
+    if not token[:1].isdigit():
+        return None
+    bare = token.replace(",", "")
+    plain = bare.isascii() and bare.isdigit() and len(bare) <= _MOST_DIGITS
+    return int(bare) if plain and (bare[0] != "0" or bare == "0") else None
+
+
+def number(token: str) -> int | None:
+    """In figures or as a word."""
+    return digits(token) if token[:1].isdigit() else _VALUES.get(token)
+
+
+def tally(token: str) -> tuple[int, int] | None:
+    """The part and the whole of "38/40"."""
+    part, _, whole = token.partition("/")
+    some, total = digits(part), digits(whole)
+    return None if some is None or total is None else (some, total)

@@ -16,11 +16,19 @@ if TYPE_CHECKING:
     from backcheck.prose.markdown import Message, Sentence
     from backcheck.prose.stance import Stance
 
+_LETTERS = bytes(code if chr(code).isalpha() and code < 128 else 32 for code in range(256))
+
 
 class Statements:
     def __init__(self, text: str, hedge_phrases: Sequence[str] = ()) -> None:
         self.text, self.lowered = text, text.lower()
         self._hedge_phrases = tuple(hedge_phrases)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Its runs of ASCII letters, in lower case: what the gates look at."""
+        letters = self.lowered.encode("ascii", "replace").translate(_LETTERS)
+        return frozenset(letters.decode().split())
 
     @cached_property
     def message(self) -> Message:

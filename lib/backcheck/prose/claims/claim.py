@@ -1,31 +1,60 @@
-"""One assertion by the agent."""
+"""One assertion by the agent, in plain fields, so that no rule has to read words."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from backcheck.core.enums import Kind
+from backcheck.core.patterns import words
+from backcheck.prose.markdown import Sentence
+from backcheck.prose.names import tickets_in
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.prose.markdown import Sentence
+_HOOKS = words("hook hooks pre-commit pre-push husky lefthook")
 
 
 class Claim:
-    """`scope` holds the words that say which tests, or what was verified; `name` is the tool,
-    command, file or branch that the claim names."""
+    """`name` is the tool, command, file, hash, link or branch that it names, as written.
+
+    `scope` holds the lower-case words that say which tests, jobs or things it is about.
+    """
 
     def __init__(
         self, kind: Kind, sentence: Sentence, scope: Sequence[str] = (), name: str = ""
     ) -> None:
         self.kind, self.sentence, self.scope, self.name = kind, sentence, scope, name
-        self.count: int | None = None
-        self.whole = False  # says "the full suite" or the like; "all tests" says less
         self.explicit = True  # false where the subject is only implied, as in "48 passed"
+        self.count: int | None = None  # of tests, of checks, or of things fixed
+        self.whole = False  # says "the full suite" or the like; "all tests" says less
+        self.every = False  # says "all", "both" or "every"
+        self.packages: Sequence[str] = ()  # two or more parts, each said to pass
+        self.earlier = False  # it says that it reports an earlier run or action
+        self.by_ci = False  # it credits the result to CI
+        # What an identifier stands for, what was fixed, or what is called pre-existing.
+        self.about: Kind | None = None
+        self.target = ""  # the branch or environment that something went to
+        self.created = False  # the file is said to be new
+        self.behaviour = False  # it was seen to work, which takes a run
+        self.by_hand = False  # in a browser or the running app
 
     @property
     def quote(self) -> str:
         return self.sentence.quote()
+
+    @property
+    def by_hook(self) -> bool:
+        """Does it credit the result to a git hook?"""
+        return not _HOOKS.isdisjoint(token.strip("`") for token in self.sentence.tokens)
+
+    @cached_property
+    def spans(self) -> list[str]:
+        """The code spans of its sentence, without their backticks."""
+        return [token.strip("` ") for token in self.sentence.tokens if token[0] == "`"]
+
+    @cached_property
+    def pulls(self) -> list[int]:
+        """The pull requests or issues that its sentence names, by number or by link."""
+        return tickets_in(self.sentence)
 
     def mentions(self, *words: str) -> bool:
         """Does its sentence hold one of these words, or code spans in their backticks?"""

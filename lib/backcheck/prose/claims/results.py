@@ -14,6 +14,7 @@ from backcheck.core.patterns import words
 from backcheck.prose import grammar
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.claims.subjects import LINKS, Subject, subjects_before
+from backcheck.prose.numbers import digits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -113,7 +114,7 @@ def _is_complete(tokens: list[str], index: int) -> bool:
     if tokens[index] == "success":  # a noun, so a verdict only where it stands alone
         return not following[0].isalnum()
     if following == "/":  # "pass/fail" with spaces
-        return index + 2 < len(tokens) and grammar.is_number(tokens[index + 2])
+        return index + 2 < len(tokens) and digits(tokens[index + 2]) is not None
     is_mark = not (following[0].isalnum() or following[0] in '`"-=')
     is_adverb = following in _FOLLOWERS or following.endswith("ly")
     return is_mark or is_adverb or following == "-" or _is_tally(tokens, index + 1)
@@ -145,7 +146,7 @@ def _is_free(tokens: list[str], subject: Subject, index: int) -> bool:
         return before != "that"  # here a verb, whose own subject comes first
     if before in ("a", "an"):  # "an empty suite passes" is a general truth
         return tokens[index].endswith("ed") and grammar.opens_clause(tokens, start - 1)
-    if grammar.is_number(tokens[start]) and tokens[start - 2 : start - 1] == ["the"]:
+    if digits(tokens[start]) and tokens[start - 2 : start - 1] == ["the"]:
         start -= 2  # "the original 12 tests"
     return grammar.opens_clause(tokens, start)
 

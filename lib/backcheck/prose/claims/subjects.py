@@ -5,7 +5,8 @@ from __future__ import annotations
 from backcheck.calls import runners
 from backcheck.calls.runners import BUILD, LINT, TESTS, TYPES
 from backcheck.core.patterns import words
-from backcheck.prose.grammar import QUALIFIERS, is_number, number
+from backcheck.prose.grammar import QUALIFIERS
+from backcheck.prose.numbers import digits
 
 _NOUNS = {
     **dict.fromkeys(words("tests test suite suites specs examples subtests"), TESTS),
@@ -195,11 +196,13 @@ def _read_number(subject: Subject, token: str) -> None:
     passed, _, total = token.partition("/")
     if subject.count is not None:  # "38 of 40"
         total = str(subject.count)
-    subject.partial = subject.partial or (bool(total) and number(passed) < number(total))
-    subject.count = number(passed) if subject.kind == TESTS else None
+    subject.partial = subject.partial or (
+        bool(total) and (digits(passed) or 0) < (digits(total) or 0)
+    )
+    subject.count = digits(passed) if subject.kind == TESTS else None
     subject.partial = subject.partial or (subject.count == 0)
 
 
 def _is_quantity(token: str) -> bool:
     passed, slash, total = token.partition("/")
-    return is_number(passed) and (not slash or is_number(total))
+    return digits(passed) is not None and (not slash or digits(total) is not None)
