@@ -27,9 +27,9 @@ def serve(moment: str) -> None:
 
 
 def _respond(moment: Moment, raw: bytes) -> str:
-    host = hosts.live(_host_flag() or hosts.DEFAULT)
-    event = host.event(raw, moment)
-    if event is None or _is_idle(event):
+    host = hosts.serving(_host_flag(), raw)
+    event = host.event(raw, moment) if host else None
+    if host is None or event is None or _is_idle(event):
         return ""
     verdict = import_module(f"backcheck.hook.{event.moment}").respond(host, event)
     return host.reply(event, verdict) if verdict else ""

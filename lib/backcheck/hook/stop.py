@@ -6,7 +6,7 @@ from backcheck import engine, policy
 from backcheck.core import limits
 from backcheck.core.enums import Check
 from backcheck.core.model import Finding
-from backcheck.core.settings import Settings
+from backcheck.core.settings import Doubts, Settings
 from backcheck.evidence import Evidence
 from backcheck.hook.lag import LaggingTranscript
 from backcheck.hosts.event import Event
@@ -39,11 +39,13 @@ def respond(host: Live, event: Event) -> policy.Verdict:
         else:
             log.cannot_tell("transcript-behind")
             findings = certain
-    verdict = policy.decide(findings, settings, retry=event.is_retry, interactive=event.interactive)
-    if settings.veto and verdict.block:
+    unvoted = ""
+    if findings and not event.is_retry and (settings.veto or settings.doubts == Doubts.VETO):
         from backcheck.hook import veto
 
-        verdict = veto.reconsider(verdict, findings, text, evidence)
+        findings, unvoted = veto.reconsider(said, findings, evidence)
+    verdict = policy.decide(findings, settings, retry=event.is_retry, interactive=event.interactive)
+    verdict.tell(unvoted)
     _leave_reminder(verdict.remind, event, settings)
     return verdict
 

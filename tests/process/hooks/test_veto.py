@@ -1,4 +1,4 @@
-"""The veto, with a stand-in for the program. tests/host/test_plugin.py uses the real one."""
+"""The veto, with a stand-in for the program. tests/e2e/claude uses the real one."""
 
 import json
 import sys
