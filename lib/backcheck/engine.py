@@ -7,7 +7,16 @@ from importlib import import_module
 
 from backcheck.core import limits
 from backcheck.core.enums import Action, Check, Level
-from backcheck.core.model import SKIP_MARK, Assessment, Call, Finding, History, Prompt, this_turn
+from backcheck.core.model import (
+    REQUIRED,
+    SKIP_MARK,
+    Assessment,
+    Call,
+    Finding,
+    History,
+    Prompt,
+    this_turn,
+)
 from backcheck.core.settings import Doubts
 from backcheck.evidence import Evidence
 
@@ -34,9 +43,18 @@ class Review:
         self.assessments: list[Assessment] = []
 
 
+def rules() -> dict[str, str]:
+    """What each rule finds, by the name that `rules_off` takes."""
+    found = {f"{Check.FACT_GATE}/{REQUIRED}": "a check in `require` was not fresh and passing"}
+    for check, module in _MODULES.items():
+        listed = import_module(module).RULES
+        meanings = listed if isinstance(listed, dict) else dict.fromkeys(listed, "")
+        found.update((f"{check}/{rule}", meaning) for rule, meaning in meanings.items())
+    return found
+
+
 def rule_names() -> list[str]:
-    """All that `rules_off` accepts."""
-    return [f"{c}/{rule}" for c, module in _MODULES.items() for rule in import_module(module).RULES]
+    return list(rules())
 
 
 def review(subject: Statements | Call, evidence: Evidence, on_fault: OnFault) -> Review:

@@ -31,7 +31,8 @@ def digest(evidence: Evidence) -> list[str]:
 
 def _chosen(evidence: Evidence) -> Iterator[tuple[str, str]]:
     """Newest first. Files come with a verb, so that neighbours can share a line."""
-    room, kinds, commands = MOST_CHARS, set(), Counter[str]()
+    room, commands = MOST_CHARS, Counter[str]()
+    kinds: set[str] = set()
     this_turn = set(evidence.turn.steps)
     held: list[tuple[str, str]] = []  # what stands for the steps passed over, if more follow
     for step in evidence.timeline:
