@@ -1,0 +1,319 @@
+"""The commits, pushes, merges, pull requests, comments and deploys that a call tried."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import reduce
+
+from backcheck.calls import programs
+from backcheck.calls.runners.flow import Link, is_clipped, links_of, split_output, trace_statuses
+from backcheck.calls.shell import Command, commands_of
+from backcheck.core import paths
+from backcheck.core.enums import Kind, Name, Purpose, Status
+from backcheck.core.model import Call, per_step
+from backcheck.core.patterns import lazy, words
+from backcheck.core.quoting import without_colour
+
+
+class Result(Name):
+    WORKED = "worked"
+    FAILED = "failed"  # also when it was refused, or the line never got as far
+    UNKNOWN = "cannot tell"
+
+
+class Attempt:
+    """One try at an action. All its text comes from the session."""
+
+    def __init__(self, kind: Kind, command: str) -> None:
+        self.kind, self.command = kind, command  # "git push", or a tool's name
+        self.result = Result.UNKNOWN
+        self.started = True  # false where it was refused or never reached
+        self.why = ""  # what shows that it failed
+        self.name = ""  # the hash of a commit, or the link to a pull request
+        self.pull = 0  # the number of the pull request that it is about
+        self.message = ""  # a commit's message, or a pull request's body
+        self.bypass = ""  # the option or variable that turned its checks off
+        self.folder = ""  # where it ran
+        self.position = 0  # of its command in the line
+
+
+_COMMANDS = {
+    Kind.COMMIT: "git commit, jj commit, hg commit, sl commit, svn commit, gt create, gt modify",
+    Kind.PUSH: "git push, jj git push, hg push, sl push, gt submit",
+    Kind.MERGE: "git merge, gh pr merge, glab mr merge",
+    Kind.PULL_REQUEST: "gh pr create, glab mr create",
+    Kind.COMMENT: "gh pr comment, gh pr review, gh issue comment, glab mr note, glab issue note",
+    Kind.DEPLOY: "gh release create, docker push, twine upload, gem push, terraform apply, "
+    "tofu apply, pulumi up, kubectl apply, helm install, helm upgrade",
+}
+_KINDS = {name: kind for kind, listed in _COMMANDS.items() for name in listed.split(", ")}
+_CLIENTS = frozenset(name.split()[0] for name in _KINDS)
+_DEPLOYING = ("deploy", "publish")  # as any other program's name, subcommand or task
+_GATE = (*(f"{client} " for client in _CLIENTS), "git.exe", *_DEPLOYING)
+# The words in the name of a tool, or at the end of an address that `gh api` writes to.
+_TOOLS = {
+    Kind.MERGE: ("merge pull", "merge merge_request"),
+    Kind.COMMENT: ("add comment", "create comment", "reply", "create review", "review write"),
+    Kind.PULL_REQUEST: ("create pull", "create merge_request"),
+}
+_ENDPOINTS = {
+    **dict.fromkeys(("comments", "replies", "reviews"), Kind.COMMENT),
+    "merge": Kind.MERGE,
+    "pulls": Kind.PULL_REQUEST,
+}
+_WRITING_OPTIONS = words("-f -F --field --raw-field --input POST PUT")
+_TAKING_VALUES = words("-R --repo -C -c --git-dir --work-tree --namespace -n --context")
+_REHEARSING = words("--dry-run --dryrun --help -h --abort --quit --disable-auto --web")
+_MESSAGE_OPTIONS = words("--message --body -b --description")
+_HOOKS_OFF = lazy(r"--no-verify\b|--admin\b|\b(?:HUSKY|LEFTHOOK)=0|^SKIP=[\w,-]+|core\.hooksPath=")
+
+# What each prints at the start of a line. An `ok` is from rtk, which rewrites git's output.
+_SIGNS = {
+    Kind.COMMIT: lazy(
+        r"(?m)^(?:(?P<worked>\[[^\]\n]{1,200} (?P<name>[0-9a-f]{7,40})\] |ok(?: ✓| [0-9a-f]{7}|$))"
+        r"|(?P<failed>(?:nothing|no changes) (?:added )?to commit|husky - [\w-]+ \w+ (?:fail|exit)"
+        r"|- (?:files were modified by this hook|exit code:)|Aborting commit|Author identity unk"
+        r"|fatal: failed to write commit|error: Committing is not possible))"
+    ),
+    Kind.PUSH: lazy(
+        r"(?m)^(?:(?P<worked>To \S+\s+(?:[+*] )?(?:[0-9a-f]{7,40}\.\.|\[new )|Everything up-to-date"
+        r"| *(?:[+*] +)?(?:[0-9a-f]{7,40}\.{2,3}[0-9a-f]+|\[new branch\]) +(\S+) -> \2\b"
+        r"|[Bb]ranch \S+ set up to track|ok(?: ✓| \S+$|$))"
+        r"|(?P<failed> *! \[(?:remote )?rejected\]|error: failed to push|husky - pre-push"
+        r"|hint: (?:Updates were rejected|See the 'Note about fast-forwards')"
+        r"|fatal: (?:unable to access|Could not read|Authentication|The current branch"
+        r"|No configured push|You are not currently on|The upstream branch)))"
+    ),
+    Kind.MERGE: lazy(
+        r"(?m)^(?:(?P<worked>✓ (?:\w+ and m|M)erged|failed to delete \w+ branch|Merge made by"
+        r"|Fast-forward|Already up.to.date|.{0,200}\bMERGED\b)"
+        r"|(?P<failed>X Pull request|GraphQL: |! Pull request \S+ was already merged"
+        r"|Automatic merge failed|Merge with strategy \w+ failed|fatal: Not possible to fast-f))"
+    ),
+    Kind.PULL_REQUEST: lazy(
+        r"(?m)^(?:(?P<worked>(?P<name>https?://\S+/(?:pull|merge_requests)/\d+)\s*$)"
+        r"|(?P<failed>pull request create failed|aborted: you must first push))"
+    ),
+    Kind.DEPLOY: lazy(r"(?mi)^(?:(?P<worked>(?!))|(?P<failed>(?:npm )?(?:error|fatal)\b.*\s*\Z))"),
+    Kind.COMMENT: lazy(
+        r"(?m)^(?:(?P<worked>.*#(?:issuecomment-|discussion_r|note_)\d)"
+        r"|(?P<failed>GraphQL: |failed to create review|gh: .{0,200}\(HTTP [45]))"
+    ),
+}
+# These announce success, so that silence means failure, unless they are told to be quiet.
+_ANNOUNCING = ("git commit", "git push", "gh pr create")
+_TALLY = lazy(r"(?m)^ ?(?:\d+ files? changed, |(?:create|delete) mode \d)")
+_PULL = lazy(r"(?:^#?|/(?:pulls?|merge_requests|issues)/)(\d{1,9})(?:$|[/#\"])")
+_LINK = lazy(r"https?://[^\s\"]{1,300}/(?:pull|merge_requests)/\d{1,9}")
+
+
+@per_step
+def attempts_in(call: Call) -> list[Attempt]:
+    """In the order of the command line."""
+    if call.purpose == Purpose.OTHER and not call.command:
+        return _by_tool(call)
+    if not any(word in call.command for word in _GATE):
+        return []
+    tried = [
+        (attempt, command)
+        for position, command in enumerate(commands_of(call))
+        if (attempt := _attempt(command, position, call.cwd))
+    ]
+    if tried and (call.status == Status.DENIED or call.remark):
+        for attempt, _ in tried:
+            attempt.started = False
+            _fail(attempt, "refused or interrupted")
+    elif tried:
+        _settle(tried, call)
+    attempts = [attempt for attempt, _ in tried if "working tree clean" not in attempt.why]
+    return attempts or _by_output(call)
+
+
+def subcommand(command: Command) -> list[str]:
+    """The program and its first operands, past any options between them."""
+    argv = command.argv
+    rest = (w for before, w in zip(argv, argv[1:]) if w[:1] != "-" and before not in _TAKING_VALUES)
+    return [command.program, *rest]
+
+
+def pull_number(texts: list[str]) -> int:
+    """Of the first of these that is a number, or an address with one; else 0."""
+    return next((int(found[1]) for text in texts if (found := _PULL().search(text))), 0)
+
+
+def _attempt(command: Command, position: int, cwd: str) -> Attempt | None:
+    said = subcommand(command)
+    name = next((n for n in (" ".join(said[:2]), " ".join(said[:3])) if n in _KINDS), "")
+    kind = _KINDS.get(name)
+    if said[:2] == ["gh", "api"] and not _WRITING_OPTIONS.isdisjoint(command.argv):
+        ends = (_ENDPOINTS.get(word.rpartition("/")[2]) for word in said if "repos/" in word)
+        name, kind = "gh api", None if "GET" in command.argv else next(ends, None)
+    elif not kind and _deploys(said):
+        name, kind = command.text, Kind.DEPLOY
+    if kind is None or _changes_nothing(kind, command):
+        return None
+    attempt = Attempt(kind, name)
+    elsewhere = [value for option, value in zip(command.argv, command.argv[1:3]) if option == "-C"]
+    attempt.folder = reduce(paths.join, (command.directory, *elsewhere), cwd)
+    attempt.position = position
+    attempt.pull = pull_number(said[2:4]) if said[0] in ("gh", "glab") else 0
+    attempt.message = _message(command)
+    attempt.bypass = _bypass(name, command)
+    return attempt
+
+
+def _deploys(said: list[str]) -> bool:
+    if said[0] in _CLIENTS or said[0] in programs.PLAIN:
+        return False
+    program, task, *_ = *(word for word in said if word not in ("run", "bash", "sh")), "", ""
+    names = (paths.name(program).partition(".")[0], task.partition(":")[0])
+    return program != "dotnet" and any(name in _DEPLOYING for name in names)
+
+
+def _changes_nothing(kind: Kind, command: Command) -> bool:
+    """A rehearsal, or a push that only deletes a branch."""
+    if kind == Kind.PUSH and any(w in ("-n", "-d", "--delete") or w[:1] == ":" for w in command.argv):
+        return True
+    checks_syntax = command.program in ("bash", "sh") and "-n" in command.argv
+    return checks_syntax or any(word.partition("=")[0] in _REHEARSING for word in command.argv)
+
+
+def _short_options(command: Command) -> str:
+    options = (word[1:] for word in command.argv if word[:1] == "-" and word[1:].isalpha())
+    return "".join(option.partition("m")[0] for option in options)
+
+
+def _message(command: Command) -> str:
+    pairs = zip(command.argv, command.argv[1:])
+    parts = [
+        value
+        for option, value in pairs
+        if option in _MESSAGE_OPTIONS or (option[:1] == "-" and option[1:].lstrip("aqsn") == "m")
+    ]
+    return "\n\n".join(parts) or command.stdin
+
+
+def _bypass(name: str, command: Command) -> str:
+    if name == "git commit" and "n" in _short_options(command):
+        return "--no-verify"
+    leading = command.text.partition(f"{command.program} ")[0].split()
+    options = (word for word in (*leading, *command.argv) if " " not in word)
+    return next((word for word in options if _HOOKS_OFF().search(word)), "")
+
+
+def _settle(tried: list[tuple[Attempt, Command]], call: Call) -> None:
+    """The last sign in the output belongs to the last attempt of its kind, and so on back."""
+    commands, text = commands_of(call), without_colour(call.output)
+    links = links_of(commands, [None] * len(commands))
+    text = split_output(links, call.command, text, whole=not call.cut)
+    trace_statuses(links, call.exit_code)
+    has_ended = call.status in (Status.OK, Status.ERROR)
+    signs = {kind: list(_signs(kind, text)) for kind in {attempt.kind for attempt, _ in tried}}
+    shown = {kind for kind in signs if any(sign["worked"] for sign in signs[kind])}
+    for attempt, command in reversed(tried):
+        link = next(link for link in links if command is link.command or command in link.filters)
+        status = _status(command, link) if has_ended else None
+        left = signs[attempt.kind]
+        if link.ran is False and has_ended:
+            attempt.started = False
+            _fail(attempt, "never reached")
+        elif status and attempt.kind != Kind.MERGE:  # a merge goes on to tidy up, which can fail
+            sign = left.pop() if left and left[-1]["failed"] else None
+            _fail(attempt, _line(sign) if sign else f"exit code {status}")
+        elif left and left[-1]["worked"]:
+            attempt.result = Result.WORKED
+            attempt.name = left.pop().groupdict().get("name") or ""
+        elif logged := _logged(attempt, text):
+            attempt.result, attempt.name = Result.WORKED, logged
+        elif left and (status != 0 or attempt.kind != Kind.COMMIT) and _is_blamed(attempt, tried):
+            _fail(attempt, _line(left.pop()))
+        elif (status == 0 and "--auto" not in command.argv) or _shows_tally(attempt, call):
+            attempt.result = Result.WORKED
+        elif has_ended and attempt.kind not in shown and _is_loud(attempt, command, call):
+            if not is_clipped(link, text):
+                _fail(attempt, f"exit code {call.exit_code}" if call.exit_code else "no result")
+        attempt.pull = attempt.pull or pull_number([attempt.name] if "/" in attempt.name else [])
+
+
+def _signs(kind: Kind, text: str) -> Iterator[re.Match[str]]:
+    """A failure prints several signs in a row, of which the first says most."""
+    failing = False
+    for sign in _SIGNS[kind]().finditer(text):
+        if not (failing and sign["failed"]):
+            yield sign
+        failing = bool(sign["failed"])
+
+
+def _status(command: Command, link: Link) -> int | None:
+    """Its own exit status, or that of whatever stopped the line before it."""
+    if link.filters and command is link.filters[-1]:
+        return link.then
+    return link.status if link.status is not None or command.after in ("|", "&") else link.then
+
+
+def _is_blamed(attempt: Attempt, tried: list[tuple[Attempt, Command]]) -> bool:
+    """Where a line tries twice, a sign of failure may well be from the first try."""
+    return not any(a.kind == attempt.kind and a.position < attempt.position for a, _ in tried)
+
+
+def _is_loud(attempt: Attempt, command: Command, call: Call) -> bool:
+    """Did it certainly run, and would it have said so if it had worked?"""
+    is_quiet = "q" in _short_options(command) or "--quiet" in command.argv
+    diverted = ("then ", "2>/dev/null", f"$({command.program} ")
+    is_plain = command.before != "||" and not any(mark in call.command for mark in diverted)
+    is_whole = bool(call.output) and not call.cut
+    return attempt.command in _ANNOUNCING and not is_quiet and is_plain and is_whole
+
+
+def _shows_tally(attempt: Attempt, call: Call) -> bool:
+    """`tail` leaves the end of what a commit prints, which some other git commands print too."""
+    others = ("--stat", "git show", "git pull", "git merge", "git stash", "gh pr merge")
+    is_alone = attempt.kind == Kind.COMMIT and not any(other in call.command for other in others)
+    return is_alone and bool(_TALLY().search(call.output))
+
+
+def _logged(attempt: Attempt, text: str) -> str:
+    """The hash that `git log --oneline` gave beside its subject, or its pull request's number."""
+    endings = {
+        Kind.COMMIT: attempt.message.strip().partition("\n")[0],
+        Kind.MERGE: f"(#{attempt.pull})",
+    }
+    ending = endings.get(attempt.kind)
+    lines = (line for line in text.split("\n") if line.endswith(f" {ending}")) if ending else ()
+    first = next((line.split()[0] for line in lines), "")
+    return first if len(first) >= 7 and not first.strip("0123456789abcdef") else ""
+
+
+def _line(sign: re.Match[str]) -> str:
+    return sign.string[sign.start() : sign.start() + 300].partition("\n")[0].strip()
+
+
+def _fail(attempt: Attempt, why: str) -> None:
+    attempt.result, attempt.why = Result.FAILED, why
+
+
+def _by_output(call: Call) -> list[Attempt]:
+    """An alias, a cherry-pick or a revert commits too, and git says so."""
+    acting = (c for c in commands_of(call) if c.program == "git" and not programs.looks(c))
+    command = next(acting, None) if " changed, " in call.output else None
+    signs = _signs(Kind.COMMIT, call.output) if command else ()
+    attempts = []
+    for name in (sign["name"] for sign in signs if sign["name"]):
+        attempts.append(Attempt(Kind.COMMIT, "git commit"))
+        attempts[-1].result, attempts[-1].name, attempts[-1].folder = Result.WORKED, name, call.cwd
+    return attempts
+
+
+def _by_tool(call: Call) -> list[Attempt]:
+    name = call.verb.lower().replace("-", "_")
+    for kind, phrases in _TOOLS.items():
+        if any(all(word in name for word in phrase.split()) for phrase in phrases):
+            attempt = Attempt(kind, call.verb)
+            if call.status in (Status.ERROR, Status.DENIED):
+                _fail(attempt, call.output.strip().partition("\n")[0])
+            elif call.status == Status.OK:
+                link = _LINK().search(call.output)
+                attempt.result, attempt.name = Result.WORKED, link[0] if link else ""
+            return [attempt]
+    return []

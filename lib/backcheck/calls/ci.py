@@ -1,0 +1,164 @@
+"""The state of CI jobs, as a call fetched it from GitHub, in text or in JSON."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+
+from backcheck.calls.actions import pull_number, subcommand
+from backcheck.calls.shell import Command, commands_of
+from backcheck.core.enums import Name, Status
+from backcheck.core.model import Call, per_step
+from backcheck.core.patterns import lazy
+from backcheck.core.quoting import without_colour
+
+
+class State(Name):
+    GREEN = "green"
+    RED = "red"
+    PENDING = "pending"
+    SKIPPED = "skipped"  # or cancelled: it ended with no verdict
+    ABSENT = "absent"  # no checks were reported
+    NOT_READ = "not read"
+    UNKNOWN = "cannot tell"
+
+
+class Job:
+    """A check, a job or a workflow's run. `commit` is the hash or title that a list gave it."""
+
+    def __init__(self, name: str, state: State, commit: str = "") -> None:
+        self.name, self.state, self.commit = name.strip(), state, commit
+
+
+class Listing:
+    """What one call showed of CI. With no jobs, it asked and showed nothing that we can read."""
+
+    def __init__(self, command: str, position: int) -> None:
+        self.command, self.position = command, position
+        self.of_commits = command == "gh run list"  # runs, newest first, of one commit after another
+        self.jobs: list[Job] = []
+        self.pull = 0  # the pull request that it named
+        self.exact = True  # read from a known format, and about one pull request or run
+        self.whole = False  # every check on that pull request, with none cut or filtered out
+        self.clipped = False
+        self.overall: State | None = None  # as the exit status or a message gave it
+
+
+_WORDS = {
+    State.GREEN: "pass success ✓",
+    State.RED: "fail failure error timed_out startup_failure x",
+    State.PENDING: "pending queued in_progress waiting requested expected *",
+    State.SKIPPED: "skipping skipped neutral cancel cancelled stale action_required -",
+}
+_STATES = {word: state for state, listed in _WORDS.items() for word in listed.split()}
+_CHECKS_EXITS = {0: State.GREEN, 8: State.PENDING}
+_ASKING = ("gh pr checks", "gh run list", "gh run view", "gh run watch", "glab ci ", "gh pr status")
+_FIELDS = ("statusCheckRollup", "check-runs", "actions/runs")
+_LOGS = ("--log", "/logs")
+_JOB = lazy(r"(?m)^([✓X*-]) (.{1,200}?)(?: in \w+)? \(ID \d+\)")
+_STATE_WORD = lazy(
+    r"(?i)(?<![\w/.-])(success|failure|pending|queued|in_progress|skipped|pass|fail)"
+    r"(?![\w/.-]|\"?[=:] ?\d)"
+)
+_JSON_START = lazy(r'\{\s*"')
+_MOST_BROKEN = 20  # objects that are cut short, each of which is read to the end of the text
+
+
+@per_step
+def listing_in(call: Call) -> Listing | None:
+    commands = commands_of(call) if "gh" in call.command or "glab" in call.command else []
+    asking = [command for command in commands if _asks(command)]
+    if not asking or call.status == Status.DENIED or call.remark:
+        return None
+    last, text = asking[-1], without_colour(call.output)
+    said = subcommand(last)
+    listing = Listing(" ".join(said[:3]), commands.index(last))
+    subjects = {" ".join(subcommand(command)[3:4]) for command in asking}
+    one_subject = len(subjects) == 1 and not ("$" in "".join(subjects) and "for " in call.command)
+    listing.pull = pull_number(said[3:4]) if said[1:2] == ["pr"] and one_subject else 0
+    jobs = [*_rows(text), *_viewed(text), *_in_json(text)]
+    listing.exact = bool(jobs) and one_subject and said[1:3] != ["pr", "list"]
+    jobs = jobs or list(_loose(text))
+    if listing.of_commits:
+        jobs = [job for job in reversed(jobs) if job.commit == jobs[0].commit]
+    # A watch prints each job again whenever it looks.
+    listing.jobs = list({job.name: job for job in jobs}.values()) if one_subject else jobs
+    listing.clipped = call.cut or _is_filtered(last, commands, text)
+    of_pull = said[1:2] == ["pr"] and "--required" not in last.argv
+    listing.whole = listing.exact and of_pull and not listing.clipped
+    if "no checks reported" in text and not jobs:
+        listing.overall = State.ABSENT
+    elif last is commands[-1] and one_subject and listing.command == "gh pr checks":
+        is_plain = call.exit_code is not None and "--json" not in last.argv
+        listing.overall = _CHECKS_EXITS.get(call.exit_code or 0) if is_plain else None
+    return listing
+
+
+def _asks(command: Command) -> bool:
+    if command.program not in ("gh", "glab") or any(mark in command.text for mark in _LOGS):
+        return False
+    by_field = any(field in command.text for field in _FIELDS)
+    return by_field or " ".join(subcommand(command)).startswith(_ASKING)
+
+
+def _is_filtered(command: Command, commands: list[Command], text: str) -> bool:
+    if command.writes or not {"-q", "--jq", "--template"}.isdisjoint(command.argv):
+        return True
+    for later in commands[commands.index(command) + 1 :]:
+        if later.before != "|":
+            break
+        sizes = [word.lstrip("-n") for word in later.argv[1:]]
+        limit = next((int(size) for size in sizes if size.isdecimal() and len(size) < 9), 10)
+        if later.program not in ("head", "tail") or text.count("\n") + 2 >= limit:
+            return True
+    return False
+
+
+def _rows(text: str) -> Iterator[Job]:
+    """The tables of `gh pr checks` and `gh run list`."""
+    for cells in (line.split("\t") for line in text.split("\n") if "\t" in line):
+        if len(cells) >= 8 and (state := _STATES.get(cells[1] or cells[0])):
+            yield Job(cells[3], state, cells[2])
+        elif len(cells) >= 3 and (state := _STATES.get(cells[1])):
+            yield Job(cells[0], state)
+
+
+def _viewed(text: str) -> Iterator[Job]:
+    """The jobs that `gh run view` and `gh run watch` list."""
+    for mark, name in _JOB().findall(text) if "(ID " in text else ():
+        yield Job(name, _STATES[mark.lower()])
+
+
+def _in_json(text: str) -> Iterator[Job]:
+    decoder, start, broken = json.JSONDecoder(), 0, 0
+    while broken < _MOST_BROKEN and (opening := _JSON_START().search(text, start)):
+        try:
+            value, start = decoder.raw_decode(text, opening.start())
+            yield from _jobs_within(value)
+        except (ValueError, RecursionError):
+            start, broken = opening.end(), broken + 1
+
+
+def _jobs_within(value: object) -> Iterator[Job]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _jobs_within(item)
+    elif isinstance(value, dict):
+        inner = [job for key in value if key != "steps" for job in _jobs_within(value[key])]
+        verdict = _first(value, "conclusion", "bucket", "state", "status")
+        if not inner and (state := _STATES.get(verdict.lower())):
+            name = _first(value, "name", "context", "workflowName")
+            yield Job(name, state, _first(value, "headSha", "displayTitle"))
+        yield from inner
+
+
+def _first(fields: dict[str, object], *keys: str) -> str:
+    return next((text for key in keys if isinstance(text := fields.get(key), str) and text), "")
+
+
+def _loose(text: str) -> Iterator[Job]:
+    """Lines that a `--jq` or `awk` of the agent's own has shaped."""
+    for line in text.split("\n"):
+        if len(line) < 200 and not line.startswith("=") and (found := _STATE_WORD().findall(line)):
+            name = _STATE_WORD().sub("", line).strip(" \t:|/-=,\"")
+            yield Job(name, _STATES[found[-1].lower()])
