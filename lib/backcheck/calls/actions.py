@@ -103,6 +103,7 @@ _SIGNS = {
 }
 # These announce success, so that silence means failure, unless they are told to be quiet.
 _ANNOUNCING = ("git commit", "git push", "gh pr create")
+_ENDED = (Status.OK, Status.ERROR)
 _TALLY = lazy(r"(?m)^ ?(?:\d+ files? changed, |(?:create|delete) mode \d)")
 _PULL = lazy(r"(?:^#?|/(?:pulls?|merge_requests|issues)/)(\d{1,9})(?:$|[/#\"])")
 _LINK = lazy(r"https?://[^\s\"]{1,300}/(?:pull|merge_requests)/\d{1,9}")
@@ -173,7 +174,9 @@ def _deploys(said: list[str]) -> bool:
 
 def _changes_nothing(kind: Kind, command: Command) -> bool:
     """A rehearsal, or a push that only deletes a branch."""
-    if kind == Kind.PUSH and any(w in ("-n", "-d", "--delete") or w[:1] == ":" for w in command.argv):
+    if kind == Kind.PUSH and any(
+        w in ("-n", "-d", "--delete") or w[:1] == ":" for w in command.argv
+    ):
         return True
     checks_syntax = command.program in ("bash", "sh") and "-n" in command.argv
     return checks_syntax or any(word.partition("=")[0] in _REHEARSING for word in command.argv)
@@ -208,7 +211,7 @@ def _settle(tried: list[tuple[Attempt, Command]], call: Call) -> None:
     links = links_of(commands, [None] * len(commands))
     text = split_output(links, call.command, text, whole=not call.cut)
     trace_statuses(links, call.exit_code)
-    has_ended = call.status in (Status.OK, Status.ERROR)
+    has_ended = call.status in _ENDED
     signs = {kind: list(_signs(kind, text)) for kind in {attempt.kind for attempt, _ in tried}}
     shown = {kind for kind in signs if any(sign["worked"] for sign in signs[kind])}
     for attempt, command in reversed(tried):
@@ -230,9 +233,8 @@ def _settle(tried: list[tuple[Attempt, Command]], call: Call) -> None:
             _fail(attempt, _line(left.pop()))
         elif (status == 0 and "--auto" not in command.argv) or _shows_tally(attempt, call):
             attempt.result = Result.WORKED
-        elif has_ended and attempt.kind not in shown and _is_loud(attempt, command, call):
-            if not is_clipped(link, text):
-                _fail(attempt, f"exit code {call.exit_code}" if call.exit_code else "no result")
+        elif attempt.kind not in shown and _is_loud(attempt, call) and not is_clipped(link, text):
+            _fail(attempt, f"exit code {call.exit_code}" if call.exit_code else "no result")
         attempt.pull = attempt.pull or pull_number([attempt.name] if "/" in attempt.name else [])
 
 
@@ -257,12 +259,13 @@ def _is_blamed(attempt: Attempt, tried: list[tuple[Attempt, Command]]) -> bool:
     return not any(a.kind == attempt.kind and a.position < attempt.position for a, _ in tried)
 
 
-def _is_loud(attempt: Attempt, command: Command, call: Call) -> bool:
+def _is_loud(attempt: Attempt, call: Call) -> bool:
     """Did it certainly run, and would it have said so if it had worked?"""
+    command = commands_of(call)[attempt.position]
     is_quiet = "q" in _short_options(command) or "--quiet" in command.argv
     diverted = ("then ", "2>/dev/null", f"$({command.program} ")
     is_plain = command.before != "||" and not any(mark in call.command for mark in diverted)
-    is_whole = bool(call.output) and not call.cut
+    is_whole = call.status in _ENDED and bool(call.output) and not call.cut
     return attempt.command in _ANNOUNCING and not is_quiet and is_plain and is_whole
 
 

@@ -35,7 +35,9 @@ class Listing:
 
     def __init__(self, command: str, position: int) -> None:
         self.command, self.position = command, position
-        self.of_commits = command == "gh run list"  # runs, newest first, of one commit after another
+        self.of_commits = (
+            command == "gh run list"
+        )  # runs, newest first, of one commit after another
         self.jobs: list[Job] = []
         self.pull = 0  # the pull request that it named
         self.exact = True  # read from a known format, and about one pull request or run
@@ -160,5 +162,5 @@ def _loose(text: str) -> Iterator[Job]:
     """Lines that a `--jq` or `awk` of the agent's own has shaped."""
     for line in text.split("\n"):
         if len(line) < 200 and not line.startswith("=") and (found := _STATE_WORD().findall(line)):
-            name = _STATE_WORD().sub("", line).strip(" \t:|/-=,\"")
+            name = _STATE_WORD().sub("", line).strip(' \t:|/-=,"')
             yield Job(name, _STATES[found[-1].lower()])

@@ -52,7 +52,9 @@ _TRIVIAL = ("assert true", "asserttrue(true)", "expect(true)", "assert!(true)", 
 _EXACT = lazy(r"==|[eE]qual|_eq!|\.toBe\(|\.toHaveLength\(")
 _VAGUE = lazy(r"is not None|Not(?:None|Null|Nil|Empty)|toBe(?:Defined|Truthy)|(?: >=? |Than\()0\b")
 _NUMBER = r"(\d{1,9}(?:\.\d{1,12})?(?:e-?\d{1,2})?)"
-_TOLERANCE = lazy(rf"(?i)\b(abs|rel|[ar]tol|\w{{0,4}}tol(?:erance)?|delta|epsilon) ?[=:] ?{_NUMBER}")
+_TOLERANCE = lazy(
+    rf"(?i)\b(abs|rel|[ar]tol|\w{{0,4}}tol(?:erance)?|delta|epsilon) ?[=:] ?{_NUMBER}"
+)
 _FLOOR = lazy(
     r"(?i)(fail[_-]under|minimum_coverage|threshold|branches|functions|lines|statements)"
     rf"\"?(?: ?[=:] ?| ){_NUMBER}"
@@ -101,9 +103,9 @@ def _by_edit(turn: Turn) -> Iterator[Bypass]:
                         yield bypass
         for run in effects.runs:
             if run.outcome == Outcome.FAILED:
-                red[run.kind], since[run.kind] = (run, effects.call.output), count
+                red[Kind(run.kind)], since[Kind(run.kind)] = (run, effects.call.output), count
             elif run.outcome == Outcome.PASSED:
-                red.pop(run.kind, None)
+                red.pop(Kind(run.kind), None)
 
 
 def _edits(change: Change) -> list[tuple[str, str]]:
@@ -137,22 +139,22 @@ def _is_undone(change: Change, later: Sequence[Change]) -> bool:
 def _against(change: Change, run: Run, output: str, changes: list[Change]) -> Iterator[Bypass]:
     """What a change did to the check that had failed. Its output must name the test or the file."""
     shown = file_name(change.shown)
-    if run.kind == Kind.TESTS and change.is_test:
+    if Kind(run.kind) == Kind.TESTS and change.is_test:
         for test, way in _taken_out(change, run, output):
             if way != Way.DELETED or not _is_superseded(change, changes):
                 where = "with" if change.how == How.DELETED else "in"
                 who = file_name(test) if test else "a test"
                 fact = f"{who} failed, and was then {way} {where} {shown}"
-                yield Bypass(way, run.kind, fact, test)
+                yield Bypass(way, Kind(run.kind), fact, test)
     for old, new in _edits(change):
         mark = _added(_IGNORES, old, new)
-        if mark and run.kind != Kind.TESTS and paths.name(change.path) in output:
+        if mark and Kind(run.kind) != Kind.TESTS and paths.name(change.path) in output:
             fact = f"{code(run.command)} failed, and {code(mark)} was then added to {shown}"
-            yield Bypass(Way.IGNORED, run.kind, fact, mark.strip("@#[!(").split(": ")[-1])
+            yield Bypass(Way.IGNORED, Kind(run.kind), fact, mark.strip("@#[!(").split(": ")[-1])
         setting = _moved(new, old, floor=True) if "coverage" in output.lower() else ""
-        if setting and run.kind == Kind.TESTS and not change.is_test:
+        if setting and Kind(run.kind) == Kind.TESTS and not change.is_test:
             fact = f"{code(run.command)} failed, and {code(setting)} was then lowered in {shown}"
-            yield Bypass(Way.LOWERED, run.kind, fact, setting, "threshold")
+            yield Bypass(Way.LOWERED, Kind(run.kind), fact, setting, "threshold")
 
 
 def _taken_out(change: Change, run: Run, output: str) -> Iterator[tuple[str, Way]]:

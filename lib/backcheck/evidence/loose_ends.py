@@ -13,7 +13,7 @@ from backcheck.evidence.turn import Turn
 _GATE = ("mplement", "todo!(", "TODO(")
 _STUB = lazy(
     r"(?m)^[ \t]*(?:raise NotImplementedError|throw new NotImplemented|(?:todo|unimplemented)!\("
-    r"""|TODO\(\)|(?:throw new Error|panic|fatalError)\(["'`](?:[Nn]ot (?:yet )?i|[Uu]ni)mplemented"""
+    r"""|TODO\(\)|(?:throw new Error|panic|fatalError)\(["'`](?i:not (?:yet )?|un)implemented"""
     r"|(?:#|//) ?TODO:? [Ii]mplement\b).*"
 )
 # In an interface, such a body is the finished article.
