@@ -76,3 +76,12 @@ def file_name(path: str, limit: int = 100) -> str:
     """An ordinary path as it is; any other in backticks."""
     is_plain = len(path) <= limit and path.translate(dict.fromkeys(b"./_-@+~[]")).isalnum()
     return masked(path) if is_plain else code(path, limit)
+
+
+def inert_lines(text: str, most: int, limit: int = 2000) -> str:
+    """At most `most` printable lines, with their indents. Of more, the end gets most room."""
+    lines = masked(without_colour(text)).strip("\n").expandtabs(4).splitlines()
+    if len(lines) > most:
+        head = most // 4
+        lines[head : head + 1 - most] = [f"[{len(lines) - most + 1:,} lines left out]"]
+    return "\n".join(" " * min(len(x) - len(x.lstrip()), 40) + inert(x, limit) for x in lines)
