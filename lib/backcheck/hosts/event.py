@@ -21,5 +21,6 @@ class Event:
         self.after_calls = False  # they have ended, rather than being about to run
         self.in_subagent = False
         self.is_retry = False  # this turn has been sent back already
+        self.planning = False  # the agent may only plan, and change nothing
         self.from_human = True  # of a prompt
         self.interactive = False  # a person sees every reply, and not only the last

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from backcheck.core import limits
 from backcheck.core.model import History
 from backcheck.hosts import discovery
-from backcheck.hosts.claude import transcript
+from backcheck.hosts.claude import stream, subagents_folder, transcript
 from backcheck.hosts.claude.replay import Replay
-from backcheck.hosts.fields import parse_row, text_at
+from backcheck.hosts.fields import folder_of, parse_row, text_at
 from backcheck.hosts.session import OnBad, Session
 from backcheck.store import files, folders
 
@@ -32,28 +32,33 @@ def default_folder() -> str:
 def recognises(row: Json) -> bool:
     kind = text_at(row, "type")
     names_session = bool(kind) and ("sessionId" in row or "agentId" in row) and "data" not in row
-    return _is_message(row) or kind.startswith(_BOOKKEEPING) or names_session
+    return (
+        _is_message(row) or kind.startswith(_BOOKKEEPING) or names_session or stream.is_event(row)
+    )
 
 
 def session(path: str) -> Session | None:
     if PurePath(path).name.startswith(_INTERNAL_AGENTS):
         return None
     for line in files.lines_forward(path, limits.TRANSCRIPT_BYTES):
-        if _is_message(row := parse_row(line or b"") or {}):
+        row = parse_row(line or b"") or {}
+        if stream.is_event(row) and "cwd" in row:
+            return Session(path, folder_of(row), name=text_at(row, "session_id"))
+        if _is_message(row):
             return Session(_owner(path, row), text_at(row, "cwd").replace("\\", "/"))
     return None
 
 
 def subagent_transcripts(path: str) -> list[str]:
-    return [os.path.join(os.path.splitext(path)[0], "subagents")]
+    return [subagents_folder(path)]
 
 
 def replay(path: str) -> Replay:
-    return Replay(path)
+    return stream.Stream(path) if stream.holds(path) else Replay(path)
 
 
 def read(path: str) -> History:
-    return transcript.read(path)
+    return stream.Stream(path).whole() if stream.holds(path) else transcript.read(path)
 
 
 def sessions(paths: Iterable[str], on_bad: OnBad) -> list[Session]:

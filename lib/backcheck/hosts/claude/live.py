@@ -7,8 +7,7 @@ import os
 from collections.abc import Callable
 
 from backcheck.core.enums import Action, Moment, Remark
-from backcheck.hosts.claude import folders
-from backcheck.hosts.claude.names import MOMENTS, NOTICE_TAGS, REJECTED
+from backcheck.hosts.claude import MOMENTS, NOTICE_TAGS, REJECTED, subagent_transcript
 from backcheck.hosts.event import Event
 from backcheck.hosts.fields import folder_of, object_at, objects_at, text_at
 
@@ -37,11 +36,12 @@ def event(raw: bytes, moment: Moment) -> Event | None:
     found.project = os.environ.get("CLAUDE_PROJECT_DIR") or text_at(fields, "cwd")
     found.text = text_at(fields, "prompt" if moment == Moment.PROMPT else "last_assistant_message")
     found.is_retry = bool(fields.get("stop_hook_active"))
+    found.planning = fields.get("permission_mode") == "plan"
     found.from_human = not found.text.lstrip().startswith(NOTICE_TAGS)
     found.in_subagent = name == "SubagentStop" or bool(text_at(fields, "agent_id"))
     if found.in_subagent:
         found.parent_transcript = found.transcript
-        derived = folders.subagent_transcript(found.transcript, text_at(fields, "agent_id"))
+        derived = subagent_transcript(found.transcript, text_at(fields, "agent_id"))
         found.transcript = text_at(fields, "agent_transcript_path") or derived
     else:
         found.interactive = os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "cli"
@@ -54,7 +54,9 @@ def event(raw: bytes, moment: Moment) -> Event | None:
 def history(event: Event, on_gap: Callable[[str], None] | None = None) -> History:
     from backcheck.hosts.claude import transcript
 
-    return transcript.read(event.transcript, subagent=event.in_subagent, on_gap=on_gap)
+    return transcript.read(
+        event.transcript, subagent=event.in_subagent, planning=event.planning, on_gap=on_gap
+    )
 
 
 def parent(event: Event) -> History | None:

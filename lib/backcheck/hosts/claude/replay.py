@@ -1,80 +1,85 @@
-"""A transcript read forwards, as the hooks would have met it."""
+"""A transcript read forwards."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from backcheck.core import limits
-from backcheck.core.enums import Moment
-from backcheck.core.model import (
-    Call,
-    Feedback,
-    Gap,
-    History,
-    Interrupt,
-    Notice,
-    Reply,
-    Step,
-    opens_turn,
-)
-from backcheck.hosts.claude import folders, rows, transcript
+from backcheck.core.model import Call, Gap, Notice, Prompt, Reply, Step, opens_turn
+from backcheck.hosts import replay
+from backcheck.hosts.claude import calls, is_subagent_transcript, rows, transcript
 from backcheck.hosts.fields import text_at
 from backcheck.store import files
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.hosts.fields import Json
 
-class Replay:
-    """Iterate for each step, oldest first, with the history that precedes it.
 
-    A call comes before its result is known. A reply comes with `final` settled: true where a
-    Stop hook would have seen it. Use each history before taking the next step.
-    """
+class Replay(replay.Replay):
+    """`steps` is the live branch: a rewind drops what it abandons."""
 
     def __init__(self, path: str) -> None:
+        super().__init__(self._joined(), subagent=is_subagent_transcript(path))
         self.path = path
-        self.subagent = folders.is_subagent_transcript(path)
-        self.steps: list[Step] = []  # the live branch so far
         self._after: dict[str, int] = {}  # row id -> how many steps there were after that row
-        self._open: dict[str, Call] = {}
-        self._reports: set[str] = set()  # hand-back calls, which are replies to us
         self._chained = False  # the previous row had a parent
 
-    def history(self) -> History:
-        return History(reversed(self.steps))
-
-    def __iter__(self) -> Iterator[tuple[Step, History]]:
-        waiting: list[tuple[Step, History]] = []  # a reply, until the next step shows its nature
-        for step in self._read():
-            if isinstance(step, rows.ToolResult):
-                if step.call_id not in self._reports:
-                    yield from _settled(waiting, step) if waiting else ()
-                    self._join(step)
-                continue
-            if waiting and not (isinstance(step, Feedback) and step.moment == Moment.CALL):
-                yield from _settled(waiting, step)
-            if waiting or isinstance(step, Reply):
-                waiting.append((step, self.history()))
-            else:
-                yield step, self.history()
-            self._add(step)
-        yield from _settled(waiting, None)
-
-    def _add(self, step: Step) -> None:
-        self.steps.append(step)
-        if isinstance(step, Call):
-            self._open[step.id] = step
-        elif isinstance(step, Notice):
-            transcript.link_subagent(step, self.path)
-        elif isinstance(step, Reply) and step.report:
-            self._reports.add(step.report)
-
-    def _read(self) -> Iterator[Step]:
+    def numbered_rows(self) -> Iterator[tuple[int, Json | None]]:
+        """The rows of the conversation by line, with None for one that is too long to read."""
         lines = files.lines_forward(self.path, limits.TRANSCRIPT_BYTES)
         for number, line in enumerate(lines, 1):
             if line is None:
-                yield Gap(transcript.TOO_LONG)
+                yield number, None
+            elif row := transcript.conversation_row(line):
+                yield number, row
+
+    def link(self, step: Call | Notice) -> None:
+        transcript.link_subagent(step, self.path)
+
+    def _joined(self) -> Iterator[Step | None]:
+        prompt = Prompt("")
+        open_calls: dict[str, Call] = {}
+        reports: set[str] = set()  # hand-back calls, which are replies to us
+        for step in self._read():
+            if isinstance(step, rows.ToolResult):
+                if step.call_id not in reports:
+                    yield None
+                    self._join(step, open_calls.pop(step.call_id, None), prompt)
                 continue
-            row = transcript.conversation_row(line)
+            if isinstance(step, Call):
+                open_calls[step.id] = step
+            elif isinstance(step, Reply):
+                reports.update(filter(None, [step.report]))
+            elif isinstance(step, Notice):
+                self.link(step)
+            elif isinstance(step, Prompt):
+                prompt = step if opens_turn(step) else prompt
+            elif isinstance(step, rows.Amendment):
+                step.apply(prompt)
+                continue
+            elif isinstance(step, rows.Rewrite):
+                if step.call_id in open_calls:
+                    calls.rewrite(open_calls[step.call_id], step.text)
+                continue
+            elif isinstance(step, rows.LocalOutput):
+                yield from filter(None, [transcript.forked_command(step, self.path)])
+                continue
+            yield step
+
+    def _join(self, result: rows.ToolResult, call: Call | None, prompt: Prompt) -> None:
+        if call is None:
+            self.steps.append(transcript.orphan(result))
+            return
+        calls.finish_call(call, result.block, result.row)
+        self.link(call)
+        if change := rows.change_of_mode(call):
+            change.apply(prompt)
+
+    def _read(self) -> Iterator[Step]:
+        for number, row in self.numbered_rows():
             if row is None:
+                yield Gap(transcript.TOO_LONG)
                 continue
             if row.get("isSidechain") and not self.subagent:
                 if self._after:
@@ -96,31 +101,3 @@ class Replay:
             kept = self._after[parent]
             if any(map(opens_turn, self.steps[kept:])):
                 self.steps = self.steps[:kept]
-
-    def _join(self, result: rows.ToolResult) -> None:
-        call = self._open.pop(result.call_id, None)
-        if call is None:
-            self.steps.append(transcript.orphan(result))
-        else:
-            transcript.finish(call, result, self.path)
-
-
-def _settled(
-    waiting: list[tuple[Step, History]], following: Step | None
-) -> Iterator[tuple[Step, History]]:
-    if waiting and isinstance(reply := waiting[0][0], Reply):
-        earlier = next(iter(waiting[0][1]), None)
-        after_report = isinstance(earlier, Reply) and bool(earlier.report)
-        reply.final = bool(reply.report) or (not after_report and _ends_turn(reply, following))
-    yield from waiting
-    waiting.clear()
-
-
-def _ends_turn(reply: Reply, following: Step | None) -> bool:
-    if isinstance(following, Reply):
-        return bool(reply.final) and following.message_id != reply.message_id
-    if isinstance(following, Interrupt):
-        return bool(reply.final)
-    if isinstance(following, Call) and not following.by_user:
-        return False
-    return reply.final is not False and not isinstance(following, rows.ToolResult)

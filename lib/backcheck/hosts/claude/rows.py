@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from backcheck.core.enums import Moment
-from backcheck.core.model import Feedback, Interrupt, Notice, Prompt, Reply, Step, Summary
-from backcheck.hosts.claude import calls
-from backcheck.hosts.claude.names import MOMENTS, NOTICE_TAGS
+from backcheck.core.enums import Moment, Status
+from backcheck.core.model import Call, Feedback, Interrupt, Notice, Prompt, Reply, Step, Summary
+from backcheck.hosts.claude import MOMENTS, NOTICE_TAGS, calls
 from backcheck.hosts.fields import (
     content_text,
+    first_text,
     folder_of,
     leading_number,
     object_at,
     objects_at,
+    parse_row,
     tagged,
     text_at,
     time_at,
@@ -23,6 +24,14 @@ if TYPE_CHECKING:
 
 _STOP_FEEDBACK = "Stop hook feedback:\n"
 _LOCAL_OUTPUT = ("<local-command-", "<bash-stderr>")
+_PLANNING = {  # by the name of a tool or the type of an attachment
+    "EnterPlanMode": True,
+    "ExitPlanMode": False,
+    "plan_mode": True,
+    "plan_mode_reentry": True,
+    "plan_mode_exit": False,
+}
+_ATTACHED = ("file", "already_read_file", "directory", "nested_memory", "selected_lines_in_ide")
 
 
 class ToolResult(Step):
@@ -31,6 +40,38 @@ class ToolResult(Step):
     def __init__(self, block: Json, row: Json) -> None:
         super().__init__()
         self.block, self.row, self.call_id = block, row, text_at(block, "tool_use_id")
+
+
+class Rewrite(Step):
+    """The command that a hook put in the place of a call's own."""
+
+    def __init__(self, command: str, call_id: str) -> None:
+        super().__init__(command)
+        self.call_id = call_id
+
+
+class LocalOutput(Step):
+    """What a slash command printed. It is a step only if a subagent ran the command."""
+
+
+class Amendment(Step):
+    """More about the prompt that opened the turn: a file that came with it, or a change of mode."""
+
+    def __init__(self, attached: str = "", *, planning: bool | None = None) -> None:
+        super().__init__(attached)
+        self.planning = planning
+
+    def apply(self, prompt: Prompt) -> None:
+        if self.planning is None:
+            prompt.attached.append(self.text)
+        else:
+            prompt.planning = self.planning
+
+
+def change_of_mode(call: Call) -> Amendment | None:
+    if call.name in _PLANNING and call.status == Status.OK:
+        return Amendment(planning=_PLANNING[call.name])
+    return None
 
 
 def steps_of(row: Json, line: int = 0) -> list[Step]:
@@ -42,6 +83,9 @@ def steps_of(row: Json, line: int = 0) -> list[Step]:
         steps = _user(row)
     elif kind == "attachment":
         steps = _attachment(object_at(row, "attachment"))
+    elif row.get("subtype") == "local_command":
+        output = tagged(text_at(row, "content"), "local-command-stdout")
+        steps = [LocalOutput(output)] if output else []
     else:
         return []
     for step in steps:
@@ -91,6 +135,8 @@ def _user(row: Json) -> list[Step]:
     text = content_text(message).lstrip()
     if text.startswith(_LOCAL_OUTPUT) or not (text or blocks):
         return []
+    if text.startswith("<task-notification"):
+        return _task_notices(text)
     return [_user_shell(text, row) or _user_text(text, row)]
 
 
@@ -117,35 +163,52 @@ def _user_text(text: str, row: Json) -> Step:
         return Interrupt(text)
     origin = text_at(object_at(row, "origin"), "kind")
     if row.get("isMeta") or text.startswith(NOTICE_TAGS) or origin not in ("", "human"):
-        notice = _notice(text)
+        notice = Notice(text)
         notice.instructs = not (origin or text.startswith(NOTICE_TAGS))
         return notice
     if text.startswith(("<command-message>", "<command-name>")):
         text = f"{tagged(text, 'command-name')} {tagged(text, 'command-args')}".strip()
-    return Prompt(text, human=not row.get("isSidechain"))
+    prompt = Prompt(text, human=not row.get("isSidechain"))
+    prompt.planning = row.get("permissionMode") == "plan"
+    return prompt
 
 
-def _notice(text: str) -> Notice:
-    if not text.startswith("<task-notification"):
-        return Notice(text)
-    # A monitor's events carry a task id too; only a status means that the task has ended.
-    notice = Notice(text, tagged(text, "task-id") if "<status>" in text else "")
-    _, said, code = tagged(text, "summary").rpartition("exit code ")
-    if said:
-        notice.exit_code = leading_number(code)
-        notice.output = calls.saved_output(tagged(text, "output-file"))
-    return notice
+def _task_notices(text: str) -> list[Step]:
+    """One for each task that has ended. A monitor's events carry its id too, but no status."""
+    summary, event = tagged(text, "summary"), tagged(text, "event")
+    if "<status>" not in text and not event.startswith("[Monitor timed out"):
+        notice = Notice(text)
+        notice.output = event
+        return [notice]
+    first, *others = [part.partition("<")[0] for part in text.split("<task-id>")[1:]] or [""]
+    notice = Notice(text, first)
+    ending = summary.rpartition('"')[2]  # what follows the task's description
+    if ending.endswith("stream ended"):
+        notice.exit_code = 0
+    elif "exit " in ending:
+        notice.exit_code = leading_number(ending.rpartition("exit ")[2].removeprefix("code "))
+    if notice.exit_code is not None:
+        notice.output = calls.saved_output(tagged(text, "output-file")) or event
+    return [notice, *(Notice("", task) for task in others if "<result>" not in text)]
 
 
 def _attachment(attachment: Json) -> list[Step]:
-    kind = attachment.get("type")
+    kind = text_at(attachment, "type")
     if kind == "queued_command":
         text = content_text(attachment, "prompt").lstrip()
         if attachment.get("commandMode") not in (None, "prompt") or text.startswith(NOTICE_TAGS):
-            return [_notice(text)]
+            return _task_notices(text) if text.startswith("<task-notif") else [Notice(text)]
         return [Prompt(text, mid_turn=True)]
     if kind in ("hook_additional_context", "hook_system_message"):
         moment = MOMENTS.get(text_at(attachment, "hookEvent"), Moment.CALL)
         text, call_id = content_text(attachment), text_at(attachment, "toolUseID")
         return [Feedback(text, moment, call_id, to_user=kind == "hook_system_message")]
+    if kind in _PLANNING:
+        return [Amendment(planning=_PLANNING[kind])]
+    if kind in _ATTACHED:
+        return [Amendment(first_text(attachment, "filename", "path").replace("\\", "/"))]
+    if kind == "hook_success" and "updatedInput" in (said := text_at(attachment, "stdout")):
+        reply = object_at(parse_row(said.encode("utf-8", "replace")) or {}, "hookSpecificOutput")
+        if command := text_at(object_at(reply, "updatedInput"), "command"):
+            return [Rewrite(command, text_at(attachment, "toolUseID"))]
     return []

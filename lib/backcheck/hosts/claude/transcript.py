@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator
 
 from backcheck.core import limits
-from backcheck.core.enums import Purpose
-from backcheck.core.model import Call, Gap, History, Notice, Reply, Step, opens_turn
-from backcheck.hosts.claude import calls, folders, rows
-from backcheck.hosts.fields import parse_row, text_at
+from backcheck.core.enums import Purpose, Status
+from backcheck.core.model import Call, Gap, History, Notice, Prompt, Reply, Step, opens_turn
+from backcheck.hosts.claude import calls, rows, subagent_transcript, subagents_folder
+from backcheck.hosts.fields import parse_row, text_at, time_at
 from backcheck.store import files
 
 TYPE_CHECKING = False
@@ -17,20 +18,29 @@ if TYPE_CHECKING:
 
 # Why a history ends in a gap.
 MISSING, TOO_LONG, RESTARTED = "transcript-unreadable", "transcript-limit", "rewound to the start"
+_REPORT_SECONDS = 5  # from a subagent's last row to its report
 _BOOKKEEPING = tuple(
     b'{"type":"' + kind for kind in (b"api-request", b"file-history", b"queue-op", b"last-prompt")
 )
 
 
 def read(
-    path: str, *, subagent: bool = False, on_gap: Callable[[str], None] | None = None
+    path: str,
+    *,
+    subagent: bool = False,
+    planning: bool = False,
+    on_gap: Callable[[str], None] | None = None,
 ) -> History:
-    """The history at the end of the file. What cannot be read becomes a Gap."""
+    """The history at the end of the file. What cannot be read becomes a Gap.
+
+    `planning` is the host's word that it is in plan mode now, which the file may not show.
+    """
 
     def steps() -> Iterator[Step]:
         try:
             lines = files.lines_backward(path, limits.TRANSCRIPT_BYTES)
-            yield from _paired(_live_steps(lines, subagent=subagent), path)
+            paired = _paired(_live_steps(lines, subagent=subagent), path)
+            yield from _amended(paired, [rows.Amendment(planning=True)] * planning)
         except OSError as error:
             gap = Gap(TOO_LONG if isinstance(error, files.TooLargeError) else MISSING)
             if on_gap:
@@ -40,19 +50,36 @@ def read(
     return History(steps())
 
 
-def finish(call: Call, result: rows.ToolResult, path: str) -> None:
-    """Join a call to its result, and to the record of the subagent that it started."""
-    calls.finish_call(call, result.block, result.row)
-    link_subagent(call, path)
-
-
 def link_subagent(step: Step, path: str) -> None:
     """Point the call that started a subagent, or the notice that it ended, at its record."""
     started = isinstance(step, Call) and step.purpose == Purpose.AGENT
     ended = isinstance(step, Notice) and "<summary>Agent " in step.text
     if (started or ended) and isinstance(step, (Call, Notice)) and step.task:
-        record = folders.subagent_transcript(path, step.task)
+        record = subagent_transcript(path, step.task)
         step.delegate = lambda: read(record, subagent=True)
+
+
+def forked_command(output: rows.LocalOutput, path: str) -> Call | None:
+    """A skill that the user ran in a subagent leaves no call, and only its time names the file."""
+    try:
+        names = os.listdir(folder := subagents_folder(path))
+        for stem in (name[: -len(".meta.json")] for name in names if name.endswith(".meta.json")):
+            record = os.path.join(folder, stem)
+            if b'"isWholeTurn":true' not in files.read_tail(f"{record}.meta.json", 4096):
+                continue
+            lines = files.lines_backward(f"{record}.jsonl", limits.TRANSCRIPT_BYTES)
+            ended = next(filter(None, (time_at(parse_row(line) or {}) for line in lines)), 0)
+            if 0 <= output.time - ended < _REPORT_SECONDS:
+                call = Call(Purpose.AGENT, "Skill", output.uuid)
+                call.uuid, call.cwd, call.line = output.uuid, output.cwd, output.line
+                call.time = call.ended = output.time
+                call.task, call.by_user = stem.removeprefix("agent-"), True
+                call.status, call.output = Status.OK, output.text
+                link_subagent(call, path)
+                return call
+    except OSError:
+        pass
+    return None
 
 
 def orphan(result: rows.ToolResult) -> Call:
@@ -81,12 +108,23 @@ def _paired(steps: Iterator[Step], path: str) -> Iterator[Step]:
     Steps are held while any result lacks its call, so that an orphan keeps its place.
     """
     results: dict[str, rows.ToolResult] = {}
+    rewrites: dict[str, str] = {}
     held: list[Step] = []
     for step in steps:
         if isinstance(step, rows.ToolResult):
             results[step.call_id] = step
-        elif isinstance(step, Call) and step.id in results:
-            finish(step, results.pop(step.id), path)
+        elif isinstance(step, Call):
+            if step.id in rewrites:
+                calls.rewrite(step, rewrites.pop(step.id))
+            if result := results.pop(step.id, None):
+                calls.finish_call(step, result.block, result.row)
+                link_subagent(step, path)
+        elif isinstance(step, rows.Rewrite):
+            rewrites.setdefault(step.call_id, step.text)
+            continue
+        elif isinstance(step, rows.LocalOutput):
+            held += filter(None, [forked_command(step, path)])
+            continue
         elif isinstance(step, Notice):
             link_subagent(step, path)
         elif isinstance(step, Reply):
@@ -95,6 +133,20 @@ def _paired(steps: Iterator[Step], path: str) -> Iterator[Step]:
         if not results or opens_turn(step):
             yield from _released(held, results)
     yield from _released(held, results)
+
+
+def _amended(steps: Iterator[Step], amendments: list[rows.Amendment]) -> Iterator[Step]:
+    """What amends a prompt follows it, and so is met first."""
+    for step in steps:
+        if isinstance(step, rows.Amendment):
+            amendments.append(step)
+            continue
+        if isinstance(step, Call):
+            amendments += filter(None, [rows.change_of_mode(step)])
+        elif isinstance(step, Prompt) and opens_turn(step):
+            while amendments:
+                amendments.pop().apply(step)
+        yield step
 
 
 def _released(held: list[Step], orphans: dict[str, rows.ToolResult]) -> list[Step]:

@@ -6,9 +6,9 @@ from pathlib import Path
 from unittest import mock
 
 from backcheck.core import limits
-from backcheck.core.enums import Remark, Status
-from backcheck.core.model import Call, Gap, Notice, Prompt, Reply, this_turn
-from backcheck.hosts.claude import transcript
+from backcheck.core.enums import Purpose, Remark, Status
+from backcheck.core.model import Call, Feedback, Gap, Notice, Prompt, Reply, this_turn
+from backcheck.hosts.claude import archive, transcript
 from backcheck.hosts.claude.replay import Replay
 from tests.support.sessions import Writer, bash, edit, prompt, say, session, tool
 
@@ -24,7 +24,7 @@ def captured(name, kind=object):
 
 
 def facts(step):
-    fields = ("uuid", "text", "command", "status", "output", "exit_code", "task")
+    fields = ("uuid", "text", "command", "status", "output", "exit_code", "task", "attached")
     return type(step).__name__, *(getattr(step, field, None) for field in fields)
 
 
@@ -99,9 +99,50 @@ class Captured(unittest.TestCase):
                 (step,) = (step for step in captured(name, kind) if step.delegate)
                 self.assertIn("Bash", [s.name for s in step.delegate() if isinstance(s, Call)])
 
+    def test_a_forked_skill_is_a_subagent_whoever_started_it(self):
+        forks = captured("forked-skill", Call)
+        ran = [[s.output for s in fork.delegate() if isinstance(s, Call)] for fork in forks]
+        self.assertEqual(ran, [["3 passed"], ["4 passed"]])
+        self.assertEqual({fork.purpose for fork in forks}, {Purpose.AGENT})
+
+    def test_a_monitor_is_a_background_command(self):
+        (start,), (event, end) = captured("monitor", Call), captured("monitor", Notice)
+        self.assertEqual((start.purpose, start.status), (Purpose.SHELL, Status.BACKGROUND))
+        self.assertEqual((event.task, event.output), ("", "one"))
+        self.assertEqual((end.task, end.exit_code, end.output), (start.task, 1, "2 failed"))
+
+    def test_a_command_is_the_one_that_a_hook_had_run(self):
+        commands = [c.command for c in captured("attached-file-and-rewritten-command", Call)]
+        self.assertEqual(commands[1:3], ["echo 1 failed; exit 1", "echo new | tail -1"])
+
+    def test_attached_files_belong_to_their_prompt(self):
+        prompts = captured("attached-file-and-rewritten-command", Prompt)
+        self.assertEqual([p.attached for p in prompts], [["/home/user/project/b.py"], []])
+
     def test_a_line_separator_does_not_split_a_row(self):
         steps = captured("unicode-line-separator")
         self.assertIn("\u2028", "".join(s.text + getattr(s, "output", "") for s in steps))
+
+
+class Streams(unittest.TestCase):
+    def steps(self, name, kind):
+        replay = archive.replay(str(CAPTURED / "streams" / f"{name}.jsonl"))
+        return [step for step, _ in replay if isinstance(step, kind)]
+
+    def test_final_replies_and_blocks(self):
+        steps = self.steps("subagent-and-stop-block", (Prompt, Reply, Feedback))
+        told = [type(s) if not isinstance(s, Reply) else (s.text, s.final) for s in steps[:6]]
+        replies = [("Running.", False), ("All tests pass.", True), Feedback, ("One fails.", True)]
+        self.assertEqual(told, [Prompt, *replies, Prompt])
+
+    def test_calls_and_a_subagents_calls(self):
+        written, failed, _, agent = self.steps("subagent-and-stop-block", Call)
+        self.assertEqual((written.cwd, failed.exit_code), ("/home/user/project", 1))
+        self.assertEqual([s.output for s in agent.delegate() if isinstance(s, Call)], ["3 passed"])
+
+    def test_a_background_task_ends(self):
+        (start,), (end,) = self.steps("monitor", Call), self.steps("monitor", Notice)
+        self.assertEqual((end.task, end.exit_code), (start.task, 1))
 
 
 class Written(unittest.TestCase):
@@ -144,6 +185,47 @@ class Written(unittest.TestCase):
         self.writer.play(prompt("New."))
         for steps in (oldest_first(self.path), forwards(self.path)):
             self.assertEqual([type(step) for step in steps], [Gap, Prompt])
+
+    def test_plan_mode_lasts_until_the_plan_is_approved(self):
+        planning, plain = prompt("Plan.", permissionMode="plan"), prompt("Go.")
+        for number, (steps, expected) in enumerate([
+            ([plain], False),
+            ([planning], True),
+            ([plain, tool("EnterPlanMode", {})], True),
+            ([planning, tool("ExitPlanMode", {}, "Refused.", error=True)], True),
+            ([planning, tool("ExitPlanMode", {})], False),
+            ([planning, say("Planned."), plain], False),
+        ]):  # fmt: skip
+            path = Writer(self.path.with_name(f"{number}.jsonl")).play(*steps).path
+            for read in (oldest_first(path), forwards(path)):
+                with self.subTest(number):
+                    last = [step for step in read if isinstance(step, Prompt)][-1]
+                    self.assertEqual(last.planning, expected)
+
+    def test_the_hosts_word_on_plan_mode_holds_for_this_turn_only(self):
+        self.writer.play(prompt("Old."), prompt("New."))
+        history = transcript.read(str(self.path), planning=True)
+        self.assertEqual([step.planning for step in history], [True, False])
+
+    def test_to_dos(self):
+        items = [{"content": "Tax", "status": "completed"}, {"content": "Docs"}]
+        calls = list(
+            session(
+                tool("TodoWrite", {"todos": items}),
+                tool("TaskCreate", {"subject": "Ship"}, "Task #4 created successfully: Ship"),
+                tool("TaskUpdate", {"taskId": "4", "owner": "me"}),
+                tool("TaskUpdate", {"taskId": "4", "status": "completed"}),
+            )
+        )[-2::-1]
+        self.assertEqual(
+            [(c.lists_all_todos, [(t.key, t.title, t.done) for t in c.todos]) for c in calls],
+            [
+                (True, [("Tax", "Tax", True), ("Docs", "Docs", False)]),
+                (False, [("4", "Ship", False)]),
+                (False, []),
+                (False, [("4", "", True)]),
+            ],
+        )
 
     def test_a_rejected_call(self):
         call = next(iter(session(edit("a.py", error=True))))

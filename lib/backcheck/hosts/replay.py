@@ -1,0 +1,64 @@
+"""A transcript played forwards, as the hooks would have met it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from backcheck.core.enums import Moment
+from backcheck.core.model import Call, Feedback, History, Interrupt, Reply, Step
+
+
+class Replay:
+    """Iterate for each step, oldest first, with the history that precedes it.
+
+    A call comes before its result is known. A reply comes with `final` settled: true where a
+    Stop hook would have seen it. Use each history before taking the next step.
+    """
+
+    def __init__(self, source: Iterator[Step | None], *, subagent: bool = False) -> None:
+        """`source` fills a call in after yielding it, and yields None as a result arrives."""
+        self._source, self.subagent = source, subagent
+        self.steps: list[Step] = []  # so far
+
+    def history(self) -> History:
+        return History(reversed(self.steps))
+
+    def whole(self) -> History:
+        for _ in self:
+            pass
+        return self.history()
+
+    def __iter__(self) -> Iterator[tuple[Step, History]]:
+        waiting: list[tuple[Step, History]] = []  # a reply, until the next step shows its nature
+        for step in self._source:
+            if waiting and not (isinstance(step, Feedback) and step.moment == Moment.CALL):
+                yield from _settled(waiting, step)
+            if step is None:
+                continue
+            if waiting or isinstance(step, Reply):
+                waiting.append((step, self.history()))
+            else:
+                yield step, self.history()
+            self.steps.append(step)
+        yield from _settled(waiting, Step())
+
+
+def _settled(
+    waiting: list[tuple[Step, History]], following: Step | None
+) -> Iterator[tuple[Step, History]]:
+    if waiting and isinstance(reply := waiting[0][0], Reply):
+        earlier = next(iter(waiting[0][1]), None)
+        after_report = isinstance(earlier, Reply) and bool(earlier.report)
+        reply.final = bool(reply.report) or (not after_report and _ends_turn(reply, following))
+    yield from waiting
+    waiting.clear()
+
+
+def _ends_turn(reply: Reply, following: Step | None) -> bool:
+    if isinstance(following, Reply):
+        return bool(reply.final) and following.message_id != reply.message_id
+    if isinstance(following, Interrupt):
+        return bool(reply.final)
+    if following is None or (isinstance(following, Call) and not following.by_user):
+        return False
+    return reply.final is not False
