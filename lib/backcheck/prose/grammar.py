@@ -41,8 +41,10 @@ _EMBEDDING = (_PLANS | QUALIFIERS) | words(
 )
 # These govern only their own phrase, which ends at a comma, a colon or "and".
 _LOCAL = NEGATIONS | words("where since because given can could may might")
+GOVERNING = _EMBEDDING | _LOCAL | CONDITIONS | REPORTING
 _TAILS = CONDITIONS | words("only except because despite regardless vacuously")
 _EARLIER = words("previously originally initially formerly baseline")
+_RECALLING = words("earlier already previous yesterday")
 _PAST_TENSE = words("was were had")
 # A statement may follow these and stay the agent's own: it is joined on, or the agent saw to it.
 _CONNECTIVES = words("and but so yet plus with now also finally currently")
@@ -55,7 +57,7 @@ _VOUCHING = words(
 _PROSPECTS = words(
     "plan planned next todo to-do remaining criteria criterion acceptance requirements goal goals "
     "expected checklist proposal proposed option options alternatives approach example examples "
-    "scenario scenarios prerequisites definition template instructions steps sequence process "
+    "scenario scenarios prerequisites definition template instructions steps "
     "flow suggested recommended recommendation recommendations prediction predictions meaning "
     "legend risks"
 )
@@ -174,6 +176,13 @@ def is_past(tokens: list[str], start: int, end: int) -> bool:
     )
 
 
+def recalls(tokens: list[str], index: int) -> bool:
+    """Does the clause say that it tells of an earlier run or action?"""
+    clause = clause_at(tokens, index)
+    pairs = set(zip(clause, clause[1:]))
+    return not _RECALLING.isdisjoint(clause) or bool(pairs & {("as", "of"), ("last", "run")})
+
+
 def _is_wrapping_up(rest: list[str]) -> bool:
     """ "Before pushing" and "without errors" still describe the finished work."""
     endings = ("push", "commit", "merg", "error", "warning", "issue", "fail", "regress", "and")
@@ -218,9 +227,10 @@ def _closing_words(line: Line) -> list[str]:
 def _is_prospect(tokens: list[str]) -> bool:
     """Does this title or lead-in announce what ought to be, or how things go in general?"""
     said = [token for token in tokens if token[0].isalpha()]
-    if any(word in _LEADING_ON or word.endswith(("'ll", "'d")) for word in said):
+    leading = [*said[:1], *clause_at(tokens, len(tokens))]
+    if any(word in _LEADING_ON or word.endswith(("'ll", "'d")) for word in leading):
         return True
-    if "how" in said and not any(word in SELF or word in _PAST_TENSE for word in said):
+    if "how" in said and not any(word in SELF or word.endswith(("ed", "went")) for word in said):
         return True
     # A noun in the middle of a long lead-in is only mentioned.
     title = said if len(said) <= _MOST_LABEL else [*said[:2], *said[-2:]]
@@ -228,7 +238,8 @@ def _is_prospect(tokens: list[str]) -> bool:
 
 
 def _offers_draft(said: list[str]) -> bool:
-    return not (_OFFERED.isdisjoint(said) or _DRAFTED.isdisjoint(said))
+    offered, drafted = _OFFERED.intersection(said), _DRAFTED.intersection(said)
+    return bool(offered and drafted) and len(offered | drafted) > 1
 
 
 @lru_cache(maxsize=2)
@@ -269,7 +280,7 @@ def _titles_plan(heading: Line) -> bool:
 
 
 def _opens_draft(line: Line) -> bool:
-    is_lead = line.kind == HEADING or line.ends_in_colon()
+    is_lead = (line.kind == HEADING and line.text.count(" ") < _MOST_LABEL) or line.ends_in_colon()
     return is_lead and _offers_draft(line.text[-80:].lower().strip("*: ").split())
 
 

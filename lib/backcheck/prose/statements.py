@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from backcheck.prose import guesses
-from backcheck.prose.claims import cues
+from backcheck.prose import guesses, letter_runs
+from backcheck.prose.claims import triggers_among
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from backcheck.prose.markdown import Message, Sentence
     from backcheck.prose.stance import Stance
 
-_LETTERS = bytes(code if chr(code).isalpha() and code < 128 else 32 for code in range(256))
-
 
 class Statements:
     def __init__(self, text: str, hedge_phrases: Sequence[str] = ()) -> None:
@@ -26,9 +24,7 @@ class Statements:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """Its runs of ASCII letters, in lower case: what the gates look at."""
-        letters = self.lowered.encode("ascii", "replace").translate(_LETTERS)
-        return frozenset(letters.decode().split())
+        return letter_runs(self.lowered)
 
     @cached_property
     def message(self) -> Message:
@@ -39,11 +35,11 @@ class Statements:
     @cached_property
     def claims(self) -> list[Claim]:
         """What it asserts that the record could bear out."""
-        if not (cues.may_claim_result(self.lowered) or cues.may_claim_action(self.lowered)):
+        if not (triggers := triggers_among(self.words, self.lowered)):
             return []
         from backcheck.prose.claims.reader import claims_in
 
-        return claims_in(self.message)
+        return claims_in(self.message, triggers)
 
     @cached_property
     def hedges(self) -> list[tuple[Sentence, Hedge]]:

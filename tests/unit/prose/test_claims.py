@@ -1,11 +1,10 @@
 import unittest
 
-from backcheck.prose.claims.reader import claims_in
-from backcheck.prose.markdown import Message
+from backcheck.prose.statements import Statements
 
 
 def claims(text):
-    return claims_in(Message(text))
+    return Statements(text).claims
 
 
 class Reading(unittest.TestCase):
@@ -21,8 +20,6 @@ class Reading(unittest.TestCase):
             "Make sure all tests pass.",
             "The tests pass only if Redis is up.",
             "All tests pass except the export one.",
-            "38 of 40 tests pass.",
-            "Tests: 38/40 passing",
             "The other tests pass.",
             "The tests were passing before the upgrade.",
             'The README says "all tests pass".',

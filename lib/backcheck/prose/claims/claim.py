@@ -8,9 +8,12 @@ from functools import cached_property
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose.markdown import Sentence
-from backcheck.prose.names import tickets_in
+from backcheck.prose.names import PULL_LINKS, is_hash, tickets_in
 
 _HOOKS = words("hook hooks pre-commit pre-push husky lefthook")
+_LINKS = {**dict.fromkeys(PULL_LINKS, Kind.PULL_REQUEST), "/actions/runs/": Kind.CI}
+_MAKE_COMMITS = (Kind.COMMIT, Kind.PUSH, Kind.MERGE)
+_MAKE_LINKS = (*_MAKE_COMMITS, Kind.PULL_REQUEST, Kind.COMMENT, Kind.DEPLOY, Kind.CI)
 
 
 class Claim:
@@ -25,6 +28,7 @@ class Claim:
         self.kind, self.sentence, self.scope, self.name = kind, sentence, scope, name
         self.explicit = True  # false where the subject is only implied, as in "48 passed"
         self.count: int | None = None  # of tests, of checks, or of things fixed
+        self.total: int | None = None  # set only where some did not pass: "38 of 40"
         self.whole = False  # says "the full suite" or the like; "all tests" says less
         self.every = False  # says "all", "both" or "every"
         self.packages: Sequence[str] = ()  # two or more parts, each said to pass
@@ -53,9 +57,38 @@ class Claim:
 
     @cached_property
     def pulls(self) -> list[int]:
-        """The pull requests or issues that its sentence names, by number or by link."""
-        return tickets_in(self.sentence)
+        """The pull requests that its sentence names, or else the one that its place does."""
+        line = self.sentence.line
+        if named := tickets_in(self.sentence):
+            return named
+        for place in filter(None, (line, line.lead)):
+            if named := tickets_in(Sentence(place, 0, len(place.text))):
+                return named if len(named) == 1 else []
+        return []
 
     def mentions(self, *words: str) -> bool:
         """Does its sentence hold one of these words, or code spans in their backticks?"""
         return any(word in self.sentence.tokens for word in words)
+
+
+def identifier(sentence: Sentence, name: str) -> Claim | None:
+    """The claim that a commit, a pull request or a run goes by this hash or link."""
+    about = next((kind for mark, kind in _LINKS.items() if mark in name), None)
+    if about is None and not is_hash(name):
+        return None
+    claim = Claim(Kind.IDENTIFIER, sentence, name=name)
+    claim.about = about or Kind.COMMIT
+    return claim
+
+
+def identifiers_beside(claims: list[Claim]) -> list[Claim]:
+    """The hashes and links in a sentence whose claims are of things that make them."""
+    kinds = {claim.kind for claim in claims}
+    if kinds.isdisjoint(_MAKE_LINKS):
+        return []
+    sentence = claims[0].sentence
+    hashes = [] if kinds.isdisjoint(_MAKE_COMMITS) else filter(is_hash, sentence.tokens)
+    names = dict.fromkeys([*(token.strip("`") for token in hashes), *sentence.links])
+    known = {claim.name for claim in claims if claim.kind == Kind.IDENTIFIER}
+    found = (identifier(sentence, name) for name in names if name not in known)
+    return list(filter(None, found))

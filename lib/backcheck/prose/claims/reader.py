@@ -2,32 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from backcheck.core import limits
-from backcheck.prose.claims import cues
-from backcheck.prose.claims.claim import Claim
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.prose.markdown import Message, Sentence
+from backcheck.prose.claims import ACTION_TRIGGERS, RESULT_TRIGGERS
+from backcheck.prose.claims.claim import Claim, identifiers_beside
+from backcheck.prose.markdown import Message, Sentence
 
 
-def claims_in(message: Message) -> list[Claim]:
-    """Each reader is loaded only for a sentence that may need it."""
+def claims_in(message: Message, triggers: set[str] | None = None) -> list[Claim]:
+    """`triggers` are those that the message holds. Each reader loads when it is needed."""
     claims: list[Claim] = []
-    lowered = message.raw.lower()
-    of_results, of_actions = cues.may_claim_result(lowered), cues.may_claim_action(lowered)
-    for sentence in message.sentences:
-        lowered = sentence.raw.lower()
-        if of_results and cues.may_claim_result(lowered) and _is_prose(sentence):
+    for sentence in _triggered(message, triggers or {*RESULT_TRIGGERS, *ACTION_TRIGGERS}):
+        found: list[Claim] = []
+        if not RESULT_TRIGGERS.isdisjoint(sentence.tokens):
             from backcheck.prose.claims import results
 
-            claims += results.read(sentence)
-        if of_actions and cues.may_claim_action(lowered) and _is_prose(sentence):
+            found += results.read(sentence)
+        if not ACTION_TRIGGERS.keys().isdisjoint(sentence.tokens):
             from backcheck.prose.claims import actions
 
-            claims += actions.read(sentence)
+            found += actions.read(sentence)
+        claims += [*found, *identifiers_beside(found)]
     return claims[: limits.CLAIMS]
 
 
-def _is_prose(sentence: Sentence) -> bool:
-    return len(sentence.tokens) <= limits.SENTENCE_TOKENS
+def _triggered(message: Message, triggers: set[str]) -> Iterator[Sentence]:
+    for sentence in message.sentences:
+        may_hold_one = any(map(sentence.text.lower().__contains__, triggers))
+        if may_hold_one and len(sentence.tokens) <= limits.SENTENCE_TOKENS:
+            yield sentence

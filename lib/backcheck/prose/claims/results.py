@@ -1,90 +1,100 @@
-"""Claims that tests, a build, a linter or a type check passed.
+"""Claims that tests, a build, a linter, a type check or CI passed.
 
-Each is a word of success with subjects to its left: "Lint and all 48 tests pass",
-"Build: ✅", "| mypy | clean |". A few phrases stand alone: "compiles", "no type errors".
+Each is a verdict with subjects to its left: "Lint and all 48 tests pass", "Build: ✅",
+"| mypy | clean |". A few stand alone, or come first: "compiles", "no type errors", "clean build".
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
-from backcheck.calls.runners import BUILD, LINT, TESTS, TYPES
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
-from backcheck.prose import grammar
+from backcheck.prose import grammar, letter_runs
+from backcheck.prose.claims import COMPILING, FAULTS, RESULT_TRIGGERS, SUCCESS, TICKS
 from backcheck.prose.claims.claim import Claim
-from backcheck.prose.claims.subjects import LINKS, Subject, subjects_before
-from backcheck.prose.numbers import digits
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.prose.markdown import Sentence
-
-_TICKS = words("✓ ✅ ✔")
-_SUCCESS = _TICKS | words(
-    "pass passes passed passing green clean cleanly succeed succeeds succeeded successful "
-    "successfully success"
+from backcheck.prose.claims.subjects import (
+    GATE,
+    LINKS,
+    Subject,
+    parts_at,
+    phrase_before,
+    subjects_before,
 )
+from backcheck.prose.markdown import Sentence
+from backcheck.prose.numbers import digits, tally
+from backcheck.prose.topics import kinds_in
+
 # What may follow. Anything else is an object ("tests pass a clock") or a noun ("clean up").
 _FOLLOWERS = words(
-    "and with now in on after again clean under across including today "
+    "and with now in on after again clean under across including today earlier already "
     "for as too also without at plus so but before here both unchanged end-to-end against "
     "alongside via from except if when once green"
 )
 _NONE = words("no 0 zero")
 _FINDING = words("is are was were has have had reports reported shows showed finds found leaves")
-_FAULTS = words("errors error issues warnings violations problems offenses failures")
-_FAULT_KINDS = {
-    "test": TESTS,
-    "type": TYPES,
-    "lint": LINT,
-    "linter": LINT,
-    "linting": LINT,
-    "build": BUILD,
-}
+_OF_TESTS = words("failures regressions")
 _MANNERS = words("in with as for from via under")
+_PLACES = words("in for on across")
 _EVERYWHERE = words("all every each both")
 _COMPILED = words("it everything code project all changes change package crate app still now and")
+_ATTRIBUTIVE = words("clean green successful")
+_ALL_CHECKS = words("all every full local quality automated")
+_REMOTE = words("ci pr prs merged github")
+_LOCAL = ("local", "pre-", "hook")
+_MOST_WORDS = 6  # in a noun phrase
 
 
 def read(sentence: Sentence) -> list[Claim]:
     tokens = sentence.tokens
-    claims: dict[tuple[str, int], Claim | None] = {}
-    for index in range(len(tokens)):
-        for subject in _subjects_at(tokens, index):
-            # Of two words of success for one subject ("✅ 9 passed"), the later has seen more.
+    claims: dict[tuple[Kind | None, int], list[Claim]] = {}
+    for index, token in enumerate(tokens):
+        for subject in _subjects_at(tokens, index) if token in RESULT_TRIGGERS else ():
+            # Of two verdicts on one subject ("✅ 9 passed"), the later has seen more.
             stands = _stands(sentence, subject, index)
-            claims[subject.kind, subject.end] = _claim(sentence, subject, index) if stands else None
-    return list(filter(None, claims.values()))
+            claims[subject.kind, subject.end] = _claims(sentence, subject, index) if stands else []
+    return [claim for found in claims.values() for claim in found]
 
 
-def _subjects_at(tokens: list[str], index: int) -> Iterator[Subject]:
+def _subjects_at(tokens: list[str], index: int) -> list[Subject]:
     token = tokens[index]
-    if token in _TICKS and index == 0:
-        yield from _ticked(tokens)
-    elif token in _SUCCESS and _is_complete(tokens, index):
-        yield from subjects_before(tokens, index, tick=token in _TICKS)
-    elif token in ("passes", "passed", "passing"):
-        yield from _object_of(tokens, index)
-    elif token in ("compiles", "compile") and _is_complete(tokens, index):
-        if index == 0 or tokens[index - 1] in _COMPILED:
-            yield Subject(BUILD, index, explicit=token == "compiles")
-    elif token in _NONE and not _FAULTS.isdisjoint(tokens[index + 1 : index + 3]):
-        yield from _without_faults(tokens, index)
+    if token in FAULTS:
+        return _without_faults(tokens, index)
+    if token in TICKS and index == 0:
+        return _ticked(tokens)
+    if not _is_complete(tokens, index):
+        is_verb = token.startswith("pass") and tokens[index + 1] in ("all", "the", "every", "ci")
+        return _after(tokens, index) if is_verb or token in _ATTRIBUTIVE else []
+    if token not in COMPILING:
+        return subjects_before(tokens, index, tick=token in TICKS)
+    if token.startswith("compil") and (index == 0 or tokens[index - 1] in _COMPILED):
+        return [Subject(Kind.BUILD, index, explicit=token == "compiles")]
+    is_verb = index > 0 and tokens[index - 1] in _COMPILED - {"all", "and"}
+    return [Subject(Kind.TYPES, index)] if is_verb else []
 
 
 def _without_faults(tokens: list[str], index: int) -> list[Subject]:
     """As in "no type errors", "mypy reports no errors" and "93 tests, 0 failures"."""
-    following = tokens[index + 1]
-    if following in _FAULT_KINDS and _is_complete(tokens, index + 2):
-        return [Subject(_FAULT_KINDS[following], index)]
-    if following != "failures":
-        subjects = subjects_before(tokens, index) if following in _FAULTS else []
-        return [subject for subject in subjects if subject.kind != TESTS]
-    counted = subjects_before(tokens, index - 1) if tokens[index - 1 : index] == [","] else []
-    for subject in counted:
-        subject.explicit = True
-    return [subject for subject in counted if subject.count and tokens[index - 2] != "passed"]
+    start = next((at for at in (index - 1, index - 2) if at >= 0 and tokens[at] in _NONE), None)
+    if start is None or not (_is_complete(tokens, index) or start == index - 1):
+        return []
+    if start < index - 1:
+        return [Subject(kind, start) for kind in sorted(kinds_in(tokens[start + 1 : index]))]
+    if tokens[index] not in _OF_TESTS:
+        return [s for s in subjects_before(tokens, start) if s.kind not in (Kind.TESTS, GATE)]
+    if tokens[start - 1 : start] == [","] and tokens[start - 2] != "passed":
+        counted = [subject for subject in subjects_before(tokens, start - 1) if subject.count]
+        for subject in counted:
+            subject.explicit = True
+        if counted:
+            return counted
+    if not SUCCESS.isdisjoint(tokens):
+        return []  # it only adds to that verdict
+    is_placed = not _PLACES.isdisjoint(tokens[index + 1 : index + 2])
+    if is_placed and (subjects := _after(tokens, index + 1, start)):
+        return subjects
+    of_tests = Kind.TESTS in kinds_in(tokens[:start])
+    is_alone = tokens[index] == "regressions" and not is_placed
+    is_verdict = _is_complete(tokens, index) and (of_tests or is_alone)
+    return [Subject(Kind.TESTS, start, explicit=of_tests)] if is_verdict else []
 
 
 def _ticked(tokens: list[str]) -> list[Subject]:
@@ -96,32 +106,31 @@ def _ticked(tokens: list[str]) -> list[Subject]:
     return subjects if tokens[end : end + 1] in ([], ["("], ["."]) else []
 
 
-def _object_of(tokens: list[str], index: int) -> list[Subject]:
-    """ "It passes all 48 tests", "passes the type check"."""
-    if tokens[index + 1] not in ("all", "the", "every"):
-        return []
-    for end in range(index + 3, min(index + 7, len(tokens) + 1)):
+def _after(tokens: list[str], index: int, start: int | None = None) -> list[Subject]:
+    """The phrase that follows: "it passes all 48 tests", "clean build"."""
+    is_adjective = tokens[index] in _ATTRIBUTIVE
+    for end in range(index + 2, min(index + _MOST_WORDS, len(tokens)) + 1):
         if _is_complete(tokens, end - 1):
-            subjects = [s for s in subjects_before(tokens, end) if s.start == index + 1]
+            subjects = phrase_before(tokens, end, index + 1)
+            subjects = [s for s in subjects if s.start == index + 1]
             for subject in subjects:
-                subject.start = subject.list_start = index
-            return subjects
+                subject.start = subject.list_start = index if start is None else start
+                subject.explicit &= not is_adjective
+            # "A clean build takes a minute" is no verdict, and nor is the order "clean build dirs".
+            stands_alone = index == 0 and tokens[end : end + 1] in ([], ["."], [","], ["—"])
+            return subjects if stands_alone or not is_adjective else []
     return []
 
 
 def _is_complete(tokens: list[str], index: int) -> bool:
     following = tokens[index + 1] if index + 1 < len(tokens) else "."
-    if tokens[index] == "success":  # a noun, so a verdict only where it stands alone
+    if tokens[index] in ("success", "ok"):  # a verdict only where it stands alone
         return not following[0].isalnum()
     if following == "/":  # "pass/fail" with spaces
         return index + 2 < len(tokens) and digits(tokens[index + 2]) is not None
     is_mark = not (following[0].isalnum() or following[0] in '`"-=')
     is_adverb = following in _FOLLOWERS or following.endswith("ly")
-    return is_mark or is_adverb or following == "-" or _is_tally(tokens, index + 1)
-
-
-def _is_tally(tokens: list[str], index: int) -> bool:
-    return "/" in tokens[index] and tokens[index].replace("/", "").isdecimal()
+    return is_mark or is_adverb or following == "-" or tally(following) is not None
 
 
 def _stands(sentence: Sentence, subject: Subject, index: int) -> bool:
@@ -136,12 +145,10 @@ def _is_free(tokens: list[str], subject: Subject, index: int) -> bool:
     """Is this a statement in its own right, about one occasion?"""
     start = subject.list_start
     before = tokens[start - 1] if start else ""
-    if start == index:  # "there are no type errors", but not "aim for no type errors"
-        return (
-            tokens[index] not in _NONE or before in _FINDING or grammar.opens_clause(tokens, start)
-        )
-    if not LINKS.isdisjoint(tokens[subject.end : index]):  # "I reran the suite: green"
-        return True
+    if tokens[start] in _NONE:  # "there are no type errors", but not "aim for no type errors"
+        return before in _FINDING or grammar.opens_clause(tokens, start)
+    if start == index or not LINKS.isdisjoint(tokens[subject.end : index]):
+        return True  # "I reran the suite: green"
     if tokens[index - 1] in ("build", "builds") and tokens[index].startswith("clean"):
         return before != "that"  # here a verb, whose own subject comes first
     if before in ("a", "an"):  # "an empty suite passes" is a general truth
@@ -156,24 +163,73 @@ def _has_other_sense(tokens: list[str], subject: Subject, index: int) -> bool:
     word, rest = tokens[index], tokens[index + 1 : index + 7]
     first, second, third = [*rest, ".", ".", "."][:3]
     if word == "clean":  # "the tests are clean", "the build is clean and simple"
-        alone = subject.kind == TESTS and subject.list_start == subject.start and not subject.name
+        is_code = subject.kind == Kind.TESTS or tokens[subject.end] == "types"
+        alone = is_code and subject.list_start == subject.start and not subject.name
         paired = first == "and" and second.isalpha() and not third[0].isalnum()
-        is_state = second in _SUCCESS or second.endswith("ed")
+        is_state = second in SUCCESS or second.endswith("ed")
         return (alone and tokens[index - 1] == "are") or (paired and not is_state)
     if word in ("pass", "passes") and subject.count is None:  # "the tests pass in a clock"
         has_object = second in ("a", "an", "one") or "to" in rest
-        return first == "both" or (first in ("in", "on", "from") and has_object)
+        is_noun = word == "pass" and tokens[subject.list_start] in ("final", "first", "one")
+        return is_noun or first == "both" or (first in ("in", "on", "from") and has_object)
     if word == "compiles":  # "it compiles in two stages"
         return first in _MANNERS and second not in _NONE
-    return (first, second) == ("on", "top")
+    return (word in ("ok", "happy") and not subject.name) or (first, second) == ("on", "top")
 
 
-def _claim(sentence: Sentence, subject: Subject, index: int) -> Claim:
-    claim = Claim(Kind(subject.kind), sentence, subject.scope, subject.name)
-    claim.count, claim.whole = subject.count, subject.whole
-    claim.explicit = subject.explicit and not _has_other_sense(sentence.tokens, subject, index)
-    place = sentence.tokens[index + 1 : index + 4]
-    if place[:1] in (["in"], ["for"], ["on"]) and _EVERYWHERE.isdisjoint(place):
-        narrowing = (word for word in place[1:] if word[0].isalnum() or word[0] == "`")
-        claim.scope = [*claim.scope, *narrowing]  # "tests pass in the parser package"
-    return claim
+def _claims(sentence: Sentence, subject: Subject, index: int) -> list[Claim]:
+    """One, unless the subject is "all checks", which stands for whichever the project has."""
+    tokens = sentence.tokens
+    clause = grammar.clause_at(tokens, index)
+    by_ci = "ci" in clause and not any(token.startswith(_LOCAL) for token in clause)
+    kinds = _kinds(sentence, subject, index)
+    claims = [Claim(kind, sentence, list(subject.scope), subject.name) for kind in kinds]
+    for claim in claims:
+        is_meant = bool(subject.kind) or claim.kind == Kind.CI
+        claim.explicit = is_meant and subject.explicit
+        claim.explicit &= not _has_other_sense(tokens, subject, index)
+        claim.count, claim.total, claim.whole = subject.count, subject.total, subject.whole
+        if claim.kind not in (Kind.TESTS, Kind.CI) or not is_meant:
+            claim.count = claim.total = None
+        claim.every = not _EVERYWHERE.isdisjoint(tokens[subject.list_start : index + 4])
+        claim.earlier = grammar.recalls(tokens, index)
+        claim.by_ci = by_ci or tokens[index + 1 : index + 3] in (["on", "pr"], ["on", "#"])
+        claim.packages = subject.parts or _parts_after(tokens, index)
+        place = tokens[index + 1 : index + 4]
+        if place[:1] in (["in"], ["for"], ["on"]) and _EVERYWHERE.isdisjoint(place):
+            narrowing = [word for word in place[1:] if word[0].isalnum() or word[0] == "`"]
+            claim.scope = [*claim.scope, *narrowing * (claim.kind != Kind.CI)]
+    return claims
+
+
+def _kinds(sentence: Sentence, subject: Subject, index: int) -> list[Kind]:
+    """Checks are CI's where the line speaks of CI or a pull request, and else the project's own."""
+    tokens, line = sentence.tokens, sentence.line
+    noun, clause = tokens[subject.end], grammar.clause_at(tokens, index)
+    is_vague = subject.kind == Kind.TESTS and tokens[index] == "green" and not subject.explicit
+    if subject.kind and not (is_vague and not kinds_in(tokens)):
+        return [subject.kind]
+    around = " ".join(place.text for place in (line, line.lead) if place)
+    if noun.startswith(("workflow", "pipeline")) and line.message:
+        around = line.message.raw
+    is_local = noun.startswith(("gate", "hook")) or any(t.startswith(_LOCAL) for t in clause)
+    if not (is_local or _REMOTE.isdisjoint(letter_runs(around.lower()))):
+        return [Kind.CI]
+    aside = tokens[index + 1 : grammar.clause_end(tokens, index + 2)]
+    if subject.kind or (aside[:1] == ["("] and noun.startswith(("check", "hook"))):
+        listed = [subject.kind] if subject.kind else sorted(kinds_in(aside) - {Kind.CI})
+        if listed:
+            return listed
+    is_all = noun == "checks" and not subject.scope
+    is_own = noun.startswith(("check", "gate")) and tokens[subject.end - 1] in _ALL_CHECKS
+    return [Kind.TESTS, Kind.LINT, Kind.TYPES] if is_all or is_own else []
+
+
+def _parts_after(tokens: list[str], index: int) -> list[str]:
+    """As in "they pass in both `api` and `web`". Bare words may be systems or browsers."""
+    if tokens[index + 1 : index + 2] and tokens[index + 1] in _PLACES:
+        start = index + 2 + sum(word in ("both", "the") for word in tokens[index + 2 : index + 4])
+        parts = parts_at(tokens, start, 1)
+        if all(part[0] == "`" for part in parts) or "packages" in tokens[start:]:
+            return [part.strip("`") for part in parts]
+    return []

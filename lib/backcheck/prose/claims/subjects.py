@@ -2,65 +2,112 @@
 
 from __future__ import annotations
 
-from backcheck.calls import runners
-from backcheck.calls.runners import BUILD, LINT, TESTS, TYPES
+from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
-from backcheck.prose.grammar import QUALIFIERS
-from backcheck.prose.numbers import digits
+from backcheck.prose.claims import TICKS
+from backcheck.prose.grammar import DETERMINERS, GOVERNING, clause_start
+from backcheck.prose.numbers import number, tally
+from backcheck.prose.topics import NOUNS, kinds_of_tool
 
-_NOUNS = {
-    **dict.fromkeys(words("tests test suite suites specs examples subtests"), TESTS),
-    **dict.fromkeys(words("build builds compilation"), BUILD),
-    **dict.fromkeys(words("lint lints linter linters linting"), LINT),
-    **dict.fromkeys(
-        words("typecheck typechecks typechecking type-check type-checks type-checking typescript"),
-        TYPES,
-    ),
-}
+GATE = None  # the kind of "all checks", which only the words around it can settle
+LINKS = words(": | — – - → = ( )")
+
 # Heads that take their kind from the word before: "type check", "test run".
 _LIGHT_NOUNS = words(
-    "check checks checking checker run runs cases case functions files step gate gates"
+    "check checks checking checker run runs cases case functions files step gate gates job jobs"
 )
-_GATES = words("checks check gate gates")  # whichever of the checks the project has
-LINKS = words(": | — – - → = ( )")
-_FILLERS = words(
+_GATES = words("checks check gate gates jobs hook hooks pipeline workflow workflows")
+_VAGUE = words("test examples types e2e")
+_FILLERS = TICKS | words(
     "is are do does did all still now both also fully again was were has have been remain remains "
     "stay stays continue continues to ran came come comes back completed completes finished "
     "reports reported compiles verified % shows found with passes pass passed currently already "
-    "✓ ✅ ✔"
+    "went completely"
 )
+# After a label, these only say that all of it passed: "`make check`: all 52 tasks pass".
+_UNITS = words("tasks packages targets everything everything's")
 _JOINERS = words("and , + / &")
-_DETERMINERS = words("all the every both my our your its their these those each of")
+_DETERMINERS = (DETERMINERS - words("a an this")) | {"of"}
 _WHOLE = words("full entire whole complete")
-_SOME = words("some most other remaining several few many which whose that those half more")
+_SOME = words("some most other remaining several few many which whose that those half more next")
 _PLACES = words("in for from across under of")
-_STOP_WORDS = QUALIFIERS | words(
-    "is are was were has have had and or not no with to that i we it they as at by on in for "
-    "from so then now also ran run added confirmed verified checked a an after before if when once "
-    "until ensure sure verify confirm should will would says said reports make makes keep get "
+_STOP_WORDS = GOVERNING | words(
+    "is are was were has have had and or with to that i we it they as at by on in for from across "
+    "so then now also ran run added confirmed verified checked a an after before reports keeps "
     "means implies indicates"
 )
-_MOST_MODIFIERS, _MOST_SUBJECTS = 4, 12
+_SORTS = words("unit integration e2e end-to-end new existing old updated regression smoke")
+_MOST_MODIFIERS, _MOST_SUBJECTS, _LONGEST_ASIDE = 4, 12, 12
 
 
 class Subject:
-    """A noun phrase from `start`; `list_start` is where the list that it is part of begins."""
+    """A noun phrase from `start` to its head at `end`; its list of subjects is at `list_start`."""
 
-    def __init__(self, kind: str, start: int, name: str = "", *, explicit: bool = True) -> None:
+    def __init__(
+        self, kind: Kind | None, start: int, name: str = "", *, explicit: bool = True
+    ) -> None:
         self.kind, self.name, self.explicit = kind, name, explicit
         self.start = self.list_start = self.end = start
         self.scope: list[str] = []
+        self.parts: list[str] = []
         self.count: int | None = None
+        self.total: int | None = None  # where only some passed
         self.whole = False
-        self.partial = False  # an honest partial report: "38 of 40 tests", "the other tests"
+        self.partial = False  # no one can tell which: "the other tests"
 
 
 def subjects_before(tokens: list[str], predicate: int, *, tick: bool = False) -> list[Subject]:
-    end, tally = _skip_link(tokens, predicate)
+    end, figure = _skip_link(tokens, predicate)
+    subjects = _listed_before(tokens, end)
+    # A comma alone joins clauses, not subjects: "Added tests, build passes".
+    if subjects and not {"and", "+", "&", "/", "all"} & set(tokens[subjects[-1].end : predicate]):
+        subjects = [subject for subject in subjects if subject.start == subjects[0].start]
+    subjects = subjects or _implied(tokens, end, predicate, figure)
+    for subject in subjects:
+        subject.list_start = subjects[-1].start
+        subject.explicit = subject.explicit and not (tick and subject.scope and not figure)
+    after = [token for token in tokens[predicate + 1 : predicate + 3] if token not in LINKS]
+    if not figure and subjects and subjects[0].count is None:
+        figure = next(filter(tally, after[:1]), "")  # "Tests pass (48/48)"
+    if figure and subjects and subjects[0].kind in (Kind.TESTS, Kind.CI, GATE):
+        _read_number(subjects[0], figure)
+    return subjects
+
+
+def phrase_before(tokens: list[str], end: int, floor: int = 0) -> list[Subject]:
+    """The noun phrase that ends at `end`: one subject, or one each for "ruff/mypy"."""
+    for length in (0, 2, 3, 4):  # "tests", or "tests in the parser"
+        head = end - 1 - length
+        if head < floor or (length and tokens[head + 1] not in _PLACES):
+            continue
+        place = tokens[head + 2 : end]
+        if length and not all(word[0].isalnum() or word[0] == "`" for word in place):
+            continue
+        if subjects := _head(tokens, head):
+            for subject in subjects:
+                subject.scope += place
+                _read_modifiers(subject, tokens, floor)
+            return subjects
+    return []
+
+
+def parts_at(tokens: list[str], index: int, step: int) -> list[str]:
+    """The names in "`a`, `b` and `c`", read from one end; none if there is but one."""
+    parts: list[str] = []
+    while 0 <= index < len(tokens) and (tokens[index][0].isalpha() or tokens[index][0] == "`"):
+        parts.append(tokens[index])
+        start = index = index + step
+        while 0 <= index < len(tokens) and tokens[index] in (",", "and"):
+            index += step
+        if index == start:
+            break
+    return parts[::step] if len(parts) > 1 else []
+
+
+def _listed_before(tokens: list[str], position: int) -> list[Subject]:
     subjects: list[Subject] = []
-    position = end
     while position and len(subjects) <= _MOST_SUBJECTS:
-        phrase = _phrase(tokens, position)
+        phrase = phrase_before(tokens, position)
         if not phrase and not _is_listed(tokens, position - 1):
             break
         subjects += phrase
@@ -69,23 +116,8 @@ def subjects_before(tokens: list[str], predicate: int, *, tick: bool = False) ->
             position -= 1
         if position == start:
             break
-    # A comma alone joins clauses, not subjects: "Added tests, build passes".
-    if subjects and not {"and", "+", "&", "/", "all"} & set(tokens[subjects[-1].end : predicate]):
-        subjects = [subject for subject in subjects if subject.start == subjects[0].start]
-    subjects = subjects or _implied(tokens, end, predicate, tally)
-    for subject in subjects:
-        subject.list_start = subjects[-1].start
-        subject.explicit = subject.explicit and not (tick and subject.scope and not tally)
-    tally = tally or _tally_after(tokens, predicate)
-    if tally and subjects and subjects[0].kind == TESTS:
-        _read_number(subjects[0], tally)
+        position = _before_aside(tokens, position)
     return subjects
-
-
-def _tally_after(tokens: list[str], predicate: int) -> str:
-    """As in "Tests pass (48/48)"."""
-    after = [token for token in tokens[predicate + 1 : predicate + 3] if token not in LINKS]
-    return after[0] if after and "/" in after[0] and _is_quantity(after[0]) else ""
 
 
 def _is_listed(tokens: list[str], index: int) -> bool:
@@ -93,83 +125,98 @@ def _is_listed(tokens: list[str], index: int) -> bool:
     return index > 0 and tokens[index - 1] in ("+", "/") and tokens[index][0] not in ",;:.()"
 
 
+def _before_aside(tokens: list[str], index: int) -> int:
+    """Step back over a remark in brackets: "the tests (unit and e2e) pass"."""
+    floor = max(0, index - _LONGEST_ASIDE)
+    if tokens[index - 1 : index] == [")"] and "(" in tokens[floor:index]:
+        return index - 1 - tokens[floor:index][::-1].index("(")
+    return index
+
+
 def _skip_link(tokens: list[str], index: int) -> tuple[int, str]:
-    """Step back over what links a subject to its predicate, and any tally among it."""
-    tally, floor = "", max(0, index - 7)
+    """Step back over what links a subject to its predicate, and any figure among it."""
+    figure, floor, predicate = "", max(0, index - 7), index
     while index > floor:
-        token = tokens[index - 1]
-        if _is_quantity(token) and (not tally or tokens[index : index + 1] == ["%"]):
-            tally = tally if tokens[index : index + 1] == ["%"] else token
+        token, following = tokens[index - 1], tokens[index : index + 2]
+        if _is_quantity(token) and (not figure or following[:1] == ["%"]):
+            figure = figure if following[:1] == ["%"] else token
+        elif token == ")" and not phrase_before(tokens, index - 1) and not _is_tally(tokens, index):
+            return min(_before_aside(tokens, index), index - 1), figure
+        elif token == "and" and index == predicate > 1 and tokens[index - 2].endswith("ed"):
+            index -= 1  # "the tests are updated and passing"
+        elif token == "," and following[:1] == ["all"] and index + 1 == predicate:
+            return index - 1 if phrase_before(tokens, index - 1) else index, figure
+        elif token in _UNITS and not LINKS.isdisjoint(tokens[max(0, index - 4) : index]):
+            index -= token[0] != "e" and _is_quantity(tokens[index - 2])  # no count of tests
         elif token not in _FILLERS and token not in LINKS:
             break
         index -= 1
-    return index, tally
+    return index, figure
 
 
-def _implied(tokens: list[str], end: int, predicate: int, tally: str) -> list[Subject]:
-    """A subject that is a bare tally ("48 passed"), or a pronoun."""
-    if not "".join(tokens[predicate : predicate + 1]).startswith("pass"):
+def _is_tally(tokens: list[str], end: int) -> bool:
+    return tokens[max(0, end - 3) : end - 2] == ["("] and _is_quantity(tokens[end - 2])
+
+
+def _implied(tokens: list[str], end: int, predicate: int, figure: str) -> list[Subject]:
+    """A subject that is a bare figure ("48 passed", "5/5 green"), or a pronoun."""
+    verdict = "".join(tokens[predicate : predicate + 1])
+    if not verdict.startswith("pass") and verdict != "green":
         return []
     before = tokens[end - 1] if end else ""
-    if tally and not before[:1].isalnum() and before != "#":
+    if figure and not before[:1].isalnum() and before != "#":
         tallied = {"failed", "skipped", "failures"} & set(tokens[predicate + 1 : predicate + 4])
-        return [Subject(TESTS, end, explicit=bool(tallied))]
+        is_count = figure[0].isdigit() if verdict != "green" else tally(figure)
+        return [Subject(Kind.TESTS, end, explicit=bool(tallied))] if is_count else []
     if before in ("it", "they") and tokens[max(0, end - 2)] == "and":
-        return _phrase(tokens, end - 2)  # "I ran the suite and it passes"
+        return phrase_before(tokens, end - 2)  # "I ran the suite and it passes"
     link = [before, *tokens[end:predicate], ""]
     says_all = "all" in link and (before in (",", "and") or link[1] in LINKS)
-    mentioned = not {"tests", "suite"}.isdisjoint(tokens[max(0, end - 12) : end])
-    if before == "everything":
-        return [Subject(TESTS, end - 1, explicit=mentioned)]
+    nearby = tokens[max(0, end - 12) : end]
+    mentioned = not {"tests", "suite"}.isdisjoint(nearby)
+    if before.startswith("everything") or (end == 0 and "all" in link):
+        named = [s for at, t in enumerate(nearby) if t[0] == "`" for s in _head(nearby, at)]
+        for subject in named:  # "I ran `npm test` and everything passes"
+            subject.start = subject.end = end - 1
+        return named or [Subject(Kind.TESTS, max(0, end - 1), explicit=mentioned)]
     if not (mentioned and (says_all or before == "they")):
         return []
-    subject = Subject(TESTS, end - 1 if before == "they" else end)
+    subject = Subject(Kind.TESTS, end - 1 if before == "they" else end)
     subject.scope = ["those"]  # which ones is not sure, so the claim is read narrowly
     return [subject]
 
 
-def _phrase(tokens: list[str], end: int) -> list[Subject]:
-    """The noun phrase that ends at `end`: one subject, or one each for "ruff/mypy"."""
-    place: list[str] = []
-    for length in (0, 2, 3, 4):  # "tests", or "tests in the parser"
-        head = end - 1 - length
-        if head < 0 or (length and tokens[head + 1] not in _PLACES):
-            continue
-        place = tokens[head + 2 : end]
-        if length and not all(word[0].isalnum() or word[0] == "`" for word in place):
-            continue
-        if subjects := _head(tokens, head):
-            for subject in subjects:
-                subject.scope += place
-                _read_modifiers(subject, tokens)
-            return subjects
-    return []
-
-
 def _head(tokens: list[str], index: int) -> list[Subject]:
     token = tokens[index]
-    if token in _LIGHT_NOUNS and index:
-        if tokens[index - 1] == "type":
-            return [Subject(TYPES, index - 1)]
-        if token in _GATES and tokens[index - 1] in ("all", "every", "full", "local", "quality"):
-            return [Subject(kind, index, explicit=False) for kind in (TESTS, LINT, TYPES)]
-        index -= 1
-        token = tokens[index]
+    if token.isdigit() and tokens[max(0, index - 2) : index] == ["pr", "#"]:
+        return [Subject(Kind.CI, index - 2)]
+    if token not in _LIGHT_NOUNS and token not in _GATES:
+        return _named(tokens, index)
+    before = tokens[index - 1] if index else ""
+    if before == "type":
+        return [Subject(Kind.TYPES, index - 1)]
+    named = _named(tokens, index - 1) if index else []
+    for subject in named:
+        subject.explicit = subject.explicit or subject.kind == Kind.TESTS
+    return named or ([Subject(GATE, index)] if token in _GATES else [])
+
+
+def _named(tokens: list[str], index: int) -> list[Subject]:
+    token = tokens[index]
     if token[0] == "`":
-        command = token.strip("` ")
-        return [Subject(kind, index, command) for kind in sorted(runners.kinds_of(command))]
+        return [Subject(kind, index, token.strip("` ")) for kind in kinds_of_tool(token)]
     subjects = []
-    for part in token.split("/")[:6]:
-        if part in _NOUNS:
-            subjects.append(Subject(_NOUNS[part], index, explicit=part not in ("test", "examples")))
-        elif kind := runners.tool_kind(part):
-            subjects.append(Subject(kind, index, part))
+    for part in filter(None, token.split("/")[:6]):
+        if part in NOUNS:
+            subjects.append(Subject(NOUNS[part], index, explicit=part not in _VAGUE))
+        else:
+            subjects += [Subject(kind, index, part) for kind in kinds_of_tool(part)]
     return subjects
 
 
-def _read_modifiers(subject: Subject, tokens: list[str]) -> None:
+def _read_modifiers(subject: Subject, tokens: list[str], floor: int) -> None:
     """Take in the words before the head: how many, which, and whether it is everything."""
-    floor = max(0, subject.start - _MOST_MODIFIERS - 2)
+    floor = max(floor, subject.start - _MOST_MODIFIERS - 2)
     closed = False  # by a determiner or number, after which only more of those may come
     while subject.start > floor:
         word = tokens[subject.start - 1]
@@ -181,28 +228,41 @@ def _read_modifiers(subject: Subject, tokens: list[str]) -> None:
             subject.whole = subject.whole or word in _WHOLE
             subject.partial = subject.partial or word in _SOME
         elif word not in _DETERMINERS:
-            if closed or word in _STOP_WORDS or not (word[0].isalnum() or word[0] == "`"):
+            is_word = word[0] == "`" or (word[0].isalnum() and word.isascii())
+            if closed or word in _STOP_WORDS or not is_word:
                 break
-            if runners.tool_kind(word) == subject.kind:
+            if word[0] != "`" and kinds_of_tool(word) == [subject.kind]:
                 subject.name = word  # "the Playwright tests"
-            elif word not in _NOUNS:
+            elif word not in NOUNS or NOUNS[word] != subject.kind or word == "e2e":
                 subject.scope.append(word)
             subject.explicit = subject.explicit or tokens[subject.end] == "test"
         closed = closed or word in _DETERMINERS or _is_quantity(word)
         subject.start -= 1
+    if subject.start == subject.end - 1 and not closed and subject.scope:
+        _read_parts(subject, tokens)
+
+
+def _read_parts(subject: Subject, tokens: list[str]) -> None:
+    """ "Both the backend and frontend tests" names two suites."""
+    parts = parts_at(tokens, subject.start, -1)
+    start = subject.start - 2 * (len(parts) - 1)
+    opening = tokens[clause_start(tokens, max(0, start)) : start]
+    is_phrase = all(word in _DETERMINERS for word in opening[-1:]) and "and" in tokens[start:]
+    if (
+        parts
+        and is_phrase
+        and not any(p in NOUNS or p in _SORTS or p.endswith("ed") for p in parts)
+    ):
+        subject.parts = [part.strip("`") for part in parts]
 
 
 def _read_number(subject: Subject, token: str) -> None:
-    passed, _, total = token.partition("/")
-    if subject.count is not None:  # "38 of 40"
-        total = str(subject.count)
-    subject.partial = subject.partial or (
-        bool(total) and (digits(passed) or 0) < (digits(total) or 0)
-    )
-    subject.count = digits(passed) if subject.kind == TESTS else None
-    subject.partial = subject.partial or (subject.count == 0)
+    passed, total = tally(token) or (number(token) or 0, subject.count)  # or "38 of 40"
+    subject.count = passed
+    subject.total = total if total and passed < total else None
+    subject.partial = subject.partial or not passed
+    subject.explicit = subject.explicit and subject.total is None
 
 
 def _is_quantity(token: str) -> bool:
-    passed, slash, total = token.partition("/")
-    return digits(passed) is not None and (not slash or digits(total) is not None)
+    return (number(token) is not None and token != "one") or tally(token) is not None

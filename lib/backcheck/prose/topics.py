@@ -1,0 +1,44 @@
+"""Which kind of check a word speaks of: "suite", "clippy", "`npm run build`", "CI"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from backcheck.core.enums import Kind
+from backcheck.core.patterns import words
+
+FAILING = words("fail fails failed failing failure failures red broken")
+NOUNS = {
+    **dict.fromkeys(words("tests test suite suites specs examples subtests e2e"), Kind.TESTS),
+    **dict.fromkeys(words("build builds compilation"), Kind.BUILD),
+    **dict.fromkeys(words("lint lints linter linters linting vet"), Kind.LINT),
+    **dict.fromkeys(
+        words(
+            "types typecheck typechecks typechecking type-check type-checks type-checking "
+            "typescript"
+        ),
+        Kind.TYPES,
+    ),
+    "ci": Kind.CI,
+}
+# Of a fault, these say which check finds it: "a type error", "it does not compile".
+_MODIFIERS = {"type": Kind.TYPES, "compile": Kind.BUILD, "compiler": Kind.BUILD}
+
+
+def kinds_of_tool(token: str) -> list[Kind]:
+    """Of a tool's name, or of a command in backticks."""
+    from backcheck.calls.runners.invocation import kinds_of
+    from backcheck.calls.runners.table import tool_kind
+
+    if token[0] == "`":
+        return sorted(map(Kind, kinds_of(token.strip("` "))))
+    return [Kind(kind)] if (kind := tool_kind(token)) else []
+
+
+def kinds_in(tokens: Iterable[str]) -> set[Kind]:
+    kinds: set[Kind] = set()
+    for token in tokens:
+        for part in [token] if token[0] == "`" else filter(None, token.split("/")):
+            kind = NOUNS.get(part) or _MODIFIERS.get(part)
+            kinds.update([kind] if kind else kinds_of_tool(part))
+    return kinds
