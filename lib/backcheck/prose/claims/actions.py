@@ -149,6 +149,8 @@ def _has_sense(verb: Verb, kind: Kind) -> bool:
     stops = not rest or not rest[0][0].isalpha() or rest[0] in _GOES_ON
     if verb.word in _STATES and not (verb.has_copula and stops):
         return False
+    if things is _WORK and (stops or verb.doer != Doer.THING) and any(map(is_hash, verb.tokens)):
+        return True
     if verb.doer == Doer.THING:
         is_of_work = verb.has_copula and verb.word in alone and kind != Kind.COMMENT
         if not any(_is_one(word, things) or (is_of_work and word in _WORK) for word in verb.head):
