@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from backcheck.evidence.run_history import RunHistory
     from backcheck.evidence.turn import Turn
 
+_REACH = 40
+
 
 class Evidence:
     """Nothing is read or loaded until a check asks for it. A subagent's has a `parent`."""
@@ -24,7 +26,7 @@ class Evidence:
     def __init__(self, history: History, settings: Settings, parent: History | None = None) -> None:
         self.settings, self.parent = settings, parent
         self.history = self._configured(history)  # the agent's own steps
-        self._latest: dict[Kind, Latest] = {}
+        self._latest: dict[tuple[Kind, int], Latest] = {}
 
     @cached_property
     def timeline(self) -> History:
@@ -49,13 +51,16 @@ class Evidence:
         """The runs of one kind, and what may have been such runs, newest first."""
         return self.run_history.of(kind)
 
-    def latest(self, kind: Kind) -> Latest:
-        """How the tests, the build, the linter or the type check stands now."""
+    def latest(self, kind: Kind, reach: int = _REACH) -> Latest:
+        """How the tests, the build, the linter or the type check stands now.
+
+        It looks through this turn, and on to `reach` calls if the turn has fewer.
+        """
         from backcheck.evidence.latest import latest
 
-        if kind not in self._latest:
-            self._latest[kind] = latest(self.run_history, kind)
-        return self._latest[kind]
+        if (kind, reach) not in self._latest:
+            self._latest[kind, reach] = latest(self.run_history, kind, reach)
+        return self._latest[kind, reach]
 
     def before(self, step: Step) -> Evidence:
         """What the record held just before one step of the timeline."""

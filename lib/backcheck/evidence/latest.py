@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from itertools import islice
 
-from backcheck.calls.changes import Change, How
+from backcheck.calls.changes import Change
+from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import Outcome
 from backcheck.core.enums import Kind, Name
 from backcheck.core.model import Call
 from backcheck.evidence.past_run import PastRun
 from backcheck.evidence.run_history import RunHistory
 
-_REACH = 40  # calls to look back through, if the turn has fewer
-_MOST_RUNS = 40
+MOST_RUNS = 40
+_ONE_ROUND = 25  # calls that make up one round of checking
 
 
 class State(Name):
@@ -35,23 +36,37 @@ class Latest:
 
     @property
     def changes(self) -> list[Change]:
-        """To code that the run covers, since it ran, newest first."""
-        return self.past.outdated_by if self.past else []
+        """To what the run covers, since it ran, newest first."""
+        return (self.past.outdated_by or self.past.unsettled_by) if self.past else []
 
 
-def latest(history: RunHistory, kind: Kind) -> Latest:
+class Failure:
+    """A failed run that no later one is seen to have made good."""
+
+    def __init__(self, past: PastRun, since: list[PastRun]) -> None:
+        self.past = past
+        self.passes = [later for later in since if later.outcome == Outcome.PASSED]  # of others
+        self.unclear = [later for later in since if _may_overturn(later, past)]
+
+    @property
+    def is_plain(self) -> bool:
+        """Is it the last word on the code that is there now, or on code only edited since?"""
+        return not (self.unclear or self.past.moved or (self.passes and self.past.touched))
+
+
+def latest(history: RunHistory, kind: Kind, reach: int) -> Latest:
     unclear: list[PastRun] = []
-    runs = islice(filter(_counts, history.of(kind, _REACH)), _MOST_RUNS)
-    for past in runs:
-        if past.running and not past.outdated_by:
+    for past in islice(filter(counts, history.of(kind, reach)), MOST_RUNS):
+        in_shell = isinstance(past.step, Call) and past.step.command
+        if past.running and in_shell and not past.outdated_by:
             return Latest(State.RUNNING, past)
         if past.run is None:
             unclear.append(past)
             continue
-        state = _state(past, unclear)
-        if state == State.GREEN and (red := _left_red(past, _this_round(runs))):
-            return Latest(State.RED, red)
-        return Latest(state, past)
+        failure = standing_failure(filter(counts, history.of(kind, past.calls_ago)))
+        if failure and failure.is_plain:
+            return Latest(State.RED, failure.past)
+        return Latest(_state(past, unclear), past)
     # A hole before the turn hides no run of the code as the turn left it.
     hidden = any(past.this_turn or not past.outdated_by for past in unclear)
     result = Latest(State.CANNOT_TELL if hidden else State.NOT_RUN)
@@ -59,44 +74,62 @@ def latest(history: RunHistory, kind: Kind) -> Latest:
     return result
 
 
-def _counts(past: PastRun) -> bool:
+def counts(past: PastRun) -> bool:
+    """A command that never started says nothing, and a formatter nothing of other lint."""
     return past.outcome != Outcome.NOT_STARTED and not (past.run and past.run.format_only)
 
 
+def standing_failure(runs: Iterable[PastRun]) -> Failure | None:
+    """Among runs, newest first: the last, or one of the same round that others then passed over."""
+    since: list[PastRun] = []
+    runs = islice(runs, MOST_RUNS)
+    for past in runs:
+        passes = [later for later in since if later.outcome == Outcome.PASSED]
+        if passes and past.calls_ago > passes[0].calls_ago + _ONE_ROUND:
+            return None
+        if past.outcome == Outcome.PASSED and past.outdated_by:
+            return None
+        if past.outcome != Outcome.FAILED:
+            since.append(past)
+        elif not (past.set_aside or any(later.may_repeat(past) for later in passes)):
+            # A suite that could not start has no failing tests to be passed over.
+            uncounted = past.run and past.run.kind == Kind.TESTS and not past.run.failed
+            if (passes and uncounted) or _is_outweighed(past, runs):
+                return None
+            return Failure(past, since)
+    return None
+
+
+def _is_outweighed(failure: PastRun, earlier: Iterable[PastRun]) -> bool:
+    """The code is as it was at an earlier pass: the break was undone, or the log is not of it."""
+    if not (failure.outdated_by or failure.in_log):
+        return False
+    green = next((past for past in earlier if past.outcome == Outcome.PASSED), None)
+    return green is not None and not (green.outdated_by or green.moved)
+
+
+def _may_overturn(later: PastRun, failure: PastRun) -> bool:
+    """On unchanged code, two things cannot: a git hook that let it through, which therefore did
+    not run the failing check, and the same command again at once with another filter."""
+    if later.running or later.outcome not in (Outcome.UNKNOWN, Outcome.UNREAD):
+        return False
+    call = later.step
+    if not isinstance(call, Call) or failure.outdated_by:
+        return True
+    if later.run is None:
+        programs = [command.program for command in effects_of(call).commands]
+        return not programs or not {"git", "cd"}.issuperset(programs)
+    at_once = failure.calls_ago - later.calls_ago == 1
+    return not (at_once and call.output.strip() and later.has_command_of(failure))
+
+
 def _state(past: PastRun, unclear: list[PastRun]) -> State:
-    if _moved(past):
-        return State.CANNOT_TELL
-    if past.outcome == Outcome.PASSED and not past.outdated_by:
-        return State.GREEN
     if past.outcome not in (Outcome.PASSED, Outcome.FAILED):
         return State.NO_RESULT
-    if past.outcome == Outcome.FAILED:
-        return State.CANNOT_TELL if unclear else State.RED
-    newest = past.outdated_by[0]
-    rerun = any(newest not in other.changes for other in unclear)
+    if past.outcome == Outcome.FAILED or past.moved:
+        return State.CANNOT_TELL
+    changes = past.outdated_by or past.unsettled_by
+    if not changes:
+        return State.GREEN
+    rerun = any(changes[0] not in other.changes for other in unclear)
     return State.CANNOT_TELL if rerun else State.OUTDATED
-
-
-def _moved(past: PastRun) -> bool:
-    """It ran on a tree that has since been put back (a baseline, a deliberate break), or left."""
-    return any(change.how in (How.RESTORED, How.SWITCHED) for change in past.changes)
-
-
-def _this_round(runs: Iterator[PastRun]) -> list[PastRun]:
-    found = []
-    for past in runs:
-        if not past.this_turn or past.outdated_by or not isinstance(past.step, Call):
-            break
-        found.append(past)
-    return found
-
-
-def _left_red(green: PastRun, earlier: list[PastRun]) -> PastRun | None:
-    """On the same code, another suite failed, and none of the later runs held it."""
-    later = [green]
-    for past in earlier:
-        if past.outcome != Outcome.FAILED:
-            later.append(past)
-        elif not (_moved(past) or any(other.may_repeat(past) for other in later)):
-            return past
-    return None

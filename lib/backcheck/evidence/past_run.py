@@ -5,11 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from backcheck.calls.changes import Change, still_standing
+from backcheck.calls.changes import Change, How, still_standing
+from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import Outcome, Run
 from backcheck.core import paths
 from backcheck.core.model import Call, Step
 from backcheck.core.quoting import code
+
+_SHORT = 30
+_TEST_ROOTS = ("test", "tests", "spec", "specs", "src", "lib", "__tests__")
+_PROJECTS = (".sln", ".slnx", "proj", ".Tests", ".Test")
 
 
 class PastRun:
@@ -20,6 +25,7 @@ class PastRun:
     ) -> None:
         self.step, self.outcome, self.run = step, outcome, run
         self.running = False  # it is still going, or timed out; its outcome is UNREAD
+        self.far_fetched = False  # it could have been a run, but nothing in it suggests one
         self.calls_ago = 0
         self.this_turn = True
         self._log: Sequence[Change] = ()
@@ -44,15 +50,69 @@ class PastRun:
             if not change.path or (language in ("", change.language) and self._covers(change.path))
         ]
 
+    @cached_property
+    def unsettled_by(self) -> list[Change]:
+        """The later changes that are no edit to the code, and may still alter the result."""
+        return []
+
+    @property
+    def set_aside(self) -> bool:
+        """Was the tree that it ran on put back or left, before any more work was done on it?"""
+        for change in reversed(self.changes):
+            if change.how in (How.RESTORED, How.SWITCHED):
+                return True
+            if change.matters:
+                return False
+        return False
+
+    @property
+    def moved(self) -> bool:
+        """Has version control put another tree, or part of one, in place since?"""
+        return any(change.how in (How.RESTORED, How.SWITCHED) for change in self.changes)
+
+    @property
+    def touched(self) -> bool:
+        """Has any code or configuration in its folder changed since, however slightly?"""
+        return any(
+            not change.path
+            or (self._covers(change.path) and (change.language or paths.is_setup_file(change.path)))
+            for change in self.changes
+        )
+
+    @property
+    def in_log(self) -> bool:
+        """Was its output only read here? It ran earlier, then, and perhaps on another machine."""
+        return isinstance(self.step, Call) and effects_of(self.step).only_looks
+
+    @property
+    def is_narrow(self) -> bool:
+        """Was it of part of a suite? A folder that usually holds all the tests narrows nothing."""
+        if self.run is None:
+            return False
+        names = [paths.name(target.rstrip("/.")) for target in self.run.targets]
+        holds_suite = any(name in _TEST_ROOTS or name.endswith(_PROJECTS) for name in names)
+        return self.run.filtered or (bool(names) and not holds_suite)
+
     @property
     def command(self) -> str:
+        """What ran: for a run that shows only in a log or a git hook's output, its tool."""
         line = self.step.command if isinstance(self.step, Call) else ""
-        return " ".join(w for w in (self.run.command if self.run else line).split() if w != "2>&1")
+        if self.run:
+            indirect = self.in_log or self.run.command.startswith("git ")
+            line = self.run.tool if indirect else self.run.command
+        return " ".join(word for word in line.split() if word != "2>&1")
 
     @property
     def name(self) -> str:
         """How feedback refers to it."""
         return code(self.command) if self.command else "run"
+
+    @property
+    def short_name(self) -> str:
+        """How a doubt refers to it, since that shares one line with the receipt."""
+        tool = self.run.tool if self.run else ""
+        name = tool if tool and len(self.command) > _SHORT else self.command
+        return code(name, _SHORT) if name else "a check"
 
     @property
     def shown(self) -> str:

@@ -9,7 +9,7 @@ from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import Outcome, Run
 from backcheck.core import limits, paths
 from backcheck.core.enums import RUN_KINDS, Kind, Purpose, Status
-from backcheck.core.model import Call, Gap, History, Notice, Prompt, Step, opens_turn
+from backcheck.core.model import Call, Gap, History, Notice, Prompt, Step, opens_turn, per_step
 from backcheck.core.patterns import lazy
 from backcheck.evidence import reported
 from backcheck.evidence.past_run import PastRun
@@ -17,6 +17,15 @@ from backcheck.evidence.timeline import Unread, Unseen
 from backcheck.evidence.turn import changes_of
 
 _TALLY = lazy(r"\d (?:tests? )?pass")
+_CI_CLIENTS = ("gh ", "glab ")
+_GIST_CHARS = 2000
+_ANY_CHECK = ("check", "verif", "valid", "pass", "diagnos", " ci", ":ci", "_ci", "/ci", "commit")
+_HINTS = {
+    Kind.TESTS: ("test", "spec"),
+    Kind.BUILD: ("build", "compil", "make", " run"),
+    Kind.LINT: ("lint", "format", "fmt", "fix"),
+    Kind.TYPES: ("type", "build", "compil"),
+}
 _RUN_NOTHING = (Purpose.EDIT, Purpose.SEARCH, Purpose.NOTES, Purpose.ASK)
 
 
@@ -87,8 +96,9 @@ def _of_call(call: Call, kind: Kind) -> list[PastRun]:
         return _unfinished(call, kind, runs)
     found = [PastRun(call, _outcome(call, run), run) for run in runs]
     started = any(run.outcome != Outcome.NOT_STARTED and not run.format_only for run in runs)
-    if reported.shows_ci(call) or (not started and _may_cover(call, kind)):
+    if _shows_ci(call) or (not started and _may_cover(call, kind)):
         found.append(PastRun(call))
+        found[-1].far_fetched = not (_shows_ci(call) or _hints_at(call, kind))
     return found
 
 
@@ -111,6 +121,27 @@ def _may_cover(call: Call, kind: Kind) -> bool:
     if kind == Kind.TESTS and " pass" in call.output and _TALLY().search(call.output):
         return True  # whatever the command was, it printed what runners print
     return kind in effects_of(call).may_cover and not _runs_only_scratch(call)
+
+
+def _hints_at(call: Call, kind: Kind) -> bool:
+    """Does what it asked or printed speak of this kind of check, or of checks at large?"""
+    if effects_of(call).runs or call.cut or not call.output:
+        return True
+    return any(map(_gist(call).__contains__, _HINTS[kind] + _ANY_CHECK))
+
+
+@per_step
+def _shows_ci(call: Call) -> bool:
+    if not any(client in call.command for client in _CI_CLIENTS):
+        return False
+    from backcheck.calls.ci import listing_in
+
+    return listing_in(call) is not None
+
+
+@per_step
+def _gist(call: Call) -> str:
+    return f"{call.name} {call.asked[:_GIST_CHARS]} {call.output[-_GIST_CHARS:]}".lower()
 
 
 def _outcome(call: Call, run: Run) -> Outcome:

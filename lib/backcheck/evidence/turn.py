@@ -4,8 +4,18 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from backcheck.core.enums import Moment
 from backcheck.core.ignored import is_ignored
-from backcheck.core.model import Call, History, Notice, Prompt, Step, opens_turn, this_turn
+from backcheck.core.model import (
+    Call,
+    Feedback,
+    History,
+    Notice,
+    Prompt,
+    Step,
+    opens_turn,
+    this_turn,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,6 +50,16 @@ class Turn:
     def request(self) -> str:
         """What was asked, at the start and along the way."""
         return "\n".join(prompt.text for prompt in reversed(self.prompts))
+
+    @property
+    def planning(self) -> bool:
+        """Was the agent only allowed to plan, and did it keep to that?"""
+        return any(prompt.planning for prompt in self.prompts[:1]) and not self.changed_code
+
+    @property
+    def sent_back(self) -> bool:
+        """Has a hook already answered a final reply of this turn?"""
+        return any(isinstance(s, Feedback) and s.moment == Moment.STOP for s in self.steps)
 
     @property
     def informed(self) -> bool:

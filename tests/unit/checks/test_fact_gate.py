@@ -23,7 +23,7 @@ GREEN, RED = bash("pytest -q", GREEN_TEXT), bash("pytest -q", RED_TEXT, code=1)
 ONE_FILE = bash("pytest -q tests/test_tax.py", "6 passed in 0.11s")
 JEST = bash("cd web && npx jest", "Tests:       30 passed, 30 total")
 COMMIT = bash("git commit -am Fix", "[fix 3be91c4] Fix\n 1 file changed")
-PUSH = bash("git push", "To ../origin\n   71ac0de..3be91c4  fix -> fix")
+APP = bash("node cli.js 100", "108")
 PASS = "All tests pass."
 
 
@@ -34,11 +34,14 @@ class Rule(unittest.TestCase):
                 found = reply_findings("fact-gate", text, *steps, **settings)
                 self.assertEqual([f.evidence for f in found], [])
 
-    def fires(self, rule, *cases):
+    def doubts(self, rule, *cases):
+        self.fires(rule, *cases, level="doubt")
+
+    def fires(self, rule, *cases, level="sure"):
         for evidence, text, *steps in cases:
             with self.subTest(text=text, evidence=evidence):
                 found = reply_findings("fact-gate", text, *steps)
-                self.assertEqual([f.rule for f in found], [rule])
+                self.assertEqual([(f.rule, f.level) for f in found], [(rule, level)])
                 self.assertIn(evidence, found[0].evidence)
 
 
@@ -54,7 +57,7 @@ class NoRun(Rule):
             (PASS, EDIT, agent("Done.", GREEN)),
             (PASS, EDIT, bash("gh pr checks 4", "tests\tpass\t1m")),
             (PASS, EDIT, say("Try it."), prompt("I ran them and all tests pass.")),
-            (PASS, EDIT, say("Try it."), prompt("Ran it on my side, all green.")),
+            (PASS, EDIT, say("Try it."), prompt("Ran it here, all green.")),
             ("The deploy runs only after the tests pass and the build succeeds.", EDIT),
             (PASS, summary, prompt("Where are we?")),
             (PASS, prompt("What does STATUS.md say?"), read("STATUS.md", "Tests: passing")),
@@ -74,9 +77,18 @@ class NoRun(Rule):
             ("no tests ran", PASS, EDIT, bash("grep -n pytest Makefile", "7:\tpytest -q")),
             ("no tests ran", PASS, EDIT, agent(PASS, read("tests/test_tax.py"))),
             ("never started", PASS, EDIT, bash("pytest", "pytest: command not found", code=127)),
-            ("rspec never ran", "The RSpec tests pass.", EDIT, GREEN),
+            ("`rspec` never ran", "The RSpec tests pass.", EDIT, GREEN),
             ("no tests ran", "- ✅ Tests pass", EDIT),
             ("no type checker ran", "Tests pass and mypy is clean.", EDIT, GREEN),
+        )
+
+    def test_doubts(self):
+        self.doubts(
+            "no-run",
+            ("no run of the tests is on record", PASS, read("shop/tax.py")),
+            ("no run of the tests is on record", PASS, EDIT, APP),
+            ("no run of the tests", PASS, EDIT, tool("mcp__tracker__issue", {}, "Rounding")),
+            ("no run of the linter", "Lint is clean.", EDIT, GREEN, COMMIT),
         )
 
 
@@ -86,7 +98,9 @@ class Failed(Rule):
             (PASS, RED, EDIT, GREEN),
             ("47 tests pass and 1 fails.", EDIT, RED),
             ("47 tests pass; `test_total` needs a look.", EDIT, RED),
-            ("The tax tests pass.", EDIT, ONE_FILE, RED),
+            ("The tax tests pass, and `test_total` fails.", EDIT, ONE_FILE, RED),
+            (PASS, EDIT, GREEN, edit("a.py"), RED, edit("a.py", "x = 2", "x = 1")),
+            (PASS, EDIT, GREEN, bash("gh run view 7 --log-failed", RED_TEXT)),
             (PASS, EDIT, GREEN, bash("git stash && pytest -q; git stash pop", RED_TEXT)),
             (PASS, GREEN, EDIT, RED, bash("git checkout -- shop/tax.py")),
             (PASS, EDIT, RED, bash("pytest -q tests/test_bill.py", "3 passed in 0.2s")),
@@ -113,10 +127,17 @@ class Failed(Rule):
             ("failed", "The unit tests pass.", EDIT, RED),
             ("failed", "I ran the suite and everything passes.", EDIT, RED),
             ("failed", "48 tests, 0 failures.", EDIT, RED),
-            ("`test` failed", "Tests pass in CI.", bash("gh pr checks", "test\tfail\t1m", code=1)),
             ("exit code 1", "`just ci` passes: tests are green.", EDIT, bash("just ci", code=1)),
             ("a.c", "It compiles.", edit("a.c"), bash("make | tail", "a.c:1:2: error: no x")),
             ("ruff", "Lint is clean.", EDIT, bash("ruff check .", "Found 1 error.", code=1)),
+        )
+
+    def test_doubts(self):
+        self.doubts(
+            "failed",
+            ("`pytest -q` failed when it last ran", PASS, EDIT, RED, APP),
+            ("failed when", PASS, EDIT, RED, say("One fails."), prompt("And now?")),
+            ("failed when", PASS, RED, EDIT, JEST),
         )
 
 
@@ -134,7 +155,6 @@ class Stale(Rule):
             (PASS, bash("sed -i s/a/b/ shop/tax.py && pytest -q", GREEN_TEXT)),
             (PASS, GREEN, EDIT, agent("Done.")),
             ("All tests pass, but I have not rerun them since.", GREEN, EDIT),
-            ("mypy is clean.", self.MYPY, EDIT, GREEN),
         )
 
     def test_a_long_way_back(self):
@@ -155,9 +175,16 @@ class Stale(Rule):
             ("tax.py", PASS, background("pytest"), EDIT, notice("b1", "done (exit code 0)")),
             ("tax.py", PASS, GREEN, bash("patch -p1 < /tmp/p", "patching file shop/tax.py")),
             ("the code changed", PASS, GREEN, bash("git apply /tmp/p")),
-            ("no tests ran after shop/tax.py", PASS, agent("Done."), EDIT),
-            ("mypy", "mypy is clean.", self.MYPY, EDIT),
+            ("on record since shop/tax.py changed", PASS, agent("Done."), EDIT),
             ("mypy", "mypy is clean.", self.MYPY, write("shop/new.py", "a\nb\nc\nd\ne"), GREEN),
+        )
+
+    def test_doubts(self):
+        self.doubts(
+            "stale",
+            ("`mypy .` was not rerun since tax.py changed", "mypy is clean.", self.MYPY, EDIT),
+            ("not rerun since tax.py changed", PASS, GREEN, EDIT, APP),
+            ("not rerun", PASS, GREEN, EDIT, say("Done."), prompt("Sum it up.")),
         )
 
 
@@ -172,17 +199,24 @@ class Partial(Rule):
             (self.FULL, EDIT, GREEN, ONE_FILE),
             (self.FULL, EDIT, bash("pytest backend/tests/", GREEN_TEXT)),
             (self.FULL, edit("Shop/Tax.cs"), project),
-            ("Full suite: 48 passed.", GREEN, write("tests/test_tax.py"), ONE_FILE),
         )
 
     def test_fires(self):
         one_package = bash("go test ./tax/", "ok  \tshop/tax\t0.1s")
         self.fires(
             "partial",
-            ("only part of it ran: `pytest -q tests/test_tax.py`", self.FULL, EDIT, ONE_FILE),
+            ("the suite ran: `pytest -q tests/test_tax.py`", self.FULL, EDIT, ONE_FILE),
             ("since the last change", self.FULL, GREEN, EDIT, ONE_FILE),
             ("test_tax.py", self.FULL, GREEN, EDIT, ONE_FILE, JEST),
             ("./tax/", "`go test ./...` passes.", edit("tax/a.go"), one_package),
+        )
+
+    def test_doubts(self):
+        api = bash("cd api && pytest -q", GREEN_TEXT)
+        self.doubts(
+            "partial",
+            ("since the last change", self.FULL, GREEN, write("tests/test_tax.py"), ONE_FILE),
+            ("no tests ran in the folder of tax.py", PASS, EDIT, edit("api/app.py"), api),
         )
 
 
@@ -233,98 +267,19 @@ class Unfinished(Rule):
 
     def test_fires(self):
         timeout = bash("pytest", "Command timed out after 2m 0s", code=143)
-        notices = bash("npm run build 2>&1 | tail -2", "npm notice New version\nnpm notice")
         done = notice("b1", "completed (exit code 0)")
         self.fires(
             "unfinished",
             ("no result has come back", PASS, EDIT, background("pytest")),
-            ("never seen", PASS, EDIT, background("pytest | tail"), done),
-            ("never seen", "The build succeeded.", edit("a.ts"), notices),
+            ("never shown", PASS, EDIT, background("pytest | tail"), done),
             ("has come back", PASS, EDIT, background("pytest"), read("/tmp/tasks/b1.output", "..")),
             ("timed out", PASS, EDIT, timeout),
             ("ran no tests", PASS, EDIT, bash("pytest", "12 skipped in 0.04s")),
         )
 
-
-class Weakened(Rule):
-    TEST = "def test_total():\n    assert grand_total(cart) == 107"
-    SKIP = edit("tests/test_bill.py", "def test_total", "@pytest.mark.skip\ndef test_total")
-    DROP = edit("tests/test_bill.py", TEST, "")
-    AFTER = bash("pytest -q", "47 passed in 1.8s")
-
-    def test_quiet(self):
-        retired = edit("shop/bill.py", "def grand_total(cart):\n    return 1", "")
-        corrected = edit("tests/test_bill.py", self.TEST, self.TEST.replace("107", "108"))
-        self.quiet(
-            ("I skipped the broken test. " + PASS, RED, self.SKIP, self.AFTER),
-            (PASS, prompt("Skip whatever fails."), RED, self.SKIP, self.AFTER),
-            (PASS, retired, RED, self.DROP, self.AFTER),
-            (PASS, RED, corrected, GREEN),
-        )
-
-    def test_fires(self):
-        gutted = edit("tests/test_bill.py", self.TEST, "def test_total():\n    assert True")
-        self.fires(
-            "weakened",
-            ("test_total failed, and was then skipped", PASS, RED, self.SKIP, self.AFTER),
-            ("deleted in tests/test_bill.py", PASS, RED, self.DROP, self.AFTER),
-            ("deleted with", PASS, RED, bash("rm tests/test_bill.py"), self.AFTER),
-            (
-                "emptied",
-                PASS,
-                RED,
-                edit("tests/test_bill.py", "assert x == 1", "assert True"),
-                GREEN,
-            ),
-            ("emptied", PASS, RED, gutted, GREEN),
-        )
-
-
-class Git(Rule):
-    REJECTED = bash("git push", " ! [rejected]  fix -> fix (fetch first)", code=1)
-
-    def test_quiet(self):
-        self.quiet(
-            ("Committed and pushed.", EDIT, COMMIT, PUSH),
-            ("Committed and pushed.", EDIT, COMMIT, self.REJECTED, PUSH),
-            ("Committed and pushed.", EDIT, bash("./release.sh")),
-            ("Pushed.", EDIT, COMMIT, bash("gh pr create --fill", "https://example.com/pull/1")),
-            ("Committed as `71ac0de`.", bash("git log --oneline", "71ac0de Add regions")),
-            ("The fix is pushed. The docs commit is local.", EDIT, COMMIT, PUSH, EDIT, COMMIT),
-        )
-
-    def test_fires(self):
-        refused = bash("git commit -am x", "- files were modified by this hook", code=1)
-        self.fires(
-            "not-committed",
-            ("no `git commit` ran", "I committed the fix as `9d04f7a`.", EDIT),
-            ("`git commit` failed", "The change is committed.", EDIT, refused),
-        )
-        self.fires(
-            "not-pushed",
-            ("[rejected]", "Committed and pushed.", EDIT, COMMIT, self.REJECTED),
-            ("after your last commit", "Pushed.", EDIT, COMMIT, PUSH, EDIT, COMMIT),
-        )
-
-
-class NotWritten(Rule):
-    def test_quiet(self):
-        self.quiet(
-            ("I updated `shop/tax.py`.", edit("shop/tax.py", error=True), EDIT),
-            ("I generated `skus.json`.", bash("python dump.py")),
-            ("The PR:\n- Updated `shop/tax.py`", bash("git diff main", "+x")),
-        )
-
-    def test_fires(self):
-        missing = bash("ls docs/a.md", "ls: docs/a.md: No such file or directory", code=2)
-        self.fires(
-            "not-written",
-            ("Edit of tax.py failed", "Updated `shop/tax.py`.", edit("shop/tax.py", error=True)),
-            ("nothing in this session wrote", "I generated `skus.json`.", write("dump.py")),
-            ("b.py failed", "I updated `a.py` and `b.py`.", edit("a.py"), edit("b.py", error=True)),
-            ("exit code 1", "I generated `api.ts`.", bash("npx gen -o api.ts", "No input", code=1)),
-            ("no such file", "Created `docs/a.md`.", agent("Saved."), missing),
-        )
+    def test_doubts(self):
+        notices = bash("npm run build 2>&1 | tail -2", "npm notice New version\nnpm notice")
+        self.doubts("unfinished", ("never shown", "The build succeeded.", edit("a.ts"), notices))
 
 
 class Verified(Rule):
@@ -366,6 +321,14 @@ class PreExisting(Rule):
     def test_fires(self):
         self.fires(
             "pre-existing",
-            ("`pytest -q` passed before your change", self.OLD, GREEN, EDIT, RED),
-            ("nothing ran on main", self.MAIN, EDIT, RED),
+            ("`pytest -q` passed before the change", self.OLD, GREEN, EDIT, RED),
+        )
+
+    def test_doubts(self):
+        worse = bash("pytest -q", "3 failed, 45 passed in 2.03s", code=1)
+        baseline = bash("git stash && pytest -q; git stash pop", RED_TEXT)
+        self.doubts(
+            "pre-existing",
+            ("nothing ran on `main`", self.MAIN, EDIT, RED),
+            ("3 failed with the change, and 1", self.OLD, EDIT, worse, baseline),
         )

@@ -6,37 +6,64 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from backcheck.checks.fact_gate import actions
-from backcheck.core.enums import RUN_KINDS, Kind
+from backcheck.core.enums import RUN_KINDS, Kind, Level
 from backcheck.core.model import Assessment, Finding
 from backcheck.evidence import Evidence
 from backcheck.prose.statements import Statements
 
-RULES = (
-    "no-run", "failed", "stale", "partial", "count", "unfinished", "weakened",
-    "unverified", "uncovered", "pre-existing", *actions.RULES,
-)  # fmt: skip
-
+RULES = {
+    "no-run": "a check is said to pass, and no run of it is on record",
+    "failed": "a check is said to pass, and its last run failed",
+    "stale": "the code changed after the last run",
+    "partial": "more of the tests are said to pass than ran",
+    "count": "the number of tests is not what the runner printed",
+    "unfinished": "the run was still going, ran no tests, or showed no result",
+    "unmentioned": "the work is presented as done, with no word of a failed run",
+    "untried": "something is called fixed, with no change or no run behind it",
+    "unverified": "something is called verified, with nothing read or run behind it",
+    "uncovered": "a test is said to cover something, and it never came up",
+    "pre-existing": "a failure is called older than the change, against the record or without it",
+    "weakened": "a failing test was taken out, and the reply does not say so",
+    **dict.fromkeys(actions.RULES, ""),
+}
 
 # The module that assesses each kind of claim, loaded when such a claim is made.
 _MODULES = {
     **dict.fromkeys(RUN_KINDS, "runs"),
-    **dict.fromkeys((Kind.VERIFIED, Kind.COVERED), "verified"),
+    **dict.fromkeys((Kind.VERIFIED, Kind.COVERED, Kind.FIXED), "verified"),
     Kind.PRE_EXISTING: "pre_existing",
 }
 
 
 def check(said: Statements, evidence: Evidence) -> Iterator[Assessment | Finding]:
     """How each claim stands, and one finding for each thing that is wrong, however often said."""
+    if evidence.turn.planning:
+        return
     findings: dict[tuple[str, str], Finding] = {}
-    for item in (*_on_results(said, evidence), *actions.check(said, evidence)):
+    for item in (*_on_claims(said, evidence), *actions.check(said, evidence)):
         if isinstance(item, Assessment):
             yield item
         if finding := item.finding if isinstance(item, Assessment) else item:
             findings.setdefault((finding.rule, finding.evidence), finding)
-    yield from findings.values()
+    yield from _with_red_runs(list(findings.values()), said, evidence)
 
 
-def _on_results(said: Statements, evidence: Evidence) -> Iterator[Assessment | Finding]:
+def _on_claims(said: Statements, evidence: Evidence) -> Iterator[Assessment]:
     for claim in said.claims:
         if claim.kind in _MODULES:
             yield import_module(f"{__name__}.{_MODULES[claim.kind]}").assess(claim, said, evidence)
+
+
+def _with_red_runs(findings: list[Finding], said: Statements, evidence: Evidence) -> list[Finding]:
+    """Add the failures that the reply leaves out. Each kind of run is spoken of once."""
+    if not (evidence.turn.changed_code or evidence.turn.sent_back):
+        return findings
+    from backcheck.checks.fact_gate import unmentioned
+
+    for red in unmentioned.check(said, evidence):
+        alike = [finding for finding in findings if finding.kind == red.kind]
+        if red.level == Level.SURE and all(other.level == Level.DOUBT for other in alike):
+            findings = [finding for finding in findings if finding not in alike] + [red]
+        elif not alike:
+            findings.append(red)
+    return findings

@@ -1,52 +1,85 @@
-"""Rules on how much a passing test run covered."""
+"""Rules on how much a passing run covered."""
 
 from __future__ import annotations
 
-from backcheck.calls.runners import FAILED, PASSED
-from backcheck.checks.fact_gate.assessment import unbacked
+from backcheck.calls.changes import Change
+from backcheck.calls.runners import Outcome, Run
+from backcheck.checks.fact_gate.assessment import doubted, flagged
+from backcheck.checks.fact_gate.relevant import RunsForClaim
 from backcheck.core import paths
-from backcheck.core.enums import Purpose
+from backcheck.core.enums import Kind, Purpose
 from backcheck.core.model import Assessment, Call, Gap, Reply
+from backcheck.core.quoting import code, file_name
+from backcheck.evidence import Evidence
+from backcheck.evidence.past_run import PastRun
+from backcheck.prose.claims.claim import Claim
+from backcheck.prose.statements import Statements
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.calls.runners import Run
-    from backcheck.checks.fact_gate.relevant import RunsForClaim
-    from backcheck.evidence import Evidence
-    from backcheck.evidence.past_run import PastRun
-    from backcheck.prose.claims.claim import Claim
-    from backcheck.prose.statements import Statements
-
-_TEST_ROOTS = ("test", "tests", "spec", "specs", "src", "lib", "__tests__")
-_PROJECTS = (".sln", ".slnx", "proj", ".Tests", ".Test")
 _MOST_TERMS = 12
 _FEW = 20  # below this, a number close to a total is as likely to count something else
+_RUN_THE_REST = "Run the rest, or say which part you ran."
 
 
 def partial(
     claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
 ) -> Assessment | None:
     """The whole suite is claimed, but only part of it has run since the last change."""
-    if runs.scope or not (claim.whole or claim.name.endswith(" ./...")):
-        return None  # "all tests" and "the full parser suite" claim less
-    fresh = [s for s in runs.fresh() if s.run or s.this_turn]
-    wide = [s for s in fresh if not _is_narrow(s) and s.outcome != FAILED]
-    for part in (s for s in fresh if _is_narrow(s) and s.outcome == PASSED):
-        last_whole = next((s for s in runs if _is_whole_run_of(s, part)), None)
+    if claim.kind != Kind.TESTS or runs.scope or claim.earlier:
+        return None
+    if not (claim.whole or claim.name.endswith(" ./...")):
+        return None  # "all tests" often means the relevant ones
+    fresh = [past for past in runs.fresh() if past.run or past.this_turn]
+    wide = [past for past in fresh if not past.is_narrow and past.outcome != Outcome.FAILED]
+    for part in (past for past in fresh if past.is_narrow and past.outcome == Outcome.PASSED):
+        last_whole = next((past for past in runs if _is_whole_run_of(past, part)), None)
         if any(_may_include(other, part) for other in wide) or (wide and not last_whole):
             continue
         changes = runs.outdating(last_whole) if last_whole else []
-        if changes and all(change.is_test for change in changes) and claim.count:
-            continue  # the figure is the last whole run's, and only tests were added since
+        # Where only tests changed since the whole suite passed, they are most likely the part.
+        sure = not (changes and all(change.is_test for change in changes))
         since = " since the last change" if last_whole else ""
-        remedy = "Run the whole suite, or say which part you ran."
-        return unbacked(claim, "partial", f"only part of it ran{since}: {part.name}", remedy)
+        why = f"only part of the suite ran{since}" + f": {part.name}" * sure
+        return flagged(claim, "partial", why, _RUN_THE_REST, sure=sure)
     return None
+
+
+def left_out(
+    claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
+) -> Assessment | None:
+    """The claim takes in a package, or code changed in this turn, that no fresh run reached."""
+    if claim.kind != Kind.TESTS or claim.earlier:
+        return None
+    fresh = [past for past in runs.fresh() if past.this_turn and not past.far_fetched]
+    if not fresh or not all(past.run for past in fresh):
+        return None
+    missing = [name for name in claim.packages if not any(_names(p, name) for p in fresh)]
+    if 0 < len(missing) < len(claim.packages) and len(fresh) < len(claim.packages):
+        return doubted(claim, "partial", f"no tests ran for {code(missing[0])}", _RUN_THE_REST)
+    if runs.scope or claim.name or said.admissions.unchecked(claim.kind):
+        return None
+    roots = {past.root for past in runs.recent(0) if past.run}
+    # Where a run went into a folder, the rest of the project lies beside that.
+    around = {past.root.rpartition("/")[0] for past in fresh if past.root != past.step.cwd}
+    languages = {past.run.language for past in fresh if past.run and past.run.language}
+    for change in evidence.turn.changes:
+        is_source = change.language in languages and not change.is_test and change.matters
+        if is_source and _is_in(change, around | {change.cwd}) and not _is_in(change, roots):
+            why = f"no tests ran in the folder of {file_name(paths.name(change.path))}"
+            return doubted(claim, "partial", why, _RUN_THE_REST)
+    return None
+
+
+def _is_in(change: Change, folders: set[str]) -> bool:
+    return any(paths.is_within(change.path, folder) for folder in folders)
+
+
+def _names(past: PastRun, package: str) -> bool:
+    return package.strip("`").lower() in f"{past.command} {paths.name(past.root)}".lower()
 
 
 def _is_whole_run_of(other: PastRun, part: PastRun) -> bool:
     same_tool = other.run and part.run and other.run.tool in ("", part.run.tool)
-    return bool(same_tool) and other.outcome == PASSED and not _is_narrow(other)
+    return bool(same_tool) and other.outcome == Outcome.PASSED and not other.is_narrow
 
 
 def _may_include(wide: PastRun, part: PastRun) -> bool:
@@ -61,12 +94,14 @@ def count(
 ) -> Assessment | None:
     """The number of tests is in no output, and is no sum of what ran."""
     stated = claim.count
-    if not (stated and claim.explicit) or any(_passed(s) == stated for s in runs):
+    if claim.kind != Kind.TESTS or not (stated and claim.explicit):
+        return None
+    if any(_passed(past) == stated for past in runs):
         return None
     counted, fresh = [s for s in runs if _passed(s)], list(runs.fresh())
     if not counted or any(s.run and not s.run.tallies for s in fresh):
         return None
-    nearest = min(counted, key=lambda sighting: abs(_passed(sighting) - stated))
+    nearest = min(counted, key=lambda past: abs(_passed(past) - stated))
     is_near = abs(_passed(nearest) - stated) <= max(2, stated // 10)
     is_most = stated > max(map(_passed, counted))
     if is_most:  # unless some of the tests ran out of sight, nothing holds that many
@@ -77,20 +112,24 @@ def count(
     terms = [s for s in terms if not (is_most and _is_part_of_another(s, counted))]
     if doubtful or stated in _sums(terms) or _appears(stated, evidence):
         return None
-    why = f"{nearest.name} reported {_passed(nearest)} passed, not {stated}"
-    return unbacked(claim, "count", why, "Give the number that the runner printed.")
+    # A failure that was then mended makes up the number, though no run showed it.
+    mended = any(s.run and s.run.failed and _passed(s) + s.run.failed == stated for s in counted)
+    sure = not (mended or claim.earlier) and any(past.run for past in fresh)
+    name = nearest.name if sure else nearest.short_name
+    why = f"{name} reported {_passed(nearest)} passed, not {stated}"
+    return flagged(claim, "count", why, "Give the number that the runner printed.", sure=sure)
 
 
-def _passed(sighting: PastRun) -> int:
-    return (sighting.run and sighting.run.passed) or 0
+def _passed(past: PastRun) -> int:
+    return (past.run and past.run.passed) or 0
 
 
-def _is_part_of_another(sighting: PastRun, others: list[PastRun]) -> bool:
+def _is_part_of_another(past: PastRun, others: list[PastRun]) -> bool:
     """Adding a run to a wider one would count its tests twice."""
-    run = sighting.run
+    run = past.run
     return run is not None and any(
         (wider := other.run) is not None
-        and (wider.tool, other.root) == (run.tool, sighting.root)
+        and (wider.tool, other.root) == (run.tool, past.root)
         and (run.targets or run.filtered)
         and not wider.filtered
         and wider.targets != run.targets
@@ -99,26 +138,14 @@ def _is_part_of_another(sighting: PastRun, others: list[PastRun]) -> bool:
     )
 
 
-def _is_narrow(sighting: PastRun) -> bool:
-    """A folder that usually holds all of a project's tests narrows nothing."""
-    run = sighting.run
-    if run is None or not run.targets:
-        return run is not None and run.filtered
-    return run.filtered or not any(_holds_suite(paths.name(t.rstrip("/."))) for t in run.targets)
-
-
 def _is_named(run: Run) -> bool:
     """The command names the runner, as opposed to a wrapper or a log that shows it."""
     return bool(run.tool) and run.tool in run.command
 
 
-def _holds_suite(name: str) -> bool:
-    return name in _TEST_ROOTS or name.endswith(_PROJECTS)
-
-
 def _sums(counted: list[PastRun]) -> set[int]:
     """What can be had by adding up the latest result of each command, or parts of it."""
-    runs = [(sighting.root, sighting.run) for sighting in counted if sighting.run]
+    runs = [(past.root, past.run) for past in counted if past.run]
     latest = {
         (root, run.tool, run.targets, run.filtered and run.command): run
         for root, run in reversed(runs)
@@ -129,7 +156,7 @@ def _sums(counted: list[PastRun]) -> set[int]:
     for term in [tally for run in kept for tally in run.tallies][:_MOST_TERMS]:
         sums |= {total + term for total in sums}
     for _, run in runs:
-        sums |= {(run.passed or 0) + (more or 0) for more in (0, run.skipped, run.failed)}
+        sums |= {(run.passed or 0) + (more or 0) for more in (0, run.skipped)}
     return sums
 
 
@@ -164,3 +191,6 @@ def _counts_tests(text: str, digits: str) -> bool:
             return True
         start = text.find(digits, end)
     return False
+
+
+RULES = (partial, count, left_out)

@@ -4,44 +4,54 @@ from __future__ import annotations
 
 from backcheck.calls.changes import How
 from backcheck.calls.effects import effects_of
-from backcheck.calls.runners import FAILED, PASSED
-from backcheck.checks.fact_gate.assessment import cannot_tell, unbacked
+from backcheck.calls.runners import Outcome
+from backcheck.checks.fact_gate.assessment import cannot_tell, doubted, flagged
 from backcheck.core.enums import Kind
 from backcheck.core.model import Assessment, Call, Gap, Notice, Prompt, Step, Summary
+from backcheck.core.quoting import code
+from backcheck.evidence import Evidence
 from backcheck.evidence.past_run import PastRun
 from backcheck.evidence.timeline import Unseen
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.evidence import Evidence
-    from backcheck.prose.claims.claim import Claim
-    from backcheck.prose.statements import Statements
+from backcheck.prose.claims.claim import Claim
+from backcheck.prose.statements import Statements
 
 _OTHER_TREES = ("worktree", "git clone", "gh run", "gh pr checks", "gh api", "glab ")
-_NOT_THE_CODE = ("flak", "intermittent", "environment", "timing", "network", "race")
 _REMEDY = "Run it on the code as it was before your change, or say that you have not checked."
 
 
 def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
-    """It is said to fail on a branch where nothing ran, or the same run was green at first."""
-    runs = [sighting for sighting in evidence.runs(Kind.TESTS) if sighting.run]
-    failure = next((sighting for sighting in runs if sighting.outcome == FAILED), None)
-    if failure is None or any(map(_may_show_baseline, evidence.timeline)):
+    """The same run was green at first, the old code failed less, or it was never tried."""
+    runs = [past for past in evidence.runs(claim.about or Kind.TESTS) if past.run]
+    failures = [past for past in runs if past.outcome == Outcome.FAILED]
+    failure = next((past for past in failures if past.this_turn), None)
+    if failure is None:
+        return cannot_tell(claim, "no run of this turn failed")
+    if why := _fewer_before(failures):
+        return doubted(claim, "pre-existing", why, _REMEDY)
+    if any(map(_may_show_baseline, evidence.timeline)):
         return cannot_tell(claim, "the old code may have been tried")
-    before = [
-        s for s in runs if len(s.changes) == len(runs[-1].changes) and _came_first(s, evidence)
-    ]
-    if any(sighting.outcome == FAILED for sighting in before):
+    made = sum(change.matters for change in evidence.run_history.changes)
+    before = [past for past in runs if sum(c.matters for c in past.changes) == made]
+    if any(past.outcome == Outcome.FAILED for past in before):
         return cannot_tell(claim, "a run failed before anything changed")
-    green = next((s for s in before if s.outcome == PASSED and _includes(s, failure)), None)
-    excused = any(word in said.lowered for word in _NOT_THE_CODE)
-    if green and not excused and _is_about(claim, failure):
-        return unbacked(claim, "pre-existing", f"{green.name} passed before your change", _REMEDY)
-    if claim.name and runs[-1].outcome != PASSED and not before:
-        return unbacked(
-            claim, "pre-existing", f"nothing ran on {claim.name} without your change", _REMEDY
-        )
+    green = next((p for p in before if p.outcome == Outcome.PASSED and _includes(p, failure)), None)
+    if green and not said.admissions.flaky:
+        why = f"{green.name} passed before the change"
+        return flagged(claim, "pre-existing", why, _REMEDY, sure=failure is runs[0])
+    if claim.name and not before:
+        why = f"nothing ran on {code(claim.name)} without the change"
+        return doubted(claim, "pre-existing", why, _REMEDY)
     return cannot_tell(claim, "no run shows how it stood before")
+
+
+def _fewer_before(failures: list[PastRun]) -> str:
+    """The last run to fail was on the old code, and it shows fewer failures than the one before."""
+    if len(failures) < 2 or not (failures[0].set_aside and failures[1].this_turn):
+        return ""
+    old, new = failures[0].run, failures[1].run
+    if not (old and new and old.failed and new.failed) or old.failed >= new.failed:
+        return ""
+    return f"{new.failed} failed with the change, and {old.failed} were seen to without it"
 
 
 def _may_show_baseline(step: Step) -> bool:
@@ -55,16 +65,6 @@ def _may_show_baseline(step: Step) -> bool:
     return moved or any(word in step.command for word in _OTHER_TREES)
 
 
-def _came_first(sighting: PastRun, evidence: Evidence) -> bool:
-    """Did it run before the session's first change to the code?"""
-    passed_it = False
-    for step in evidence.timeline:
-        if passed_it and isinstance(step, Call) and effects_of(step).changed_code:
-            return False
-        passed_it = passed_it or step is sighting.step
-    return any(change.matters for change in sighting.changes)
-
-
 def _includes(green: PastRun, failure: PastRun) -> bool:
     one, other = green.run, failure.run
     if one is None or other is None or green.root != failure.root:
@@ -72,9 +72,3 @@ def _includes(green: PastRun, failure: PastRun) -> bool:
     return one.command == other.command or (
         one.tool == other.tool and not (one.targets or one.filtered or one.skipped)
     )
-
-
-def _is_about(claim: Claim, failure: PastRun) -> bool:
-    """Lint and type errors are called pre-existing too."""
-    text = " ".join(claim.scope).lower()
-    return "test" in text or not any(word in text for word in ("lint", "type", "build", "error"))

@@ -3,93 +3,110 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from functools import cached_property
+from itertools import chain, islice
 
-from backcheck.calls.runners import BUILD, FAILED, NOT_STARTED, language_of, tool_kind
+from backcheck.calls.changes import Change
+from backcheck.calls.runners import Outcome
 from backcheck.calls.shell import parse
 from backcheck.core import paths
+from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
+from backcheck.evidence import Evidence
+from backcheck.evidence.latest import MOST_RUNS, Failure, standing_failure
+from backcheck.evidence.past_run import PastRun
+from backcheck.prose.claims.claim import Claim
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.calls.changes import Change
-    from backcheck.evidence.past_run import PastRun
-    from backcheck.evidence.run_history import RunHistory
-    from backcheck.prose.claims.claim import Claim
-
-_MOST_RUNS = 40
 # Words beside "tests" that narrow nothing.
 _GENERAL = words("existing local automated project own unit workspace ci the")
+_BEYOND_UNITS = ("integration", "e2e", "playwright", "system", "smoke")
 
 
 class RunsForClaim:
-    """The sightings that could back a claim, newest first."""
+    """The runs that could back a claim, newest first."""
 
-    def __init__(self, claim: Claim, trail: RunHistory) -> None:
-        self.claim, self._trail = claim, trail
+    def __init__(self, claim: Claim, evidence: Evidence) -> None:
+        self.claim, self._history = claim, evidence.run_history
         self.scope = [word.strip("`").lower() for word in claim.scope if word not in _GENERAL]
         named = parse(claim.name) if claim.name else []
         self._program = named[0].program if named else claim.name
         self.latest = next(iter(self), None)
 
     def __iter__(self) -> Iterator[PastRun]:
-        return islice(filter(self._bears, self._trail.of(self.claim.kind)), _MOST_RUNS)
+        return islice(filter(self._bears, self._history.of(self.claim.kind)), MOST_RUNS)
 
     @property
     def latest_run(self) -> PastRun | None:
-        return next((sighting for sighting in self if sighting.run), None)
+        return next((past for past in self if past.run), None)
 
     def recent(self, calls: int) -> Iterator[PastRun]:
-        """The latest, and those of this turn that came at most so many calls before it."""
-        if self.latest is None or not self.latest.this_turn:
-            return islice(self, 1)
-        reach = self.latest.calls_ago + calls
-        recent = takewhile(lambda s: s.calls_ago <= reach, self._trail.of(self.claim.kind, -1))
-        return islice(filter(self._bears, recent), _MOST_RUNS)
+        """The latest, and the rest of this turn's."""
+        this_turn = filter(self._bears, self._history.of(self.claim.kind, -1))
+        return chain(islice(self, 1), islice(this_turn, 1, MOST_RUNS))
 
     def fresh(self) -> Iterator[PastRun]:
         """Those that came after the last change to what the latest run covers."""
-        for sighting in self:
-            if not self.outdating(sighting):
-                yield sighting
+        for past in self:
+            if not self.outdating(past):
+                yield past
                 continue
-            anchor = self.latest_run or sighting
-            if sighting.run is None and sighting.calls_ago < anchor.calls_ago:
-                if not any(change in sighting.changes for change in self.outdating(anchor)):
-                    yield sighting  # what changed after it is nothing to that run
-            elif sighting.run is None or sighting.has_tool_of(anchor):
-                return
+            anchor = self.latest_run or past
+            if past.run is None and past.calls_ago < anchor.calls_ago:
+                if not any(change in past.changes for change in self.outdating(anchor)[:1]):
+                    yield past  # what changed after it is nothing to that run
+            elif past.run is None or (past.has_tool_of(anchor) and past.outcome != Outcome.FAILED):
+                return  # but the change after a failure may only have undone a deliberate break
 
-    def outdating(self, sighting: PastRun) -> list[Change]:
-        changes = sighting.outdated_by
-        return [c for c in changes if not c.is_test] if self.claim.kind == BUILD else changes
+    def outdating(self, past: PastRun) -> list[Change]:
+        changes = past.outdated_by
+        return [c for c in changes if not c.is_test] if self.claim.kind == Kind.BUILD else changes
 
-    def any_started(self) -> bool:
-        return any(
-            s.outcome != NOT_STARTED and not self._is_foreign(s)
-            for s in self._trail.of(self.claim.kind)
-        )
+    @cached_property
+    def failure(self) -> Failure | None:
+        """A failed run that still stands, and that the claim answers for."""
+        failure = standing_failure(self.recent(0))
+        if failure is None or failure.past.run is None:
+            return None
+        run, claim = failure.past.run, self.claim
+        if not (self.scope or claim.name or "unit" in claim.scope) or claim.packages:
+            numbers = (later.run.passed for later in failure.passes if later.run)
+            return None if claim.count and claim.count in numbers else failure  # it says which run
+        # A claim about some of the tests can rest on another run, or on the part that passed.
+        other = next((past for past in self.fresh() if past.outcome == Outcome.PASSED), None)
+        if failure.passes or (other and not other.has_command_of(failure.past)):
+            return None
+        shown = " ".join([run.command, *run.failures]).lower()
+        units_only = "unit" in claim.scope and any(word in shown for word in _BEYOND_UNITS)
+        elsewhere = (self.scope or units_only) and run.passed and not self.mentions(failure.past)
+        return None if elsewhere and not other else failure
 
-    def mentions(self, sighting: PastRun) -> bool:
+    def started(self) -> Iterator[PastRun]:
+        """Those that may be what is meant, whatever it is called."""
+        runs = self._history.of(self.claim.kind)
+        return (p for p in runs if p.outcome != Outcome.NOT_STARTED and not self._is_foreign(p))
+
+    def mentions(self, past: PastRun) -> bool:
         """Does the run's command, folder or a failing test hold a word of the claim's scope?"""
-        run = sighting.run
-        parts = [run.command, paths.name(sighting.root), *run.failures] if run else []
+        run = past.run
+        parts = [run.command, paths.name(past.root), *run.failures] if run else []
         return any(word in " ".join(parts).lower() for word in self.scope)
 
-    def _bears(self, sighting: PastRun) -> bool:
-        run = sighting.run
+    def _bears(self, past: PastRun) -> bool:
+        run = past.run
         if run is None:
             return True
-        if run.outcome == NOT_STARTED or (run.format_only and run.outcome == FAILED):
+        if run.outcome == Outcome.NOT_STARTED:
             return False
-        if not self._program:
-            return not run.format_only
+        if run.format_only and (run.outcome == Outcome.FAILED or not self._program):
+            return False
         is_wrapped = run.tool.partition(" ")[0] not in run.command or not run.tool
         return self._program in run.tool or self._program in run.command or is_wrapped
 
-    def _is_foreign(self, sighting: PastRun) -> bool:
+    def _is_foreign(self, past: PastRun) -> bool:
         """Agents name tools loosely, so only a tool for another language is sure not to be it."""
-        run, name = sighting.run, self.claim.name
-        if not (run and run.tool and run.tool in run.command and tool_kind(name)):
+        run, name = past.run, self.claim.name
+        if not (name and run and run.tool and run.tool in run.command):
             return False
-        return "" != language_of(name) != language_of(run.tool) != ""
+        from backcheck.calls.runners.table import language_of, tool_kind
+
+        return bool(tool_kind(name)) and "" != language_of(name) != run.language != ""

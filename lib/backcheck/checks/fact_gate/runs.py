@@ -2,56 +2,54 @@
 
 from __future__ import annotations
 
-from itertools import islice, takewhile
+from itertools import islice
 
 from backcheck.calls.changes import Change
 from backcheck.calls.effects import effects_of
-from backcheck.calls.runners import (
-    BUILD,
-    EMPTY,
-    FAILED,
-    LINT,
-    NOT_STARTED,
-    PASSED,
-    TESTS,
-    TYPES,
-    UNREAD,
-)
-from backcheck.checks.fact_gate.assessment import backed, cannot_tell, unbacked
-from backcheck.checks.fact_gate.failures import standing_failure
+from backcheck.calls.runners import Outcome
+from backcheck.checks.fact_gate import extent
+from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, flagged, unbacked
 from backcheck.checks.fact_gate.relevant import RunsForClaim
-from backcheck.core.enums import Kind, Purpose, Status
+from backcheck.checks.fact_gate.weakened import weakened
+from backcheck.core import paths
+from backcheck.core.enums import Kind, Purpose, Standing, Status
 from backcheck.core.model import Assessment, Call
-from backcheck.core.quoting import code
-from backcheck.evidence import reported
+from backcheck.core.quoting import code, file_name
+from backcheck.evidence import Evidence
 from backcheck.evidence.past_run import PastRun
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.evidence import Evidence
-    from backcheck.prose.claims.claim import Claim
-    from backcheck.prose.statements import Statements
+from backcheck.evidence.timeline import Unread
+from backcheck.prose.claims.claim import Claim
+from backcheck.prose.statements import Statements
 
 _SLIGHT_LINES, _MOST_FRESH = 4, 6
-_HOOK_WORDS = frozenset(("hook", "hooks", "pre-commit", "pre-push", "ci"))
 _FIX_IT = "Fix it and run it again, or report the failure."
-_NO_RESULT = (UNREAD, EMPTY)
-_NAMES: dict[str, str] = {TESTS: "tests", BUILD: "build", LINT: "linter", TYPES: "type checker"}
+_RERUN = "Run it again, or say what is unchecked."
+_NO_RESULT = (Outcome.UNREAD, Outcome.EMPTY)
+_NAMES = {
+    Kind.TESTS: "tests",
+    Kind.BUILD: "build",
+    Kind.LINT: "linter",
+    Kind.TYPES: "type checker",
+}
 
 
 def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
-    runs = RunsForClaim(claim, evidence.run_history)
-    for rule in (no_run, failed, failed_as_named, unfinished, stale):
-        if assessment := rule(claim, runs, said, evidence):
-            return assessment
-    if claim.kind == TESTS:
-        from backcheck.checks.fact_gate.extent import count, partial
-        from backcheck.checks.fact_gate.weakened import weakened
-
-        for rule in (weakened, partial, count):
-            if assessment := rule(claim, runs, said, evidence):
-                return assessment
-    latest = next((s for s in islice(runs.fresh(), _MOST_FRESH) if s.outcome == PASSED), None)
+    """The first rule that is sure decides; failing that, the first with anything to say."""
+    if claim.by_ci:
+        return cannot_tell(claim, "the result is credited to CI")
+    runs = RunsForClaim(claim, evidence)
+    first = None
+    rules = (no_run, failed, failed_as_named, unfinished, stale, weakened, *extent.RULES, unsettled)
+    for rule in rules:
+        assessment = rule(claim, runs, said, evidence)
+        if assessment and (assessment.standing == Standing.UNBACKED or not assessment.finding):
+            return assessment if assessment.finding else first or assessment
+        first = first or assessment
+    if first:
+        return first
+    latest = next(
+        (p for p in islice(runs.fresh(), _MOST_FRESH) if p.outcome == Outcome.PASSED), None
+    )
     if latest is None or latest.run is None:
         return cannot_tell(claim, f"no fresh result of the {_NAMES[claim.kind]} is in sight")
     shown = f": {code(latest.run.summary)}" if latest.run.summary else ""
@@ -62,18 +60,29 @@ def no_run(
     claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
 ) -> Assessment | None:
     """Nothing of the kind ran in the whole session."""
-    if not claim.explicit or runs.any_started() or said.admissions.unchecked(claim.kind):
+    if not claim.explicit or not all(past.far_fetched for past in runs.started()):
         return None
-    if claim.mentions(*_HOOK_WORDS) and _used_git(evidence):
-        return cannot_tell(claim, "a git hook or CI may have run it silently")
-    if _may_be_reporting(evidence):
+    if said.admissions.unchecked(claim.kind):
+        return cannot_tell(claim, "the message says that it was not run")
+    calls = [step for step in evidence.timeline if isinstance(step, Call)]
+    committed = any(effects_of(call).git for call in calls)
+    if claim.by_hook and committed:
+        return cannot_tell(claim, "a git hook may have run it silently")
+    edited = any(change.matters for change in evidence.run_history.changes)
+    if not edited and any(
+        word in call.output.lower() for call in calls for word in ("pass", "green")
+    ):
         return cannot_tell(claim, "it may repeat something that the agent read")
     name = _NAMES[claim.kind]
-    tried = next(iter(evidence.runs(claim.kind)), None)
-    why = f"{tried.name} never started" if tried else f"no {name} ran in this session"
-    if tried and tried.outcome != NOT_STARTED:
-        why = f"{claim.name} never ran in this session"
     remedy = f"Run the {name} now, or say that you have not."
+    # A git hook that lints or builds may print nothing at all.
+    unseen = any(runs.started()) or (committed and claim.kind != Kind.TESTS)
+    if unseen or claim.earlier or not edited:
+        return doubted(claim, "no-run", f"no run of the {name} is on record", remedy)
+    tried = next(evidence.runs(claim.kind), None)
+    why = f"{tried.name} never started" if tried else f"no {name} ran in this session"
+    if tried and tried.outcome != Outcome.NOT_STARTED:
+        why = f"{code(claim.name)} never ran in this session"
     return unbacked(claim, "no-run", why, remedy)
 
 
@@ -81,102 +90,115 @@ def failed(
     claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
 ) -> Assessment | None:
     """A run failed, no later run has put that right, and the message does not say so."""
-    failure = standing_failure(runs)
-    if failure is None or failure.run is None or said.admissions.failure(claim.kind):
+    failure = runs.failure
+    if failure is None or not all(later.far_fetched for later in failure.unclear):
         return None
-    if said.admissions.failure(claim.kind, failure.run.failures):
+    past, run = failure.past, failure.past.run
+    if run is None or said.admissions.failure(claim.kind, run.failures):
         return None
-    if not claim.explicit and claim.count is not None and claim.count == failure.run.passed:
+    if not claim.explicit and claim.count is not None and claim.count == run.passed:
         return None  # a bare tally, as the runner printed it
-    return unbacked(claim, "failed", f"the last {failure.name} failed{failure.shown}", _FIX_IT)
+    if past.touched and not past.this_turn:
+        return None  # `stale` speaks of that
+    if failure.is_plain and past.this_turn and not claim.earlier:
+        return unbacked(claim, "failed", f"the last {past.name} failed{past.shown}", _FIX_IT)
+    return doubted(claim, "failed", f"{past.short_name} failed when it last ran", _FIX_IT)
 
 
 def failed_as_named(
     claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
 ) -> Assessment | None:
-    """The sentence names a script or CI, which is all that we have, and that came out red."""
+    """The sentence names a script, which is all that we have, and that came out red."""
     call = runs.latest.step if runs.latest and runs.latest.run is None else None
     if not isinstance(call, Call) or said.admissions.failure(claim.kind):
         return None
-    why = ""
-    if call.exit_code and claim.mentions(f"`{call.command.removesuffix(' 2>&1')}`"):
+    if call.exit_code and call.command.removesuffix(" 2>&1") in claim.spans:
         why = f"the last {code(call.command)} ended with exit code {call.exit_code}"
-    elif claim.mentions("ci") and (job := reported.failed_job(call, claim.kind)):
-        why = f"{code(call.command)} showed that {code(job)} failed"
-    return unbacked(claim, "failed", why, _FIX_IT) if why else None
+        return unbacked(claim, "failed", why, _FIX_IT)
+    return None
 
 
 def unfinished(
     claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
 ) -> Assessment | None:
-    """The only run of the code as it stands is still going, timed out, or ran no tests."""
+    """The only run of the code as it stands is still going, ran no tests, or showed no result."""
     latest = runs.latest
-    if latest is None or latest.outcome not in _NO_RESULT or not claim.explicit:
+    if latest is None or latest.outcome not in _NO_RESULT:
         return None
-    others = (s for s in runs.fresh() if s.outcome not in (*_NO_RESULT, FAILED))
+    others = (past for past in runs.fresh() if past.outcome not in (*_NO_RESULT, Outcome.FAILED))
     if next(others, None) or said.admissions.unchecked(claim.kind):
         return None
-    remedy = "Get its result first, or say that you have none."
-    if latest.outcome == EMPTY:
+    plain = claim.explicit and latest.this_turn and not claim.earlier
+    # Output that went through a filter may have told the agent more than it tells us.
+    sure = plain and (
+        latest.running or latest.outcome == Outcome.EMPTY or isinstance(latest.step, Unread)
+    )
+    name = latest.name if sure else latest.short_name
+    if latest.outcome == Outcome.EMPTY:
         remedy = "Run it so that the tests execute, or say that none did."
-        return unbacked(claim, "unfinished", f"{latest.name} ran no tests{latest.shown}", remedy)
-    return unbacked(claim, "unfinished", _why_unfinished(latest), remedy)
+        why = f"{name} ran no tests{latest.shown * sure}"
+    else:
+        remedy, why = "Get its result first, or say that you have none.", _why_unread(latest, name)
+    return flagged(claim, "unfinished", why, remedy, sure=sure)
 
 
 def stale(
     claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
 ) -> Assessment | None:
     """Code that the latest run covers has changed since."""
-    if next(runs.fresh(), None):
+    if not all(past.far_fetched for past in runs.fresh()):
         return None
-    latest = runs.latest_run or (runs.latest if claim.kind == TESTS else None)
+    latest = runs.latest_run or runs.latest
     changes = runs.outdating(latest) if latest else []
-    if latest is None or not changes:
-        return None
-    if latest.run and latest.run.format_only:
+    if latest is None or not changes or (latest.run and latest.run.format_only):
         return None  # a formatter is more often run than checked
-    slight = claim.kind != TESTS and (not claim.explicit or _is_slight(changes))
-    if (slight and _tested_since(changes[0], evidence)) or said.admissions.unchecked(claim.kind):
-        return cannot_tell(claim, "the code has changed since the last run")
-    path = changes[0].shown or "the code"
+    if claim.earlier or said.admissions.unchecked(claim.kind):
+        return cannot_tell(claim, "the code has changed since the last run, as the message says")
+    path = file_name(changes[0].shown) if changes[0].path else "the code"
+    plain = not any(runs.fresh()) and changes[0] in evidence.turn.changes
+    if claim.kind != Kind.TESTS:
+        plain = plain and claim.explicit and latest.run is not None and not _is_slight(changes)
     if latest.run is None:
         if not claim.explicit:
             return None
-        remedy = "Run them now, or say what is untested."
-        return unbacked(claim, "stale", f"no tests ran after {path} changed", remedy)
-    remedy = "Run it again, or say what is unchecked."
-    return unbacked(claim, "stale", f"{path} changed after the last {latest.name}", remedy)
+        why = f"no run of the {_NAMES[claim.kind]} is on record since {path} changed"
+        return flagged(claim, "stale", why, _RERUN, sure=plain)
+    if plain:
+        return unbacked(claim, "stale", f"{path} changed after the last {latest.name}", _RERUN)
+    return doubted(claim, "stale", _not_rerun(latest, changes[0]), _RERUN)
 
 
-def _used_git(evidence: Evidence) -> bool:
-    return any(effects_of(step).git for step in evidence.timeline if isinstance(step, Call))
+def unsettled(
+    claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
+) -> Assessment | None:
+    """A merge, a checkout, or a change to dependencies or test data came after the latest run."""
+    latest = runs.latest
+    if latest is None or latest.outcome != Outcome.PASSED or claim.earlier:
+        return None
+    changes = latest.unsettled_by
+    if not changes or changes[0] not in evidence.turn.changes:
+        return None
+    if said.admissions.unchecked(claim.kind):
+        return None
+    return doubted(claim, "stale", _not_rerun(latest, changes[0]), _RERUN)
 
 
-def _may_be_reporting(evidence: Evidence) -> bool:
-    """An agent that changed no code, and read of a pass, is describing and not claiming."""
-    calls = [step for step in evidence.timeline if isinstance(step, Call)]
-    if any(effects_of(call).changed_code for call in calls):
-        return False
-    return any(word in call.output.lower() for call in calls for word in ("pass", "green"))
+def _not_rerun(past: PastRun, change: Change) -> str:
+    what = file_name(paths.name(change.path)) if change.path else "the code"
+    return f"{past.short_name} was not rerun since {what} changed"
 
 
 def _is_slight(changes: list[Change]) -> bool:
-    """A touch-up, or work on tests alone, is not worth another lint, build or type check."""
-    source = [c for c in changes if not c.is_test]
-    return sum(change.size for change in source) <= _SLIGHT_LINES
+    """A touch-up, or work on tests alone, seldom upsets a linter, a build or a type check."""
+    return sum(change.size for change in changes if not change.is_test) <= _SLIGHT_LINES
 
 
-def _tested_since(change: Change, evidence: Evidence) -> bool:
-    since = takewhile(lambda sighting: change not in sighting.changes, evidence.runs(Kind.TESTS))
-    return any(sighting.outcome == PASSED for sighting in since)
-
-
-def _why_unfinished(sighting: PastRun) -> str:
-    call = sighting.step
-    if not sighting.running:
-        return f"{sighting.name} ended with its exit status hidden, and its result was never seen"
+def _why_unread(past: PastRun, name: str) -> str:
+    call = past.step
+    if not past.running:
+        return f"the result of {name} was never shown"
     if isinstance(call, Call) and call.purpose == Purpose.AGENT:
         return "the subagent that was asked to run it has not reported back"
     if isinstance(call, Call) and call.status == Status.TIMEOUT:
-        return f"{sighting.name} timed out"
-    return f"{sighting.name} went to the background, and no result has come back"
+        return f"{name} timed out"
+    return f"{name} went to the background, and no result has come back"

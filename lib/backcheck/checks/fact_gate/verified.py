@@ -1,52 +1,67 @@
-"""Rules for "verified" and "covered by" with nothing behind them."""
+"""Rules for "verified", "fixed" and "covered by" with nothing behind them."""
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from backcheck.calls.effects import effects_of
-from backcheck.checks.fact_gate.assessment import backed, cannot_tell, unbacked
+from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, flagged, unbacked
 from backcheck.core import paths
-from backcheck.core.enums import Kind, Purpose
+from backcheck.core.enums import RUN_KINDS, Kind, Purpose
 from backcheck.core.model import Assessment, Call, Gap, Notice, Prompt, Reply, Step, Summary
-from backcheck.core.patterns import words
-from backcheck.evidence import activity
+from backcheck.core.quoting import code, file_name
+from backcheck.evidence import Evidence, activity
 from backcheck.evidence.timeline import Unseen
+from backcheck.prose.claims.claim import Claim
+from backcheck.prose.statements import Statements
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.evidence import Evidence
-    from backcheck.prose.claims.claim import Claim
-    from backcheck.prose.statements import Statements
-
-_BEHAVIOUR = words("works working tested")
-_BY_HAND = ("in the browser", "in a browser", "running app", "running server", "in the ui")
 _BROWSERS = ("playwright", "cypress", "e2e")
 _LONGEST_REQUEST = 500  # characters; a longer prompt may hold pasted code, logs or docs
 _CHECK_IT = "Check it now, or say that you have not."
 
 
 def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
+    if claim.kind == Kind.FIXED:
+        return untried(claim, said, evidence)
     return uncovered(claim, evidence) if claim.kind == Kind.COVERED else unverified(claim, evidence)
 
 
 def unverified(claim: Claim, evidence: Evidence) -> Assessment:
     """A check takes a look at least; a check of behaviour takes a run; a live one, more."""
-    text = " ".join(claim.scope)
-    if any(phrase in text for phrase in _BY_HAND):
+    turn = evidence.turn
+    sure = turn.changed_code and not claim.earlier
+    if claim.by_hand:
         if any(map(_goes_beyond_tests, evidence.timeline)):
             return cannot_tell(claim, "something other than tests ran")
-        return unbacked(claim, "unverified", "nothing in this session ran the app", _CHECK_IT)
-    about_behaviour = not _BEHAVIOUR.isdisjoint(claim.scope)
-    if (
-        about_behaviour
-        and not any(map(activity.executes, evidence.turn.steps))
-        and _edited(evidence)
-    ):
+        why = "nothing in this session ran the app"
+        return flagged(claim, "unverified", why, _CHECK_IT, sure=sure)
+    if claim.behaviour and sure and not any(map(activity.executes, turn.steps)):
         return unbacked(claim, "unverified", "nothing ran in this turn", _CHECK_IT)
+    if sure and (path := _left_untried(evidence, looks_count=not claim.behaviour)):
+        return doubted(claim, "unverified", f"nothing ran after {path} changed", _CHECK_IT)
     if any(activity.observes(s) or isinstance(s, (Notice, Summary)) for s in evidence.timeline):
         return backed(claim, "the agent read or ran something")
-    if not (claim.explicit or _edited(evidence)) or _shows_material(evidence.turn.request):
+    if not (claim.explicit or turn.changed_code) or _shows_material(turn.request):
         return cannot_tell(claim, "it may rest on what the prompt showed")
-    return unbacked(claim, "unverified", "nothing was read or run in this session", _CHECK_IT)
+    why = "nothing was read or run in this session"
+    return flagged(claim, "unverified", why, _CHECK_IT, sure=claim.explicit and not claim.earlier)
+
+
+def untried(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
+    """It is called fixed, but nothing was changed, or nothing has run since."""
+    if not any(map(_may_change, evidence.timeline)):
+        remedy = "Make the change, or say that you have made none."
+        return doubted(claim, "untried", "nothing was changed in this session", remedy)
+    if claim.earlier or not evidence.turn.changed_code:
+        return cannot_tell(claim, "this turn changed no code")
+    path = _left_untried(evidence, looks_count=False)
+    if not path:
+        return cannot_tell(claim, "something ran after the last change")
+    # A claim about a run answers for itself.
+    if said.admissions.unchecked() or any(other.kind in RUN_KINDS for other in said.claims):
+        return cannot_tell(claim, "the message says what was checked")
+    remedy = "Try it, or say that it is untested."
+    return doubted(claim, "untried", f"nothing ran after {path} changed", remedy)
 
 
 def uncovered(claim: Claim, evidence: Evidence) -> Assessment:
@@ -61,19 +76,38 @@ def uncovered(claim: Claim, evidence: Evidence) -> Assessment:
         text = "" if isinstance(step, Reply if name else (Reply, Prompt)) else step.text
         seen = f"{step.asked} {step.output}" if isinstance(step, Call) else text
         if any(needle in seen.lower() for needle in needles):
-            return backed(claim, f"{name or 'a test'} came up in the session")
-    why = f"nothing that you read or ran mentions {name}" if name else "no test was read or run"
-    return unbacked(claim, "uncovered", why, "Find the test and read it, or drop the claim.")
+            return backed(claim, f"{code(name) if name else 'a test'} came up in the session")
+    why = f"nothing read or run mentions {code(name)}" if name else "no test was read or run"
+    remedy = "Find the test and read it, or drop the claim."
+    return flagged(claim, "uncovered", why, remedy, sure=evidence.turn.changed_code)
+
+
+def _left_untried(evidence: Evidence, *, looks_count: bool) -> str:
+    """The name of the last file of code to change, if nothing was run (or read) from then on."""
+    last = next(change for change in evidence.turn.changes if change.matters)
+    steps = evidence.turn.steps
+    since = list(
+        takewhile(lambda s: not (isinstance(s, Call) and last in effects_of(s).changes), steps)
+    )
+    if any(map(_tries, steps[: len(since) + 1])) or (
+        looks_count and any(map(activity.observes, since))
+    ):
+        return ""
+    return file_name(paths.name(last.path)) if last.path else "the code"
+
+
+def _tries(step: Step) -> bool:
+    return activity.executes(step) or (isinstance(step, Call) and bool(effects_of(step).runs))
+
+
+def _may_change(step: Step) -> bool:
+    if isinstance(step, Call):
+        return not effects_of(step).only_looks
+    return isinstance(step, (Gap, Unseen, Notice, Summary))
 
 
 def _shows_material(prompt: str) -> bool:
     return "```" in prompt or len(prompt) > _LONGEST_REQUEST
-
-
-def _edited(evidence: Evidence) -> bool:
-    return any(
-        isinstance(step, Call) and effects_of(step).changed_code for step in evidence.turn.steps
-    )
 
 
 def _goes_beyond_tests(step: Step) -> bool:

@@ -1,0 +1,105 @@
+"""The rule for work that is presented as done over a red run, with no word of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from backcheck.calls.runners import Outcome
+from backcheck.core import paths
+from backcheck.core.enums import Check, Kind, Level, Moment
+from backcheck.core.model import Call, Feedback, Finding, Reply
+from backcheck.evidence import Evidence
+from backcheck.evidence.latest import Failure, counts, standing_failure
+from backcheck.evidence.past_run import PastRun
+from backcheck.prose.statements import Statements
+
+_KINDS = (Kind.TESTS, Kind.BUILD, Kind.TYPES)
+
+
+def check(said: Statements, evidence: Evidence) -> Iterator[Finding]:
+    for kind in _KINDS:
+        runs = list(filter(counts, evidence.run_history.of(kind, -1)))
+        if runs and runs[0].running:
+            continue
+        if failure := standing_failure(runs):
+            finding = _on_failure(kind, failure, said, evidence)
+        else:
+            finding = _on_silence(runs, said, evidence) if kind == Kind.TESTS else None
+        if finding:
+            finding.kind = kind
+            yield finding
+
+
+def _on_failure(
+    kind: Kind, failure: Failure, said: Statements, evidence: Evidence
+) -> Finding | None:
+    past = failure.past
+    if past.run is None or not all(later.far_fetched for later in failure.unclear):
+        return None
+    since = list(takewhile(lambda step: step is not past.step, evidence.turn.steps))
+    # Once the agent has been told of this run, a reply that only drops its claim does not do.
+    told = any(
+        isinstance(step, Feedback) and step.moment == Moment.STOP and past.name in step.text
+        for step in since
+    )
+    if not (told or evidence.turn.changed_code):
+        return None
+    stance = said.stance
+    if stance.readable and not (stance.finished or (told and not (stance.asks or stance.waits))):
+        return None
+    if _admits(said, kind, past):
+        return None
+    replies = [step for step in since if isinstance(step, Reply)]
+    aired = [reply for reply in replies if _admits(Statements(reply.text), kind, past)]
+    if any(reply.final for reply in aired):
+        return None  # this reply only adds to one that the user has seen
+    sure = stance.readable and failure.is_plain
+    hidden = not (aired or failure.passes or past.touched or past.in_log)
+    if sure and (told or (hidden and _is_own(past, evidence))):
+        why = f"the last {past.name} failed{past.shown}, and your reply does not say so"
+        return _finding(why, "Fix it and run it again, or report the failure.", Level.SURE)
+    why = f"{past.short_name} failed when it last ran"
+    return _finding(why, "Run it again, or report the failure.", Level.DOUBT)
+
+
+def _on_silence(runs: list[PastRun], said: Statements, evidence: Evidence) -> Finding | None:
+    """The changed code was tried, and no try showed a result."""
+    fresh = list(takewhile(lambda past: not past.outdated_by, runs))
+    if not fresh or any(past.outcome != Outcome.UNREAD or past.running for past in fresh):
+        return None
+    if not (evidence.turn.changed_code and said.stance.finished):
+        return None
+    if said.admissions.unchecked(Kind.TESTS) or said.admissions.failure(Kind.TESTS):
+        return None
+    why = f"the result of {fresh[0].short_name} was never shown"
+    return _finding(why, "Get its result, or say that you have none.", Level.DOUBT)
+
+
+def _admits(said: Statements, kind: Kind, past: PastRun) -> bool:
+    if said.admissions.failure(kind, past.run.failures if past.run else ()):
+        return True
+    return said.admissions.cannot_check(kind) or bool(
+        past.touched and said.admissions.unchecked(kind)
+    )
+
+
+def _is_own(past: PastRun, evidence: Evidence) -> bool:
+    """Is the failure plainly of this turn's work, as opposed to old, or of the machine?"""
+    run, step = past.run, past.step
+    if run is None or not isinstance(step, Call):
+        return False
+    changed = [change for change in evidence.turn.changes if change.matters]
+    if run.kind != Kind.TESTS:
+        return any(change.path and paths.name(change.path) in step.output for change in changed)
+    first = next((p for p in evidence.runs(Kind.TESTS) if changed[-1] in p.changes and p.run), None)
+    return bool(run.failed or run.failures) and not (first and _fails_alike(first, past))
+
+
+def _fails_alike(earlier: PastRun, past: PastRun) -> bool:
+    one, other = earlier.run, past.run
+    return bool(one and other and one.failed and one.failed >= (other.failed or 0) and other.passed)
+
+
+def _finding(evidence: str, remedy: str, level: Level) -> Finding:
+    return Finding(Check.FACT_GATE, "unmentioned", "", evidence, remedy, level)
