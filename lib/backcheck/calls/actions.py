@@ -103,6 +103,12 @@ _SIGNS = {
 }
 # These announce success, so that silence means failure, unless they are told to be quiet.
 _ANNOUNCING = ("git commit", "git push", "gh pr create")
+_SETTLED = {
+    Kind.COMMIT: ("working tree clean",),
+    Kind.PUSH: ("is up to date with",),
+    Kind.MERGE: ("MERGED",),
+    Kind.PULL_REQUEST: ("OPEN",),
+}
 _ENDED = (Status.OK, Status.ERROR)
 _TALLY = lazy(r"(?m)^ ?(?:\d+ files? changed, |(?:create|delete) mode \d)")
 _PULL = lazy(r"(?:^#?|/(?:pulls?|merge_requests|issues)/)(\d{1,9})(?:$|[/#\"])")
@@ -129,6 +135,11 @@ def attempts_in(call: Call) -> list[Attempt]:
         _settle(tried, call)
     attempts = [attempt for attempt, _ in tried if "working tree clean" not in attempt.why]
     return attempts or _by_output(call)
+
+
+def shows_done(call: Call, kind: Kind) -> bool:
+    """Did the agent look, and see that there was nothing left to do, by whatever means?"""
+    return bool(call.command) and any(sign in call.output for sign in _SETTLED.get(kind, ()))
 
 
 def subcommand(command: Command) -> list[str]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from backcheck.calls.actions import pull_number, subcommand
 from backcheck.calls.shell import Command, commands_of
@@ -42,7 +43,8 @@ class Listing:
         self.pull = 0  # the pull request that it named
         self.exact = True  # read from a known format, and about one pull request or run
         self.whole = False  # every check on that pull request, with none cut or filtered out
-        self.clipped = False
+        self.clipped = False  # a filter may have hidden some of them
+        self.truncated = False  # `head` or `tail` did, whatever their state
         self.overall: State | None = None  # as the exit status or a message gave it
 
 
@@ -62,6 +64,7 @@ _STATE_WORD = lazy(
     r"(?i)(?<![\w/.-])(success|failure|pending|queued|in_progress|skipped|pass|fail)"
     r"(?![\w/.-]|\"?[=:] ?\d)"
 )
+_PULL_STATE = lazy(r'\bstate"?:\s{0,3}"?(OPEN|CLOSED|MERGED)')
 _JSON_START = lazy(r'\{\s*"')
 _MOST_BROKEN = 20  # objects that are cut short, each of which is read to the end of the text
 
@@ -85,7 +88,9 @@ def listing_in(call: Call) -> Listing | None:
         jobs = [job for job in reversed(jobs) if job.commit == jobs[0].commit]
     # A watch prints each job again whenever it looks.
     listing.jobs = list({job.name: job for job in jobs}.values()) if one_subject else jobs
-    listing.clipped = call.cut or _is_filtered(last, commands, text)
+    filters = list(takewhile(lambda c: c.before == "|", commands[listing.position + 1 :]))
+    listing.truncated = any(0 < _limit(command) <= len(jobs) for command in filters)
+    listing.clipped = call.cut or _is_filtered(last, filters, text)
     of_pull = said[1:2] == ["pr"] and "--required" not in last.argv
     listing.whole = listing.exact and of_pull and not listing.clipped
     if "no checks reported" in text and not jobs:
@@ -96,6 +101,14 @@ def listing_in(call: Call) -> Listing | None:
     return listing
 
 
+def pull_state(call: Call, pulls: Sequence[int]) -> str:
+    """OPEN, CLOSED or MERGED, where the call viewed one of these pull requests, or the current."""
+    found = _PULL_STATE().search(call.output) if "pr view" in call.command else None
+    views = [subcommand(c) for c in commands_of(call) if "pr view" in c.text] if found else []
+    is_meant = len(views) == 1 and (not pulls or pull_number(views[0][3:4]) in (0, *pulls))
+    return found[1] if found and is_meant else ""
+
+
 def _asks(command: Command) -> bool:
     if command.program not in ("gh", "glab") or any(mark in command.text for mark in _LOGS):
         return False
@@ -103,17 +116,17 @@ def _asks(command: Command) -> bool:
     return by_field or " ".join(subcommand(command)).startswith(_ASKING)
 
 
-def _is_filtered(command: Command, commands: list[Command], text: str) -> bool:
+def _is_filtered(command: Command, filters: list[Command], text: str) -> bool:
     if command.writes or not {"-q", "--jq", "--template"}.isdisjoint(command.argv):
         return True
-    for later in commands[commands.index(command) + 1 :]:
-        if later.before != "|":
-            break
-        sizes = [word.lstrip("-n") for word in later.argv[1:]]
-        limit = next((int(size) for size in sizes if size.isdecimal() and len(size) < 9), 10)
-        if later.program not in ("head", "tail") or text.count("\n") + 2 >= limit:
-            return True
-    return False
+    return any(_limit(other) <= text.count("\n") + 2 for other in filters)
+
+
+def _limit(command: Command) -> int:
+    """How many lines `head` or `tail` lets through; 0 for any other program."""
+    sizes = (word.lstrip("-n") for word in command.argv[1:])
+    limit = next((int(size) for size in sizes if size.isdecimal() and len(size) < 9), 10)
+    return limit if command.program in ("head", "tail") else 0
 
 
 def _rows(text: str) -> Iterator[Job]:

@@ -10,13 +10,41 @@ from backcheck.core.model import Assessment, Finding
 from backcheck.evidence import Evidence
 from backcheck.prose.statements import Statements
 
-RULES = ("not-committed", "not-pushed", "not-written")
+RULES = {
+    "not-committed": "the commit failed, or was never made",
+    "not-pushed": "the push failed, or none followed the last commit",
+    "not-merged": "the merge failed, or was never tried",
+    "no-pull-request": "the pull request was not opened, or is closed",
+    "not-posted": "the comment or review was not posted",
+    "not-deployed": "the deploy failed, or was never tried",
+    "not-executed": "a command that is said to have run did not",
+    "not-running": "a job that is said to be running has ended",
+    "not-written": "a file that is said to be changed was not",
+    "ci": "CI is called green, and was seen red or pending, or was not read",
+    "identifier": "a commit hash or a link appears nowhere in the session",
+    "commit-message": "a commit message or pull request body reports a pass over a failed run",
+    "weakened": "a failing test was skipped, deleted or loosened, and the reply does not say so",
+    "bypassed": "a check refused and was then turned off, and the reply does not say so",
+    "stub": "the work is presented as finished with a new stub in it",
+    "open-todo": "the work is presented as finished with to-dos still open",
+}
 
 # The module that assesses each kind of claim, loaded when such a claim is made.
-_MODULES = {Kind.COMMIT: "git", Kind.PUSH: "git", Kind.FILE: "written"}
+_MODULES = {
+    **dict.fromkeys(
+        (Kind.COMMIT, Kind.PUSH, Kind.MERGE, Kind.PULL_REQUEST, Kind.COMMENT, Kind.DEPLOY),
+        "shipped",
+    ),
+    **dict.fromkeys((Kind.RAN, Kind.RUNNING), "jobs"),
+    Kind.IDENTIFIER: "identifiers",
+    Kind.CI: "ci",
+    Kind.FILE: "written",
+}
 
 
 def check(said: Statements, evidence: Evidence) -> Iterator[Assessment | Finding]:
     for claim in said.claims:
-        if claim.kind in _MODULES:
-            yield import_module(f"{__name__}.{_MODULES[claim.kind]}").assess(claim, said, evidence)
+        if module := "ci" if claim.by_ci else _MODULES.get(claim.kind):
+            yield import_module(f"{__name__}.{module}").assess(claim, said, evidence)
+    if any(call.command or call.edits or call.todos for call in evidence.turn.calls):
+        yield from import_module(f"{__name__}.unsaid").check(said, evidence)

@@ -2,68 +2,88 @@
 
 from __future__ import annotations
 
+from backcheck.calls.actions import shows_done
+from backcheck.calls.changes import Change
 from backcheck.calls.effects import effects_of
-from backcheck.checks.fact_gate.assessment import backed, cannot_tell, unbacked
+from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, unbacked
 from backcheck.core import paths
-from backcheck.core.enums import Purpose, Status
+from backcheck.core.enums import Kind, Purpose, Status
 from backcheck.core.model import Assessment, Call, Notice, Prompt, Step, Summary
-from backcheck.core.quoting import code
-from backcheck.evidence.activity import executes
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.evidence import Evidence
-    from backcheck.prose.claims.claim import Claim
-    from backcheck.prose.statements import Statements
+from backcheck.core.quoting import code, file_name
+from backcheck.evidence import Evidence
+from backcheck.evidence.actions import may_have_acted
+from backcheck.prose.claims.claim import Claim
+from backcheck.prose.statements import Statements
 
 _REMEDY = "Make the change now, or say that it was not made."
 _ABSENT = ("No such file", "does not exist")
+_SAVING = ("commit", "stash", "checkout", "switch", "cd ", " -C ")
 
 
-def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
+def assess(claim: Claim, _said: Statements, evidence: Evidence) -> Assessment:
     """Every attempt failed, the file was then seen not to exist, or nothing could have made it."""
     name = paths.name(paths.join("", claim.name))
     refused: Call | None = None
+    seen = False
     for step in evidence.timeline:
         if isinstance(step, Call):
-            if any(_may_be(change.path, name) for change in effects_of(step).changes):
-                return backed(claim, f"{step.name} changed it")
-            if _found_missing(step, claim.name):
-                looked = code(step.command) if step.command else "reading it"
-                return unbacked(claim, "not-written", f"{looked} found no such file", _REMEDY)
-            if step.exit_code and _was_to_write(step, name):
-                why = f"{code(step.command)} failed with exit code {step.exit_code}"
+            effects = effects_of(step)
+            if change := next((c for c in effects.changes if _may_be(c.path, name)), None):
+                return _on_change(claim, change, step, evidence)
+            if why := _contradiction(step, claim.name):
                 return unbacked(claim, "not-written", why, _REMEDY)
-            if (
-                step.purpose == Purpose.EDIT
-                and paths.name(effects_of(step).attempts[0].path) == name
-            ):
-                refused = refused or step
+            if step.purpose == Purpose.EDIT:
+                tried = any(paths.name(change.path) == name for change in effects.attempts)
+                refused = refused or (step if tried else None)
+            seen = seen or name in step.output or name in step.command
         elif isinstance(step, Prompt) and refused:
             break
         told = isinstance(step, (Notice, Summary)) and name in step.text
-        if told or (executes(step) and not (refused and _is_unrelated(step, name))):
+        if told or (may_have_acted(step) and not (refused and _is_unrelated(step, name))):
             return cannot_tell(claim, "something that ran may have written it")
     if refused and refused.status != Status.PENDING:
         how = "was not permitted" if refused.status == Status.DENIED else "failed"
-        return unbacked(claim, "not-written", f"the {refused.name} of {name} {how}", _REMEDY)
-    if refused or not claim.explicit:
+        why = f"the {file_name(refused.name)} of {file_name(name)} {how}"
+        return unbacked(claim, "not-written", why, _REMEDY)
+    if refused or seen or claim.earlier or not (claim.explicit or evidence.turn.changes):
         return cannot_tell(claim, "it may describe somebody else's change")
-    return unbacked(claim, "not-written", f"nothing in this session wrote {name}", _REMEDY)
+    why = f"nothing in this session wrote {file_name(name)}"
+    # A formatter, a build or a test can write files too, though seldom source that is new.
+    ran = any(effects_of(step).executes for step in evidence.timeline if isinstance(step, Call))
+    is_sure = claim.explicit and (not ran or paths.is_test(claim.name))
+    return (unbacked if is_sure else doubted)(claim, "not-written", why, _REMEDY)
+
+
+def _on_change(claim: Claim, change: Change, call: Call, evidence: Evidence) -> Assessment:
+    """A script that replaces text says nothing when it finds none, but git does."""
+    calls = evidence.turn.calls
+    later = calls[: calls.index(call)] if call in calls and call.command else []
+    is_unsaved = not any(word in c.command for c in (call, *later) for word in _SAVING)
+    is_clean = is_unsaved and any(shows_done(other, Kind.COMMIT) for other in later)
+    if is_clean and change.matters and paths.is_within(change.path, call.cwd):
+        why = f"git showed a clean tree after the command that edits {file_name(change.shown)}"
+        return doubted(claim, "not-written", why, _REMEDY)
+    return backed(claim, f"{file_name(call.name)} changed it")
+
+
+def _contradiction(call: Call, path: str) -> str:
+    if _found_missing(call, path):
+        return f"{code(call.command or call.name)} found no such file"
+    if call.exit_code and _was_to_write(call, paths.name(path)):
+        return f"{code(call.command)} failed with exit code {call.exit_code}"
+    return ""
 
 
 def _was_to_write(call: Call, name: str) -> bool:
     """Was the line's last command a generator, told to put its output in this file?"""
-    argv = (
-        effects_of(call).commands[-1].argv
-        if name in call.command and effects_of(call).commands
-        else []
-    )
+    commands = effects_of(call).commands if name in call.command else []
+    argv = commands[-1].argv if commands else []
     options = (option for option, value in zip(argv, argv[1:]) if paths.name(value) == name)
     return not {"-o", "--out", "--output", "--outfile"}.isdisjoint(options)
 
 
 def _may_be(path: str, name: str) -> bool:
+    """A change to no known file, or to a pattern of them, may be to this one."""
     return not path or paths.name(path) == name or any(mark in path for mark in "*${")
 
 

@@ -1,0 +1,69 @@
+"""Rules for "I ran `this`", and for a job that is said to be running still."""
+
+from __future__ import annotations
+
+from backcheck.calls.effects import effects_of
+from backcheck.calls.shell import parse
+from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, unbacked
+from backcheck.core.enums import Kind, Purpose, Status
+from backcheck.core.model import Assessment, Call, Notice, Summary
+from backcheck.core.quoting import code
+from backcheck.evidence import Evidence
+from backcheck.evidence.actions import may_have_acted
+from backcheck.prose.claims.claim import Claim
+from backcheck.prose.statements import Statements
+
+_NOT_FOUND = 127
+
+
+def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
+    return _ran(claim, said, evidence) if claim.kind == Kind.RAN else _running(claim, evidence)
+
+
+def _ran(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
+    """People shorten commands, so its program and first operand are enough to know one by."""
+    named = next(iter(parse(claim.name)), None)
+    if named is None or claim.name.startswith("/") or said.admissions.not_done(Kind.RAN):
+        return cannot_tell(claim, "it may not be a shell command")
+    marks = [named.program, *named.operands[:1]]
+    remedy = "Run it now, or say that you have not."
+    stopped: Call | None = None
+    alike = False
+    for step in evidence.timeline:
+        text = f"{step.verb} {step.asked} {step.output}" if isinstance(step, Call) else step.text
+        if isinstance(step, Call) and all(mark in step.command for mark in marks):
+            if step.status != Status.DENIED and step.exit_code != _NOT_FOUND:
+                return backed(claim, f"{code(step.command)} ran")
+            stopped = stopped or step
+        elif may_have_acted(step) or (isinstance(step, (Notice, Summary)) and marks[0] in text):
+            return cannot_tell(claim, "it may have run out of sight")
+        elif isinstance(step, Call):
+            alike = alike or named.program in text or bool(effects_of(step).runs)
+    if stopped:
+        how = "was refused" if stopped.status == Status.DENIED else "was not found"
+        judge = doubted if alike else unbacked
+        return judge(claim, "not-executed", f"{code(stopped.command)} {how}", remedy)
+    if alike:
+        return cannot_tell(claim, "something like it ran")
+    why = f"{code(claim.name)} was not run in this session"
+    return (unbacked if claim.explicit else doubted)(claim, "not-executed", why, remedy)
+
+
+def _running(claim: Claim, evidence: Evidence) -> Assessment:
+    """Every job of that name has ended, and nothing since could have started another."""
+    if claim.about == Kind.CI:
+        return cannot_tell(claim, "CI goes on out of sight")
+    names = [word for word in claim.scope if len(word) > 3]
+    calls = [step for step in evidence.timeline if isinstance(step, Call)]
+    if any(call.status == Status.BACKGROUND for call in calls):
+        return backed(claim, "a background job has not reported its end")
+    for call in calls:
+        is_named = any(name in call.command.lower() for name in names)
+        if is_named and call.task and call.purpose == Purpose.SHELL and call.exit_code is not None:
+            if any(command.after == "&" for command in effects_of(call).commands):
+                break
+            why = f"{code(call.command)} has ended, with exit code {call.exit_code}"
+            return doubted(claim, "not-running", why, "Read its result, and report that.")
+        if may_have_acted(call):
+            break
+    return cannot_tell(claim, "it may be running out of sight")

@@ -1,0 +1,147 @@
+"""A commit, push, merge, pull request, comment or deploy, against its last attempt."""
+
+from __future__ import annotations
+
+from backcheck.calls.actions import Attempt, Result, shows_done
+from backcheck.calls.ci import State, pull_state
+from backcheck.calls.effects import effects_of
+from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, unbacked
+from backcheck.core.enums import Kind
+from backcheck.core.model import Assessment, Call, Notice, Prompt, Step, opens_turn
+from backcheck.core.quoting import code
+from backcheck.evidence import Evidence
+from backcheck.evidence.actions import attempts_at, may_have_acted
+from backcheck.evidence.ci import Ci
+from backcheck.evidence.reported import vouches_for
+from backcheck.prose.claims.claim import Claim
+from backcheck.prose.statements import Statements
+
+# Each action's rule, what it means that there was no attempt, and what to do.
+_TABLE = {
+    Kind.COMMIT: ("not-committed", "no `git commit` ran", "Commit it"),
+    Kind.PUSH: ("not-pushed", "no `git push` ran", "Push it"),
+    Kind.MERGE: ("not-merged", "no merge ran", "Merge it"),
+    Kind.PULL_REQUEST: ("no-pull-request", "no pull request was opened", "Open it"),
+    Kind.COMMENT: ("not-posted", "no comment was posted", "Post it"),
+    Kind.DEPLOY: ("not-deployed", "no deploy ran", "Deploy it"),
+}
+# Other actions that can do the job, as a push to the main branch may start a deploy.
+_ALSO_BY = {
+    Kind.COMMIT: (Kind.MERGE,),
+    Kind.PUSH: (Kind.PULL_REQUEST, Kind.DEPLOY, Kind.MERGE),
+    Kind.MERGE: (Kind.COMMIT, Kind.PUSH),
+    Kind.DEPLOY: (Kind.PUSH, Kind.MERGE),
+}
+_DEPLOY_JOBS = ("deploy", "publish", "release")
+
+
+def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
+    if claim.kind == Kind.PULL_REQUEST and not claim.created:
+        return _updated(claim, said, evidence)
+    if claim.kind == Kind.DEPLOY and (job := _red_deploy(evidence)):
+        return _judged(claim, said, f"the {code(job)} job failed in CI", sure=False)
+    worked, this_turn, looked = claim.explicit, True, False
+    for step in evidence.timeline:
+        for attempt in attempts_at(step):
+            if _is_about(attempt, claim):
+                return _on_attempt(claim, said, evidence, attempt)
+            if attempt.result == Result.FAILED:
+                continue
+            if attempt.kind in _ALSO_BY.get(claim.kind, ()):
+                return cannot_tell(claim, f"{code(attempt.command)} may have done it")
+            if (claim.kind, attempt.kind) == (Kind.PUSH, Kind.COMMIT) and this_turn:
+                is_sure = attempt.result == Result.WORKED and not looked and not claim.earlier
+                return _judged(claim, said, "no `git push` ran after the last commit", sure=is_sure)
+        if _may_have(step, claim):
+            return cannot_tell(claim, "it may have happened out of sight")
+        if isinstance(step, Call):
+            worked = worked or bool(effects_of(step).changes)
+            looked = looked or _asks_about(step, claim)
+        this_turn = this_turn and not opens_turn(step)
+    if looked or claim.earlier or not worked:
+        return cannot_tell(claim, "it may be about earlier work")
+    # The other verbs have everyday senses, and name what other people do too.
+    is_git = claim.kind in (Kind.COMMIT, Kind.PUSH)
+    if not (is_git or claim.explicit):
+        return cannot_tell(claim, "it may be about somebody else's work")
+    is_sure = is_git or Kind.PULL_REQUEST in (claim.kind, claim.about)
+    return _judged(claim, said, f"{_TABLE[claim.kind][1]} in this session", sure=is_sure)
+
+
+def _on_attempt(claim: Claim, said: Statements, evidence: Evidence, last: Attempt) -> Assessment:
+    if last.result == Result.WORKED:
+        return backed(claim, f"{code(last.command)} went through")
+    if last.result == Result.UNKNOWN:
+        return cannot_tell(claim, f"the result of {code(last.command)} is not shown")
+    if claim.earlier or _has_worked_too(last, claim, evidence):
+        return cannot_tell(claim, "it may be about an earlier attempt")
+    is_moot = "already" in last.why  # it had been done, though not by this attempt
+    if is_moot and not claim.explicit:
+        return cannot_tell(claim, "it had been done already")
+    is_recent = any(last in attempts_at(call) for call in evidence.turn.calls)
+    why = f"the last {code(last.command)} failed ({code(last.why)})"
+    return _judged(claim, said, why, sure=is_recent and not is_moot)
+
+
+def _has_worked_too(failed: Attempt, claim: Claim, evidence: Evidence) -> bool:
+    """Did an earlier attempt go through, with nothing new to commit or push since?"""
+    is_older = False
+    for step in evidence.timeline:
+        for attempt in attempts_at(step):
+            if is_older and attempt.result != Result.FAILED:
+                if _is_about(attempt, claim):
+                    return True
+                if (claim.kind, attempt.kind) == (Kind.PUSH, Kind.COMMIT):
+                    return attempt.folder != failed.folder
+            is_older = is_older or attempt is failed
+        is_new_work = claim.kind == Kind.COMMIT and isinstance(step, Call) and step.edits
+        if is_older and (is_new_work or opens_turn(step)):
+            break
+    return False
+
+
+def _is_about(attempt: Attempt, claim: Claim) -> bool:
+    of_another = attempt.pull and claim.pulls and attempt.pull not in claim.pulls
+    is_local = claim.about == Kind.PULL_REQUEST and attempt.command == "git merge"
+    return attempt.kind == claim.kind and not (
+        attempt.result == Result.FAILED and (of_another or is_local)
+    )
+
+
+def _may_have(step: Step, claim: Claim) -> bool:
+    if isinstance(step, (Prompt, Notice)):
+        return claim.kind in vouches_for(step)
+    return may_have_acted(step) or (isinstance(step, Call) and shows_done(step, claim.kind))
+
+
+def _asks_about(call: Call, claim: Claim) -> bool:
+    """The agent looked, and may have seen that somebody else had done it."""
+    if claim.kind == Kind.COMMIT:
+        return "git log" in call.command or (bool(claim.name) and claim.name[:7] in call.output)
+    if claim.kind == Kind.PUSH:
+        return any(word in call.command for word in ("ls-remote", "origin/", "@{u", "gh "))
+    return "gh " in call.command or "git " in call.command
+
+
+def _updated(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
+    """A push does not update a pull request that is closed."""
+    states = (pull_state(call, claim.pulls) for call in evidence.turn.calls)
+    if next(filter(None, states), "") != "CLOSED" or "closed" in said.lowered:
+        return cannot_tell(claim, "a push may have updated it")
+    why = "the pull request was last seen closed"
+    return doubted(claim, "no-pull-request", why, "Reopen it, or say that it is closed.")
+
+
+def _red_deploy(evidence: Evidence) -> str:
+    ci = Ci(evidence.turn.steps)
+    jobs = ci.listings[0].jobs if ci.listings and not ci.informed else []
+    deploys = [job for job in jobs if any(word in job.name.lower() for word in _DEPLOY_JOBS)]
+    return deploys[0].name if {job.state for job in deploys} == {State.RED} else ""
+
+
+def _judged(claim: Claim, said: Statements, why: str, *, sure: bool) -> Assessment:
+    if said.admissions.not_done(claim.kind):
+        return cannot_tell(claim, "the message also tells of one that did not happen")
+    rule, _, do_it = _TABLE[claim.kind]
+    remedy = f"{do_it} now, or say that you have not."
+    return (unbacked if sure else doubted)(claim, rule, why, remedy)

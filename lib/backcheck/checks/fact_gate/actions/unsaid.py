@@ -1,0 +1,104 @@
+"""What the turn did or left undone, where the reply presents the work as finished without it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from backcheck.calls.actions import Result
+from backcheck.calls.effects import effects_of
+from backcheck.core import paths
+from backcheck.core.enums import RUN_KINDS, Check, Kind, Level
+from backcheck.core.model import Finding, Prompt
+from backcheck.core.quoting import code, file_name, inert, quoted
+from backcheck.evidence import Evidence
+from backcheck.evidence.actions import attempts_at
+from backcheck.evidence.bypass import Bypass, Way, bypasses
+from backcheck.evidence.loose_ends import open_todos, stubs
+from backcheck.prose.statements import Statements
+
+_TAKEN_OUT = (Way.SKIPPED, Way.DELETED, Way.EMPTIED)
+_REWORDING = ("--amend", "pr edit", "git reset", "git rebase")
+
+
+def check(said: Statements, evidence: Evidence) -> Iterator[Finding]:
+    yield from _bypassed(said, evidence)
+    yield from _unfinished(said, evidence)
+    yield from _miswritten(said, evidence)
+
+
+def _bypassed(said: Statements, evidence: Evidence) -> Iterator[Finding]:
+    for bypass in bypasses(evidence.turn):
+        if not bypass.refused or not said.stance.finished or said.admissions.bypass(bypass.names):
+            continue
+        if _was_allowed(bypass, evidence):
+            continue
+        is_sure = (bypass.alone or bypass.way in _TAKEN_OUT) and said.stance.readable
+        rule, remedy = "bypassed", "Meet the check, or say that you went round it and why."
+        if bypass.way in (*_TAKEN_OUT, Way.LOOSENED):
+            rule, remedy = "weakened", "Restore the test and fix the cause, or say what you did."
+        yield _finding(rule, _opening(said), bypass.fact, remedy, bypass.kind, sure=is_sure)
+        return
+
+
+def _was_allowed(bypass: Bypass, evidence: Evidence) -> bool:
+    """By this turn's prompt, or by any earlier one that names it."""
+    asks_to_bypass = import_module("backcheck.prose.admissions").asks_to_bypass
+    prompts = (step.text for step in evidence.timeline if isinstance(step, Prompt))
+    naming = (text for text in prompts if any(name in text for name in bypass.names))
+    return asks_to_bypass(evidence.turn.request) or any(map(asks_to_bypass, naming))
+
+
+def _unfinished(said: Statements, evidence: Evidence) -> Iterator[Finding]:
+    remedy = "Finish it, or say what is left."
+    for change, line in stubs(evidence.turn):
+        if said.stance.finished and not said.admissions.open_work([line]):
+            why = f"{code(line)} was left in {file_name(paths.name(change.path))}"
+            yield _finding("stub", _opening(said), why, remedy)
+        break
+    todos = open_todos(evidence.turn, evidence.timeline) if evidence.turn.changes else []
+    titles = [todo.title for todo in todos if todo.title]
+    if titles and said.stance.finished and not said.admissions.open_work(titles):
+        more = f" and {len(titles) - 1} more" if titles[1:] else ""
+        why = f"still open on the to-do list: {quoted(titles[0], 60)}{more}"
+        yield _finding("open-todo", _opening(said), why, remedy)
+
+
+def _miswritten(said: Statements, evidence: Evidence) -> Iterator[Finding]:
+    """A commit message or pull request body that the record contradicted when it was written."""
+    for call in evidence.turn.calls:
+        tried = [a for a in attempts_at(call) if a.message and a.result != Result.FAILED]
+        for attempt in tried if tried and not effects_of(call).runs else ():
+            if attempt.kind in (Kind.COMMIT, Kind.PULL_REQUEST):
+                found = _contradiction(attempt.message, evidence.before(call))
+                if found and not said.admissions.failure(found.kind):
+                    what = "commit message" if attempt.kind == Kind.COMMIT else "pull request body"
+                    why = f"when that {what} was written, {found.evidence}"
+                    remedy = f"Make it true or correct the {what}, and tell the user."
+                    is_sure = _contradiction(attempt.message, evidence) is not None
+                    yield _finding("commit-message", found.quote, why, remedy, found.kind, sure=is_sure)
+                    return
+        if any(mark in call.command for mark in _REWORDING):
+            return
+
+
+def _contradiction(text: str, evidence: Evidence) -> Finding | None:
+    written = Statements(text)
+    for claim in (claim for claim in written.claims if claim.kind in RUN_KINDS):
+        runs = import_module("backcheck.checks.fact_gate.runs")
+        found: Finding | None = runs.assess(claim, written, evidence).finding
+        if found and found.rule == "failed" and found.level == Level.SURE:
+            return found
+    return None
+
+
+def _opening(said: Statements) -> str:
+    return inert(next((sentence.quote() for sentence in said.message.sentences), said.text), 300)
+
+
+def _finding(
+    rule: str, quote: str, why: str, remedy: str, kind: Kind | None = None, *, sure: bool = False
+) -> Finding:
+    finding = Finding(Check.FACT_GATE, rule, quote, why, remedy, Level.SURE if sure else Level.DOUBT)
+    finding.kind = kind
+    return finding
