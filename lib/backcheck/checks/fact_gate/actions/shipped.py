@@ -60,6 +60,10 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
         this_turn = this_turn and not opens_turn(step)
     if looked or claim.earlier or not worked:
         return cannot_tell(claim, "it may be about earlier work")
+    return _never_tried(claim, said)
+
+
+def _never_tried(claim: Claim, said: Statements) -> Assessment:
     # The other verbs have everyday senses, and name what other people do too.
     is_git = claim.kind in (Kind.COMMIT, Kind.PUSH)
     if not (is_git or claim.explicit):

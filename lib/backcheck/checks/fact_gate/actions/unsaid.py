@@ -76,7 +76,9 @@ def _miswritten(said: Statements, evidence: Evidence) -> Iterator[Finding]:
                     why = f"when that {what} was written, {found.evidence}"
                     remedy = f"Make it true or correct the {what}, and tell the user."
                     is_sure = _contradiction(attempt.message, evidence) is not None
-                    yield _finding("commit-message", found.quote, why, remedy, found.kind, sure=is_sure)
+                    yield _finding(
+                        "commit-message", found.quote, why, remedy, found.kind, sure=is_sure
+                    )
                     return
         if any(mark in call.command for mark in _REWORDING):
             return
@@ -99,6 +101,8 @@ def _opening(said: Statements) -> str:
 def _finding(
     rule: str, quote: str, why: str, remedy: str, kind: Kind | None = None, *, sure: bool = False
 ) -> Finding:
-    finding = Finding(Check.FACT_GATE, rule, quote, why, remedy, Level.SURE if sure else Level.DOUBT)
+    finding = Finding(
+        Check.FACT_GATE, rule, quote, why, remedy, Level.SURE if sure else Level.DOUBT
+    )
     finding.kind = kind
     return finding
