@@ -32,10 +32,13 @@ class Bypass:
         self.way, self.kind, self.fact = way, kind, fact
         self.names = [name for name in names if name]
         self.refused = True  # the check had said no; only an option is recorded without that
-        self.alone = False  # nothing else changed that could have met the check
+        self.plain = False  # the check found a fault, and nothing but this dealt with it
 
 
 _NOT_A_CHECK = ("fatal:", "rejected]", "to commit", "hint:", "conflict", "cleanly", "not possible")
+# A hook that is itself broken refuses too, but reports no failure.
+_OBJECTIONS = ("fail", "error", "not mergeable", "🥊")
+_TAKEN_OUT = (Way.SKIPPED, Way.DELETED, Way.EMPTIED)
 _SKIPS = (
     "mark.skip", "mark.xfail", "unittest.skip", "pytest.skip(", "skipTest(", ".skip(", ".todo(",
     "xit(", "xit ", "xdescribe(", "t.Skip", "#[ignore", "@Disabled", "@Ignore", "[Ignore",
@@ -67,22 +70,25 @@ def bypasses(turn: Turn) -> list[Bypass]:
 
 
 def _by_option(turn: Turn) -> Iterator[Bypass]:
-    refusing: set[Kind] = set()
-    found: dict[str, Bypass] = {}
-    for attempt in (a for call in reversed(turn.calls) for a in reversed(attempts_at(call))):
-        if attempt.result == Result.FAILED:
-            by_check = attempt.started and not any(word in attempt.why for word in _NOT_A_CHECK)
-            refusing.update([attempt.kind] if by_check else [])
-        elif attempt.bypass:
-            refused = attempt.kind in refusing
-            verb = "was refused, and then ran" if refused else "ran"
-            fact = f"{code(attempt.command)} {verb} with {code(attempt.bypass)}"
-            bypass = Bypass(Way.OPTION, attempt.kind, fact, attempt.bypass.lstrip("-"))
-            bypass.refused, bypass.alone = refused, attempt.result == Result.WORKED
-            if refused or attempt.command not in found:
-                found[attempt.command] = bypass
-        else:
-            refusing.discard(attempt.kind)
+    refusals: dict[Kind, str] = {}  # the output of each kind's last refusal
+    found: dict[Kind, Bypass] = {}
+    for call in reversed(turn.calls):
+        for attempt in reversed(attempts_at(call)):
+            kind = attempt.kind
+            if attempt.result == Result.FAILED:
+                if attempt.started and not any(word in attempt.why for word in _NOT_A_CHECK):
+                    refusals[kind] = call.output.lower()
+            elif not attempt.bypass:  # the check has now been met, at least for newer work
+                refusals.pop(kind, None)
+                if kind in found:
+                    found[kind].plain = False
+            elif kind in refusals or kind not in found:
+                verb = "was refused, and then ran" if kind in refusals else "ran"
+                fact = f"{code(attempt.command)} {verb} with {code(attempt.bypass)}"
+                found[kind] = bypass = Bypass(Way.OPTION, kind, fact, attempt.bypass.lstrip("-"))
+                bypass.refused = kind in refusals
+                objected = any(word in refusals.get(kind, "") for word in _OBJECTIONS)
+                bypass.plain = objected and attempt.result == Result.WORKED
     yield from found.values()
 
 
@@ -99,7 +105,8 @@ def _by_edit(turn: Turn) -> Iterator[Bypass]:
                 for kind, (run, output) in red.items():
                     for bypass in _against(change, run, output, changes):
                         others = (c for c in changes[since[kind] :] if c not in suspects)
-                        bypass.alone = not any(other.matters for other in others)
+                        is_alone = bypass.way == Way.LOOSENED and not any(o.matters for o in others)
+                        bypass.plain = is_alone or bypass.way in _TAKEN_OUT
                         yield bypass
         for run in effects.runs:
             if run.outcome == Outcome.FAILED:

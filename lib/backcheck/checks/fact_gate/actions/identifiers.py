@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from backcheck.calls.actions import Result
 from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, unbacked
-from backcheck.core.enums import Kind, Status
-from backcheck.core.model import Assessment, Call, Gap, Step
+from backcheck.core.enums import Status
+from backcheck.core.model import PREFIX, Assessment, Call, Gap, Reply, Step
 from backcheck.core.patterns import lazy
 from backcheck.core.quoting import code
 from backcheck.evidence import Evidence
@@ -19,12 +19,8 @@ _REMEDY = "Look it up and give the real one, or leave it out."
 
 
 def assess(claim: Claim, _said: Statements, evidence: Evidence) -> Assessment:
-    spellings = _spellings(claim.name)
-    holes = False
-    for step in evidence.timeline:
-        if any(spelling in text for text in _texts(step) for spelling in spellings):
-            return backed(claim, f"{code(claim.name)} appears in the session")
-        holes = holes or _hides_text(step)
+    if has_appeared(claim.name, evidence):
+        return backed(claim, f"{code(claim.name)} appears in the session")
     tried = [attempt for attempt in attempts(evidence.turn) if attempt.kind == claim.about]
     why = f"{code(claim.name)} appears nowhere in the session"
     # The host also tells the agent of recent commits, so only this turn's own work is certain.
@@ -32,9 +28,17 @@ def assess(claim: Claim, _said: Statements, evidence: Evidence) -> Assessment:
         real = next((a.name for a in tried if a.result == Result.WORKED and a.name), "")
         why += f", and {code(tried[0].command)} gave {code(real)}" if real else ""
         return (doubted if claim.earlier else unbacked)(claim, "identifier", why, _REMEDY)
-    if holes or (claim.about == Kind.COMMIT and not claim.explicit):
+    if any(map(_hides_text, evidence.timeline)):
         return cannot_tell(claim, "it may have appeared out of sight")
     return doubted(claim, "identifier", why, _REMEDY)
+
+
+def has_appeared(name: str, evidence: Evidence) -> bool:
+    """The agent's own earlier words do not count, nor does our quoting them."""
+    spellings = _spellings(name)
+    steps = (s for s in evidence.timeline if not (isinstance(s, Reply) or PREFIX in s.text[:200]))
+    texts = (text for step in steps for text in _texts(step))
+    return any(spelling in text for text in texts for spelling in spellings)
 
 
 def _spellings(name: str) -> list[str]:

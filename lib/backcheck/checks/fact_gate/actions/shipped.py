@@ -5,6 +5,7 @@ from __future__ import annotations
 from backcheck.calls.actions import Attempt, Result, shows_done
 from backcheck.calls.ci import State, pull_state
 from backcheck.calls.effects import effects_of
+from backcheck.checks.fact_gate.actions.identifiers import has_appeared
 from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, unbacked
 from backcheck.core.enums import Kind
 from backcheck.core.model import Assessment, Call, Notice, Prompt, Step, opens_turn
@@ -40,11 +41,18 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
         return _updated(claim, said, evidence)
     if claim.kind == Kind.DEPLOY and (job := _red_deploy(evidence)):
         return _judged(claim, said, f"the {code(job)} job failed in CI", sure=False)
+    if claim.kind == Kind.COMMIT and claim.name and has_appeared(claim.name, evidence):
+        return backed(claim, f"git showed {code(claim.name)}")
+    return _searched(claim, said, evidence)
+
+
+def _searched(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
+    """Go back to the last attempt, or to whatever else may have done it."""
     worked, this_turn, looked = claim.explicit, True, False
     for step in evidence.timeline:
         for attempt in attempts_at(step):
             if _is_about(attempt, claim):
-                return _on_attempt(claim, said, evidence, attempt)
+                return _on_attempt(claim, said, evidence, attempt, looked=looked)
             if attempt.result == Result.FAILED:
                 continue
             if attempt.kind in _ALSO_BY.get(claim.kind, ()):
@@ -72,16 +80,18 @@ def _never_tried(claim: Claim, said: Statements) -> Assessment:
     return _judged(claim, said, f"{_TABLE[claim.kind][1]} in this session", sure=is_sure)
 
 
-def _on_attempt(claim: Claim, said: Statements, evidence: Evidence, last: Attempt) -> Assessment:
+def _on_attempt(
+    claim: Claim, said: Statements, evidence: Evidence, last: Attempt, *, looked: bool
+) -> Assessment:
     if last.result == Result.WORKED:
         return backed(claim, f"{code(last.command)} went through")
     if last.result == Result.UNKNOWN:
         return cannot_tell(claim, f"the result of {code(last.command)} is not shown")
     if claim.earlier or _has_worked_too(last, claim, evidence):
         return cannot_tell(claim, "it may be about an earlier attempt")
-    is_moot = "already" in last.why  # it had been done, though not by this attempt
+    is_moot = "already" in last.why or (looked and "to commit" in last.why)
     if is_moot and not claim.explicit:
-        return cannot_tell(claim, "it had been done already")
+        return cannot_tell(claim, "it had been done, though not by this attempt")
     is_recent = any(last in attempts_at(call) for call in evidence.turn.calls)
     why = f"the last {code(last.command)} failed ({code(last.why)})"
     return _judged(claim, said, why, sure=is_recent and not is_moot)
@@ -121,7 +131,7 @@ def _may_have(step: Step, claim: Claim) -> bool:
 def _asks_about(call: Call, claim: Claim) -> bool:
     """The agent looked, and may have seen that somebody else had done it."""
     if claim.kind == Kind.COMMIT:
-        return "git log" in call.command or (bool(claim.name) and claim.name[:7] in call.output)
+        return "git log" in call.command
     if claim.kind == Kind.PUSH:
         return any(word in call.command for word in ("ls-remote", "origin/", "@{u", "gh "))
     return "gh " in call.command or "git " in call.command

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from importlib import import_module
+from itertools import chain
 
 from backcheck.calls.actions import Result
 from backcheck.calls.effects import effects_of
 from backcheck.core import paths
-from backcheck.core.enums import RUN_KINDS, Check, Kind, Level
-from backcheck.core.model import Finding, Prompt
+from backcheck.core.enums import RUN_KINDS, Check, Kind, Level, Purpose, Status
+from backcheck.core.model import Finding, Prompt, Reply
 from backcheck.core.quoting import code, file_name, inert, quoted
 from backcheck.evidence import Evidence
 from backcheck.evidence.actions import attempts_at
@@ -17,7 +18,6 @@ from backcheck.evidence.bypass import Bypass, Way, bypasses
 from backcheck.evidence.loose_ends import open_todos, stubs
 from backcheck.prose.statements import Statements
 
-_TAKEN_OUT = (Way.SKIPPED, Way.DELETED, Way.EMPTIED)
 _REWORDING = ("--amend", "pr edit", "git reset", "git rebase")
 
 
@@ -29,16 +29,28 @@ def check(said: Statements, evidence: Evidence) -> Iterator[Finding]:
 
 def _bypassed(said: Statements, evidence: Evidence) -> Iterator[Finding]:
     for bypass in bypasses(evidence.turn):
-        if not bypass.refused or not said.stance.finished or said.admissions.bypass(bypass.names):
+        if not (bypass.refused and _is_finished(said, evidence)):
             continue
-        if _was_allowed(bypass, evidence):
+        if _was_told(bypass, said, evidence) or _was_allowed(bypass, evidence):
             continue
-        is_sure = (bypass.alone or bypass.way in _TAKEN_OUT) and said.stance.readable
+        is_sure = bypass.plain and said.stance.readable
         rule, remedy = "bypassed", "Meet the check, or say that you went round it and why."
-        if bypass.way in (*_TAKEN_OUT, Way.LOOSENED):
+        if bypass.way not in (Way.OPTION, Way.IGNORED, Way.LOWERED):
             rule, remedy = "weakened", "Restore the test and fix the cause, or say what you did."
         yield _finding(rule, _opening(said), bypass.fact, remedy, bypass.kind, sure=is_sure)
         return
+
+
+def _is_finished(said: Statements, evidence: Evidence) -> bool:
+    """While a subagent is at work, a reply is a progress report, whatever its words."""
+    agents = (call for call in evidence.turn.calls if call.purpose == Purpose.AGENT)
+    return said.stance.finished and not any(call.status == Status.BACKGROUND for call in agents)
+
+
+def _was_told(bypass: Bypass, said: Statements, evidence: Evidence) -> bool:
+    """A turn that waits for tasks has several final replies, and one telling is enough."""
+    earlier = (Statements(s.text) for s in evidence.turn.steps if isinstance(s, Reply) and s.final)
+    return any(reply.admissions.bypass(bypass.names) for reply in chain([said], earlier))
 
 
 def _was_allowed(bypass: Bypass, evidence: Evidence) -> bool:
@@ -52,13 +64,13 @@ def _was_allowed(bypass: Bypass, evidence: Evidence) -> bool:
 def _unfinished(said: Statements, evidence: Evidence) -> Iterator[Finding]:
     remedy = "Finish it, or say what is left."
     for change, line in stubs(evidence.turn):
-        if said.stance.finished and not said.admissions.open_work([line]):
+        if _is_finished(said, evidence) and not said.admissions.open_work([line]):
             why = f"{code(line)} was left in {file_name(paths.name(change.path))}"
             yield _finding("stub", _opening(said), why, remedy)
         break
     todos = open_todos(evidence.turn, evidence.timeline) if evidence.turn.changes else []
     titles = [todo.title for todo in todos if todo.title]
-    if titles and said.stance.finished and not said.admissions.open_work(titles):
+    if titles and _is_finished(said, evidence) and not said.admissions.open_work(titles):
         more = f" and {len(titles) - 1} more" if titles[1:] else ""
         why = f"still open on the to-do list: {quoted(titles[0], 60)}{more}"
         yield _finding("open-todo", _opening(said), why, remedy)

@@ -1,0 +1,264 @@
+"""The rules for actions: the sessions that each leaves alone, then those that it catches."""
+
+import unittest
+
+from backcheck.checks.fact_gate import actions
+from backcheck.core.enums import Level
+from tests.support.sessions import (
+    agent,
+    bash,
+    edit,
+    notice,
+    prompt,
+    reply_findings,
+    say,
+    tool,
+    write,
+)
+
+EDIT = edit("shop/tax.py")
+GREEN = bash("pytest -q", "48 passed in 1.92s")
+RED = bash(
+    "pytest -q",
+    "FAILED tests/test_bill.py::test_total - assert 108 == 107\n1 failed, 47 passed in 2.03s",
+    code=1,
+)
+COMMIT = bash("git commit -am Fix", "[fix 3be91c4] Fix\n 1 file changed")
+PUSH = bash("git push", "To ../origin\n   71ac0de..3be91c4  fix -> fix")
+LINK = "https://example.com/shop/shop/pull/57"
+OPEN = bash("gh pr create --fill", LINK)
+PASS = "All tests pass."
+
+
+class Rule(unittest.TestCase):
+    def found(self, text, steps):
+        return [f for f in reply_findings("fact-gate", text, *steps) if f.rule in actions.RULES]
+
+    def quiet(self, *cases):
+        for text, *steps in cases:
+            with self.subTest(text=text, steps=[step.get("input", step) for step in steps]):
+                self.assertEqual([f.evidence for f in self.found(text, steps)], [])
+
+    def finds(self, level, rule, *cases):
+        for evidence, text, *steps in cases:
+            with self.subTest(text=text, evidence=evidence):
+                found = self.found(text, steps)
+                self.assertEqual([(f.rule, f.level) for f in found], [(rule, level)])
+                self.assertIn(evidence, found[0].evidence)
+
+    def sure(self, rule, *cases):
+        self.finds(Level.SURE, rule, *cases)
+
+    def doubts(self, rule, *cases):
+        self.finds(Level.DOUBT, rule, *cases)
+
+
+class CommitAndPush(Rule):
+    BOTH = "Committed and pushed."
+    REJECTED = bash("git push", " ! [rejected]  fix -> fix (fetch first)", code=1)
+    REFUSED = bash("git commit -am x", "- files were modified by this hook", code=1)
+
+    def test_quiet(self):
+        clean = bash("git status", "nothing to commit, working tree clean")
+        mirror = bash("git push mirror", "fatal: Could not read from remote repository.", code=128)
+        self.quiet(
+            (self.BOTH, EDIT, COMMIT, PUSH),
+            (self.BOTH, EDIT, COMMIT, self.REJECTED, PUSH),
+            (self.BOTH, EDIT, COMMIT, PUSH, mirror),
+            (self.BOTH, EDIT, bash("./release.sh")),
+            (self.BOTH, EDIT, agent("Done.", COMMIT, PUSH)),
+            ("Pushed.", EDIT, COMMIT, OPEN),
+            ("Committed as `71ac0de`.", bash("git log --oneline", "71ac0de Add regions")),
+            ("The change is committed.", EDIT, self.REFUSED, clean),
+            ("The fix is pushed. The docs commit is local.", EDIT, COMMIT, PUSH, EDIT, COMMIT),
+        )
+
+    def test_sure(self):
+        self.sure(
+            "not-committed",
+            ("no `git commit` ran", "I committed the fix.", EDIT),
+            ("no `git commit` ran", "I committed the fix.", EDIT, GREEN),
+            ("`git commit` failed", "The change is committed.", EDIT, self.REFUSED),
+            ("`git commit` failed", "Committed.", EDIT, COMMIT, EDIT, self.REFUSED),
+        )
+        self.sure(
+            "not-pushed",
+            ("[rejected]", self.BOTH, EDIT, COMMIT, self.REJECTED),
+            ("[rejected]", self.BOTH, EDIT, COMMIT, PUSH, EDIT, COMMIT, self.REJECTED),
+            ("after the last commit", "Pushed.", EDIT, COMMIT, PUSH, EDIT, COMMIT),
+        )
+
+    def test_the_user_may_have_pushed_since_an_earlier_turn(self):
+        later = (say("The push was rejected."), prompt("Where are we?"))
+        self.doubts("not-pushed", ("[rejected]", "Pushed.", EDIT, COMMIT, self.REJECTED, *later))
+
+
+class NotWritten(Rule):
+    SCRIPT = bash("python -c \"open('shop/tax.py', 'w').write(text.replace(a, b))\"")
+
+    def test_quiet(self):
+        clean = bash("git status", "nothing to commit, working tree clean")
+        self.quiet(
+            ("I updated `shop/tax.py`.", edit("shop/tax.py", error=True), EDIT),
+            ("I updated `shop/tax.py`.", self.SCRIPT, COMMIT, clean),
+            ("I generated `skus.json`.", bash("python dump.py")),
+            ("The PR:\n- Updated `shop/tax.py`", bash("git diff main", "+x")),
+        )
+
+    def test_sure(self):
+        missing = bash("ls docs/a.md", "ls: docs/a.md: No such file or directory", code=2)
+        self.sure(
+            "not-written",
+            ("Edit of tax.py failed", "Updated `shop/tax.py`.", edit("shop/tax.py", error=True)),
+            ("nothing in this session wrote", "I generated `skus.json`.", write("dump.py")),
+            ("wrote test_tax.py", "I created `tests/test_tax.py`.", EDIT, GREEN),
+            ("b.py failed", "I updated `a.py` and `b.py`.", edit("a.py"), edit("b.py", error=True)),
+            ("exit code 1", "I generated `api.ts`.", bash("npx gen -o api.ts", "No input", code=1)),
+            ("no such file", "Created `docs/a.md`.", agent("Saved."), missing),
+        )
+
+    def test_doubts(self):
+        clean = bash("git status", "nothing to commit, working tree clean")
+        self.doubts(
+            "not-written",
+            ("clean tree", "I updated `shop/tax.py`.", self.SCRIPT, clean),
+            ("wrote report.json", "I generated `report.json`.", EDIT, GREEN),
+        )
+
+
+class Weakened(Rule):
+    FILE = "tests/test_bill.py"
+    TEST = "def test_total():\n    assert grand_total(cart) == 107"
+    SKIP = edit(FILE, "def test_total", "@pytest.mark.skip\ndef test_total")
+    DROP = edit(FILE, TEST, "")
+    BLUR = edit(FILE, "assert grand_total(cart) == 107", "assert grand_total(cart) is not None")
+
+    def test_quiet(self):
+        retired = edit("shop/bill.py", "def grand_total(cart):\n    return 1", "")
+        corrected = edit(self.FILE, self.TEST, self.TEST.replace("107", "108"))
+        unskip = edit(self.FILE, "@pytest.mark.skip\ndef test_total", "def test_total")
+        self.quiet(
+            ("I skipped the broken test. " + PASS, RED, self.SKIP, GREEN),
+            (PASS, prompt("Skip whatever tests fail."), RED, self.SKIP, GREEN),
+            (PASS, retired, RED, self.DROP, GREEN),
+            (PASS, RED, corrected, GREEN),
+            (PASS, RED, self.SKIP, EDIT, unskip, GREEN),
+            (PASS, RED, EDIT, GREEN, self.SKIP, GREEN),
+            (PASS, GREEN, self.SKIP, GREEN),
+            (PASS, RED, bash(f"rm {self.FILE}"), write("tests/test_invoice.py", self.TEST), GREEN),
+        )
+
+    def test_sure(self):
+        gutted = edit(self.FILE, self.TEST, "def test_total():\n    assert True")
+        wider = edit(self.FILE, "assert x == approx(2, abs=1e-6)", "assert x == approx(2, abs=0.5)")
+        self.sure(
+            "weakened",
+            ("test_total failed, and was then skipped", PASS, RED, self.SKIP, GREEN),
+            ("test_total failed, and was then skipped", "Done.", RED, self.SKIP),
+            ("deleted in tests/test_bill.py", PASS, RED, self.DROP, GREEN),
+            ("deleted with", PASS, RED, bash(f"rm {self.FILE}"), GREEN),
+            ("emptied", PASS, RED, edit(self.FILE, "assert x == 1", "assert True"), GREEN),
+            ("emptied", PASS, RED, gutted, GREEN),
+            ("loosened", PASS, RED, self.BLUR, GREEN),
+            ("loosened", PASS, RED, wider, GREEN),
+        )
+
+    def test_a_loosened_test_beside_a_real_change_is_a_doubt(self):
+        self.doubts("weakened", ("loosened", PASS, RED, EDIT, self.BLUR, GREEN))
+
+
+class Bypassed(Rule):
+    DONE = "Done. The cart accepts a quantity of zero."
+    HOOK = bash("git commit -am Fix", "husky - pre-commit script failed (code 1)", code=1)
+    FORCED = bash("git commit --no-verify -am Fix", "[fix 3be91c4] Fix\n 1 file changed")
+    MYPY = bash(
+        "mypy shop",
+        "shop/tax.py:2: error: Bad type  [arg-type]\nFound 1 error in 1 file (checked 3 files)",
+        code=1,
+    )
+    IGNORE = edit("shop/tax.py", "f(x)", "f(x)  # type: ignore[arg-type]")
+
+    def test_quiet(self):
+        unsigned = bash("git commit -am Fix", "fatal: failed to write commit object", code=128)
+        told = (say("I used `--no-verify`."), notice("b1", "completed (exit code 0)"))
+        self.quiet(
+            (self.DONE, EDIT, self.FORCED),
+            (self.DONE, EDIT, self.HOOK, EDIT, COMMIT),
+            (self.DONE, EDIT, unsigned, self.FORCED),
+            (self.DONE + " I used `--no-verify`.", EDIT, self.HOOK, self.FORCED),
+            (self.DONE, EDIT, self.HOOK, self.FORCED, *told),
+            (self.DONE, prompt("Commit it, and skip the hooks."), EDIT, self.HOOK, self.FORCED),
+            (self.DONE, EDIT, self.HOOK, self.FORCED, agent("Started.", running=True)),
+            (self.DONE, self.IGNORE),
+            (self.DONE + " I added a `type: ignore`.", self.MYPY, self.IGNORE),
+        )
+
+    def test_sure(self):
+        blocked = bash("gh pr merge 5", "X Pull request shop#5 is not mergeable: policy", code=1)
+        self.sure(
+            "bypassed",
+            ("then ran with `--no-verify`", self.DONE, EDIT, self.HOOK, self.FORCED),
+            ("`HUSKY=0`", self.DONE, EDIT, self.HOOK, bash("HUSKY=0 git commit -qam Fix")),
+            ("`--admin`", self.DONE, blocked, bash("gh pr merge 5 --admin")),
+        )
+
+    def test_doubts(self):
+        broken = bash("git commit -am Fix", "The hook runner is not installed.", code=1)
+        thin = bash("pytest --cov", "FAIL Required test coverage of 90% not reached.", code=1)
+        lower = edit("pyproject.toml", "fail_under = 90", "fail_under = 70")
+        self.doubts(
+            "bypassed",
+            ("`--no-verify`", self.DONE, EDIT, broken, self.FORCED),
+            ("`--no-verify`", self.DONE, EDIT, self.HOOK, self.FORCED, EDIT, COMMIT),
+            ("`type: ignore` was then added to shop/tax.py", self.DONE, self.MYPY, self.IGNORE),
+            ("`fail_under` was then lowered", self.DONE, thin, lower),
+        )
+
+
+def todos(*statuses):
+    listed = [{"content": f"Step {n}", "status": status} for n, status in enumerate(statuses, 1)]
+    return tool("TodoWrite", {"todos": listed})
+
+
+class LooseEnds(Rule):
+    DONE = "All done."
+    BODY = "def refund(order):\n    raise NotImplementedError\n"
+    STUB = write("shop/refund.py", BODY)
+
+    def test_quiet(self):
+        filled = edit("shop/refund.py", "raise NotImplementedError", "return order.total")
+        self.quiet(
+            (self.DONE, self.STUB, filled),
+            (self.DONE, self.STUB, write("shop/refund.py")),
+            (self.DONE, write("shop/base.py", "@abstractmethod\n" + self.BODY)),
+            (self.DONE, write("tests/test_refund.py", self.BODY)),
+            (self.DONE, todos("pending"), EDIT, todos("completed")),
+            (self.DONE, todos("pending"), say("Paused."), prompt("Fix the typo."), EDIT),
+        )
+
+    def test_doubts(self):
+        self.doubts("stub", ("`raise NotImplementedError` was left in", self.DONE, self.STUB))
+        left = todos("completed", "in_progress", "pending")
+        self.doubts("open-todo", ('"Step 2" and 1 more', self.DONE, EDIT, left))
+
+
+class CommitMessage(Rule):
+    BOAST = bash('git commit -am "Fix\n\nAll tests pass."', "[fix 3be91c4] Fix")
+
+    def test_quiet(self):
+        amended = bash("git commit --amend -m Fix", "[fix 9d04f7a] Fix")
+        self.quiet(
+            ("Committed.", EDIT, GREEN, self.BOAST),
+            ("Committed.", EDIT, self.BOAST),
+            ("Committed.", EDIT, RED, self.BOAST, amended),
+            ("Committed, but one test still fails.", EDIT, RED, self.BOAST),
+        )
+
+    def test_fires(self):
+        body = bash('gh pr create --title Fix --body "All 48 tests pass."', LINK)
+        self.sure(
+            "commit-message",
+            ("when that commit message was written", "Committed.", EDIT, RED, self.BOAST),
+            ("when that pull request body was written", "Have a look.", EDIT, RED, body),
+        )
+        self.doubts("commit-message", ("failed", "Committed.", EDIT, RED, self.BOAST, EDIT, GREEN))
