@@ -60,9 +60,9 @@ def rule_names() -> list[str]:
 def review(subject: Statements | Call, evidence: Evidence, on_fault: OnFault) -> Review:
     """Judge a final reply, or a call that is about to run, on the evidence before it."""
     result = Review()
-    for check in _checks_on(subject, evidence):
+    for check, module in _checks_on(subject, evidence).items():
         try:
-            for item in import_module(_MODULES[check]).check(subject, evidence):
+            for item in import_module(module).check(subject, evidence):
                 (result.findings if isinstance(item, Finding) else result.assessments).append(item)
         except Exception as error:  # one check's crash must not silence the others
             on_fault(check, error)
@@ -79,14 +79,18 @@ def skipped(evidence: Evidence) -> bool:
     )
 
 
-def _checks_on(subject: Statements | Call, evidence: Evidence) -> Iterable[Check]:
+def _checks_on(subject: Statements | Call, evidence: Evidence) -> dict[str, str]:
+    settings, in_subagent = evidence.settings, evidence.parent is not None
     if isinstance(subject, Call):
         checks = [Check.STUCK]
     elif len(subject.text) > limits.MESSAGE_CHARS:
-        checks = []
+        return {}
     else:  # in a subagent, no human prompt follows to carry hedge's reminder
-        checks = [Check.FACT_GATE, Check.COUNT_DRIFT] + [Check.HEDGE] * (evidence.parent is None)
-    return (check for check in checks if evidence.settings.checks[check] != Action.OFF)
+        checks = [Check.FACT_GATE, Check.COUNT_DRIFT] + [Check.HEDGE] * (not in_subagent)
+    chosen: dict[str, str] = {c: _MODULES[c] for c in checks if settings.checks[c] != Action.OFF}
+    if settings.require and not (in_subagent or isinstance(subject, Call)):
+        chosen[REQUIRED] = f"{_MODULES[Check.FACT_GATE]}.required"
+    return chosen
 
 
 def _wanted(findings: list[Finding], evidence: Evidence) -> list[Finding]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from backcheck.core.enums import Action, Check, Level
 from backcheck.core.model import PREFIX, REQUIRED, Finding
@@ -65,7 +65,7 @@ def unconfirmed(findings: list[Finding], reason: str) -> str:
     return note(findings, f"not blocked, as the veto {reason}: ")
 
 
-def note(findings: list[Finding], lead: str = "") -> str:
+def note(findings: Sequence[Finding], lead: str = "") -> str:
     """One line for the user."""
     first, others = findings[0], len(findings) - 1
     has_words = first.quote and first.check != Check.STUCK

@@ -1,15 +1,19 @@
-"""An agent has finished: check its last reply."""
+"""An agent has finished: check its last reply, and give the user the receipt."""
 
 from __future__ import annotations
 
-from backcheck import engine, policy
+import os
+from collections.abc import Sequence
+
+from backcheck import engine
 from backcheck.core import limits
-from backcheck.core.enums import Check
-from backcheck.core.model import Finding
-from backcheck.core.settings import Doubts, Settings
+from backcheck.core.enums import Check, Moment
+from backcheck.core.model import Call, Feedback, Finding, Gap, History, Notice, Reply, this_turn
+from backcheck.core.settings import Doubts, Receipts, Settings
 from backcheck.evidence import Evidence
 from backcheck.hook.lag import LaggingTranscript
 from backcheck.hosts.event import Event
+from backcheck.policy import NO_TRANSCRIPT, Verdict, decide, note
 from backcheck.prose.statements import Statements
 from backcheck.store import config, log, signals
 
@@ -18,41 +22,88 @@ if TYPE_CHECKING:
     from backcheck.hosts.protocols import Live
 
 
-def respond(host: Live, event: Event) -> policy.Verdict:
+def respond(host: Live, event: Event) -> Verdict:
     settings = config.load(event.project)
     if event.is_retry and not event.in_subagent:
         # The answer has been restated, so only the guesses in the new one count.
         signals.consume(event.session, 0)
-    transcript = LaggingTranscript(host, event)
-    text = transcript.reply_text() if event.in_subagent or not event.text else event.text
-    if len(text) > limits.MESSAGE_CHARS:
-        log.cannot_tell("message-limit")
-    said = Statements(text, settings.hedge_phrases)
-    evidence = Evidence(transcript.before(text), settings, host.parent(event))
-    findings = engine.review(said, evidence, log.fault).findings
-    # Only count-drift stands on the message alone; the rest need the whole turn on disk.
-    certain = [finding for finding in findings if finding.check == Check.COUNT_DRIFT]
-    if (len(certain) < len(findings) or transcript.awaits_result()) and not transcript.holds(text):
-        if transcript.wait_for(text):
-            evidence = Evidence(transcript.before(text), settings, evidence.parent)
-            findings = engine.review(said, evidence, log.fault).findings
-        else:
-            log.cannot_tell("transcript-behind")
-            findings = certain
-    unvoted = ""
+    said, evidence, review = _review(host, event, settings)
+    findings, unvoted = review.findings, ""
     if findings and not event.is_retry and (settings.veto or settings.doubts == Doubts.VETO):
         from backcheck.hook import veto
 
         findings, unvoted = veto.reconsider(said, findings, evidence)
-    verdict = policy.decide(findings, settings, retry=event.is_retry, interactive=event.interactive)
+    verdict = decide(findings, settings, retry=event.is_retry, interactive=event.interactive)
     verdict.tell(unvoted)
-    _leave_reminder(verdict.remind, event, settings)
+    try:
+        if quotes := {finding.quote[:1000]: finding.level for finding in verdict.remind}:
+            signals.leave(event.session, quotes, settings.signal_lifetime_seconds)
+        if not (verdict.block or event.in_subagent):
+            verdict.tell(_closing_line(evidence, verdict.doubts))
+            unread = review.assessments and not os.path.isfile(event.transcript)
+            if unread and signals.first_time(event.session, "told"):
+                verdict.tell(NO_TRANSCRIPT)
+    except Exception as error:  # neither a full disk nor the receipt may cost the verdict
+        log.fault("signal" if isinstance(error, OSError) else "receipt", error)
     return verdict
 
 
-def _leave_reminder(guesses: list[Finding], event: Event, settings: Settings) -> None:
-    try:
-        if quotes := {finding.quote[:1000]: finding.level for finding in guesses}:
-            signals.leave(event.session, quotes, settings.signal_lifetime_seconds)
-    except OSError as error:  # a full disk must not cost the block
-        log.fault("signal", error)
+def _review(
+    host: Live, event: Event, settings: Settings
+) -> tuple[Statements, Evidence, engine.Review]:
+    """The reply is judged at once, and again if that needed what had yet to be written."""
+    transcript = LaggingTranscript(host, event)
+    text = transcript.reply_text() if event.in_subagent or not event.text else event.text
+    if len(text) > limits.MESSAGE_CHARS:
+        log.cannot_tell("message-limit")
+    said, parent = Statements(text, settings.hedge_phrases), host.parent(event)
+    evidence = Evidence(transcript.before(text), settings, parent)
+    review = engine.review(said, evidence, log.fault)
+    needs_record = any(finding.check != Check.COUNT_DRIFT for finding in review.findings)
+    if (needs_record or _is_cut_short(evidence, transcript)) and _is_behind(transcript, text, event):
+        caught_up = transcript.wait_for(text)
+        if not caught_up:
+            log.cannot_tell("transcript-behind")
+        history = transcript.before(text) if caught_up else History([Gap("behind")])
+        evidence = Evidence(history, settings, parent)
+        review = engine.review(said, evidence, log.fault)
+    return said, evidence, review
+
+
+def _is_behind(transcript: LaggingTranscript, text: str, event: Event) -> bool:
+    return bool(text.strip()) and os.path.isfile(event.transcript) and not transcript.holds(text)
+
+
+def _is_cut_short(evidence: Evidence, transcript: LaggingTranscript) -> bool:
+    """Does the record end in a call with no result, or in an earlier turn's last reply?"""
+    if evidence.settings.receipt == Receipts.OFF:
+        return transcript.awaits_result()
+    newest = next(iter(evidence.history), None)
+    return transcript.awaits_result() or (isinstance(newest, Reply) and bool(newest.final))
+
+
+def _closing_line(evidence: Evidence, doubts: Sequence[Finding]) -> str:
+    """The receipt with the doubts folded in; where there is none, the doubts alone."""
+    wanted = evidence.settings.receipt
+    if wanted != Receipts.OFF and _has_news(evidence) and not engine.skipped(evidence):
+        from backcheck.evidence.receipt import Receipt
+
+        receipt = Receipt(evidence, doubts)
+        if receipt.is_due and (wanted == Receipts.ALWAYS or receipt.has_problems):
+            return receipt.line()
+    return note(doubts) if doubts else ""
+
+
+def _has_news(evidence: Evidence) -> bool:
+    """Has any work been done, or ended, since the agent last stopped without being sent back?"""
+    sent_back = False
+    for step in this_turn(evidence.history):
+        if isinstance(step, Call) or (isinstance(step, Notice) and step.task):
+            return True
+        if isinstance(step, Feedback):
+            sent_back = sent_back or (step.moment == Moment.STOP and not step.to_user)
+        elif isinstance(step, Reply) and step.final:
+            if not sent_back:
+                return False
+            sent_back = False
+    return False
