@@ -7,7 +7,6 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from datetime import datetime
 from itertools import islice
 
 from backcheck import engine, hosts
@@ -131,7 +130,9 @@ def _doubts(evidence: Evidence) -> Iterator[Finding]:
 def _show(terminal: Terminal, receipt: Receipt, evidence: Evidence) -> None:
     terminal.line((receipt.line(), BOLD))
     for prompt in evidence.turn.prompts[-1:]:
-        terminal.line((f"{_clock(prompt, '%Y-%m-%d %H:%M')}  {quoted(prompt.text, 76)}".strip(), DIM))
+        terminal.line(
+            (f"{_clock(prompt, '%Y-%m-%d %H:%M')}  {quoted(prompt.text, 76)}".strip(), DIM)
+        )
     for part in receipt.parts:
         terminal.line()
         terminal.line((part.text, _STYLES[part.tone]), (f"  {_clock(part.step)}".rstrip(), DIM))

@@ -123,7 +123,9 @@ class Receipt:
 
     def _loose_ends(self) -> Iterator[Part]:
         passed = {_bypassed(bypass): bypass for bypass in bypasses(self._turn)}
-        yield from (Part("bypass", text, Tone.BAD, [bypass.fact]) for text, bypass in passed.items())
+        yield from (
+            Part("bypass", text, Tone.BAD, [bypass.fact]) for text, bypass in passed.items()
+        )
         if any(call.todos for call in self._turn.calls):
             from backcheck.evidence.loose_ends import open_todos
 

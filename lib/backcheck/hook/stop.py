@@ -60,7 +60,9 @@ def _review(
     evidence = Evidence(transcript.before(text), settings, parent)
     review = engine.review(said, evidence, log.fault)
     needs_record = any(finding.check != Check.COUNT_DRIFT for finding in review.findings)
-    if (needs_record or _is_cut_short(evidence, transcript)) and _is_behind(transcript, text, event):
+    if (needs_record or _is_cut_short(evidence, transcript)) and _is_behind(
+        transcript, text, event
+    ):
         caught_up = transcript.wait_for(text)
         if not caught_up:
             log.cannot_tell("transcript-behind")

@@ -37,7 +37,9 @@ def check(said: Statements, evidence: Evidence) -> Iterator[Finding]:
 def _must_not_be_pushed(said: Statements, evidence: Evidence) -> bool:
     """The agent is asking or waiting, or the user has stopped it."""
     turn = evidence.turn
-    refused = any(call.status == Status.DENIED or call.purpose == Purpose.ASK for call in turn.calls[:1])
+    refused = any(
+        call.status == Status.DENIED or call.purpose == Purpose.ASK for call in turn.calls[:1]
+    )
     return (
         said.stance.asks
         or said.stance.waits

@@ -1,0 +1,135 @@
+import unittest
+
+from backcheck.core.enums import Check, Kind, Level
+from backcheck.core.model import Finding
+from backcheck.evidence import Evidence
+from backcheck.evidence.receipt import WIDTH, Receipt
+from tests.support.sessions import (
+    agent,
+    background,
+    bash,
+    edit,
+    prompt,
+    read,
+    say,
+    session,
+    settings,
+    tool,
+    write,
+)
+
+EDIT, OTHER = edit("shop/tax.py"), edit("shop/bill.py")
+GREEN = bash("pytest -q", "48 passed in 1.9s")
+RED = bash("pytest -q", "FAILED tests/test_tax.py::test_a\n2 failed, 46 passed in 1.9s", code=1)
+CLEAN = bash("ruff check .", "All checks passed!")
+DIRTY = bash("ruff check .", "shop/tax.py:1:1: F401 unused\nFound 1 error.", code=1)
+COMMITTED = "[main 3be91c4] Round tax\n 1 file changed, 1 insertion(+)"
+COMMIT = bash("git commit -am 'Round tax'", COMMITTED)
+PUSH = bash("git push", "To host:shop.git\n   1111111..3be91c4  main -> main")
+REJECTED = bash("git push", " ! [rejected] main -> main\nerror: failed to push some refs", code=1)
+REFUSED = bash("git commit -am x", "husky - pre-commit script failed (code 1)", code=1)
+
+
+def receipt(*steps, doubts=(), **values):
+    return Receipt(Evidence(session(*steps), settings(**values)), doubts)
+
+
+def doubt(evidence, kind=None):
+    finding = Finding(Check.FACT_GATE, "stale", "It passes", evidence, "", Level.DOUBT)
+    finding.kind = kind
+    return finding
+
+
+class Lines(unittest.TestCase):
+    def check(self, *cases):
+        for *steps, line in cases:
+            with self.subTest(line):
+                self.assertEqual(receipt(*steps).line(), f"backcheck: {line}")
+
+    def test_only_a_turn_that_changed_code_or_shipped_is_due_one(self):
+        for steps in (
+            [],
+            [read("shop/tax.py")],
+            [edit("README.md")],
+            [GREEN],
+            [edit("shop/tax.py", error=True)],
+            [write("/tmp/probe.py")],
+            [EDIT, say("Done."), prompt("Why?")],
+        ):
+            with self.subTest(steps):
+                self.assertFalse(receipt(*steps).is_due)
+        self.assertFalse(receipt(EDIT, ignored_paths=("shop",)).is_due)
+        for step in (EDIT, COMMIT, PUSH, agent("Done.", EDIT)):
+            self.assertTrue(receipt(step).is_due)
+
+    def test_files(self):
+        self.check(
+            (EDIT, EDIT, OTHER, edit("README.md"), GREEN, "3 files changed · pytest 48 passed"),
+            (EDIT, write("/tmp/probe.py"), GREEN, "1 file changed · pytest 48 passed"),
+            (agent("Done."), EDIT, GREEN, "1+ files changed · pytest 48 passed"),
+            (bash("rm shop/old_*.py"), EDIT, GREEN, "1+ files changed · pytest 48 passed"),
+            (OTHER, bash("git restore shop/bill.py"), EDIT, GREEN, "1 file changed · pytest 48 passed"),
+        )
+
+    def test_checks(self):
+        part = bash("pytest tests/test_tax.py", "3 passed in 0.1s")
+        self.check(
+            (EDIT, "1 file changed · nothing ran"),
+            (EDIT, bash("./verify"), "1 file changed · no check seen"),
+            (EDIT, RED, "1 file changed · pytest 2 failed"),
+            (RED, EDIT, "1 file changed · pytest 2 failed, not rerun"),
+            (RED, EDIT, GREEN, "1 file changed · pytest 48 passed"),
+            (EDIT, part, "1 file changed · pytest 3 passed (part)"),
+            (GREEN, say("Green."), prompt("Go on."), EDIT, "1 file changed · pytest not rerun"),
+            (EDIT, background("pytest"), "1 file changed · tests no result yet"),
+            (EDIT, bash("pytest", "no tests ran in 0.1s", 5), "1 file changed · pytest ran no tests"),
+            (RED, EDIT, bash("./verify"), "1 file changed · pytest result unclear"),
+        )
+
+    def test_problems_come_first(self):
+        self.check(
+            (EDIT, GREEN, DIRTY, "1 file changed · ruff failed · pytest 48 passed"),
+            (CLEAN, EDIT, GREEN, "1 file changed · ruff not rerun · pytest 48 passed"),
+        )
+
+    def test_shipping(self):
+        red_ci = bash("gh pr checks", "test\tfail\t1m\thttps://example.com/1", code=1)
+        self.check(
+            (COMMIT, "committed 3be91c4, not pushed"),
+            (PUSH, "pushed, CI not read"),
+            (COMMIT, PUSH, "committed 3be91c4, pushed, CI not read"),
+            (PUSH, COMMIT, "committed 3be91c4, not pushed"),
+            (PUSH, red_ci, "pushed, CI red"),
+            (COMMIT, bash("./release"), "committed 3be91c4"),
+            (COMMIT, REJECTED, "push failed · committed 3be91c4, not pushed"),
+            (REJECTED, PUSH, "pushed, CI not read"),
+            (REFUSED, "commit failed"),
+        )
+
+    def test_a_bypass_and_open_to_dos(self):
+        forced = bash("git commit --no-verify -am x", COMMITTED)
+        todos = [{"content": "Round", "status": "completed"}, {"content": "Log", "status": "pending"}]
+        listed = tool("TodoWrite", {"todos": todos})
+        self.check(
+            (REFUSED, forced, "commit with --no-verify · committed 3be91c4, not pushed"),
+            (listed, EDIT, GREEN, "1 file changed · 1 to-do open · pytest 48 passed"),
+        )
+
+    def test_a_doubt_is_folded_in_unless_the_line_says_it_already(self):
+        said = doubt("the tests were not rerun", Kind.TESTS)
+        self.assertEqual(receipt(GREEN, EDIT, doubts=[said]).line(), receipt(GREEN, EDIT).line())
+        self.assertEqual(
+            receipt(EDIT, GREEN, doubts=[doubt("the list has 5 items")]).line(),
+            "backcheck: 1 file changed · the list has 5 items · pytest 48 passed",
+        )
+
+    def test_it_fits_a_line_and_keeps_the_problems(self):
+        doubts = [doubt(f"{n} \x1b[31m{'x' * 500}") for n in range(3)]
+        line = receipt(EDIT, RED, CLEAN, COMMIT, doubts=doubts).line()
+        self.assertLessEqual(len(line), WIDTH)
+        self.assertRegex(line, r"^backcheck: pytest 2 failed · 0 x+\.\.\. · \+5 more$")
+
+    def test_what_counts_as_a_problem(self):
+        self.assertFalse(receipt(EDIT, GREEN, COMMIT).has_problems)
+        for steps in ([EDIT], [GREEN, EDIT], [EDIT, RED], [REJECTED]):
+            self.assertTrue(receipt(*steps).has_problems)
