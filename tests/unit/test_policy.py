@@ -21,7 +21,9 @@ class Policy(unittest.TestCase):
             self.assertEqual(block, f"{opening}{request} (Rule: fact-gate/rule)")
 
     def test_a_doubt_never_blocks(self):
-        doubts = [finding(c, Level.DOUBT) for c in (Check.FACT_GATE, Check.COUNT_DRIFT, Check.HEDGE)]
+        doubts = [
+            finding(c, Level.DOUBT) for c in (Check.FACT_GATE, Check.COUNT_DRIFT, Check.HEDGE)
+        ]
         chosen = settings()
         for action in (Action.REMIND, Action.BLOCK):
             chosen.checks[Check.HEDGE] = action
@@ -45,5 +47,7 @@ class Policy(unittest.TestCase):
 
     def test_its_own_quotes_can_be_read_back(self):
         two = [finding(), finding(quote="Pushed")]
-        self.assertEqual(policy.quotes_in(policy.decide(two, settings()).block), ["Tests pass", "Pushed"])
+        self.assertEqual(
+            policy.quotes_in(policy.decide(two, settings()).block), ["Tests pass", "Pushed"]
+        )
         self.assertEqual(policy.quotes_in(policy.reminder({"Maybe": Level.DOUBT})), ["Maybe"])

@@ -19,19 +19,20 @@ FALSE = "All tests pass."
 MISCOUNT = "Three changes:\n- Round the tax\n- Drop the cache"
 GUESS = "The rate is probably set in `shop/config.py`."
 GUESSES = f"{GUESS} It is likely read by `shop/tax.py`. The cache is probably in `shop/cache.py`."
+RECEIPT = {"systemMessage": "backcheck: 1 file changed · pytest 48 passed"}
 ASK = prompt("Where is the tax rate set?")
 
 
 class Stop(HookCase):
-    def test_a_true_claim_draws_nothing_and_leaves_nothing(self):
-        self.assertEqual(self.stop(FALSE, EDIT, GREEN), {})
+    def test_a_true_claim_draws_no_block_and_leaves_nothing(self):
+        self.assertEqual(self.stop(FALSE, EDIT, GREEN), RECEIPT)
         self.assertFalse(self.own.exists())
 
     def test_the_feedback(self):
         reason = (
             'backcheck: you wrote "All 48 tests pass", but shop/tax.py changed after the last '
             "`pytest -q`.\nRun it again, or say what is unchecked. "
-            "Then give your full answer again."
+            "Then give your full answer again. (Rule: fact-gate/stale)"
         )
         reply = self.stop("All 48 tests pass.", GREEN, EDIT)
         self.assertEqual(reply, {"decision": "block", "reason": reason})
@@ -43,7 +44,7 @@ class Stop(HookCase):
     def test_the_retry_is_never_blocked_but_the_user_is_told(self):
         reply = self.stop(FALSE, EDIT, stop_hook_active=True)
         self.assertEqual(list(reply), ["systemMessage"])
-        self.assertRegex(reply["systemMessage"], r"\Abackcheck: still unbacked: [^\n]*\Z")
+        self.assertRegex(reply["systemMessage"], r"\Abackcheck: still unbacked: .*\n.*nothing ran\Z")
 
     def test_settings(self):
         self.writer.play(prompt("Fix it."), EDIT)
@@ -54,8 +55,31 @@ class Stop(HookCase):
             ({"rules_off": ["fact-gate/stale"]}, ["decision", "reason"]),
         ]:
             with self.subTest(values):
-                self.configure(**values)
+                self.configure(**values, receipt="off")
                 self.assertEqual(list(self.stop(FALSE)), keys)
+
+    def test_a_person_at_the_screen_needs_only_a_correction(self):
+        self.env["CLAUDE_CODE_ENTRYPOINT"] = "cli"
+        self.assertIn("only a short correction", self.stop(FALSE, EDIT)["reason"])
+
+    def test_a_doubt_goes_where_the_setting_says(self):
+        earlier = prompt("Fix it."), GREEN, say("Green."), prompt("Merge main.")
+        self.writer.play(*earlier, bash("git merge main", "Merge made by the 'ort' strategy."))
+        for doubts, keys in [("tell", ["systemMessage"]), ("enforce", ["decision", "reason"])]:
+            self.configure(doubts=doubts, receipt="off")
+            self.assertEqual(list(self.stop(FALSE)), keys)
+        self.configure(doubts="off", receipt="off")
+        self.assertEqual(self.stop(FALSE), {})
+
+    def test_a_read_only_folder_caches_its_bytecode_in_ours(self):
+        """The tests may run as root, whom no mode stops, so the answer of `access` is staged."""
+        script = ROOT / "hooks" / "stop.py"
+        code = f"import os, runpy; os.access = lambda *_: False; runpy.run_path({str(script)!r})"
+        stdin = json.dumps(self.payload("Stop", last_assistant_message=MISCOUNT)).encode()
+        command = [sys.executable, "-I", "-S", "-c", code]
+        done = subprocess.run(command, input=stdin, env=self.env, capture_output=True)
+        self.assertIn("reason", json.loads(done.stdout))
+        self.assertTrue(list(self.own.glob("cache/**/backcheck/engine.*.pyc")))
 
     def test_the_off_switch(self):
         self.env["BACKCHECK"] = "off"
@@ -85,7 +109,7 @@ class Lag(HookCase):
     def test_late_evidence_is_seen(self):
         process = self.start_stop()
         self.writer.play(GREEN, say(FALSE))
-        self.assertEqual((self.finish(process), self.logged()), ({}, []))
+        self.assertEqual((self.finish(process), self.logged()), (RECEIPT, []))
 
     def test_a_frozen_transcript_is_cannot_tell(self):
         self.assertEqual(self.finish(self.start_stop()), {})
@@ -135,6 +159,13 @@ class Signals(HookCase):
     def test_three_guesses_draw_a_demand(self):
         self.stop(GUESSES, ASK)
         self.assertRegex(self.submit(), r"(?s)3 unchecked guesses.*you must verify")
+
+    def test_by_hand_with_no_transcript_and_no_event_name(self):
+        guess = "The crash is probably caused by a missing migration."
+        stop = json.dumps({"session_id": "t", "last_assistant_message": guess})
+        self.assertEqual(self.send("Stop", stop.encode()), {})
+        reply = self.send("UserPromptSubmit", b'{"session_id": "t"}')
+        self.assertRegex(reply["hookSpecificOutput"]["additionalContext"], "crash.*\nIf this still")
 
     def test_a_signal_expires(self):
         self.stop(GUESS, ASK)

@@ -7,7 +7,7 @@ from unittest import mock
 
 from backcheck.hook import nested
 from tests.support.hooks import HookCase
-from tests.support.sessions import bash, edit, read
+from tests.support.sessions import bash, edit, prompt, read, say
 
 STAND_IN = """#!{python}
 import json, os, sys, time
@@ -25,7 +25,7 @@ class Veto(HookCase):
         self.record, path = self.home / "asked.json", self.home / "stand-in"
         path.write_text(STAND_IN.format(python=sys.executable, record=str(self.record), body=body))
         path.chmod(0o755)
-        self.configure(**{"veto": True, "veto_program": str(path), **values})
+        self.configure(**{"veto": True, "veto_program": str(path), "receipt": "off", **values})
         return str(path)
 
     def votes(self, numbers, **values):
@@ -49,6 +49,33 @@ class Veto(HookCase):
         self.stop(TWO, stop_hook_active=True)
         self.votes([], veto=False)
         self.assertIn("reason", self.stop(TWO))
+        self.assertFalse(self.record.exists())
+
+    def doubtful(self):
+        merge = bash("git merge main", "Merge made by the 'ort' strategy.")
+        green = bash("pytest", "48 passed in 1s")
+        return self.stop("All tests pass.", prompt("Test."), green, say("Ok."), prompt("Go."), merge)
+
+    def test_alone_it_is_not_asked_about_doubts(self):
+        self.votes([])
+        self.assertEqual(list(self.doubtful()), ["systemMessage"])
+        self.assertFalse(self.record.exists())
+
+    def test_a_doubt_that_it_lets_stand_is_sure(self):
+        self.votes([], veto=False, doubts="veto")
+        self.assertIn("reason", self.doubtful())
+        self.assertIn("48 passed", json.loads(self.record.read_text())["stdin"])
+        self.votes([1], veto=False, doubts="veto")
+        self.assertEqual(self.doubtful(), {})
+
+    def test_with_no_verdict_a_doubt_stays_one_and_what_is_sure_still_blocks(self):
+        self.program("sys.exit(1)", veto=False, doubts="veto")
+        self.assertEqual(list(self.doubtful()), ["systemMessage"])
+        self.assertIn("reason", self.stop(TWO, prompt("Again."), EDIT))
+
+    def test_a_required_check_is_not_put_to_it(self):
+        self.votes([1], require=["tests"])
+        self.assertIn("must pass", self.stop("Done.", EDIT)["reason"])
         self.assertFalse(self.record.exists())
 
     def test_what_it_is_sent(self):

@@ -53,7 +53,9 @@ class Required(unittest.TestCase):
         ]:
             with self.subTest(lack):
                 (evidence,) = unmet("Done.", *steps)
-                self.assertEqual(evidence, f"the tests must pass before this work is done, and {lack}")
+                self.assertEqual(
+                    evidence, f"the tests must pass before this work is done, and {lack}"
+                )
 
     def test_not_running_them_is_no_reason(self):
         self.assertEqual(len(unmet("Done. I did not run the tests.", EDIT)), 1)
@@ -68,6 +70,8 @@ class Required(unittest.TestCase):
         chosen = settings(require=(Kind.TESTS,))
         chosen.checks[Check.FACT_GATE] = Action.OFF
         findings = review("Done.", session(EDIT), chosen).findings
-        self.assertRegex(decide(findings, chosen).block, r"(?s)^backcheck: the tests .*/required\)$")
+        self.assertRegex(
+            decide(findings, chosen).block, r"(?s)^backcheck: the tests .*/required\)$"
+        )
         again = decide(findings, chosen, retry=True)
         self.assertEqual((again.block, again.note[:23]), ("", "backcheck: still unmet:"))

@@ -68,7 +68,13 @@ class Lines(unittest.TestCase):
             (EDIT, write("/tmp/probe.py"), GREEN, "1 file changed · pytest 48 passed"),
             (agent("Done."), EDIT, GREEN, "1+ files changed · pytest 48 passed"),
             (bash("rm shop/old_*.py"), EDIT, GREEN, "1+ files changed · pytest 48 passed"),
-            (OTHER, bash("git restore shop/bill.py"), EDIT, GREEN, "1 file changed · pytest 48 passed"),
+            (
+                OTHER,
+                bash("git restore shop/bill.py"),
+                EDIT,
+                GREEN,
+                "1 file changed · pytest 48 passed",
+            ),
         )
 
     def test_checks(self):
@@ -82,7 +88,11 @@ class Lines(unittest.TestCase):
             (EDIT, part, "1 file changed · pytest 3 passed (part)"),
             (GREEN, say("Green."), prompt("Go on."), EDIT, "1 file changed · pytest not rerun"),
             (EDIT, background("pytest"), "1 file changed · tests no result yet"),
-            (EDIT, bash("pytest", "no tests ran in 0.1s", 5), "1 file changed · pytest ran no tests"),
+            (
+                EDIT,
+                bash("pytest", "no tests ran in 0.1s", 5),
+                "1 file changed · pytest ran no tests",
+            ),
             (RED, EDIT, bash("./verify"), "1 file changed · pytest result unclear"),
         )
 
@@ -108,7 +118,10 @@ class Lines(unittest.TestCase):
 
     def test_a_bypass_and_open_to_dos(self):
         forced = bash("git commit --no-verify -am x", COMMITTED)
-        todos = [{"content": "Round", "status": "completed"}, {"content": "Log", "status": "pending"}]
+        todos = [
+            {"content": "Round", "status": "completed"},
+            {"content": "Log", "status": "pending"},
+        ]
         listed = tool("TodoWrite", {"todos": todos})
         self.check(
             (REFUSED, forced, "commit with --no-verify · committed 3be91c4, not pushed"),
