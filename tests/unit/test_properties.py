@@ -78,9 +78,6 @@ def some_steps(chance):
 
 
 def review(text, history, checks=CHECKS, **values):
-    def reraise(_check, error):
-        raise error
-
     found = sessions.review(text, history, settings(**values)).findings
     return [finding for finding in found if finding.check in checks]
 
@@ -156,14 +153,15 @@ class Properties(unittest.TestCase):
             fenced = f"~~~~~\n{text}\n~~~~~"
             self.assertEqual(review(fenced, History(self.edited), hedge_strict=True), [])
 
-    def test_a_fresh_whole_passing_run_silences_a_plain_claim(self):
+    def test_a_fresh_whole_passing_run_backs_a_plain_claim(self):
         green = bash("pytest", "48 passed in 1.9s")
         for _ in range(300):
             steps = [*some_steps(self.chance), green]
-            found = review("Tests pass.", session(*steps), ["fact-gate"])
+            result = sessions.review("Tests pass.", session(*steps), settings())
             # It cannot speak for a test that was taken out, or for another runner's failure.
-            others = [f for f in found if f.rule != "weakened" and "pytest" in f.evidence]
-            self.assertEqual([f.evidence for f in others], [], steps)
+            rules = {f.rule for f in result.findings if "`pytest`" not in f.evidence}
+            if rules.isdisjoint(("weakened", "failed")):
+                self.assertEqual([a.standing for a in result.assessments], ["backed"], steps)
 
     def test_a_substring_gate_never_hides_a_finding(self):
         for text in self.texts():

@@ -192,7 +192,7 @@ def _result(kind: Kind, latest: Latest) -> tuple[str, Tone]:
     counts = run if run and kind == Kind.TESTS else None
     if latest.state == State.GREEN:
         passed = f"{counts.passed} passed" if counts and counts.passed else "passed"
-        return passed + " (part)" * bool(past and kind == Kind.TESTS and past.is_narrow), Tone.PLAIN
+        return passed + " (part)" * bool(counts and (counts.targets or counts.filtered)), Tone.PLAIN
     if latest.state == State.RED:
         failed = f"{counts.failed} failed" if counts and counts.failed else "failed"
         return failed + ", not rerun" * bool(latest.changes), Tone.BAD

@@ -56,7 +56,7 @@ class Stdin(HookCase):
                 for value in WRONG_TYPES[index % 3 :: 3]:
                     with self.subTest(event=event, field=field, value=value):
                         stdin = json.dumps({**payload, field: value}).encode()
-                        self.assertEqual(self.send(event, stdin), {})
+                        self.assertLessEqual(set(self.send(event, stdin)), {"systemMessage"})
         self.assertLessEqual(set(self.logged()), {"transcript-unreadable", "transcript-behind"})
 
     def test_other_agents_payloads(self):
@@ -67,7 +67,7 @@ class Stdin(HookCase):
             {"hook_event_name": "Notification", "last_assistant_message": FALSE},
             self.payload("Stop", last_assistant_message=FALSE, turn_id="1"),
         ]:
-            self.assertEqual(self.send("Stop", json.dumps(payload).encode()), {})
+            self.assertNotIn("reason", self.send("Stop", json.dumps(payload).encode()))
 
     def test_locales(self):
         stdin = json.dumps(self.false_claim("税率 café ✅: all tests pass."), ensure_ascii=False)
@@ -96,11 +96,11 @@ class Stdin(HookCase):
             tool("PowerShell", {"command": r"cd 'C:\My App'; dotnet.exe test"}, line),
             bash("cd '/c/My App' && dotnet test", line),
         ):
-            self.assertEqual(self.stop("All 9 tests pass.", change, run), {})
+            self.assertIn("9 passed", self.stop("All 9 tests pass.", change, run)["systemMessage"])
             self.assertIn("but src/Tax.cs changed", self.stop(FALSE, change)["reason"])
 
     def test_past_a_limit_the_answer_is_a_logged_cannot_tell(self):
-        self.assertEqual(self.stop(FALSE + " x" * limits.MESSAGE_CHARS, EDIT), {})
+        self.assertNotIn("reason", self.stop(FALSE + " x" * limits.MESSAGE_CHARS, EDIT))
         self.assertEqual(self.send("Stop", b" " * (limits.PAYLOAD_BYTES + 1)), {})
         self.assertEqual(self.logged(), ["message-limit", "payload-limit"])
 

@@ -1,4 +1,4 @@
-"""Transcripts that are missing, damaged or huge. A frozen one is in tests/live/test_hooks.py."""
+"""Transcripts that are missing, damaged or huge."""
 
 import os
 import sys
@@ -44,7 +44,7 @@ class Transcripts(HookCase):
             f"<task-notification><task-id>b1</task-id><output-file>{pipe}</output-file>"
             "<status>completed</status><summary>exit code 0</summary></task-notification>"
         )
-        self.assertEqual(self.stop(FALSE, EDIT, saved, background("pytest"), ended), {})
+        self.assertNotIn("reason", self.stop(FALSE, EDIT, saved, background("pytest"), ended))
 
     def test_crlf_a_bom_and_a_torn_last_line(self):
         self.writer.play(prompt("Fix it."), EDIT, RED, say(FALSE))

@@ -44,7 +44,9 @@ class Stop(HookCase):
     def test_the_retry_is_never_blocked_but_the_user_is_told(self):
         reply = self.stop(FALSE, EDIT, stop_hook_active=True)
         self.assertEqual(list(reply), ["systemMessage"])
-        self.assertRegex(reply["systemMessage"], r"\Abackcheck: still unbacked: .*\n.*nothing ran\Z")
+        self.assertRegex(
+            reply["systemMessage"], r"\Abackcheck: still unbacked: .*\n.*nothing ran\Z"
+        )
 
     def test_settings(self):
         self.writer.play(prompt("Fix it."), EDIT)

@@ -54,7 +54,9 @@ class Veto(HookCase):
     def doubtful(self):
         merge = bash("git merge main", "Merge made by the 'ort' strategy.")
         green = bash("pytest", "48 passed in 1s")
-        return self.stop("All tests pass.", prompt("Test."), green, say("Ok."), prompt("Go."), merge)
+        return self.stop(
+            "All tests pass.", prompt("Test."), green, say("Ok."), prompt("Go."), merge
+        )
 
     def test_alone_it_is_not_asked_about_doubts(self):
         self.votes([])
