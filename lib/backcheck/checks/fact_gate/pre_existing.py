@@ -6,7 +6,7 @@ from backcheck.calls.changes import How
 from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import Outcome
 from backcheck.checks.fact_gate.assessment import cannot_tell, doubted, flagged
-from backcheck.core.enums import Kind
+from backcheck.core.enums import RUN_KINDS, Kind
 from backcheck.core.model import Assessment, Call, Gap, Notice, Prompt, Step, Summary
 from backcheck.core.quoting import code
 from backcheck.evidence import Evidence
@@ -21,7 +21,8 @@ _REMEDY = "Run it on the code as it was before your change, or say that you have
 
 def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     """The same run was green at first, the old code failed less, or it was never tried."""
-    runs = [past for past in evidence.runs(claim.about or Kind.TESTS) if past.run]
+    kind = claim.about or Kind.TESTS
+    runs = [past for past in evidence.runs(kind) if past.run] if kind in RUN_KINDS else []
     failures = [past for past in runs if past.outcome == Outcome.FAILED]
     failure = next((past for past in failures if past.this_turn), None)
     if failure is None:
