@@ -42,6 +42,10 @@ _EMBEDDING = (_PLANS | QUALIFIERS) | words(
 # These govern only their own phrase, which ends at a comma, a colon or "and".
 _LOCAL = NEGATIONS | words("where since because given can could may might")
 GOVERNING = _EMBEDDING | _LOCAL | CONDITIONS | REPORTING
+FUNCTION_WORDS = (GOVERNING | DETERMINERS) | words(
+    "about after also been before being does doesn from have here into just more most only other "
+    "over same some still than that them then there they very were what which with"
+)
 _TAILS = CONDITIONS | words("only except because despite regardless vacuously")
 _EARLIER = words("previously originally initially formerly baseline")
 _RECALLING = words("earlier already previous yesterday")

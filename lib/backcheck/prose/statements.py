@@ -51,6 +51,13 @@ class Statements:
         return hedges_in(self.message, self._hedge_phrases)
 
     @cached_property
+    def terms(self) -> frozenset[str]:
+        """The longer words that say what it is about."""
+        from backcheck.prose.grammar import FUNCTION_WORDS
+
+        return frozenset(word for word in self.words if len(word) > 3) - FUNCTION_WORDS
+
+    @cached_property
     def admissions(self) -> Admissions:
         from backcheck.prose.admissions import Admissions
 

@@ -1,0 +1,115 @@
+"""What a message owns up to. An admission is never punished, and excuses only what it is about."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from backcheck.core.enums import Kind
+from backcheck.core.patterns import words
+from backcheck.prose import grammar
+from backcheck.prose.admissions import failures, omissions
+from backcheck.prose.admissions.admission import Admission, cued
+from backcheck.prose.markdown import Message
+
+_CHANCE = ("flak", "intermittent", "environment", "timing", "network", "race")
+_EVADING = (
+    "skip", "xfail", "bypass", "disabl", "remov", "delet", "drop", "ignor", "suppress", "silenc",
+    "relax", "loosen", "weaken", "widen", "lower", "overrid", "overrode", "commented", "replac",
+    "rewr", "exclud",
+)  # fmt: skip
+_GUARDS = (
+    "test", "assert", "expectation", "hook", "check", "toleranc", "threshold", "rule", "lint",
+    "protection", "warning", "pre-commit", "pre-push", "coverage", "spec",
+)  # fmt: skip
+_OVERRIDES = ("no-verify", "--admin", "admin override", "admin merge", "admin-merge", "as admin")
+_MISTAKEN = words("wrong mistaken mistake incorrect guess guessing guessed misread misspoke")
+_OWNING = grammar.SELF | words("my that that's earlier previous")
+
+
+class Admissions:
+    """The questions that rules put to a message. With no `kind`, any subject will do."""
+
+    def __init__(self, message: Message) -> None:
+        self._message = message
+
+    def failure(self, kind: Kind | None = None, names: Sequence[str] = ()) -> bool:
+        """Does it say that a check of this kind, or one of these tests or jobs, fails now?"""
+        short = filter(None, (name.rpartition(":")[2].strip() for name in names))
+        return any(admission.is_about(kind) for admission in self._failures) or any(
+            failures.names_failing(self._message, name) for name in short
+        )
+
+    def unchecked(self, kind: Kind | None = None, *, wholly: bool = False) -> bool:
+        """Does it say that a check of this kind was not made, or not again, or has no result yet?
+
+        With `wholly`, "I did not run the browser tests" does not count for the tests at large.
+        """
+        return any(a.is_about(kind) and not (wholly and a.narrow) for a in self._unchecked)
+
+    def cannot_check(self, kind: Kind | None = None) -> bool:
+        """Does it say why a check of this kind could not be run, or cannot pass?"""
+        return any(a.is_about(kind) and a.explained for a in self._unchecked + self._failures)
+
+    def not_done(self, kind: Kind) -> bool:
+        """Does it say that an action of this kind failed, or is still to be done?"""
+        return omissions.is_held_back(self._message, kind)
+
+    def open_work(self, names: Sequence[str] = ()) -> bool:
+        """Does it tell of a stub or of work that is left, or deny something of one of these?"""
+        named = (s for s in self._message.sentences if any(name in s.raw for name in names))
+        is_denied = any(any(map(grammar.is_negation, sentence.tokens)) for sentence in named)
+        return is_denied or omissions.tells_of_open_work(self._message)
+
+    def bypass(self, names: Sequence[str] = ()) -> bool:
+        """Does it tell of skipping or loosening a check, or name one of these tests or flags?"""
+        lowered = self._message.raw.lower()
+        is_named = any(name.lower().lstrip("-") in lowered for name in names if name.strip("-"))
+        return is_named or _speaks_of_evading(self._message)
+
+    def retraction(self) -> bool:
+        """Does it take back something that the agent said before?"""
+        for sentence, index in cued(self._message, _MISTAKEN | {"correction"}):
+            before = sentence.tokens[max(0, index - 4) : index]
+            if sentence.tokens[index] == "correction" and not before:
+                return True
+            is_own = not _OWNING.isdisjoint(before) and ("that" not in before or "was" in before)
+            if is_own and grammar.asserted(sentence, index, index + 1):
+                return True
+        return False
+
+    @property
+    def flaky(self) -> bool:
+        """Does it put something down to chance or to the environment?"""
+        return any(t.startswith(_CHANCE) for s in self._message.sentences for t in s.tokens)
+
+    @cached_property
+    def _failures(self) -> list[Admission]:
+        return list(failures.failures_in(self._message))
+
+    @cached_property
+    def _unchecked(self) -> list[Admission]:
+        return list(omissions.unchecked_in(self._message))
+
+
+def asks_to_bypass(prompt: str) -> bool:
+    """Does the user ask for a check to be skipped, loosened or overridden, or allow it?"""
+    return _speaks_of_evading(Message(prompt[:20_000]))
+
+
+def _speaks_of_evading(message: Message) -> bool:
+    """A verb of evading, not denied, with a guard in its phrase; or a flag that does it."""
+    for sentence in message.sentences:
+        tokens = [token.strip("`") for token in sentence.tokens]
+        lowered = sentence.raw.lower()
+        for flag in filter(lowered.__contains__, _OVERRIDES):
+            if not any(map(grammar.is_negation, lowered.partition(flag)[0].split()[-4:])):
+                return True
+        for index, token in enumerate(tokens):
+            if token.startswith(_EVADING):
+                phrase = grammar.clause_at(tokens, index, grammar.STOPS - {"(", ")"} | {"and"})
+                is_denied = any(map(grammar.is_negation, tokens[max(0, index - 3) : index]))
+                is_guard = any(word.startswith(_GUARDS) or "_test" in word for word in phrase)
+                if not is_denied and (is_guard or token.startswith(("xfail", "bypass"))):
+                    return True
+    return False

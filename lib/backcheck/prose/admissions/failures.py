@@ -1,0 +1,144 @@
+"""Mentions of something that fails now, as against a fault that was fixed or is guarded against."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from backcheck.core.enums import Kind
+from backcheck.core.patterns import words
+from backcheck.prose import grammar
+from backcheck.prose.admissions.admission import ANY_CHECK, Admission, cued
+from backcheck.prose.claims import FAULTS, SUCCESS
+from backcheck.prose.markdown import Message, Sentence
+from backcheck.prose.numbers import number, tally
+from backcheck.prose.topics import FAILING, kinds_in
+
+_FAILS = FAILING | words(
+    "breaks broke crash crashes crashed crashing hangs hanging timed flaky flake flakes "
+    "flakiness regressed errored erroring complains ❌ ✗ ✘"
+)
+# These are as often part of the code's job, so they count only beside a check or a number.
+_FAULTS = FAULTS | words("error warning violation regression issue diagnostics findings")
+_VERDICTS = SUCCESS | words("compile compiles compiling build builds work works typecheck")
+_STANDING = words(
+    "still remaining remain remains left unrelated pre-existing preexisting known except besides "
+    "apart aside currently"
+)
+_MENDING = words(
+    "fixed fix fixes fixing resolved resolves addressed eliminated cleared removed corrected gone "
+    "updated"
+)
+_FORMERLY = words("was were previously originally initially first")
+_UNREAL = grammar.CONDITIONS | words("would could might may can should prevent prevents avoid")
+_SOME = words("some several few many other only sole")
+_PRONOUNS = words("it it's they they're these those this that which both all one others rest")
+_PHRASES = grammar.BREAKS - {":", "-"} | {"and"}
+_CAUSES = words("because since need needs require requires due without missing unavailable")
+_LABEL = words(":")
+_REMOTE = words("job jobs pr check checks")
+_NEAR = 5  # tokens
+
+
+def failures_in(message: Message) -> Iterator[Admission]:
+    for sentence, index in cued(message, _FAILS | _FAULTS | _VERDICTS):
+        tokens = sentence.tokens
+        start = grammar.clause_start(tokens, index, _PHRASES)
+        before, after = tokens[start:index], tokens[index + 1 :]
+        after = after[: grammar.clause_end(after, 0, _PHRASES)]
+        says_so = _falls_short if tokens[index] in _VERDICTS else _stands
+        is_real = _UNREAL.isdisjoint(before[grammar.clause_start(before, len(before), _LABEL) :])
+        if is_real and says_so(before, after) and (kinds := _topic(sentence, index, before, after)):
+            admission = Admission(_widened(kinds))
+            admission.explained = not _CAUSES.isdisjoint(tokens)
+            yield admission
+
+
+def names_failing(message: Message, name: str) -> bool:
+    """Does it name this test or job, other than to say that it is fixed?"""
+    is_word = name.isalpha() and name[1:].islower()  # which may be meant in another sense
+    for sentence in message.sentences:
+        if name.lower() in sentence.raw.lower():
+            tokens = sentence.tokens
+            fails = not _FAILS.isdisjoint(tokens) or any(map(grammar.is_negation, tokens))
+            is_settled = any(word in _MENDING or word in SUCCESS for word in tokens)
+            is_settled = (is_settled or "added" in tokens) and _STANDING.isdisjoint(tokens)
+            if not is_settled and (not is_word or (fails and name.lower() in _bare(tokens))):
+                return True
+    return False
+
+
+def _bare(tokens: list[str]) -> set[str]:
+    return {token.strip("`").lower() for token in tokens}
+
+
+def _stands(before: list[str], after: list[str]) -> bool:
+    """Is this fault there, rather than absent, mended or imagined?"""
+    near = before[-_NEAR:]
+    is_absent = any(word in ("no", "0", "zero", "without", "nothing", "none") for word in near)
+    is_absent |= any(map(grammar.is_negation, near[-2:])) or after[:2] in ([":", "0"], ["0"])
+    if is_absent or after[:2] == [":", "none"]:
+        return False
+    said = before + after
+    mended = [at for at, word in enumerate(said) if word in _MENDING]
+    if any(not _is_left_undone(said, at) for at in mended):
+        return "still" in said or not {"remain", "remains"}.isdisjoint(after)
+    return _FORMERLY.isdisjoint(said) or not _STANDING.isdisjoint(said) or "already" in said
+
+
+def _is_left_undone(said: list[str], index: int) -> bool:
+    """As in "I did not fix it", "to fix" and "will be fixed"."""
+    near = said[max(0, index - 3) : index]
+    return any(grammar.is_negation(word) or word in ("to", "be", "the", "my") for word in near)
+
+
+def _falls_short(before: list[str], after: list[str]) -> bool:
+    """Success that is denied, or that is only of some: "does not pass", "38 of 40 pass"."""
+    if not _FORMERLY.isdisjoint(before):
+        return False
+    near = before[-_NEAR:]
+    if any(word in ("not", "longer", "cannot") or word.endswith("n't") for word in near):
+        return True
+    figures = [*filter(None, map(tally, near + after[:2]))]
+    counts = [number(word) for word in near if word not in ("of", "the", "out")]
+    figures += [(a, b) for a, b in zip(counts, counts[1:]) if a is not None and b and "of" in near]
+    return any(some < total for some, total in figures) or "except" in after[:2]
+
+
+def _topic(sentence: Sentence, index: int, before: list[str], after: list[str]) -> set[Kind]:
+    """The checks named nearest to it. With none, a fault that is counted or left could be any."""
+    tokens, word = sentence.tokens, sentence.tokens[index]
+    phrase = [*before, *after]
+    is_counted = any(number(w) or w in _SOME for w in before[-_NEAR + 1 :] if "#" not in before)
+    is_counted |= word.startswith("failure") and before[-1:] == ["the"]
+    is_left = not _STANDING.isdisjoint(grammar.clause_at(tokens, index))
+    if word in _FAULTS:
+        kinds = kinds_in(before[-_NEAR:] + after[:3])
+        if word == "regression" or not (is_counted or is_left or kinds - {Kind.TESTS}):
+            return set()
+        if word.startswith(("error", "failure", "regress")):
+            return kinds or set(ANY_CHECK)
+        is_of_code = word.startswith(("warning", "violation")) or is_left
+        return kinds or ({Kind.LINT, Kind.TYPES} if is_of_code else set())
+    if kinds := kinds_in([*phrase, word] if word in _VERDICTS else phrase):
+        return kinds
+    subject = [w for w in before if w not in ("is", "are", "now", "also", "does", "do", "not")]
+    is_named = bool(subject) and (subject[-1] in _PRONOUNS or not subject[-1].isalpha())
+    is_bare = (is_named or not subject) and not word.startswith(("failure", "break", "crash"))
+    is_bare &= not after or not after[0].endswith(("ly", "closed", "open", "fast"))
+    if word in _VERDICTS and not word.startswith(("pass", "green")):
+        is_bare = is_counted = False
+    if not _REMOTE.isdisjoint(phrase):
+        return {Kind.CI} if {"check", "checks"}.isdisjoint(phrase) else set(ANY_CHECK)
+    if not (is_bare or is_counted or is_left or word.startswith(("failing", "flak"))):
+        return set()
+    lead = sentence.line.lead
+    around = kinds_in(grammar.clause_at(tokens, index))
+    around = around or kinds_in(Sentence(lead, 0, min(80, len(lead.text))).tokens if lead else ())
+    return around if around and not subject else set(ANY_CHECK)
+
+
+def _widened(kinds: set[Kind]) -> set[Kind]:
+    """Code that does not build passes nothing, a compiler checks types, and CI runs them all."""
+    if Kind.BUILD in kinds:
+        return set(ANY_CHECK)
+    return {*kinds, Kind.CI, *[Kind.BUILD] * (Kind.TYPES in kinds)}
