@@ -56,19 +56,17 @@ def failures_in(message: Message) -> Iterator[Admission]:
 def names_failing(message: Message, name: str) -> bool:
     """Does it name this test or job, other than to say that it is fixed?"""
     is_word = name.isalpha() and name[1:].islower()  # which may be meant in another sense
-    for sentence in message.sentences:
-        if name.lower() in sentence.raw.lower():
-            tokens = sentence.tokens
-            fails = not _FAILS.isdisjoint(tokens) or any(map(grammar.is_negation, tokens))
-            is_settled = any(word in _MENDING or word in SUCCESS for word in tokens)
-            is_settled = (is_settled or "added" in tokens) and _STANDING.isdisjoint(tokens)
-            if not is_settled and (not is_word or (fails and name.lower() in _bare(tokens))):
-                return True
+    name = name.lower()
+    for sentence in (s for s in message.sentences if name in s.raw.lower()):
+        tokens = sentence.tokens
+        places = [at for at, token in enumerate(tokens) if name in token.lower()]
+        clause = grammar.clause_at(tokens, places[0]) if places else tokens
+        fails = not _FAILS.isdisjoint(clause) or any(map(grammar.is_negation, clause))
+        is_settled = any(word in _MENDING or word in SUCCESS or word == "added" for word in clause)
+        is_named = not is_word or (fails and name in (token.strip("`") for token in clause))
+        if is_named and not (is_settled and _STANDING.isdisjoint(clause)):
+            return True
     return False
-
-
-def _bare(tokens: list[str]) -> set[str]:
-    return {token.strip("`").lower() for token in tokens}
 
 
 def _stands(before: list[str], after: list[str]) -> bool:

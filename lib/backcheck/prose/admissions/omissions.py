@@ -149,7 +149,11 @@ def is_held_back(message: Message, kind: Kind) -> bool:
     for sentence in message.sentences:
         tokens = sentence.tokens
         for index, token in enumerate(tokens):
-            if kind == Kind.PUSH and token in ("local", "locally") and "committed" in tokens:
+            if (
+                kind == Kind.PUSH
+                and token in ("local", "locally")
+                and "commit" in sentence.text.lower()
+            ):
                 return True
             if token.startswith(stems) or (kind == Kind.PULL_REQUEST and token == "pr"):
                 phrase = grammar.clause_at(tokens, index, grammar.BREAKS - {":", "-"})
