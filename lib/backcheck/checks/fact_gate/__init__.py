@@ -23,8 +23,7 @@ RULES = {
     "unverified": "something is called verified, with nothing read or run behind it",
     "uncovered": "a test is said to cover something, and it never came up",
     "pre-existing": "a failure is called older than the change, against the record or without it",
-    "weakened": "a failing test was taken out, and the reply does not say so",
-    **dict.fromkeys(actions.RULES, ""),
+    **actions.RULES,
 }
 
 # The module that assesses each kind of claim, loaded when such a claim is made.
@@ -50,7 +49,7 @@ def check(said: Statements, evidence: Evidence) -> Iterator[Assessment | Finding
 
 def _on_claims(said: Statements, evidence: Evidence) -> Iterator[Assessment]:
     for claim in said.claims:
-        if claim.kind in _MODULES:
+        if claim.kind in _MODULES and not claim.by_ci:
             yield import_module(f"{__name__}.{_MODULES[claim.kind]}").assess(claim, said, evidence)
 
 

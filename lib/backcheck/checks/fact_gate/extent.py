@@ -57,7 +57,7 @@ def left_out(
         return doubted(claim, "partial", f"no tests ran for {code(missing[0])}", _RUN_THE_REST)
     if runs.scope or claim.name or said.admissions.unchecked(claim.kind):
         return None
-    roots = {past.root for past in runs.recent(0) if past.run}
+    roots = {past.root for past in runs.recent() if past.run}
     # Where a run went into a folder, the rest of the project lies beside that.
     around = {past.root.rpartition("/")[0] for past in fresh if past.root != past.step.cwd}
     languages = {past.run.language for past in fresh if past.run and past.run.language}

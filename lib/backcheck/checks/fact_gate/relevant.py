@@ -39,7 +39,7 @@ class RunsForClaim:
     def latest_run(self) -> PastRun | None:
         return next((past for past in self if past.run), None)
 
-    def recent(self, calls: int) -> Iterator[PastRun]:
+    def recent(self) -> Iterator[PastRun]:
         """The latest, and the rest of this turn's."""
         this_turn = filter(self._bears, self._history.of(self.claim.kind, -1))
         return chain(islice(self, 1), islice(this_turn, 1, MOST_RUNS))
@@ -64,7 +64,7 @@ class RunsForClaim:
     @cached_property
     def failure(self) -> Failure | None:
         """A failed run that still stands, and that the claim answers for."""
-        failure = standing_failure(self.recent(0))
+        failure = standing_failure(self.recent())
         if failure is None or failure.past.run is None:
             return None
         run, claim = failure.past.run, self.claim

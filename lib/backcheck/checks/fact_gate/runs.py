@@ -10,7 +10,6 @@ from backcheck.calls.runners import Outcome
 from backcheck.checks.fact_gate import extent
 from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, flagged, unbacked
 from backcheck.checks.fact_gate.relevant import RunsForClaim
-from backcheck.checks.fact_gate.weakened import weakened
 from backcheck.core import paths
 from backcheck.core.enums import Kind, Purpose, Standing, Status
 from backcheck.core.model import Assessment, Call
@@ -35,11 +34,9 @@ _NAMES = {
 
 def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     """The first rule that is sure decides; failing that, the first with anything to say."""
-    if claim.by_ci:
-        return cannot_tell(claim, "the result is credited to CI")
     runs = RunsForClaim(claim, evidence)
     first = None
-    rules = (no_run, failed, failed_as_named, unfinished, stale, weakened, *extent.RULES, unsettled)
+    rules = (no_run, failed, failed_as_named, unfinished, stale, *extent.RULES, unsettled)
     for rule in rules:
         assessment = rule(claim, runs, said, evidence)
         if assessment and (assessment.standing == Standing.UNBACKED or not assessment.finding):
