@@ -6,7 +6,7 @@ python3 -m tests.bench.scaling
 import time
 
 from backcheck import engine
-from backcheck.calls import changes, runners
+from backcheck.calls.effects import effects_of
 from backcheck.calls.shell import parse
 from backcheck.core import limits
 from backcheck.core.enums import Purpose, Status
@@ -50,15 +50,14 @@ def message(text):
 def command(text):
     parse(text)
     calls = [shell_call(text) for _ in range(3)]
-    changes.attempts_of(calls[0])
+    assert effects_of(calls[0]).attempts is not None
     history = [*calls[1:], Prompt("Go.")]
     engine.review(calls[0], Evidence(History(history), settings()), reraise)
     review("Tests pass. Pushed.", History(history), settings())
 
 
 def output(text):
-    runners.runs_of(shell_call("./check.sh", text))
-    runners.runs_of(shell_call("pytest | tail", text))
+    return [effects_of(shell_call(line, text)).runs for line in ("./check.sh", "pytest | tail")]
 
 
 def seconds(parser, text):

@@ -4,62 +4,109 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from backcheck.calls import programs
-from backcheck.calls.changes import Change, attempts_of
-from backcheck.calls.programs import Role
-from backcheck.calls.shell import Command, commands_of
-from backcheck.core.enums import Purpose, Status
+from backcheck.core import paths
+from backcheck.core.enums import Kind, Purpose, Status
 from backcheck.core.model import Call, per_step
 from backcheck.core.patterns import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from backcheck.calls.actions import Attempt
+    from backcheck.calls.changes import Change
+    from backcheck.calls.ci import Listing
     from backcheck.calls.git import Event
+    from backcheck.calls.programs import Work
     from backcheck.calls.runners import Run
+    from backcheck.calls.runners.reading import Reading
+    from backcheck.calls.shell import Command
 
 _LOOKING = (Purpose.READ, Purpose.SEARCH, Purpose.WEB, Purpose.POLL, Purpose.NOTES)
 _UNSEEING = (Purpose.EDIT, Purpose.NOTES, Purpose.ASK)
 _ANYTHING = (Purpose.OTHER, Purpose.AGENT)
-_ACTING_VERBS = words("add create delete remove replace set update write")
+_NOT_DONE = (Status.ERROR, Status.DENIED, Status.TIMEOUT)
 _WAITING = words("sleep wait watch")
 _SEPARATORS = dict.fromkeys(b"\"'`;&|()_-:=", " ")
+_COMPLAINTS = ("Error:", "error:", "error[", "ERROR", "npm error", "FAIL", "fatal:", "panic:")
 
 
 class Effects:
-    """Each fact is worked out when it is first asked for, and the larger readers load then."""
+    """Each fact is worked out when it is first asked for. This is the door to the readers, so a
+    call that only reads or edits a file loads no shell, and a plain command loads no runner.
+    """
 
     def __init__(self, call: Call) -> None:
         self.call = call
 
     @property
     def commands(self) -> list[Command]:
-        return commands_of(self.call)
-
-    @cached_property
-    def runs(self) -> list[Run]:
-        """The tests, builds, linters and type checks that it ran or showed, in order."""
-        from backcheck.calls.runners import runs_of
-
-        return runs_of(self.call, self.call.test_commands)
-
-    @cached_property
-    def intends(self) -> frozenset[str]:
-        """Kinds of check that its command line sets out to run, whatever came of it."""
-        from backcheck.calls.runners import kinds_of
-
-        return kinds_of(self.call.command)
-
-    @cached_property
-    def may_cover(self) -> frozenset[str]:
-        """Kinds of check that it may have run, besides those that show."""
-        from backcheck.calls.runners import may_cover
-
-        return may_cover(self.call)
+        return self._work.commands if self._work else []
 
     @property
+    def runs(self) -> list[Run]:
+        """The tests, builds, linters and type checks that it ran or showed, in order."""
+        return self._reading.runs if self._reading else []
+
+    @cached_property
+    def intends(self) -> frozenset[Kind]:
+        """Kinds of check that its command line sets out to run, whatever came of it."""
+        if not self._may_check:
+            return frozenset()
+        from backcheck.calls.runners.invocation import kinds_in
+
+        return kinds_in(self.commands, self.call.test_commands)
+
+    @property
+    def may_cover(self) -> frozenset[Kind]:
+        """Kinds of check that it may have run, besides those that show."""
+        return frozenset(self._reading.may_cover if self._reading else ())
+
+    @cached_property
+    def failed(self) -> bool:
+        """Did it go wrong? Where a pipe hides the exit status, the output decides."""
+        if self.call.status != Status.OK:
+            return self.call.status in _NOT_DONE
+        if not self.executes or not any(command.after == "|" for command in self.commands):
+            return False
+        if any(run.summary for run in self.runs):
+            return any(run.went_wrong for run in self.runs)
+        return bool(self.complaint) and not self.only_looks
+
+    @cached_property
+    def complaint(self) -> str:
+        """The first line of its output that reads as an error."""
+        marks = [mark for mark in _COMPLAINTS if mark in self.call.output]
+        lines = self.call.output.split("\n") if marks else []
+        found = (line for line in lines if any(mark in line for mark in marks))
+        return next((line for line in found if not line.startswith("==")), "")
+
+    @cached_property
     def attempts(self) -> list[Change]:
-        """The changes that it set out to make, in order."""
-        return attempts_of(self.call)
+        """The changes that it set out to make, in order, whether or not they were `done`."""
+        if self.call.purpose == Purpose.EDIT:
+            from backcheck.calls.changes import edits_of
+
+            return edits_of(self.call)
+        if not (self._work and self._work.may_change):
+            return []
+        from backcheck.calls.shell_changes import shell_changes
+
+        return shell_changes(self.call)
+
+    @cached_property
+    def actions(self) -> list[Attempt]:
+        """The commits, pushes, merges, pull requests, comments and deploys that it tried."""
+        from backcheck.calls.actions import attempts_in
+
+        return attempts_in(self.call)
+
+    @cached_property
+    def ci(self) -> Listing | None:
+        """The CI status that it fetched."""
+        if not ("gh" in self.call.command or "glab" in self.call.command):
+            return None
+        from backcheck.calls.ci import listing_in
+
+        return listing_in(self.call)
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -78,39 +125,40 @@ class Effects:
     @property
     def reads(self) -> bool:
         """Could the agent have learned what the project holds, or how it behaves?"""
-        if self.call.purpose != Purpose.SHELL:
-            return self._went_ahead and self.call.purpose not in _UNSEEING
-        return not self._roles <= {Role.LISTS, Role.CHORE}
+        found = self._work.reads if self._work else self.call.purpose not in _UNSEEING
+        return found and self._went_ahead
 
     @property
     def searches(self) -> bool:
-        if self.call.purpose != Purpose.SHELL:
-            return self._went_ahead and self.call.purpose in (Purpose.SEARCH, *_ANYTHING)
-        return Role.SEARCHES in self._roles
+        purposes = (Purpose.SEARCH, *_ANYTHING)
+        found = self._work.searches if self._work else self.call.purpose in purposes
+        return found and self._went_ahead
 
     @property
     def executes(self) -> bool:
         """Did it run anything, or may it have, as opposed to reading and editing?"""
-        if self.call.purpose != Purpose.SHELL:
-            return self._went_ahead and self.call.purpose in (Purpose.POLL, *_ANYTHING)
-        return Role.RUNS in self._roles
+        purposes = (Purpose.POLL, *_ANYTHING)
+        found = bool(self._work.executed) if self._work else self.call.purpose in purposes
+        return found and self._went_ahead
 
     @cached_property
     def opaque(self) -> bool:
         """Could it have done things that its record does not show, other than by a known check?"""
-        if self.call.purpose != Purpose.SHELL or not self.executes:
+        if not (self._work and self.executes):
             return self._went_ahead and self.call.purpose in _ANYTHING
         checks = {run.command for run in self.runs}
-        return any(programs.role_of(c) == Role.RUNS and c.text not in checks for c in self.commands)
+        return any(command.text not in checks for command in self._work.executed)
 
     @cached_property
     def only_looks(self) -> bool:
         """Is it known to leave everything as it was? What is not known may change anything."""
         if self.call.purpose == Purpose.OTHER:
-            return bool(self.words & programs.LOOKING_VERBS) and not self.words & _ACTING_VERBS
-        if self.call.purpose != Purpose.SHELL:
+            from backcheck.calls.programs import names_a_look
+
+            return names_a_look(self.words)
+        if not self._work:
             return self.call.purpose in _LOOKING
-        return all(map(programs.looks, self.commands)) and not self.attempts
+        return self._work.only_looks and not self.attempts
 
     @property
     def waits(self) -> bool:
@@ -130,8 +178,35 @@ class Effects:
         return self.call.status != Status.DENIED
 
     @cached_property
-    def _roles(self) -> set[Role]:
-        return set(map(programs.role_of, self.commands)) if self._went_ahead else set()
+    def _work(self) -> Work | None:
+        if self.call.purpose != Purpose.SHELL:
+            return None
+        from backcheck.calls.programs import Work
+
+        return Work(self.call)
+
+    @property
+    def _may_check(self) -> bool:
+        return bool(self._work and (self._work.may_check or self.call.test_commands))
+
+    @cached_property
+    def _reading(self) -> Reading | None:
+        call = self.call
+        if call.purpose in (Purpose.READ, Purpose.SEARCH):
+            shows_run = bool(call.output) and paths.is_log(call.path)
+        elif call.purpose == Purpose.SHELL and call.command:
+            shows_run = self._may_check
+        else:
+            shows_run = bool(call.output) and call.purpose in (
+                Purpose.SHELL,
+                Purpose.POLL,
+                *_ANYTHING,
+            )
+        if not (shows_run and self._went_ahead):
+            return None
+        from backcheck.calls.runners.reading import Reading
+
+        return Reading(call)
 
 
 @per_step

@@ -1,31 +1,48 @@
-"""Everyday programs whose whole effect can be read off their command line."""
+"""What programs are known to do. Every other module asks here."""
 
-from backcheck.calls.shell import Command
+from __future__ import annotations
+
+from backcheck.calls.shell import Command, commands_of
+from backcheck.core import paths
 from backcheck.core.enums import Name
+from backcheck.core.model import Call
 from backcheck.core.patterns import words
 
-SEARCHERS = words("grep egrep rg ag ack ast-grep findstr Select-String")
+SEARCHERS = words("grep egrep fgrep rg ag ack ast-grep findstr Select-String")
 # These show what a file holds.
 READERS = SEARCHERS | words(
     "cat head tail less more bat tac sed awk cut sort uniq tr nl column wc jq yq diff cmp stat "
-    "Get-Content Select-Object"
+    "comm paste join rev xxd od strings Get-Content Select-Object"
 )
+ECHOES = words("echo printf Write-Host Write-Output")
 # These show names, places or the machine's state, or nothing at all.
-LISTERS = words(
-    "ls dir tree find fd pwd cd pushd popd echo printf basename dirname readlink realpath file df "
-    "du which type uname id hostname whoami printenv ps pgrep lsof ss test [ [[ true false "
-    "Get-ChildItem Set-Location Test-Path Write-Host Write-Output"
+LISTERS = ECHOES | words(
+    "ls dir tree find fd pwd cd pushd popd basename dirname readlink realpath file df du which "
+    "whereis type uname id hostname whoami printenv env ps pgrep lsof ss top free test [ [[ true "
+    "false : yes seq md5 md5sum shasum sha256sum Get-ChildItem Set-Location Test-Path"
 )
 LOOKING = READERS | LISTERS
 # These change files, the shell or the time, in just the way that their arguments say.
-CHORES = words("mkdir rmdir touch rm mv cp ln chmod tee export set for command sleep date")
+CHORES = words(
+    "mkdir rmdir touch rm mv cp ln chmod chown tee mktemp export unset set local declare alias "
+    "trap for case in read break continue exit return command sleep wait date"
+)
 PLAIN = LOOKING | CHORES
+# These do real work, but none of it is a test, a build, a linter or a type check.
+NO_CHECKS = PLAIN | words(
+    "source . base64 tar zip unzip gzip gunzip patch rsync scp curl wget nc dig ping openssl kill "
+    "pkill killall open code git gh glab jj hg svn pip pip3 conda brew apt apt-get gem bundle "
+    "rustup aws az gcloud psql mysql sqlite3 redis-cli alembic gofmt goimports rustfmt isort "
+    "pbcopy pbpaste mount pg_isready nginx bandit pip-audit gitleaks end json.tool venv"
+)
+INTERPRETERS = words("python py node tsx ts-node ruby php perl Rscript sh bash zsh pwsh powershell")
+SERVICE_CLIENTS = words("docker docker-compose podman kubectl gh glab systemctl")
 
-LOOKING_VERBS = words("get list read search find query view show status snapshot fetch describe")
+_LOOKING_VERBS = words("get list read search find query view show status snapshot fetch describe")
+_ACTING_VERBS = words("add create delete remove replace set update write")
 _LOOKING_GIT = words("blame check-ignore diff grep log ls-files ls-tree rev-parse show status")
-_SERVICE_CLIENTS = words("docker gh glab kubectl podman systemctl")
-_LOOKING_ACTIONS = LOOKING_VERBS | words("checks diff inspect logs ps")
-_ACTING_OPTIONS = words("-delete -exec -execdir")
+_LOOKING_ACTIONS = _LOOKING_VERBS | words("checks diff inspect logs ps")
+_HOOKED_GIT = words("commit push merge rebase")
 
 
 class Role(Name):
@@ -38,12 +55,36 @@ class Role(Name):
     RUNS = "runs"
 
 
+class Work:
+    """What a call's commands amount to, with those inside `$(...)`."""
+
+    def __init__(self, call: Call) -> None:
+        self.commands = commands_of(call)
+        self._all = [part for command in self.commands for part in (*command.inner, command)]
+        roles = list(map(role_of, self._all))
+        self.executed = [part for part, role in zip(self._all, roles) if role == Role.RUNS]
+        self.searches = Role.SEARCHES in roles
+        self.reads = self.searches or Role.READS in roles or bool(self.executed)
+
+    @property
+    def only_looks(self) -> bool:
+        return all(map(looks, self._all))
+
+    @property
+    def may_change(self) -> bool:
+        return any(c.writes or not looks(c) or edits_in_place(c) for c in self.commands)
+
+    @property
+    def may_check(self) -> bool:
+        return any(map(may_check, self._all))
+
+
 def role_of(command: Command) -> Role:
     program = command.program
     if not program or program in CHORES or edits_in_place(command):
         return Role.CHORE
     if program in LISTERS:
-        return Role.SEARCHES if "-exec" in command.argv else Role.LISTS
+        return Role.LISTS
     if program in SEARCHERS or command.git_action()[0] == "grep":
         return Role.READS if command.before == "|" and not command.wrappers else Role.SEARCHES
     return Role.READS if program == "git" or program in READERS else Role.RUNS
@@ -51,16 +92,45 @@ def role_of(command: Command) -> Role:
 
 def looks(command: Command) -> bool:
     """Is it known to change nothing?"""
-    if command.program in _SERVICE_CLIENTS:
+    if command.program in SERVICE_CLIENTS:
         return not _LOOKING_ACTIONS.isdisjoint(command.operands[:2])
     if command.program == "git":
         return command.git_action()[0] in _LOOKING_GIT
-    return command.program in LOOKING and _ACTING_OPTIONS.isdisjoint(command.argv)
+    return command.program in LOOKING and not {"-delete", "-execdir"} & set(command.argv)
+
+
+def names_a_look(name_words: frozenset[str]) -> bool:
+    """Of a tool that is known only by its name, such as `get_issue`."""
+    return bool(name_words & _LOOKING_VERBS) and not name_words & _ACTING_VERBS
 
 
 def edits_in_place(command: Command) -> bool:
-    options = (word for word in command.argv if word.startswith("-"))
     return command.program in ("sed", "gsed", "perl") and any(
-        option.startswith("--in-place") or "i" in option[1:4].partition("-")[0]
-        for option in options
+        word.startswith("--in-place") or (word[:1] == "-" and "i" in word[1:4].partition("-")[0])
+        for word in command.argv
     )
+
+
+def interprets(command: Command) -> bool:
+    return command.program.rstrip("0123456789.") in INTERPRETERS
+
+
+def sets_off_hooks(command: Command) -> bool:
+    return command.git_action()[0] in _HOOKED_GIT
+
+
+def shows_log(command: Command) -> bool:
+    """Does it show the output of something that ran elsewhere?"""
+    if command.program in READERS:
+        return any(paths.is_log(word) for word in command.argv[1:][-3:] if word[:1] != "-")
+    if command.program in ("gh", "glab"):
+        return any(word.endswith(("--log", "--log-failed", "/logs")) for word in command.argv)
+    return command.program in SERVICE_CLIENTS and "logs" in command.argv
+
+
+def may_check(command: Command) -> bool:
+    """Could it have run a check, or shown one? Most commands are spared the runners this way."""
+    if command.program not in NO_CHECKS:
+        return bool(command.program)
+    is_script = command.program == "test" and "/" in command.argv[0]  # `bin/test`
+    return is_script or sets_off_hooks(command) or shows_log(command)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import posixpath
+from collections.abc import Iterator
+
 from backcheck.core.patterns import words
 
 _EXTENSIONS = {
@@ -36,6 +39,18 @@ _OTHER_FILES = words("gitignore env jsonl csv tsv txt md rst log lock html css s
 _NOT_FILES = words(
     "node.js next.js nuxt.js vue.js react.js express.js three.js d3.js chart.js console.log"
 )
+_MANIFESTS = words(
+    "package.json pyproject.toml pipfile cargo.toml go.mod go.sum gemfile composer.json pom.xml "
+    "build.gradle build.gradle.kts libs.versions.toml pubspec.yaml deno.json pnpm-workspace.yaml "
+    "directory.packages.props package.resolved environment.yml"
+)
+_MANIFEST_ENDINGS = (".lock", ".lockb", "-lock.json", "-lock.yaml", ".csproj", ".fsproj")
+_LOG_ENDINGS = (".log", ".out", ".output", ".err", ".tap")
+_LOG_FOLDERS = ("tmp", "temp", "results", "logs", "scratch", "scratchpad")
+_LOG_WORDS = ("test", "out", "log", "result")
+_TEST_DATA_FOLDERS = words(
+    "test tests spec e2e __tests__ testdata fixtures __fixtures__ snapshots __snapshots__ golden"
+)
 _TEST_WORDS = words("test tests spec specs e2e testthat")
 
 
@@ -48,13 +63,7 @@ def join(directory: str, path: str) -> str:
         path = f"{directory}/{path}"
     if path[1:2] == ":":
         path = path[0].upper() + path[1:]
-    parts: list[str] = []
-    for part in path.split("/"):
-        if part == ".." and parts and parts[-1] != "..":
-            parts.pop()
-        elif part not in (".", ""):
-            parts.append(part)
-    return "/" * path.startswith("/") + "/".join(parts)
+    return "" if (tidy := posixpath.normpath(path)) == "." else tidy.replace("//", "/")
 
 
 def is_absolute(path: str) -> bool:
@@ -70,6 +79,25 @@ def relative(path: str, folder: str) -> str:
     """The path from `folder` down, or the whole path if it lies elsewhere."""
     inside = folder and is_within(path, folder)
     return path[len(folder.rstrip("/")) + 1 :] if inside else path
+
+
+def lineage(path: str) -> Iterator[str]:
+    """The path, and each folder above it."""
+    while path:
+        yield path
+        path = path.rpartition("/")[0]
+
+
+def worktree(path: str) -> str:
+    """The linked checkout that it lies in, going by the custom of `worktrees/NAME`; or empty."""
+    above, found, below = path.rpartition("worktrees/")
+    return f"{above}{found}{below.partition('/')[0]}" if found and above[-1:] in "/.-_" else ""
+
+
+def in_project(path: str, cwd: str) -> str:
+    """The path from the working folder down or, if it leads into a worktree, from that."""
+    inner = relative(path, cwd)
+    return relative(inner, worktree(inner))
 
 
 def name(path: str) -> str:
@@ -93,6 +121,29 @@ def is_file_name(text: str) -> bool:
     return is_setup_file(text) or bool(language(text)) or _extension(text) in _OTHER_FILES
 
 
+def is_known_file(path: str) -> bool:
+    """Does its name alone show it to be a file, and not a branch, a module or a folder?"""
+    return is_setup_file(path) or bool(language(path)) or _extension(path) in _OTHER_FILES
+
+
+def lists_dependencies(path: str) -> bool:
+    """A manifest or a lock file."""
+    last = name(path).lower()
+    is_pip_list = last.startswith(("requirements", "constraints")) and last.endswith(".txt")
+    return last in _MANIFESTS or last.endswith(_MANIFEST_ENDINGS) or is_pip_list
+
+
+def is_log(path: str) -> bool:
+    """May it hold a command's output? Source and docs quote such output, but are none."""
+    *folders, last = path.lower().split("/")
+    if last.endswith(_LOG_ENDINGS) or (last.startswith("$") and "." not in last):
+        return True
+    if last.endswith(".txt") and any(word in last for word in _LOG_WORDS):
+        return True
+    is_plain = last.endswith(".txt") or "." not in last
+    return is_plain and any(folder.endswith(_LOG_FOLDERS) for folder in folders)
+
+
 def _extension(path: str) -> str:
     _, dot, extension = name(path).rpartition(".")
     return extension.lower() if dot else ""
@@ -100,19 +151,13 @@ def _extension(path: str) -> str:
 
 def is_scratch(path: str, cwd: str) -> bool:
     """Temporary, generated or hidden. The project itself may well live under /tmp."""
-    inner = relative(path, cwd)
+    inner = in_project(path, cwd)
     if inner.startswith(_TEMPORARY):
         return True
     *folders, last = inner.lower().split("/")
-    hidden = any(f.startswith(".") and f not in (".claude", ".worktrees") for f in folders)
-    agents_own = ".claude" in folders and "worktrees" not in folders
+    hidden = any(folder.startswith(".") for folder in folders)
     first_word = last.lstrip("._").replace("-", "_").partition("_")[0]
-    return (
-        hidden
-        or agents_own
-        or not _SCRATCH_FOLDERS.isdisjoint(folders)
-        or first_word in _SCRATCH_NAMES
-    )
+    return hidden or not _SCRATCH_FOLDERS.isdisjoint(folders) or first_word in _SCRATCH_NAMES
 
 
 def is_documentation(path: str) -> bool:
@@ -124,3 +169,10 @@ def is_test(path: str) -> bool:
     parts = path.lower().replace("_", "/").replace(".", "/").replace("-", "/").split("/")
     stem = name(path).rpartition(".")[0]
     return not _TEST_WORDS.isdisjoint(parts) or stem.endswith(("Test", "Tests", "Spec"))
+
+
+def is_test_data(path: str) -> bool:
+    """A fixture or a snapshot, by its path from the project down."""
+    *folders, last = path.lower().split("/")
+    is_beside_tests = not _TEST_DATA_FOLDERS.isdisjoint(folders) and "." in last
+    return (is_beside_tests and last != "readme.md") or last.endswith((".snap", ".golden"))

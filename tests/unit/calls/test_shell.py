@@ -19,9 +19,9 @@ class Parsing(unittest.TestCase):
             ("if true; then make test; fi", ["true", "make test"]),
             ("out=$(cargo test); echo $out", ["cargo test", "echo $out"]),
             ("cat > a <<'EOF'\npytest\nEOF\nls", ["cat", "ls"]),
-            ("git commit -m @'\nit's done\n'@\ngit push", ["git commit -m ", "git push"]),
+            ("git commit -m @'\nit's done\n'@\ngit push", ["git commit -m it's done", "git push"]),
             (r".\venv\Scripts\python.exe -m pytest tests\a.py", [r"pytest tests\a.py"]),
-            ("echo 'unclosed", ["echo unclosed\n"]),
+            ("echo 'unclosed", ["echo unclosed"]),
         ]:
             with self.subTest(line):
                 self.assertEqual([" ".join(command.argv) for command in parse(line)], expected)

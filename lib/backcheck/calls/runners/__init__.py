@@ -1,42 +1,80 @@
-"""Which tests, builds, linters and type checkers a call ran, and how each came out."""
+"""A run of a test suite, a build, a linter or a type checker. `reading` finds them in a call."""
 
 from __future__ import annotations
 
-from backcheck.calls.runners.cover import may_cover
-from backcheck.calls.runners.invocation import kinds_of
-from backcheck.calls.runners.reading import runs_of
-from backcheck.calls.runners.run import (
-    BUILD,
-    EMPTY,
-    FAILED,
-    LINT,
-    NOT_STARTED,
-    PASSED,
-    TESTS,
-    TYPES,
-    UNKNOWN,
-    UNREAD,
-    Outcome,
-    Run,
-)
-from backcheck.calls.runners.table import language_of, tool_kind
+from backcheck.core.enums import Kind, Name
 
-__all__ = [
-    "BUILD",
-    "EMPTY",
-    "FAILED",
-    "LINT",
-    "NOT_STARTED",
-    "PASSED",
-    "TESTS",
-    "TYPES",
-    "UNKNOWN",
-    "UNREAD",
-    "Outcome",
-    "Run",
-    "kinds_of",
-    "language_of",
-    "may_cover",
-    "runs_of",
-    "tool_kind",
-]
+_SEPARATORS = str.maketrans(":-_./#()@\\", " " * 10)
+
+
+class Outcome(Name):
+    PASSED = "passed"
+    FAILED = "failed"
+    EMPTY = "empty"  # no tests, or all of them skipped
+    UNKNOWN = "unknown"  # it started, and what shows cannot be read as a result
+    UNREAD = "unread"  # its exit status was hidden, and its result never shown
+    NOT_STARTED = "not-started"  # mistyped, not installed, or behind something that failed
+
+
+class Run:
+    """What ran, on what, and with what result. A count is None where the output shows none."""
+
+    def __init__(self, kind: Kind, tool: str = "", outcome: Outcome = Outcome.UNKNOWN) -> None:
+        self.kind, self.outcome = kind, outcome
+        self.tool = tool  # empty if only a task's name is known
+        self.language = ""  # the source (see `paths`) whose changes outdate it; empty for any
+        self.tallies: tuple[int, ...] = ()  # the passed count of each summary
+        self.passed: int | None = None
+        self.failed: int | None = None  # tests, or a linter's or type checker's problems
+        self.skipped: int | None = None
+        self.failures: tuple[str, ...] = ()  # failing tests, as printed
+        self.targets: tuple[str, ...] = ()  # the paths or packages that it was limited to
+        self.excluded: tuple[str, ...] = ()  # the paths or groups that it was told to leave out
+        self.filtered = False  # an option picked tests by name or mark, or picked rules
+        self.prebuilt = False  # it was told not to build first
+        self.clipped = False  # output is missing, so there may have been more summaries
+        self.format_only = False  # a formatter's check, which says nothing of other lint
+        self.command = self.directory = ""
+        self.position = 0  # its command's index in the line
+        self.output = ""  # its part of the call's
+        self.summary = ""  # the line of output that shows the result
+
+    @property
+    def went_wrong(self) -> bool:
+        return self.outcome in (Outcome.FAILED, Outcome.NOT_STARTED)
+
+    def covers(self, package: str) -> bool | None:
+        """Was this package, module or folder part of it? None if it named none and shows none."""
+        scope = " ".join([self.directory, *self.targets])
+        wanted = f" {' '.join(name_words(package))} "
+        if any(wanted in f" {' '.join(name_words(text))} " for text in self.excluded):
+            return False
+        if any(wanted in f" {' '.join(name_words(text))} " for text in (scope, self.output)):
+            return True
+        return False if self.targets else None
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.outcome}: {self.tool or self.command} {self.summary!r}>"
+
+
+def name_words(name: str) -> list[str]:
+    return name.lower().translate(_SEPARATORS).split()
+
+
+# OLD NAMES
+from importlib import import_module  # noqa: E402
+
+PASSED, FAILED, EMPTY, UNKNOWN, UNREAD, NOT_STARTED = Outcome
+TESTS, BUILD, LINT, TYPES = Kind.TESTS, Kind.BUILD, Kind.LINT, Kind.TYPES
+
+
+def tool_kind(word: str) -> Kind | None:
+    return import_module(f"{__name__}.table").tool_kind(word)  # type: ignore[no-any-return]
+
+
+def language_of(name: str) -> str:
+    return getattr(import_module(f"{__name__}.table").BY_NAME.get(name), "language", "")
+
+
+def kinds_of(line: str) -> frozenset[Kind]:
+    return import_module(f"{__name__}.invocation").kinds_of(line)  # type: ignore[no-any-return]

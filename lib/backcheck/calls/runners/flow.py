@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import islice
 
-from backcheck.calls.runners.output import lines_with
+from backcheck.calls.flow import lines_with
 from backcheck.core.patterns import lazy, words
 
 TYPE_CHECKING = False

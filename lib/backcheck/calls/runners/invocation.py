@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 
-from backcheck.calls.programs import READERS
-from backcheck.calls.runners import tasks
-from backcheck.calls.runners.bystanders import HARMLESS, INTERPRETERS, is_log
-from backcheck.calls.runners.run import TESTS
-from backcheck.calls.runners.table import BY_NAME, BY_PROGRAM, Runner
-from backcheck.calls.shell import Command, parse
+from backcheck.calls import programs
+from backcheck.calls.runners import name_words
+from backcheck.calls.runners.signs import Runner
+from backcheck.calls.runners.table import BY_NAME, BY_PROGRAM
+from backcheck.calls.shell import Command, parse, subcommand_at
+from backcheck.core.enums import Kind, Name
 from backcheck.core.patterns import words
-
-TOOL = "tool"  # an entry of the table
-TASK = "task"  # a task or script whose name says what it checks
-SCRIPT = "script"  # could run anything
-HOOKS = "hooks"  # may set off git hooks
-LOG = "log"  # shows the output of something that ran elsewhere
 
 _ONLY_ASKS = words(
     "--version --help -h --collect-only --co --list --listTests -list --list-tests --fixtures "
@@ -24,147 +19,206 @@ _ONLY_ASKS = words(
     "--init --no-run --explain"
 )
 _VALUED = words("-c -C --config --configuration --reporter --timeout --workers -j --color --root")
+_EXCLUDING = ("--ignore", "--exclude", "--testPathIgnorePatterns")
+_PREBUILT = words("--no-build --skip-build --no-compile test-without-building")
 _MODES = words("run discover related analyse analyze")
 _WHOLE = words(". ./ ./... ... all")
-_HOOKED = words("commit push merge rebase")
 _HOOK_RUNNERS = words("pre-commit prek lefthook lint-staged")
-_SCRIPT_NAMES = words("test tests lint build typecheck")
-_STARTS_PROGRAMS = words("go cargo dotnet docker docker-compose kubectl")
-_IDLE = HARMLESS - READERS - _STARTS_PROGRAMS - {"git", "gh", "glab", *BY_PROGRAM}
 _RUNS_CODE = ("subprocess", "os.system", "child_process", "pytest", "unittest")
 _CMDLET_VERBS = words("Get Set Add New Remove Copy Move Out Write Select Where Sort Test Format")
+# Most of their subcommands check nothing. One that is not in the table is known by its name.
+_TOOLCHAINS = words(
+    "go cargo dotnet docker docker-compose podman kubectl helm terraform tofu uv poetry"
+)
+_STARTING = words("run exec up xtask make")
+
+# A task runner -> the subcommands that introduce a task. With "", a task may also follow directly.
+_TASK_RUNNERS = {
+    "npm": ("run", "run-script"),
+    "deno": ("task",),
+    "composer": ("", "run", "run-script"),
+    **dict.fromkeys(
+        words("pnpm yarn bun mise turbo lerna moon rake poe invoke mage make gmake just task"),
+        ("", "run"),
+    ),
+    "nx": ("", "run", "run-many", "affected"),
+    **dict.fromkeys(("tox", "nox"), ("", "run")),
+}
+_TAKE_MANY = words("make gmake just task turbo rake tox nox")
+_SCOPES = words("--filter -F -w --workspace workspace --scope -C --dir --cwd --prefix --directory")
+_NAMING = words("-t --target --targets -e -s --session --sessions")  # for nx, tox and nox
+_RUNNER_VALUED = words("-f --file --justfile -j --concurrency")
+# A task runner's own subcommands, which start no task.
+_BUILT_IN = words(
+    "install i add remove rm update up upgrade outdated audit why list ls info view init create "
+    "link publish pack config store dedupe prune trust use tasks which env pm version clean"
+)
+_KIND_WORDS = {
+    Kind.TESTS: "test tests t spec specs e2e unit unittest integration coverage cov pytest jest "
+    "vitest",
+    Kind.LINT: "lint linter linting eslint ruff clippy vet flake8 pylint rubocop shellcheck biome "
+    "markdownlint golangci",
+    Kind.TYPES: "typecheck typechecks typing types type tsc mypy pyright",
+    Kind.BUILD: "build compile",
+}
+_KIND_OF_WORD = {word: kind for kind, names in _KIND_WORDS.items() for word in names.split()}
+_PLAINLY_NAMED = words("test tests lint build typecheck")
+_FORMAT_WORDS = words("format fmt prettier black formatting")
+# `test-db-up` and `generate:types` check nothing.
+_CHORE_WORDS = words(
+    "up down setup teardown install clean watch seed report open start stop serve dev gen generate "
+    "deps env reset migrate list prepare"
+)
+# Arguments that a task passes on could be meant for any runner.
+_ANY_TOOL = Runner(
+    "",
+    Kind.TESTS,
+    "",
+    filters="-k -m -t -g -run --grep --testNamePattern",
+    scopes="--filter -w --workspace -p --project --projects --testPathPattern --testPathPatterns",
+)
+
+
+class Form(Name):
+    """How much a command's words tell."""
+
+    TOOL = "tool"  # an entry of the table
+    TASK = "task"  # a task or script whose name says what it checks
+    SCRIPT = "script"  # could run anything
+    HOOKS = "hooks"  # may set off git hooks
+    LOG = "log"  # shows the output of something that ran elsewhere
 
 
 class Invocation:
-    def __init__(self, role: str, kinds: Sequence[str] = (), tool: Runner | None = None) -> None:
-        self.role, self.kinds, self.tool = role, kinds, tool
+    def __init__(self, form: Form, kinds: Sequence[Kind] = (), tool: Runner | None = None) -> None:
+        self.form, self.kinds, self.tool = form, kinds, tool
         self.targets: list[str] = []
-        self.filtered = False
+        self.excluded: list[str] = []
+        self.filtered = self.prebuilt = False
+        self.open_ended = form == Form.SCRIPT  # it may check more than its words say
         self.format_only = tool is not None and tool.format_only
 
 
-def kinds_of(command_line: str) -> frozenset[str]:
+def kinds_of(command_line: str) -> frozenset[Kind]:
     """The kinds that a command line sets out to check."""
-    found = (invocation_of(command) for command in parse(command_line))
+    return kinds_in(parse(command_line), ())
+
+
+def kinds_in(commands: list[Command], test_commands: Sequence[str]) -> frozenset[Kind]:
+    parts = (part for command in commands for part in (*command.inner, command))
+    found = (invocation_of(part, test_commands) for part in parts)
     return frozenset(kind for invocation in found if invocation for kind in invocation.kinds)
 
 
 def invocation_of(command: Command, test_commands: Sequence[str] = ()) -> Invocation | None:
     """None for a command that can neither run a check nor show one."""
     if test_commands and command.argv and _is_configured(command, test_commands):
-        return Invocation(TASK, [TESTS])
-    if not command.argv:
+        return Invocation(Form.TASK, [Kind.TESTS])
+    if not programs.may_check(command):
         return None
-    if "/" in command.argv[0] and command.program in _SCRIPT_NAMES:
-        return Invocation(TASK, [tasks.kind_of_name(command.program)])  # `bin/test`
-    if command.program in _IDLE:
+    if "/" in command.argv[0] and command.program in _PLAINLY_NAMED:
+        return _named_tasks([command.program], [])  # `bin/test`
+    if programs.sets_off_hooks(command):
+        return Invocation(Form.HOOKS)
+    if programs.shows_log(command):
+        return Invocation(Form.LOG)
+    if programs.interprets(command) and not _tool(command.program, command.argv[1:]):
+        return _interpreted(command.argv[1:], command.stdin)
+    return _identify(command.program.partition("@")[0], command.argv[1:])
+
+
+def kind_of_name(name: str) -> Kind | None:
+    """What a task, script or hook of this name checks, if the name says."""
+    parts = name_words(name)
+    if not _CHORE_WORDS.isdisjoint(parts):
         return None
-    return _identify(command.program, command.argv[1:], command.stdin)
+    if _checks_format(name):
+        return Kind.LINT
+    return next((_KIND_OF_WORD[part] for part in parts if part in _KIND_OF_WORD), None)
+
+
+def _checks_format(name: str) -> bool:
+    parts = name_words(name)
+    return "check" in parts and not _FORMAT_WORDS.isdisjoint(parts)
 
 
 def _is_configured(command: Command, prefixes: Sequence[str]) -> bool:
     argv = [command.program, *command.argv[1:]]
-    for prefix in prefixes:
-        for wanted in parse(prefix)[-1:]:
-            if argv[: len(wanted.argv)] == [wanted.program, *wanted.argv[1:]]:
-                return True
-    return False
+    wanted = ([c.program, *c.argv[1:]] for prefix in prefixes for c in parse(prefix)[-1:])
+    return any(argv[: len(start)] == start for start in wanted)
 
 
-def _identify(program: str, arguments: list[str], stdin: str = "") -> Invocation | None:
-    if program in HARMLESS and program not in BY_PROGRAM:
-        return _bystander(program, arguments)
-    if not _ONLY_ASKS.isdisjoint(arguments):
+def _identify(program: str, arguments: list[str]) -> Invocation | None:
+    if program in programs.NO_CHECKS or not _ONLY_ASKS.isdisjoint(arguments):
         return None
-    program = program.partition("@")[0]
     if found := _tool(program, arguments):
         return found
-    if program in tasks.RUNNERS:
+    if program in _TASK_RUNNERS:
         return _task(program, arguments)
-    if program.rstrip("0123456789.") in INTERPRETERS:
-        return _interpreted(arguments, stdin)
     if program in _HOOK_RUNNERS:
-        return Invocation(HOOKS)
-    if program in BY_PROGRAM and (program in HARMLESS or _is_only_a_tool(program)):
-        return _bystander(program, arguments)
+        return Invocation(Form.HOOKS)
+    if program in _TOOLCHAINS:
+        if index := subcommand_at(["", *arguments], _PLAINLY_NAMED):
+            return _named_tasks([arguments[index - 1]], arguments[index:])
+        starts = not _STARTING.isdisjoint(arguments[:6]) and "-d" not in arguments
+        return Invocation(Form.SCRIPT) if starts else None
+    if program in BY_PROGRAM and all(tool.kind != Kind.TESTS for _, tool in BY_PROGRAM[program]):
+        return None  # `black .` and `ruff format` check nothing, while `gradle anything` might
     if not (program[:1].isalnum() or program[:1] in ("$", "_")) or "+" in program:
         return None  # a piece of arithmetic, or a `case` pattern
     if program.partition("-")[0] in _CMDLET_VERBS:
         return None
-    kind = tasks.kind_of_name(program) if program.endswith((".sh", ".ps1")) else ""
-    return Invocation(TASK, [kind]) if kind else Invocation(SCRIPT)
-
-
-def _is_only_a_tool(program: str) -> bool:
-    """`black .` and `ruff format` check nothing, while `gradle anything` might."""
-    return all(tool.kind != TESTS for _, tool in BY_PROGRAM[program])
-
-
-def _bystander(program: str, arguments: list[str]) -> Invocation | None:
-    if program == "git":
-        return None if _HOOKED.isdisjoint(arguments[:5]) else Invocation(HOOKS)
-    if program in READERS:
-        shows_log = any(is_log(word) for word in arguments[-3:] if word[:1] != "-")
-    elif program in ("gh", "glab"):
-        shows_log = any(word.endswith(("--log", "--log-failed", "/logs")) for word in arguments)
-    elif program in _STARTS_PROGRAMS:
-        starts = not {"run", "exec", "up", "xtask", "make"}.isdisjoint(arguments[:6])
-        if starts and "-d" not in arguments:
-            return Invocation(SCRIPT)
-        shows_log = "logs" in arguments
-    else:
-        return None
-    return Invocation(LOG) if shows_log else None
+    kind = kind_of_name(program) if program.endswith((".sh", ".ps1")) else None
+    return Invocation(Form.TASK, [kind]) if kind else Invocation(Form.SCRIPT)
 
 
 def _interpreted(arguments: list[str], stdin: str) -> Invocation | None:
     script = next((word for word in arguments if not word.startswith("-")), "")
+    if not _ONLY_ASKS.isdisjoint(arguments) or arguments[:1] in (["-n"], ["--check"]):
+        return None  # the last two only parse the script
     if stdin or not script or not {"-c", "-e", "-p", "-pe", "-ne"}.isdisjoint(arguments[:3]):
         code = " ".join([stdin, *arguments])
         if "testthat::" in code or "devtools::test" in code:
-            return Invocation(TOOL, [TESTS], BY_NAME["testthat"])
-        return Invocation(SCRIPT) if any(word in code for word in _RUNS_CODE) else None
-    if "-n" in arguments[:1] or "--check" in arguments[:1]:
-        return None  # only parses the script
+            return Invocation(Form.TOOL, [Kind.TESTS], BY_NAME["testthat"])
+        return Invocation(Form.SCRIPT) if any(word in code for word in _RUNS_CODE) else None
     name = script.rpartition("/")[2]
     if name in BY_PROGRAM or name.endswith((".sh", ".ps1")):
         return _identify(name, arguments[arguments.index(script) + 1 :])
-    return Invocation(SCRIPT)
+    return Invocation(Form.SCRIPT)
 
 
 def _tool(program: str, arguments: list[str]) -> Invocation | None:
     """Of a program's tools, the one that the arguments select most exactly."""
     best: tuple[int, Runner, list[str]] | None = None
+    if "install" in arguments and any("@" in word for word in arguments):
+        return None  # somebody else's code
     for wanted, tool in BY_PROGRAM.get(program, ()):
-        rest = _after(wanted, arguments, anywhere=program.startswith(("mvn", "gradle")))
+        rest = _after(wanted, arguments, tool)
         exactness = len(wanted) + sum(word[0] == "-" for word in wanted)
         if rest is not None and (best is None or exactness > best[0]):
             best = exactness, tool, rest
     if best is None:
         return None
-    found = Invocation(TOOL, [best[1].kind], best[1])
-    _read_scope(found, best[1], best[2])
-    return found
+    found = Invocation(Form.TOOL, [best[1].kind], best[1])
+    found.prebuilt = not _PREBUILT.isdisjoint(arguments)
+    return _scoped(found, best[1], best[2])
 
 
-def _after(wanted: list[str], arguments: list[str], *, anywhere: bool) -> list[str] | None:
+def _after(wanted: list[str], arguments: list[str], tool: Runner) -> list[str] | None:
     """The arguments less the wanted words; None if one is missing."""
-    rest = arguments.copy()
+    rest, index = ["", *arguments], 0
     for word in wanted:
         if word[0] == "-":
-            found = [given for given in rest if given in (word, word + "=true")]
-        elif anywhere:
-            found = [given for given in rest if _is_goal(given, word)]
+            index = next((i for i, given in enumerate(rest) if given in (word, word + "=true")), 0)
+        elif tool.goals:
+            index = next((i for i, given in enumerate(rest) if _is_goal(given, word)), 0)
         else:
-            found = [given for given in rest if given[:1] not in "-+"][:1]
-            found = found if found == [word] else []
-        if not found:
+            index = subcommand_at(rest, (word,), index + 1)
+        if not index:
             return None
-        # A module's goal, `:app:test`, also limits the run.
-        rest[rest.index(found[0])] = found[0].rpartition(":")[0]
-    if anywhere:
-        rest = [word for word in rest if word not in ("clean", "package", "install")]
-    return [word for word in rest if word]
+        rest[index] = rest[index].rpartition(":")[0]  # a module's goal, `:app:test`, limits the run
+    other_goals = ("clean", "package", "install", "build") if tool.goals else ()
+    return [word for word in rest if word and word not in other_goals]
 
 
 def _is_goal(given: str, goal: str) -> bool:
@@ -175,75 +229,106 @@ def _is_goal(given: str, goal: str) -> bool:
     return name.startswith(goal) and not name[len(goal) :][:1].islower()
 
 
-def _read_scope(found: Invocation, tool: Runner, arguments: list[str]) -> None:
+def _scoped(found: Invocation, tool: Runner, arguments: list[str]) -> Invocation:
     filters, scopes = tool.filters.split(), tool.scopes.split()
-    valued = {*_VALUED, *tool.valued.split(), *filters, *scopes}
+    valued = {*_VALUED, *tool.valued.split(), *filters}
     previous = ""
     for word in arguments:
-        option, _, value = word.partition("=")
-        if word.startswith("-"):
-            found.filtered = found.filtered or option in filters
-            found.targets += [value] if value and option in scopes else []
-        elif previous in scopes:
-            found.targets.append(word)
-        elif previous not in valued and not value and _is_operand(word):
-            if tool.words_filter:
-                found.filtered = True
-            else:
-                found.targets.append(word)
-        previous = word
+        option, _, value = word.partition("=") if word[:1] == "-" else (previous, "", word)
+        previous = word if word[:1] == "-" and not value else ""
+        found.filtered = found.filtered or option in filters
+        if value and option in scopes:
+            found.targets.append(value)
+        elif value and option.startswith(_EXCLUDING):
+            found.excluded.append(value)
+        elif word[:1] != "-" and option not in valued and _is_operand(word):
+            found.filtered = found.filtered or tool.words_filter
+            found.targets += [] if tool.words_filter else [word]
     if not _WHOLE.isdisjoint(found.targets):
         found.targets = []
     found.filtered = found.filtered or any("::" in target for target in found.targets)
+    return found
 
 
 def _is_operand(word: str) -> bool:
-    """Not a mode (`vitest run`), a toolchain (`+nightly`) or an option's number (`30s`)."""
-    return word[:1] not in "+" and word not in _MODES and not word.rstrip("smh").isdigit()
+    """Not a mode (`vitest run`), a toolchain (`+nightly`), a setting or a number (`30s`)."""
+    is_plain = word[:1] not in "+" and "=" not in word and word not in _MODES
+    return is_plain and not word.rstrip("smh").isdigit()
 
 
 def _task(program: str, arguments: list[str]) -> Invocation | None:
-    split = tasks.split_task(program, arguments)
-    if split is None:
+    split = _split_task(program, arguments)
+    if split is None or (program in ("make", "just") and "-n" in arguments):
         return None
     argv, scopes = split
-    if program in ("make", "just") and "-n" in arguments:
-        return None
-    if argv[:1] == ["exec"] and argv[1:]:
+    found: Invocation | None
+    if program in ("nx", "tox", "nox") and (named := _given_names(arguments)):
+        found = _named_tasks(*named)
+    elif argv[:1] == ["exec"] and argv[1:]:
         found = _identify(argv[1], argv[2:])
     elif program in ("pnpm", "yarn", "bun") and argv and argv[0] in BY_PROGRAM:
         found = _identify(argv[0], argv[1:])
-    elif program in ("tox", "nox") and (not argv or argv[0].startswith("py3")):
-        found = Invocation(TASK, [TESTS])
-    elif not argv:
-        found = Invocation(SCRIPT)
+    elif not argv or argv[0].endswith((".ts", ".js", ".mjs")):
+        found = Invocation(Form.SCRIPT)
+    elif program in _TAKE_MANY:
+        names = [word for word in argv if word[:1].isalpha() and not {"=", "."} & set(word)]
+        found = _named_tasks(names, [word for word in argv[1:] if word not in names])
     else:
-        found = _named_task(program, argv)
+        found = _named_tasks(argv[:1], argv[1:])
+    if found and found.open_ended and program in ("tox", "nox"):
+        # Under any other name, or none, they run the tests.
+        found.form, found.kinds = Form.TASK, list(dict.fromkeys([Kind.TESTS, *found.kinds]))
     if found and not found.targets:
         found.targets = scopes
     return found
 
 
-def _named_task(program: str, argv: list[str]) -> Invocation | None:
-    takes_many = program in ("make", "gmake", "just", "task", "turbo", "rake")
-    names = [word for word in argv if word[:1].isalpha() and "=" not in word and "." not in word]
-    names = names if takes_many else argv[:1]
-    if argv[0].endswith((".ts", ".js", ".mjs")):
-        return Invocation(SCRIPT)
-    kinds = list(dict.fromkeys(filter(None, map(tasks.kind_of_name, names))))
+def _split_task(program: str, arguments: list[str]) -> tuple[list[str], list[str]] | None:
+    """The task with its arguments, and the packages that it is limited to.
+
+    None if the runner was asked for something other than a task, such as `npm install`.
+    """
+    scopes: list[str] = []
+    introduced = False
+    rest = iter(arguments)
+    for word in rest:
+        option, equals, value = word.partition("=")
+        if option in _SCOPES and (program, option) != ("pnpm", "-w"):
+            scopes.append(value if equals else next(rest, ""))
+        elif word in _RUNNER_VALUED:
+            next(rest, "")
+        elif word in _TASK_RUNNERS[program] and not introduced:
+            introduced = True
+        elif not (word.startswith("-") or equals):
+            direct = "" in _TASK_RUNNERS[program] and word not in _BUILT_IN
+            is_task = introduced or direct or (program == "npm" and word in ("test", "t", "exec"))
+            return ([word, *rest], scopes) if is_task else None
+    return [], scopes
+
+
+def _given_names(arguments: list[str]) -> tuple[list[str], list[str]] | None:
+    """The tasks that an option lists, as in `-t lint test` or `-e py,lint`, and what follows."""
+    for index, word in enumerate(arguments):
+        option, _, value = word.partition("=")
+        if option in _NAMING:
+            listed = list(takewhile(lambda later: later[:1] != "-", arguments[index + 1 :]))
+            names = " ".join([value, *listed]).replace(",", " ").split()
+            return names, arguments[index + 1 + len(listed) :]
+    return None
+
+
+def _named_tasks(names: list[str], arguments: list[str]) -> Invocation | None:
+    kinds = list(dict.fromkeys(filter(None, map(kind_of_name, names))))
     if not kinds:
-        return None if names and all(map(tasks.is_chore, names)) else Invocation(SCRIPT)
-    found = Invocation(TASK, kinds)
-    found.format_only = all(map(tasks.checks_format, names))
-    _read_scope(found, _ANY_TOOL, [word for word in argv[1:] if word not in names])
-    return found
+        return None if names and all(map(_is_chore, names)) else Invocation(Form.SCRIPT)
+    found = Invocation(Form.TASK, kinds)
+    found.format_only = all(map(_checks_format, names))
+    found.open_ended = not all(kind_of_name(name) or _is_chore(name) for name in names)
+    return _scoped(found, _ANY_TOOL, arguments)
 
 
-# Arguments that a task passes on could be meant for any runner.
-_ANY_TOOL = Runner(
-    "",
-    TESTS,
-    "",
-    filters="-k -m -t -g -run --grep --testNamePattern",
-    scopes="--filter -w --workspace --project --testPathPattern --testPathPatterns",
-)
+def _is_chore(name: str) -> bool:
+    """`fmt` and `db:seed` check nothing, while `test:watch` and `install` might."""
+    parts = set(name_words(name))
+    idle = parts & (_FORMAT_WORDS | _CHORE_WORDS - {"install"})
+    return bool(idle) and parts.isdisjoint(_KIND_OF_WORD) and "check" not in parts

@@ -1,26 +1,50 @@
-"""Weighs a command's output against its exit status."""
+"""Weighs what a command printed against its exit status, and against what was hidden."""
 
 from __future__ import annotations
 
-from backcheck.calls.runners import task_output
-from backcheck.calls.runners.invocation import TASK, TOOL
-from backcheck.calls.runners.run import (
-    EMPTY,
-    FAILED,
-    NOT_STARTED,
-    PASSED,
-    TESTS,
-    UNKNOWN,
-    UNREAD,
-    Outcome,
-    Run,
-)
-from backcheck.calls.runners.table import GENERIC
+from backcheck.calls.flow import Flow, Link, lines_with
+from backcheck.calls.runners import Outcome, Run
+from backcheck.calls.runners.invocation import Form, Invocation
+from backcheck.calls.runners.output import ToolSummary, unprefixed
+from backcheck.calls.runners.suites import GENERIC
+from backcheck.core.enums import Kind
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.calls.runners.summary import ToolSummary
-
+_TASK_FAILURES = (
+    "ELIFECYCLE", "ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL", "npm error Lifecycle script",
+    "error Command failed with exit code", "error: script ", "run failed: command",
+    "make: *** [", "error: Recipe ", "ERROR task failed", "task: Failed to run task",
+    "✖ nx run ", "Failed tasks:", "evaluation failed :(", " failed with exit code ",
+)  # fmt: skip
+# Some lack their first letter, which tools write in either case.
+_MISUSE = (
+    # no such program
+    "command not found", ": not found", "is not recognized as", "No module named", '" not found',
+    "Failed to spawn", "could not determine executable", "no such command", "ermission denied",
+    # no such task
+    "Missing script", "Script not found", "_NO_SCRIPT", "ERR_PNPM_NO_", "No rule to make target",
+    "no task", "does not contain recipe", "No projects matched",
+    # no such project
+    "Could not read package.json", "could not find `Cargo.toml`", "go.mod file not found",
+    "does not contain main module", "cannot find main module", "couldn't find an eslint.config",
+    "can't load config", "MSB1003", "MSB1009", "error TS5", "no POM in this directory",
+    # no such file
+    "o such file or directory", "directory not found", "no matches found", "No files matching",
+    "can't read file", "Cannot read file", "does not exist.", "error TS6053", "ERROR: not found:",
+    "matched no packages", "no Go files",
+    # wrong usage
+    "unrecognized arguments", "unexpected argument", "nknown option", "nknown flag", "Usage: ",
+    "usage: ", "nvalid option", "flag provided but not defined", "syntax error near",
+    "parse error near",
+    # nowhere to run
+    "Cannot connect to the Docker", "is not running", "EnvironmentLocationNotFound", "not trusted",
+    "parallel golangci-lint is running",
+)  # fmt: skip
+# A line with none of these tells its reader nothing of how a run went.
+_VERDICT_WORDS = (
+    "pass", "fail", "error", "ok", "succe", "done", "built", "complet", "finish", "compiled",
+    "clean", "exit", "total", "problem", "issue", "warning", "tests", "✓", "✔", "✅", "✗", "✖",
+)  # fmt: skip
+_REMARKS = ("> ", "$ ", "npm warn", "npm notice", "Done in ")  # a task runner's own
 _KILLED = (124, 130, 137, 141, 143)
 _CANNOT_EXECUTE = (126, 127)
 _MAX_FAILURES = 50
@@ -28,104 +52,163 @@ _MAX_NAME = 200
 
 
 class RunContext:
-    """What is known about a command besides its results."""
+    """What is known about a command besides the summaries that it printed."""
 
-    def __init__(self, role: str, status: int | None, text: str) -> None:
-        self.role, self.status, self.text = role, status, text
-        self.source = ""  # the whole command line
-        self.words: list[str] = []  # its program and operands
+    def __init__(self, flow: Flow, link: Link, what: Invocation, *, cut: bool) -> None:
+        self.link, self.what, self.status = link, what, link.status
+        self.finished = flow.finished
+        # Standard error that is not sent down the pipe can turn up anywhere in the result.
+        self.text = flow.output_of(link) if link.command.joined else flow.text
+        self.clipped = cut or link.clipped
         self.alone = True  # no other check shares `text`
-        self.clipped = False
-        self.silent = False  # it printed nothing, and nothing was hidden
 
-    def task_gave_up(self) -> bool:
-        if self.role != TASK or self.status == 0:
+    @property
+    def task_failure(self) -> str:
+        """The line with which a task runner gives up; it shows even behind a pipe."""
+        return _first_line(self.text, _TASK_FAILURES)
+
+    @property
+    def gave_up(self) -> bool:
+        """Did a task or a script end badly, whichever of its steps was to blame?"""
+        if self.what.form not in (Form.TASK, Form.SCRIPT) or self.status == 0:
             return False
-        return bool(self.status or (self.alone and task_output.task_failure(self.text)))
+        return bool(self.status or (self.alone and self.task_failure))
+
+    @property
+    def silent(self) -> bool:
+        """Did it end without a word, apart from a task runner's own, and with nothing hidden?"""
+        link = self.link
+        shows_all = link.only_windowed and not (link.command.dropped or link.command.writes)
+        if not (self.ended and link.piped and shows_all):
+            return False
+        lines = [line for line in self.text.split("\n") if line.strip()]
+        return all(any(part.startswith(_REMARKS) for part in unprefixed(line)) for line in lines)
+
+    @property
+    def ended(self) -> bool:
+        return self.finished and bool(self.link.ran) and self.link.after != "&"
 
 
-def outcome_of(kind: str, results: list[ToolSummary], context: RunContext) -> Run:
-    tools = sorted((result.tool for result in results), key=lambda tool: tool is GENERIC)
+def outcome_of(kind: Kind, summaries: list[ToolSummary], context: RunContext) -> Run:
+    tools = sorted((summary.tool for summary in summaries), key=lambda tool: tool is GENERIC)
     run = Run(kind, tools[0].name if tools else "")
     run.clipped = context.clipped
-    if results:
-        run.outcome, run.summary = _by_output(results, context)
-        _count(run, results)
-    went_well = run.outcome == PASSED or context.status == 0
-    if not (went_well or run.passed or run.failed) and _did_not_start(run, results, context):
+    if summaries:
+        run.outcome, run.summary = _by_output(summaries, context)
+        _count(run, summaries)
+    went_well = run.outcome == Outcome.PASSED or context.status == 0
+    counted = run.passed or (run.failed and kind == Kind.TESTS)
+    if not (went_well or counted) and _did_not_start(run, summaries, context):
         return run
-    if not results:
-        _by_status(run, context)
+    if not summaries:
+        run.outcome = _by_status(kind, context)
+        run.summary = context.task_failure if run.outcome == Outcome.FAILED else ""
     return run
 
 
-def _by_output(results: list[ToolSummary], context: RunContext) -> tuple[Outcome, str]:
-    failed = [result for result in results if result.outcome == FAILED]
-    passed = [result for result in results if result.outcome == PASSED]
-    last = results[-1]
-    ends_red = last.outcome == FAILED and (last.counted_failures or last.tool.in_parts)
-    if failed and context.status == 0 and context.role in (TOOL, TASK) and not ends_red:
+def _by_output(summaries: list[ToolSummary], context: RunContext) -> tuple[Outcome, str]:
+    failed = [summary for summary in summaries if summary.outcome == Outcome.FAILED]
+    passed = [summary for summary in summaries if summary.outcome == Outcome.PASSED]
+    last, form = summaries[-1], context.what.form
+    ends_red = last.outcome == Outcome.FAILED and (last.counted_failures or last.tool.in_parts)
+    if failed and context.status == 0 and form in (Form.TOOL, Form.TASK) and not ends_red:
         # It succeeded, so these lines were warnings, retries or a test's own output.
-        return PASSED, passed[-1].summary if passed else ""
+        return Outcome.PASSED, passed[-1].line if passed else ""
     if failed:
         # Red beside green, from a loop or a script, is as likely an experiment as a failure.
-        repeated = any(result.tool is failed[-1].tool for result in passed)
-        in_doubt = repeated and not failed[-1].tool.in_parts and context.role != TASK
-        in_doubt = in_doubt and not (context.status or task_output.task_failure(context.text))
-        return UNKNOWN if in_doubt else FAILED, failed[-1].summary
-    if context.status in _KILLED and (last.tool.in_parts or not last.closed):
-        return UNKNOWN, ""
+        repeated = any(summary.tool is failed[-1].tool for summary in passed)
+        in_doubt = repeated and not failed[-1].tool.in_parts and form != Form.TASK
+        in_doubt = in_doubt and not (context.status or context.task_failure)
+        return Outcome.UNKNOWN if in_doubt else Outcome.FAILED, failed[-1].line
     if passed:
-        return PASSED, passed[-1].summary
-    if context.clipped and (last.tool.in_parts or last.may_go_on):
+        return _green(passed[-1], context), passed[-1].line
+    if context.status in _KILLED or (context.clipped and (last.tool.in_parts or last.may_go_on)):
         # The tests that did run may be in what was cut: another package, or the next line.
-        return UNKNOWN, last.summary
-    return EMPTY, last.summary
+        return Outcome.UNKNOWN, last.line
+    return Outcome.EMPTY, last.line
 
 
-def _count(run: Run, results: list[ToolSummary]) -> None:
-    if run.kind != TESTS:
+def _green(last: ToolSummary, context: RunContext) -> Outcome:
+    """All that shows is green. That is a pass only if nothing red can have been lost."""
+    link, has_total = context.link, bool(last.closing) and not last.tool.in_parts
+    if context.status == 0 and context.what.form != Form.LOG:
+        return Outcome.PASSED
+    if not has_total and (context.status in _KILLED or context.gave_up or not context.finished):
+        return Outcome.UNKNOWN  # the packages that passed say nothing of those to come
+    if context.status and context.what.form == Form.TOOL and context.status not in _KILLED:
+        # It failed for a reason that its summary leaves out. A coverage threshold is no test.
+        return Outcome.PASSED if "coverage" in context.text.lower() else Outcome.FAILED
+    if link.drops_failures and not last.would_show_failures:
+        return Outcome.UNREAD
+    if link.lost_end and not (has_total and last.would_show_failures):
+        return Outcome.UNREAD
+    return Outcome.PASSED
+
+
+def _by_status(kind: Kind, context: RunContext) -> Outcome:
+    if context.status in _KILLED:
+        return Outcome.UNKNOWN
+    if context.status is not None:
+        return Outcome.FAILED if context.status else Outcome.PASSED
+    if context.gave_up:
+        return Outcome.FAILED
+    if kind != Kind.TESTS and context.silent:
+        return Outcome.PASSED
+    is_hidden = context.ended and context.link.clipped and _tells_nothing(kind, context)
+    return Outcome.UNREAD if is_hidden else Outcome.UNKNOWN
+
+
+def _tells_nothing(kind: Kind, context: RunContext) -> bool:
+    """Is it plain that the result was hidden, and not just written in a way that is not known?"""
+    link, lowered = context.link, context.text.lower()
+    if link.command.writes or any(command.program == "tee" for command in link.filters):
+        return False  # it may be read later
+    if link.searched and not link.drops_failures and (kind != Kind.TESTS or lowered.strip()):
+        return False  # a search for errors that finds none is an answer, though not a count
+    return not any(word in lowered for word in _VERDICT_WORDS)
+
+
+def _count(run: Run, summaries: list[ToolSummary]) -> None:
+    if run.outcome == Outcome.PASSED:
+        summaries = [summary for summary in summaries if summary.outcome != Outcome.FAILED]
+    if run.kind != Kind.TESTS:
+        problems = [summary.counts["failed"] for summary in summaries if "failed" in summary.counts]
+        run.failed = sum(problems) if problems else None
         return
-    if run.outcome == PASSED:
-        results = [result for result in results if result.outcome != FAILED]
-    counted = [result for result in results if result.passed is not None]
-    run.tallies = tuple(result.passed or 0 for result in counted)
+    counted = [summary for summary in summaries if summary.passed is not None]
+    if run.outcome == Outcome.PASSED and not any(summary.passed for summary in counted):
+        counted = []  # the tests that ran were not counted, and the zero is of some others
+    run.tallies = tuple(summary.passed or 0 for summary in counted)
     if counted:
         run.passed = sum(run.tallies)
-        run.failed = sum(result.counts.get("failed", 0) for result in counted)
-        run.skipped = sum(result.counts.get("skipped", 0) for result in counted)
-    names = (name for result in results if result.outcome == FAILED for name in result.names)
-    run.failures = tuple(dict.fromkeys(name[:_MAX_NAME] for name in names))[:_MAX_FAILURES]
+        run.failed = sum(summary.counts.get("failed", 0) for summary in counted)
+        run.skipped = sum(summary.counts.get("skipped", 0) for summary in counted)
+    red = (summary for summary in summaries if summary.outcome == Outcome.FAILED)
+    names = (name[:_MAX_NAME] for summary in red for name in summary.names)
+    run.failures = tuple(dict.fromkeys(names))[:_MAX_FAILURES]
 
 
-def _did_not_start(run: Run, results: list[ToolSummary], context: RunContext) -> bool:
-    if context.role not in (TOOL, TASK) or run.failures:
+def _did_not_start(run: Run, summaries: list[ToolSummary], context: RunContext) -> bool:
+    if context.what.form not in (Form.TOOL, Form.TASK) or run.failures:
         return False
-    line = task_output.misuse(context.text)
+    line = _first_line(context.text, _MISUSE)
     if not line and context.status not in _CANNOT_EXECUTE:
         return False
+    command = context.link.command
+    words = [command.program, *filter(None, command.operands)]
     # A diagnostic's path may be on the line below it.
-    below = context.text.partition(line + "\n")[2].partition("\n")[0] if line else ""
-    names_it = any(word in line or f"--> {word}:" in below for word in context.words)
-    if results and not names_it and not any(word[2:-4] in line for word in _paths(context)):
+    below = context.text.partition(line + "\n")[2][:_MAX_NAME].partition("\n")[0] if line else ""
+    names_it = any(word in line or f"--> {word}:" in below for word in words)
+    # Go's errors quote its `./pkg/...` patterns in another form.
+    patterns = [word[2:-4] for word in words if word.startswith("./") and len(word) > len("./...")]
+    if summaries and not names_it and not any(pattern in line for pattern in patterns):
         return False
-    certain = names_it or (context.alone and bool(context.status)) or not line or bool(results)
-    run.outcome, run.summary = NOT_STARTED if certain else UNKNOWN, line
+    certain = names_it or (context.alone and bool(context.status)) or not line or bool(summaries)
+    run.outcome, run.summary = Outcome.NOT_STARTED if certain else Outcome.UNKNOWN, line
     run.tallies, run.passed, run.failed, run.skipped = (), None, None, None
     return True
 
 
-def _paths(context: RunContext) -> list[str]:
-    """Go's `./pkg/...` patterns, which its errors quote in another form."""
-    return [word for word in context.words if word.startswith("./") and len(word) > len("./...")]
-
-
-def _by_status(run: Run, context: RunContext) -> None:
-    if context.status is None and context.clipped and task_output.is_crowded_out(context.text):
-        run.outcome = UNREAD
-    elif context.status == 0 or (context.silent and run.kind != TESTS and not context.status):
-        run.outcome = PASSED
-    elif context.status in _KILLED:
-        run.outcome = UNKNOWN
-    elif context.status or context.task_gave_up():
-        run.outcome, run.summary = FAILED, task_output.task_failure(context.text)
+def _first_line(text: str, phrases: tuple[str, ...]) -> str:
+    phrase = next((phrase for phrase in phrases if phrase in text), "")
+    return next(lines_with(text, phrase))[1].strip() if phrase else ""

@@ -1,42 +1,132 @@
-"""Reads output into results: one for each summary that a tool printed."""
+"""Reads output into summaries: one for each result that a tool printed."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache
 
-from backcheck.calls.runners.run import TESTS, UNKNOWN
-from backcheck.calls.runners.summary import ToolSummary
-from backcheck.calls.runners.table import GENERIC, TOOLS, Runner
-from backcheck.core.patterns import lazy
+from backcheck.calls.flow import lines_with
+from backcheck.calls.runners import Outcome
+from backcheck.calls.runners.signs import Meaning, Runner, Sign
+from backcheck.calls.runners.suites import GENERIC
+from backcheck.calls.runners.table import TOOLS
+from backcheck.core.enums import Kind
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.calls.runners.signs import Sign
+# Where a line starts -> who printed it, as what, its counts, a test's name, and its text.
+_Marks = dict[int, tuple[Runner, Sign, dict[str, int], str, str]]
 
-    # Where a line starts -> who printed it, as what, its counts, a test's name, and its text.
-    Marks = dict[int, tuple[Runner, Sign, dict[str, int], str, str]]
-
-_ESCAPE = lazy(r"(?:\x1b|\^\[)(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)")
-_MAX_LINE = 400
+_CLOSING = (Meaning.COUNTS, Meaning.PASS, Meaning.EMPTY)
+_RED = frozenset((Meaning.FAIL, Meaning.ABORT))
 _MAX_PREFIXES = 3
 
 
-def plain(output: str) -> str:
-    """Output without colour, and with one kind of line break."""
-    if "\x1b" in output or "^[[" in output:
-        output = _ESCAPE().sub("", output)
-    return output.replace("\r\n", "\n").replace("\r", "\n") if "\r" in output else output
+class ToolSummary:
+    """What a tool said of one result, with the lines that lead up to it or trail it."""
+
+    def __init__(self, tool: Runner) -> None:
+        self.tool = tool
+        self.counts: dict[str, int] = {}
+        self.meanings: set[Meaning] = set()
+        self.closing: set[Sign] = set()  # the signs seen that end a result
+        self.names: list[str] = []
+        self.line = ""  # the one most worth quoting
+        self._complete = False  # the summary's start shows, so a count that it lacks is zero
+
+    @property
+    def passed(self) -> int | None:
+        counts = self.counts
+        if "passed" in counts:
+            return counts["passed"]
+        if not self._complete or counts.keys() <= {"broken"}:
+            return None
+        others = counts.get("failed", 0) + counts.get("skipped", 0)
+        return max(0, counts.get("total", 0) - others)
+
+    @property
+    def counted_failures(self) -> bool:
+        return bool(self.counts.get("failed") or self.counts.get("broken"))
+
+    @property
+    def outcome(self) -> Outcome:
+        meanings = self.meanings
+        if self.counted_failures or meanings & _RED:
+            return Outcome.FAILED
+        if self.tool.kind != Kind.TESTS:
+            return Outcome.PASSED if self.closing else Outcome.UNKNOWN
+        if self.passed is not None:
+            return Outcome.PASSED if self.passed else Outcome.EMPTY
+        if Meaning.ONE_PASS in meanings or self.counts.keys() & {"broken", "failed"}:
+            return Outcome.EMPTY if Meaning.EMPTY in meanings else Outcome.PASSED
+        if Meaning.EMPTY in meanings or Meaning.ONE_SKIP in meanings:
+            return Outcome.EMPTY
+        return Outcome.PASSED if Meaning.PASS in meanings else Outcome.UNKNOWN
+
+    @property
+    def would_show_failures(self) -> bool:
+        """Would the very lines that show have read otherwise, had anything failed?"""
+        if "failed" in self.counts or "broken" in self.counts or self._has_tally:
+            return True
+        return Meaning.PASS in self.meanings and not self.tool.in_parts
+
+    @property
+    def may_go_on(self) -> bool:
+        """Only a count of skipped tests shows, on a line of its own."""
+        return self.counts.keys() == {"skipped"} and not self._has_tally
+
+    @property
+    def is_vague(self) -> bool:
+        """A lone count such as `2 failed`, which could be of anything."""
+        return self.tool is GENERIC and not self.counts.keys() >= {"passed", "failed"}
+
+    @property
+    def _has_tally(self) -> bool:
+        return any(sign.is_whole_tally for sign in self.closing)
+
+    def add(self, sign: Sign, counts: dict[str, int], name: str, line: str) -> None:
+        if counts and sign.is_whole_tally and not self.tool.in_parts:
+            # The tally has the last word: lines before it may be retries or a test's own output.
+            self.meanings.discard(Meaning.FAIL)
+        # `0 fail` should not take the place of `12 pass` as the line to quote.
+        is_red = self.counted_failures or self.meanings & _RED
+        is_news = not is_red and (sign.meaning in _RED or not self.passed)
+        if sign.meaning != Meaning.NAME and (is_news or counts.get("failed")):
+            self.line = line
+        self.meanings.add(sign.meaning)
+        self.counts.update(counts)
+        is_piece = sign.follows and (sign.weak or not sign.is_whole_tally)
+        self._complete = self._complete or (sign.meaning == Meaning.COUNTS and not is_piece)
+        self.names += [name] if name else []
+        if sign.meaning in _CLOSING:
+            self.closing.add(sign)
+
+    def takes(self, sign: Sign) -> bool:
+        """Whether a line belongs to this result, or starts the next."""
+        return self.tool.nested if sign in self.closing else sign.follows or not self.closing
 
 
-def lines_with(text: str, gate: str) -> Iterator[tuple[int, str]]:
-    """Each line that holds `gate`, with where it starts."""
-    found = text.find(gate)
-    while found >= 0:
-        start = text.rfind("\n", 0, found) + 1
-        end = text.find("\n", found + len(gate))
-        end = len(text) if end < 0 else end
-        yield start, text[start : min(end, start + _MAX_LINE)]
-        found = text.find(gate, end + 1)
+def summaries_in(text: str, named: Sequence[Runner], *, any_tool: bool) -> list[ToolSummary]:
+    """The results of the `named` tools and, with `any_tool`, of all that show themselves."""
+    marks: _Marks = {}
+    tools = list(named)
+    for tool in named:
+        _mark(marks, text, tool, weak=False)
+    for tool in _hinted(text) if any_tool else ():
+        if tool not in tools and _mark(marks, text, tool, weak=False):
+            tools.append(tool)
+    for tool in tools:
+        _mark(marks, text, tool, weak=True)
+    known_runner = any(mark[0].kind == Kind.TESTS for mark in marks.values())
+    if any_tool or (not known_runner and any(tool.kind == Kind.TESTS for tool in named)):
+        _mark(marks, text, GENERIC, weak=False)
+        _mark(marks, text, GENERIC, weak=True)
+    # Beside a known runner, a stray count of failures is more likely a test's own output.
+    return [
+        summary
+        for summary in _grouped(marks)
+        if summary.tool is not GENERIC
+        or summary.counts.get("failed") == 0
+        or (not known_runner and (any_tool or "passed" in summary.counts))
+    ]
 
 
 def unprefixed(line: str) -> list[str]:
@@ -49,7 +139,8 @@ def unprefixed(line: str) -> list[str]:
 
 def _without_prefix(line: str) -> str:
     digits = len(line) - len(line.lstrip("0123456789"))
-    if digits and line[digits : digits + 1] in ("\t", "→", ":") and line[digits + 3 :][:1] != ":":
+    is_time = line[:1] == "0" or line[digits + 3 : digits + 4] == ":"
+    if digits and line[digits : digits + 1] in ("\t", "→", ":") and not is_time:
         return line[digits + 1 :]  # a line number
     stamp, found, rest = line.partition("Z ")
     if found and stamp[-1:].isdigit() and stamp.count(":") >= 2:
@@ -71,44 +162,19 @@ def _without_prefix(line: str) -> str:
     return after if is_task else ""  # pnpm --recursive
 
 
-def read_results(text: str, named: Sequence[Runner], *, any_tool: bool) -> list[ToolSummary]:
-    """The results of the `named` tools and, with `any_tool`, of all that show themselves."""
-    marks: Marks = {}
-    tools = list(named)
-    for tool in named:
-        _mark(marks, text, tool, weak=False)
-    if any_tool:
-        for tool in _hinted(text):
-            if tool not in tools and _mark(marks, text, tool, weak=False):
-                tools.append(tool)
-    for tool in tools:
-        _mark(marks, text, tool, weak=True)
-    known_runner = any(mark[0].kind == TESTS for mark in marks.values())
-    if any_tool:
-        _mark(marks, text, GENERIC, weak=False)
-        _mark(marks, text, GENERIC, weak=True)
-    # Beside a known runner, a stray count of failures is more likely a test's own output.
-    return [
-        result
-        for result in _group(marks)
-        if not (known_runner and result.tool is GENERIC and result.counts.get("failed") != 0)
-    ]
-
-
-_gates: list[tuple[bytes, Runner]] = []
+@cache
+def _gates() -> list[tuple[bytes, Runner]]:
+    strong = ((sign, tool) for tool in TOOLS for sign in tool.signs if not sign.weak)
+    return [(gate.encode(), tool) for sign, tool in strong for gate in sign.gates]
 
 
 def _hinted(text: str) -> dict[Runner, None]:
     """The tools whose own signs could be in the text."""
-    if not _gates:
-        strong = ((sign, tool) for tool in TOOLS for sign in tool.signs if not sign.weak)
-        _gates.extend((gate.encode(), tool) for sign, tool in strong for gate in sign.gates)
-    # One emoji makes a str four times as wide to search.
-    data = text.encode(errors="replace")
-    return {tool: None for gate, tool in _gates if gate in data}
+    data = text.encode(errors="replace")  # one emoji makes a str four times as wide to search
+    return {tool: None for gate, tool in _gates() if gate in data} if data else {}
 
 
-def _mark(marks: Marks, text: str, tool: Runner, *, weak: bool) -> bool:
+def _mark(marks: _Marks, text: str, tool: Runner, *, weak: bool) -> bool:
     """Claim the unclaimed lines that match the tool's strong or weak signs."""
     before = len(marks)
     for sign in tool.signs:
@@ -119,7 +185,7 @@ def _mark(marks: Marks, text: str, tool: Runner, *, weak: bool) -> bool:
     return len(marks) > before
 
 
-def _mark_line(marks: Marks, start: int, line: str, tool: Runner, sign: Sign) -> None:
+def _mark_line(marks: _Marks, start: int, line: str, tool: Runner, sign: Sign) -> None:
     if tool.unless and tool.unless in line:
         return
     for reading in reversed(unprefixed(line)):
@@ -128,13 +194,13 @@ def _mark_line(marks: Marks, start: int, line: str, tool: Runner, sign: Sign) ->
             return
 
 
-def _group(marks: Marks) -> list[ToolSummary]:
-    results: list[ToolSummary] = []
+def _grouped(marks: _Marks) -> list[ToolSummary]:
+    summaries: list[ToolSummary] = []
     latest: dict[Runner, ToolSummary] = {}
     for _, (tool, sign, counts, name, line) in sorted(marks.items()):
-        result = latest.get(tool)
-        if result is None or not result.takes(sign):
-            result = latest[tool] = ToolSummary(tool)
-            results.append(result)
-        result.add(sign, counts, name, line)
-    return [result for result in results if result.outcome != UNKNOWN]
+        summary = latest.get(tool)
+        if summary is None or not summary.takes(sign):
+            summary = latest[tool] = ToolSummary(tool)
+            summaries.append(summary)
+        summary.add(sign, counts, name, line)
+    return [summary for summary in summaries if summary.outcome != Outcome.UNKNOWN]

@@ -2,222 +2,281 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from backcheck.calls.runners import flow, task_output
-from backcheck.calls.runners.bystanders import is_log
-from backcheck.calls.runners.invocation import HOOKS, LOG, TOOL, Invocation, invocation_of
+from backcheck.calls.flow import Flow, Link, lines_with
+from backcheck.calls.runners import Outcome, Run
+from backcheck.calls.runners.invocation import Form, Invocation, invocation_of, kind_of_name
 from backcheck.calls.runners.outcome import RunContext, outcome_of
-from backcheck.calls.runners.output import plain, read_results
-from backcheck.calls.runners.run import FAILED, NOT_STARTED, PASSED, TESTS, UNKNOWN, Run
-from backcheck.calls.runners.sharing import share
-from backcheck.calls.runners.table import BY_NAME, GENERIC
+from backcheck.calls.runners.output import ToolSummary, summaries_in, unprefixed
+from backcheck.calls.runners.suites import GENERIC
+from backcheck.calls.runners.table import BY_NAME
 from backcheck.calls.shell import Command, commands_of, parse
-from backcheck.core.enums import Purpose, Status
-from backcheck.core.model import Call, per_step
+from backcheck.core.enums import RUN_KINDS, Kind
+from backcheck.core.model import Call
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.calls.runners.flow import Link
-    from backcheck.calls.runners.summary import ToolSummary
+_Shares = dict[Link, list[ToolSummary]]
 
-_NO_OUTPUT_OF_RUNS = (Purpose.EDIT, Purpose.WEB, Purpose.ASK, Purpose.NOTES, Purpose.WAIT)
-_UNFINISHED = (Status.BACKGROUND, Status.TIMEOUT, Status.PENDING)
+_NO_CLAIM = 9
+_BYSTANDERS = {Form.SCRIPT: 3, Form.TASK: 4, Form.HOOKS: 5, Form.LOG: 6, Form.TOOL: _NO_CLAIM}
+_HOOK_TRACES = (
+    "husky",
+    "lefthook",
+    "pre-commit",
+    "pre-push",
+    "lint-staged",
+    "[STARTED]",
+    "..Passed",
+)
+# Hook runners print a verdict beside each hook's name: (text, whether it comes first, success).
+_VERDICTS = (
+    ("...Passed", False, True),
+    ("...Failed", False, False),
+    ("[COMPLETED] ", True, True),
+    ("[FAILED] ", True, False),
+)
+_LEFTHOOK_VERDICTS = (
+    ("✓ ", True, True),
+    ("✔️ ", True, True),
+    ("✗ ", True, False),
+    ("🥊 ", True, False),
+)
+# What a task of each kind often includes, when its output does not say what it ran.
+_USUALLY_INCLUDES = {
+    Kind.TESTS: (Kind.BUILD, Kind.TYPES),
+    Kind.LINT: (Kind.TYPES,),
+    Kind.TYPES: (Kind.BUILD,),
+    Kind.BUILD: (Kind.TYPES,),
+}
 _MAX_COMMANDS = 200  # a longer line is read by its output alone
+_MAX_ANNOUNCED = 20
 
 
-def runs_of(call: Call, extra_test_commands: Sequence[str] = ()) -> list[Run]:
-    """Every run in a call, in order. `extra_test_commands` are prefixes that run tests."""
-    return _read(call, extra_test_commands) if extra_test_commands else _runs(call)
+class Reading:
+    """`runs` are in order. `may_cover` holds the kinds that may have been checked besides."""
 
+    def __init__(self, call: Call) -> None:
+        self.runs: list[Run] = []
+        self.may_cover: set[Kind] = set()
+        self._call = call
+        has_line = 0 < len(commands_of(call)) <= _MAX_COMMANDS
+        self._flow = flow = Flow(call, None if has_line else [Command()])
+        self._checks = self._invocations() if has_line else {flow.links[0]: Invocation(Form.LOG)}
+        self._announced: dict[Link, list[Invocation]] = {}
+        shares = self._shares()
+        if has_line and self._checks:
+            flow.trace(link for link, share in shares.items() if share)
+        stopped = False
+        for link in flow.links:
+            stopped = link.before == "&&" and not link.ran and (stopped or self._bad_cd(link))
+            link.ran = False if stopped else link.ran
+            if link in self._checks:
+                runs = self._runs_of(link, shares[link])
+                self.runs += runs
+                self.may_cover.update(self._unseen(link, runs))
+                broke = any(run.went_wrong for run in runs)
+                stopped = stopped or (broke and link.command.after == "&&")
+        if commands_of(call) and not has_line:
+            self.may_cover.update(RUN_KINDS)
 
-@per_step
-def _runs(call: Call) -> list[Run]:
-    return _read(call, ())
+    def _invocations(self) -> dict[Link, Invocation]:
+        links = (link for link in self._flow.links if not link.relays)
+        found = ((link, invocation_of(link.command, self._call.test_commands)) for link in links)
+        return {link: what for link, what in found if what}
 
+    def _bad_cd(self, link: Link) -> bool:
+        text = self._flow.text
+        return bool(link.command.directory) and ("cd: " in text or "cd:1: " in text)
 
-def _read(call: Call, test_commands: Sequence[str]) -> list[Run]:
-    links = _links(call, test_commands)
-    if not links:
-        return []
-    finished = call.status not in _UNFINISHED
-    text = plain(call.output)
-    text = flow.split_output(links, call.command, text, whole=finished and not call.cut)
-    flow.follow_files(links)
-    checks = [link for link in links if link.invocation]
-    shares, inner = _share_output(checks, text)
-    for link in checks:
-        link.ran = True if shares[link] and link.ran is None else link.ran
-    if links[0].command.text:
-        flow.trace_statuses(links, call.exit_code if finished else None)
-    runs: list[Run] = []
-    stopped = False
-    for link in links:
-        stopped = link.before == "&&" and not link.ran and (stopped or _bad_cd(link, text))
-        link.ran = False if stopped else link.ran
-        if link.invocation:
-            context = _context(call, link, link.invocation, checks, text)
-            found = list(
-                _runs_of_link(link, link.invocation, shares[link], inner.get(link, []), context)
-            )
-            for run in found:
-                run.language = BY_NAME[run.tool].language if run.tool else ""
-                run.position = commands_of(call).index(link.command) if link.command.text else 0
-            runs += found
-            failed = any(run.outcome in (FAILED, NOT_STARTED) for run in found)
-            stopped = stopped or (failed and link.command.after == "&&")
-    return runs if finished else [_so_far(run) for run in runs]
+    def _shares(self) -> _Shares:
+        """The summaries that each link printed."""
+        groups: dict[tuple[int, int], dict[Link, Invocation]] = {}
+        for link, what in self._checks.items():
+            groups.setdefault(link.span, {})[link] = what
+        shares: _Shares = {}
+        for span, group in groups.items():
+            text = self._flow.text[slice(*span)]
+            wrappers = [link for link, what in group.items() if what.form != Form.TOOL]
+            announced = _announced(text) if wrappers else []
+            if len(wrappers) == 1:
+                self._announced[wrappers[0]] = announced
+            started = [*group.values(), *announced]
+            named = list(dict.fromkeys(what.tool for what in started if what.tool))
+            any_tool = any(what.tool is None or not what.tool.templates for what in started)
+            shares.update(_shared(summaries_in(text, named, any_tool=any_tool), group))
+        return shares
 
-
-def _links(call: Call, test_commands: Sequence[str]) -> list[Link]:
-    """The call's pipelines; none if it cannot have run or shown a check."""
-    if call.status == Status.DENIED or call.purpose in _NO_OUTPUT_OF_RUNS:
-        return []
-    commands = commands_of(call)
-    if not 0 < len(commands) <= _MAX_COMMANDS:
-        reads_file = call.purpose in (Purpose.READ, Purpose.SEARCH)
-        shows_run = call.output and (is_log(call.path) or not reads_file)
-        return [flow.Link(Command(), Invocation(LOG))] if shows_run else []
-    invocations = [invocation_of(command, test_commands) for command in commands]
-    return flow.links_of(commands, invocations) if any(invocations) else []
-
-
-def _bad_cd(link: Link, text: str) -> bool:
-    return bool(link.command.directory) and ("cd: " in text or "cd:1: " in text)
-
-
-def _announced(text: str) -> list[Invocation]:
-    """The tools that a task runner or hook said it was starting."""
-    found = (
-        invocation_of(command) for line in task_output.announced(text) for command in parse(line)
-    )
-    return [invocation for invocation in found if invocation and invocation.tool]
-
-
-def _share_output(
-    checks: list[Link], text: str
-) -> tuple[dict[Link, list[ToolSummary]], dict[Link, list[Invocation]]]:
-    """Each link's results, and the tools that it announced."""
-    shares: dict[Link, list[ToolSummary]] = {}
-    inner: dict[Link, list[Invocation]] = {}
-    for span in dict.fromkeys(link.span for link in checks):
-        group, part = [link for link in checks if link.span == span], text[slice(*span)]
-        wrappers = [link for link in group if link.invocation and link.invocation.role != TOOL]
-        announced = _announced(part) if wrappers else []
-        if len(wrappers) == 1:
-            inner[wrappers[0]] = announced
-        started = [link.invocation for link in group if link.invocation] + announced
-        named = list(dict.fromkeys(i.tool for i in started if i.tool))
-        any_tool = any(i.tool is None or not i.tool.signs for i in started)
-        shares.update(share(read_results(part, named, any_tool=any_tool), group))
-    return shares, inner
-
-
-def _context(call: Call, link: Link, what: Invocation, checks: list[Link], text: str) -> RunContext:
-    own = text[slice(*link.span)]
-    # Standard error that is not sent down the pipe can turn up anywhere in the result.
-    in_order = "2>&1" in link.command.text
-    context = RunContext(what.role, link.status, own if in_order else text)
-    context.source = call.command
-    context.words = [link.command.program, *filter(None, link.command.operands)]
-    rivals = [other for other in checks if other.span == link.span or not in_order]
-    context.alone = sum(bool(other.invocation and other.invocation.kinds) for other in rivals) == 1
-    context.clipped = call.cut or flow.is_clipped(link, text)
-    shows_all = "/dev/null" not in link.command.text and all(
-        command.program in ("head", "tail", "tee", "cat") for command in link.filters
-    )
-    ended = call.exit_code is not None and link.after != "&" and link.ran
-    if ended and shows_all and link.command.after == "|" and not link.command.writes:
-        context.silent = task_output.is_silent(context.text)
-    return context
-
-
-def _runs_of_link(
-    link: Link,
-    what: Invocation,
-    results: list[ToolSummary],
-    inner: list[Invocation],
-    context: RunContext,
-) -> Iterator[Run]:
-    if link.ran is False and not results:
-        runs = [Run(kind, outcome=NOT_STARTED) for kind in what.kinds]
-    else:
-        runs = _intended(what, results, inner, context)
-        runs += _incidental(what, _credible(link, what, results, context), inner, context)
-    for run in runs:
-        run.command, run.directory = link.command.text, link.command.directory
-        if run.kind in what.kinds:
-            run.tool = what.tool.name if what.tool else run.tool
-            run.targets, run.filtered = tuple(what.targets), what.filtered
-            run.format_only = what.format_only
+    def _runs_of(self, link: Link, summaries: list[ToolSummary]) -> list[Run]:
+        what, command = self._checks[link], link.command
+        if link.ran is False and not summaries:
+            runs = [Run(kind, outcome=Outcome.NOT_STARTED) for kind in what.kinds]
         else:
-            run.format_only = bool(run.tool) and BY_NAME[run.tool].format_only
-        yield run
+            context = RunContext(self._flow, link, what, cut=self._call.cut)
+            context.alone = not any(
+                other is not link and (other.span == link.span or not command.joined)
+                for other, its in self._checks.items()
+                if its.kinds
+            )
+            announced = self._announced.get(link, [])
+            runs = _intended(summaries, announced, context)
+            if what.form != Form.TOOL:
+                runs += _incidental(self._credible(summaries, context), announced, context)
+        output = self._flow.output_of(link) if runs else ""
+        for run in runs:
+            if is_intended := run.kind in what.kinds:
+                run.tool = what.tool.name if what.tool else run.tool
+                run.targets, run.excluded = tuple(what.targets), tuple(what.excluded)
+                run.filtered, run.prebuilt = what.filtered, what.prebuilt
+            tool = BY_NAME[run.tool or GENERIC.name]
+            run.format_only = what.format_only if is_intended else tool.format_only
+            run.command, run.directory = command.text, command.directory
+            run.position, run.language, run.output = command.position, tool.language, output
+        return runs
+
+    def _credible(self, summaries: list[ToolSummary], context: RunContext) -> list[ToolSummary]:
+        """Those that the command's words did not promise, less those that may be of no run."""
+        what, kept = context.what, []
+        unpromised = [s for s in summaries if s.tool.kind not in what.kinds and not s.is_vague]
+        of_tests = unpromised and "test" in (context.link.command.text + context.text).lower()
+        for summary in unpromised:
+            if what.form == Form.HOOKS and summary.line in self._call.command:
+                continue  # a commit message, shown again
+            if of_tests or summary.tool is not GENERIC or summary.outcome != Outcome.FAILED:
+                kept.append(summary)  # audits and health checks count their failures too
+        return kept
+
+    def _unseen(self, link: Link, runs: list[Run]) -> Iterator[Kind]:
+        what, text = self._checks[link], self._flow.text
+        # lefthook ends with a summary of every step, so it has nothing else to hide.
+        hooked = what.form == Form.HOOKS and "summary: (done in" not in text
+        if what.open_ended or (hooked and any(trace in text for trace in _HOOK_TRACES)):
+            yield from RUN_KINDS
+        for run in (run for run in runs if run.outcome != Outcome.NOT_STARTED):
+            yield from BY_NAME[run.tool].covers if run.tool else _USUALLY_INCLUDES[run.kind]
+            if run.kind == Kind.BUILD:
+                yield from [Kind.TYPES] + [Kind.LINT] * ("Linting" in run.output)
+            if run.clipped and what.form == Form.TASK and Kind.TESTS in what.kinds:
+                yield from set(RUN_KINDS) - {Kind.TESTS}  # it may run other checks first
+
+
+def _shared(summaries: list[ToolSummary], group: dict[Link, Invocation]) -> _Shares:
+    """Decide which command printed which summary, when several share a stretch of output."""
+    contested: dict[tuple[Link, ...], list[ToolSummary]] = {}
+    owners_of: dict[object, tuple[Link, ...]] = {}
+    for summary in summaries:
+        if summary.tool not in owners_of:
+            claims = {link: _claim(what, summary) for link, what in group.items()}
+            best = min(claims.values())
+            owners_of[summary.tool] = tuple(k for k in group if claims[k] == best != _NO_CLAIM)
+        contested.setdefault(owners_of[summary.tool], []).append(summary)
+    contested.pop((), None)
+    shares: _Shares = {link: [] for link in group}
+    for owners, theirs in contested.items():
+        named = all(group[link].kinds for link in owners)
+        for link, part in zip(owners, _divided(theirs, owners, named=named)):
+            shares[link] += part
+    return shares
+
+
+def _claim(what: Invocation, summary: ToolSummary) -> int:
+    """How likely a command is to have printed the summary; lower is likelier."""
+    tool = summary.tool
+    if what.tool is tool:
+        return 0
+    if tool.kind in what.kinds and not (what.tool and what.tool.templates):
+        return 1 if what.format_only == tool.format_only else 2
+    if tool is GENERIC and what.kinds:
+        return 2 if tool.kind in what.kinds else _NO_CLAIM
+    return _BYSTANDERS[what.form]
+
+
+def _divided(
+    summaries: list[ToolSummary], owners: tuple[Link, ...], *, named: bool
+) -> list[list[ToolSummary]]:
+    if len(owners) == 1:
+        return [summaries]
+    in_parts = any(summary.tool.in_parts for summary in summaries)
+    stops_at_failure = all(link.command.after == "&&" for link in owners[:-1])
+    fits = len(summaries) == len(owners) or (stops_at_failure and len(summaries) < len(owners))
+    if fits and not in_parts and summaries[0].tool.kind == Kind.TESTS:
+        return [[summary] for summary in summaries]
+    if not named:
+        return [*([] for _ in owners[1:]), summaries]
+    if any(summary.outcome == Outcome.FAILED for summary in summaries):
+        return []  # whose failure it is cannot be told
+    if len(summaries) == len(owners):
+        return [[summary] for summary in summaries]
+    counted = any(summary.passed for summary in summaries)
+    return [summaries] if counted or not in_parts else [summaries] * len(owners)
 
 
 def _intended(
-    what: Invocation, results: list[ToolSummary], inner: list[Invocation], context: RunContext
+    summaries: list[ToolSummary], announced: list[Invocation], context: RunContext
 ) -> list[Run]:
     """A run for each kind that the command's own words promise."""
-    runs = []
-    failed = any(result.outcome == FAILED for result in results)
-    for kind in what.kinds:
-        own = [result for result in results if result.tool.kind == kind]
+    runs, kinds = [], context.what.kinds
+    failed = any(summary.outcome == Outcome.FAILED for summary in summaries)
+    for kind in kinds:
+        own = [summary for summary in summaries if summary.tool.kind == kind]
         run = outcome_of(kind, own, context)
         # A test task often lints or builds too, and that step may be the one that failed.
-        other_step = kind == TESTS and (failed or any(TESTS not in i.kinds for i in inner[-1:]))
-        if run.outcome == FAILED and not own and (other_step or len(what.kinds) > 1):
-            run.outcome = UNKNOWN
+        ended_elsewhere = failed or any(kind not in what.kinds for what in announced[-1:])
+        shared = len(kinds) > 1 or (kind == Kind.TESTS and ended_elsewhere)
+        if run.outcome == Outcome.FAILED and not own and shared:
+            run.outcome = Outcome.UNKNOWN
         # What shows has passed, and then the task failed for a reason that does not show.
-        if run.outcome == PASSED and not failed and context.task_gave_up():
-            run.outcome = UNKNOWN
+        if run.outcome == Outcome.PASSED and not failed and context.gave_up:
+            run.outcome = Outcome.UNKNOWN
         runs.append(run)
     return runs
 
 
-def _credible(
-    link: Link, what: Invocation, results: list[ToolSummary], context: RunContext
-) -> list[ToolSummary]:
-    """The results that the command's words did not promise, less those that may be no run."""
-    kept = []
-    for result in results:
-        if result.tool.kind in what.kinds or result.is_vague:
-            continue
-        if what.role == HOOKS and result.summary in context.source:
-            continue  # a commit message, shown again
-        unexplained = result.tool is GENERIC and result.outcome == FAILED
-        if not unexplained or "test" in (link.command.text + context.text).lower():
-            kept.append(result)  # audits and health checks count their failures too
-    return kept
-
-
 def _incidental(
-    what: Invocation, results: list[ToolSummary], inner: list[Invocation], context: RunContext
+    summaries: list[ToolSummary], announced: list[Invocation], context: RunContext
 ) -> list[Run]:
     """The other runs that show in a wrapper's output: one for each tool."""
-    if what.role == TOOL:
-        return []
-    runs = [
-        outcome_of(tool.kind, [result for result in results if result.tool is tool], context)
-        for tool in dict.fromkeys(result.tool for result in results)
-    ]
-    if context.status == 0 and what.role != LOG:
-        shown = {run.tool for run in runs}
-        for tool in dict.fromkeys(i.tool for i in inner if i.tool):
-            if tool.name not in shown and tool.kind not in what.kinds:
-                runs.append(Run(tool.kind, tool.name, PASSED))
-    if what.role == HOOKS or not what.kinds:
+    what = context.what
+    shown = dict.fromkeys(summary.tool for summary in summaries)
+    runs = [outcome_of(t.kind, [s for s in summaries if s.tool is t], context) for t in shown]
+    if context.status == 0 and what.form != Form.LOG:
+        for tool in dict.fromkeys(inner.tool for inner in announced if inner.tool):
+            if tool not in shown and tool.kind not in what.kinds:
+                runs.append(Run(tool.kind, tool.name, Outcome.PASSED))
+    if not what.kinds:
         told = {(run.kind, run.outcome) for run in runs}
-        runs += [
-            run
-            for run in task_output.hook_runs(context.text)
-            if (run.kind, run.outcome) not in told
-        ]
+        runs += [run for run in _hook_runs(context.text) if (run.kind, run.outcome) not in told]
     return runs
 
 
-def _so_far(run: Run) -> Run:
-    """Packages that have passed so far say nothing of those to come."""
-    if run.outcome == PASSED and run.tool and BY_NAME[run.tool].in_parts:
-        run.outcome = UNKNOWN
-    return run
+def _announced(text: str) -> list[Invocation]:
+    """The tools that task runners name as they start them: `> tsc`, `[lint] $ ruff check`."""
+    found: list[tuple[int, str]] = []
+    for mark in ("> ", "$ "):
+        for start, line in lines_with(text, mark):
+            if line.startswith(mark) or f"] {mark}" in line or f": {mark}" in line:
+                found += [(start, part[2:]) for part in unprefixed(line) if part.startswith(mark)]
+    # npm first prints `> package@1.0.0 task`, which is no command.
+    lines = [line for _, line in sorted(found) if "@" not in line.partition(" ")[0]]
+    started = (invocation_of(c) for line in lines[-_MAX_ANNOUNCED:] for c in parse(line))
+    return [what for what in started if what and what.tool]
+
+
+def _hook_runs(text: str) -> Iterator[Run]:
+    """A run for each hook whose name says what it checks."""
+    for verdict, leads, success in _VERDICTS + _LEFTHOOK_VERDICTS * ("lefthook" in text):
+        for line in dict.fromkeys(line.strip() for _, line in lines_with(text, verdict)):
+            is_verdict = line.startswith(verdict) if leads else line.endswith(verdict)
+            if is_verdict and (run := _hook_run(line.replace(verdict, "").strip(". "))):
+                run.outcome, run.summary = Outcome.PASSED if success else Outcome.FAILED, line
+                yield run
+
+
+def _hook_run(name: str) -> Run | None:
+    parts = [word for word in name.lower().split() if word not in ("npm", "pnpm", "yarn", "run")]
+    if not parts or "*" in name or "—" in name:  # lint-staged also lists its file patterns
+        return None
+    tool = BY_NAME.get(" ".join(parts[:2])) or BY_NAME.get(parts[0])
+    kind = tool.kind if tool else kind_of_name(" ".join(parts[:2]))
+    # A formatter's hook "fails" when it has fixed a file.
+    formats = "format" in name.lower() or (tool and tool.format_only)
+    return Run(kind, tool.name if tool else "") if kind and not formats else None

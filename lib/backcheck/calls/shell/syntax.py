@@ -1,174 +1,278 @@
-"""Splits a POSIX or PowerShell command line, as far as reading it needs."""
+"""Splits a POSIX or PowerShell command line into words and operators, as far as reading needs."""
 
 from __future__ import annotations
 
-from backcheck.calls.shell.wrappers import inner_script, program_name, unwrap
-from backcheck.core import limits, paths
+from collections.abc import Container
+
+from backcheck.core import limits
 from backcheck.core.patterns import lazy, words
 
-_TOKEN = lazy(
-    r"""(?P<comment>(?<![^\s;])\#.*)|(?P<redirect>\d?(?:<<<|<<-?|&?>[>|&]?|<&?))"""
-    r"""|(?P<operator>&&|\|[|&]?|[;&\n()])|\\\n"""
-    r"""|(?P<word>(?:[^\s;&|()<>'"\\$]+|\\.|'[^']*'?|"(?:[^"\\]+|\\[\s\S])*"?"""
-    r"""|\$\((?:[^()]|\([^()]{0,400}\)){0,800}\)|\$)+)"""
-)
-_QUOTED = lazy(r"""'([^']*)'?|"((?:[^"\\]+|\\[\s\S])*)"?|\\([^\w.])""")
-_HEREDOC = lazy(r"""(?<!<)<<-? ?['"\\]?([A-Za-z_][\w-]{0,60})['"]?""")
-_HERE_STRING = lazy(r"""@['"]\n(?:[\s\S]*?\n['"]@|[\s\S]*)""")  # PowerShell's
-_KEYWORDS = words("if then else elif fi do done while until ! { } esac")
-_MAX_DEPTH = 3
+_PLAIN = lazy(r"""[^\S\n]*([^\s;&|()<>'"\\$]*)""")
+_IN_QUOTES = lazy(r'[^"\\$]*')
+_QUOTING = "'\"\\$"
+_REDIRECTS = ("<<<", "<<-", "&>>", "<<", ">>", ">&", ">|", "&>", "<&", "<", ">")
+_NOWHERE = words("/dev/null $null NUL nul")
+_GIT_VALUED = words("-C -c --git-dir --work-tree --namespace --config-env")
+_MAX_NESTING = 8
+_MAX_BRACKETED = 400
 _UNREAD = "too-long-to-read"  # an unknown program, which may have done anything
 
 
 class Command:
-    """One simple command.
-
-    `argv` is unquoted, without redirections, assignments or wrappers (`uv run`, `timeout 60`).
-    `program` is its first word, without folder or `.exe`. `before` and `after` are the
-    operators around it (`&&`, `||`, `|`, `;`, `&`), empty at the ends of the line.
-    `directory` is where the line's `cd`s have led. `writes` are the files that it redirects
-    output to, and `stdin` is its here-document.
-    """
+    """One simple command."""
 
     def __init__(self) -> None:
-        self.argv: list[str] = []
-        self.wrappers: list[str] = []
-        self.writes: list[str] = []
-        self.program = self.text = self.before = self.after = self.directory = self.stdin = ""
+        self.argv: list[str] = []  # unquoted, without redirections, assignments or wrappers
+        self.program = ""  # its first word, without folder or `.exe`
+        self.text = ""  # as it was written
+        self.assignments: list[str] = []  # `CI=1`
+        self.wrappers: list[str] = []  # `uv run`, `timeout`
+        self.before = self.after = ""  # `&&`, `||`, `|`, `;` or `&`; empty at the line's ends
+        self.position = 0  # its index in the line
+        self.directory = ""  # where the line's `cd`s have led
+        self.stdin = ""  # its here-document
+        self.writes: list[str] = []  # the files that it redirects output to
+        self.joined = False  # its errors go where its output goes
+        self.dropped = ""  # the streams that it throws away: "1", "2" or both
+        self.hides_status = False  # as `!` does
+        self.inner: list[Command] = []  # those of the `$(...)` in its words
+        self.opener: Command | None = None  # the first of its `{ ...; }` or `( ... )`, if another
+        self.recalls: Command | None = None  # whose saved `$?` it mentions
 
     @property
     def operands(self) -> list[str]:
         """The arguments that are not options. An option's separate value is among them."""
         return [word for word in self.argv[1:] if not word.startswith("-")]
 
+    def arguments_after(self, *subcommands: str) -> list[str] | None:
+        """What follows these subcommands, past any options before each; None if they are absent."""
+        end = 0
+        for subcommand in subcommands:
+            end = subcommand_at(self.argv, (subcommand,), end + 1)
+            if not end:
+                return None
+        return self.argv[end + 1 :]
+
     def git_action(self) -> tuple[str, list[str]]:
         """Git's subcommand and its arguments, past global options such as `-C dir`."""
+        if self.program != "git":
+            return "", []
         index = 1
         while index < len(self.argv) and self.argv[index].startswith("-"):
-            index += 2 if self.argv[index] in ("-C", "-c") else 1
-        if self.program != "git" or index >= len(self.argv):
-            return "", []
-        return self.argv[index], self.argv[index + 1 :]
+            index += 2 if self.argv[index] in _GIT_VALUED else 1
+        return "".join(self.argv[index : index + 1]), self.argv[index + 1 :]
 
 
-def parse(line: str) -> list[Command]:
-    """The simple commands of a line, in order, with those inside `sh -c` in its place."""
-    return _parse(line, "", 0)
+def subcommand_at(argv: list[str], known: Container[str], start: int = 1) -> int:
+    """Where a known subcommand stands, past any options; 0 if some other operand comes first.
+
+    Which options take a value need not be known: any word that follows one may be its value.
+    """
+    may_be_value = False
+    for index in range(start, len(argv)):
+        word = argv[index]
+        if word in known and not (may_be_value and "".join(argv[index + 1 : index + 2]) in known):
+            return index
+        is_option = word.startswith(("-", "+"))
+        if word == "--" or not (is_option or may_be_value) or word == "run":
+            break
+        may_be_value = word.startswith("-") and "=" not in word
+    return 0
 
 
-def _parse(line: str, directory: str, depth: int) -> list[Command]:
-    commands: list[Command] = []
-    outer: list[str] = []  # the directories to return to when subshells close
-    variables: dict[str, str] = {}
-    for command, operator in _split(line):
-        found = _resolve(command, directory, variables, depth)
-        if found and commands:
-            found[0].before = commands[-1].after = commands[-1].after or ";"
-        commands += found
-        if command.program in ("cd", "pushd", "Set-Location"):
-            directory = paths.join(directory, (command.operands or ["~"])[0])[:1000]
-        if operator == "(":
-            outer.append(directory)
-        elif operator == ")":
-            directory = outer.pop() if outer else directory
-        elif commands and not commands[-1].after and operator != "\n":
-            commands[-1].after = operator[:1] if operator == "|&" else operator
-    if commands and commands[-1].after == ";":
-        commands[-1].after = ""
-    return commands
+def split(line: str) -> list[Command]:
+    """Raw commands. Each one's `after` is the very operator that ends it, be it a bracket."""
+    try:
+        return _Scanner(line).commands(0)
+    except OverflowError:
+        command = Command()
+        command.argv = [_UNREAD]
+        return [command]
 
 
-def _resolve(
-    command: Command, directory: str, variables: dict[str, str], depth: int
-) -> list[Command]:
-    """Expand and unwrap a command. Bare keywords and assignments come to nothing."""
-    argv = command.argv
-    start = next((i for i, word in enumerate(argv) if word not in _KEYWORDS), len(argv))
-    for keyword in (word for word in argv[:start] if word != "!"):
-        command.text = command.text.removeprefix(keyword).lstrip()
-    argv = [_expand(word, variables) for word in argv[start:]]
-    command.writes = [_expand(word, variables) for word in command.writes]
-    command.argv, command.wrappers = unwrap(argv)
-    command.directory = directory
-    if not command.argv:
-        for name, _, value in (word.partition("=") for word in argv):
-            if value.startswith("$(") and depth < _MAX_DEPTH and "mktemp" not in value:
-                return _parse(value[2:-1], directory, depth + 1)
-            variables[name] = value[:1000]
-        return [command] if command.writes else []
-    command.program = program_name(command.argv[0])
-    script = inner_script(command.program, command.argv, command.stdin)
-    if script and depth < _MAX_DEPTH and (inner := _parse(script, directory, depth + 1)):
-        for part in inner:
-            part.wrappers = [*command.wrappers, command.program, *part.wrappers]
-        inner[-1].writes += command.writes
-        return inner
-    return [command]
+class _Scanner:
+    def __init__(self, line: str) -> None:
+        self._line, self._at = line + "\n", 0
+        self._parts = 0
+        self._documents: list[tuple[Command, str]] = []  # opened on this row, with the end marker
 
-
-def _expand(word: str, variables: dict[str, str]) -> str:
-    """Fill in a leading variable that the line itself has set."""
-    if not (variables and word.startswith("$")):
-        return word
-    name, slash, rest = word[1:].partition("/")
-    value = variables.get(name.strip("{}"))
-    return word if value is None else value + slash + rest
-
-
-def _split(line: str) -> list[tuple[Command, str]]:
-    """Raw commands, each with the operator that ends it."""
-    if "@'\n" in line or '@"\n' in line:
-        line = _HERE_STRING().sub("''", line)
-    line, documents = _lift_heredocs(line) if "<<" in line else (line, {})
-    pairs: list[tuple[Command, str]] = []
-    command, start, redirect = Command(), 0, ""
-    for token in _TOKEN().finditer(line + "\n"):
-        kind, text = token.lastgroup, token[0]
-        if kind == "word":
-            word = _unquote(text)
-            if not redirect:
-                command.argv.append(word)
-            elif "<<" in redirect:
-                command.stdin = documents.get(word, word)
-            elif ">" in redirect and redirect[-1] != "&" and word not in ("/dev/null", "$null"):
-                command.writes.append(word)
-            redirect = ""
-        elif kind == "redirect":
-            redirect = text
-        elif kind == "operator":
-            if len(pairs) == limits.COMMAND_PARTS:
-                command.argv = [_UNREAD]
-                return [(command, "")]
-            command.text = line[start : token.start()].strip()
-            pairs.append((command, text))
-            command, start, redirect = Command(), token.end(), ""
-    if command.argv:  # an open quote swallowed the last newline
+    def commands(self, depth: int) -> list[Command]:
+        """Up to the end of the line or, inside `$(`, to its closing bracket."""
+        line, plain = self._line, _PLAIN().match
+        found: list[Command] = []
+        command, start, redirect, brackets = Command(), self._at, "", 0
+        while self._at < len(line) and (match := plain(line, self._at)):
+            word, at = match[1], match.end()
+            self._at, char = at, line[at]
+            if word[:1] == "#":
+                self._at = line.index("\n", at)
+                start = start if command.argv else self._at
+            elif not word and line.startswith("\\\n", at):
+                self._at += 2
+            elif char in "<>&" and (operator := self._redirect(word)):
+                redirect = operator
+            elif char == "(" and self._skips_brackets(word):
+                continue
+            elif word or char in _QUOTING or char in "<>":
+                if char in _QUOTING or not word:
+                    word = self._word(word, command, depth)
+                if redirect:
+                    self._direct(command, redirect, word)
+                else:
+                    command.argv.append(word)
+                redirect = ""
+            else:
+                command.text = line[start:at].strip()
+                command.after = self._operator()
+                found.append(command)
+                brackets += (char == "(") - (char == ")")
+                if depth and brackets < 0:
+                    return found
+                command, start, redirect = Command(), self._at, ""
         command.text = line[start:].strip()
-        pairs.append((command, ""))
-    return pairs
+        return [*found, command] if command.argv else found  # a quote was left open
 
+    def _operator(self) -> str:
+        self._parts += 1
+        if self._parts > limits.COMMAND_PARTS:
+            raise OverflowError
+        pair = self._line[self._at : self._at + 2]
+        operator = pair if pair in ("&&", "||", "|&") else pair[0]
+        self._at += len(operator)
+        if operator == "\n":
+            for command, marker in self._documents:
+                command.stdin = self._document(marker)
+            self._documents = []
+        return operator
 
-def _unquote(word: str) -> str:
-    if "'" in word or '"' in word or "\\" in word:
-        return _QUOTED().sub(lambda m: m[1] or m[3] or (m[2] or "").replace('\\"', '"'), word)
-    return word
+    def _document(self, marker: str) -> str:
+        line, start = self._line, self._at
+        while (found := line.find(marker, self._at, len(line) - 1)) >= 0:
+            row_start, row_end = line.rfind("\n", 0, found) + 1, line.index("\n", found)
+            row = line[row_start:row_end].strip()
+            if row == marker or row.startswith(marker + ")"):
+                self._at = found + len(marker)
+                return line[start : max(start, row_start - 1)]
+            self._at = row_end + 1
+        self._at = len(line)
+        return line[start:-1]
 
+    def _redirect(self, stream: str) -> str:
+        """The redirection that starts here, with the number of its stream."""
+        if (stream and stream not in "0123456789*") or self._line.startswith("(", self._at + 1):
+            return ""
+        operator = next((r for r in _REDIRECTS if self._line.startswith(r, self._at)), "")
+        self._at += len(operator)
+        return operator and stream + operator
 
-def _lift_heredocs(line: str) -> tuple[str, dict[str, str]]:
-    """Take here-documents out of the line, leaving a numbered name for each."""
-    kept: list[str] = []
-    documents: dict[str, str] = {}
-    rows = iter(line.split("\n"))
-    for row in rows:
-        opening = _HEREDOC().search(row) if "<<" in row else None
-        if opening is None:
-            kept.append(row)
-            continue
-        name, body = f"EOF{len(documents)}", []
-        for text in rows:
-            if text.strip() == opening[1]:
+    def _direct(self, command: Command, redirect: str, word: str) -> None:
+        if redirect.endswith("<<<"):
+            command.stdin = word
+        elif "<<" in redirect:
+            self._documents += [(command, word)] if word else []
+        elif redirect.endswith(">&") and len(word) == 1:
+            command.joined = command.joined or (redirect, word) == ("2>&", "1")
+            command.dropped += "2" * (command.joined and "1" in command.dropped)
+        elif ">" in redirect:
+            both = "&" in redirect or redirect[0] == "*"
+            command.joined = command.joined or both
+            if word in _NOWHERE:
+                command.dropped += "12" if both else "2" if redirect[0] == "2" else "1"
+            else:
+                command.writes.append(word)
+
+    def _skips_brackets(self, word: str) -> bool:
+        """Arithmetic, an array and a function's `()` hold no command."""
+        line, at = self._line, self._at
+        if line.startswith("((", at) and not word:
+            return bool(self._through("))"))
+        return (word.endswith("=") or line.startswith("()", at)) and bool(self._through(")"))
+
+    def _through(self, closer: str) -> str:
+        """The text up to and with a closing bracket, if that is near."""
+        start = self._at
+        end = self._line.find(closer, start, start + _MAX_BRACKETED)
+        self._at = start if end < 0 else end + len(closer)
+        return self._line[start : self._at]
+
+    def _word(self, opening: str, command: Command, depth: int) -> str:
+        """The rest of a word that has quotes, escapes or substitutions."""
+        line, parts = self._line, [opening]
+        if line[self._at] in "<>":
+            return self._substitution(command, depth)
+        while self._at < len(line):
+            at, char = self._at, line[self._at]
+            if char in "'\"" and parts == ["@"] and line.startswith("\n", at + 1):
+                self._at += 2
+                return self._until(f"\n{char}@")  # PowerShell's here-string
+            if char == "'":
+                self._at += 1
+                parts.append(self._until("'"))
+            elif char == '"':
+                parts.append(self._double_quoted(command, depth))
+            elif line.startswith("$'", at):
+                parts.append(self._dollar_quoted())
+            elif char == "$":
+                parts.append(self._dollar(command, depth))
+            elif char == "\\":  # before a letter, it is part of a Windows path
+                self._at += 2
+                escaped = line[at + 1]
+                keeps = escaped.isalnum() or escaped in "._"
+                parts.append(char + escaped if keeps else escaped.strip("\n"))
+            elif not char.isspace() and (match := _PLAIN().match(line, at)) and match[1]:
+                self._at = match.end()
+                parts.append(match[1])
+            else:
                 break
-            body.append(text)
-        documents[name] = "\n".join(body)
-        kept.append(f"{row[: opening.start()]}<<{name}{row[opening.end() :]}")
-    return "\n".join(kept), documents
+        return "".join(parts)
+
+    def _until(self, closer: str) -> str:
+        start, end = self._at, self._line.find(closer, self._at)
+        self._at = len(self._line) if end < 0 else end + len(closer)
+        return self._line[start:end]
+
+    def _dollar_quoted(self) -> str:
+        self._at += 2
+        parts = [self._until("'")]
+        while (len(parts[-1]) - len(parts[-1].rstrip("\\"))) % 2 and self._at < len(self._line):
+            parts[-1:] = parts[-1][:-1], self._until("'")
+        return "'".join(parts).replace("\\n", "\n")
+
+    def _double_quoted(self, command: Command, depth: int) -> str:
+        line, parts = self._line, []
+        self._at += 1
+        while match := _IN_QUOTES().match(line, self._at):
+            at = self._at = match.end()
+            parts.append(match[0])
+            if line.startswith("$", at):
+                parts.append(self._dollar(command, depth))
+            elif line.startswith("\\", at):
+                self._at += 2
+                parts.append(line[at + (line[at + 1] in '"`') : at + 2])
+            else:
+                self._at = min(at + 1, len(line))
+                break
+        return "".join(parts)
+
+    def _dollar(self, command: Command, depth: int) -> str:
+        line, at = self._line, self._at
+        if line.startswith("$(", at) and not line.startswith("$((", at):
+            return self._substitution(command, depth)
+        self._at += 1
+        closer = {"{": "}", "(": "))"}.get(line[at + 1])
+        return "$" + (self._through(closer) if closer else "")
+
+    def _substitution(self, command: Command, depth: int) -> str:
+        """As it was written. `$(cat <<EOF` only supplies a text, so that text stands for it."""
+        if depth == _MAX_NESTING:
+            raise OverflowError
+        start = self._at
+        self._at += 2
+        inner = self.commands(depth + 1)
+        acting = [part for part in inner if part.argv]
+        if len(acting) == 1 and acting[0].argv == ["cat"] and acting[0].stdin:
+            return acting[0].stdin
+        for last in inner[-1:]:
+            last.after = ";"
+        command.inner += inner
+        return self._line[start : self._at]

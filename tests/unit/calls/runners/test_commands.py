@@ -2,18 +2,13 @@
 
 import unittest
 
-from backcheck.calls.runners import (
-    BUILD,
-    LINT,
-    TESTS,
-    TYPES,
-    kinds_of,
-    may_cover,
-    runs_of,
-    tool_kind,
-)
-from tests.unit.calls.runners.calls import bash
+from backcheck.calls.effects import effects_of
+from backcheck.calls.runners.invocation import kinds_of
+from backcheck.calls.runners.table import tool_kind
+from backcheck.core.enums import RUN_KINDS
+from tests.unit.calls.runners.calls import bash, may_cover, runs_of
 
+TESTS, BUILD, LINT, TYPES = RUN_KINDS
 ALL = {TESTS, BUILD, LINT, TYPES}
 
 
@@ -94,7 +89,7 @@ class Scope(unittest.TestCase):
             ("pytest tests/a.py::test_sum", ("tests/a.py::test_sum",), True),
             ("pytest -k 'not slow'", (), True),
             ("pytest --deselect tests/a.py::test_sum", (), True),
-            ("pytest --ignore tests/slow", (), True),
+            ("pytest --ignore tests/slow", (), False),
             ("go test -run TestTax/zero ./shop/...", ("./shop/...",), True),
             ("cargo test -p shop tax", ("shop",), True),
             ("mvn test -Dtest=TaxTest", (), True),
@@ -112,11 +107,12 @@ class Scope(unittest.TestCase):
         self.assertEqual((run.directory, run.command), ("web", "npx jest src"))
 
     def test_configured_commands_run_tests(self):
-        call = bash("cd a && ./x.py check --fast", "broken", 1)
-        self.assertEqual(runs_of(call), [])
-        self.assertEqual(runs_of(call, ["./x.py build"]), [])
-        [run] = runs_of(call, ["./x.py check"])
-        self.assertEqual((run.kind, run.outcome), (TESTS, "failed"))
+        for prefixes, expected in [((), []), (("./x.py build",), []), (("./x.py check",), [TESTS])]:
+            call = bash("cd a && ./x.py check --fast", "broken", 1)
+            call.test_commands = prefixes
+            self.assertEqual([run.kind for run in runs_of(call) if run.went_wrong], expected)
+            self.assertEqual(list(effects_of(call).intends), expected)
+            self.assertEqual(effects_of(call).opaque, not expected)
 
 
 class Cover(unittest.TestCase):

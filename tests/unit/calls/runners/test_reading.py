@@ -3,10 +3,8 @@
 import random
 import unittest
 
-from backcheck.calls.runners import may_cover, runs_of
-from backcheck.calls.runners.run import KINDS
-from backcheck.core.enums import Purpose, Status
-from tests.unit.calls.runners.calls import bash, shown
+from backcheck.core.enums import RUN_KINDS, Purpose, Status
+from tests.unit.calls.runners.calls import bash, may_cover, runs_of, shown
 from tests.unit.calls.runners.sample import load_all
 
 GREEN, RED = "3 passed in 0.10s", "FAILED a.py::test_tax\n1 failed, 2 passed in 0.10s"
@@ -42,7 +40,7 @@ class Reading(unittest.TestCase):
             ("./audit.sh", "18 passed, 2 failed", 1, ""),
             ("./sync.sh", "2 failed", 1, ""),
             ("./status.sh", "12345 CI failure", 0, ""),
-            (f'pytest >/dev/null; echo "{GREEN}"', GREEN, 0, "tests unknown"),
+            (f'pytest >/dev/null; echo "{GREEN}"', GREEN, 0, "tests unread"),
         ])  # fmt: skip
 
     def test_exit_status_counts_only_for_its_own_command(self):
@@ -205,4 +203,6 @@ class Reading(unittest.TestCase):
         for _ in range(2000):
             command = " ".join(chance.choices(words, k=chance.randint(0, 9)))
             call = bash(command, lines(*chance.choices(pieces, k=9)), chance.choice([0, 1, None]))
-            self.assertLessEqual({run.kind for run in runs_of(call)} | may_cover(call), KINDS)
+            self.assertLessEqual(
+                {run.kind for run in runs_of(call)} | may_cover(call), {*RUN_KINDS}
+            )

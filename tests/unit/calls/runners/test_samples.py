@@ -2,13 +2,17 @@
 
 import unittest
 
-from backcheck.calls.runners import EMPTY, FAILED, NOT_STARTED, PASSED, TESTS, UNKNOWN, runs_of
-from backcheck.calls.runners.output import plain, unprefixed
+from backcheck.calls.flow import plain
+from backcheck.calls.runners import Outcome
+from backcheck.calls.runners.output import unprefixed
 from backcheck.calls.runners.table import TOOLS
+from backcheck.core.enums import Kind
 from tests import ROOT
-from tests.unit.calls.runners.calls import bash
+from tests.unit.calls.runners.calls import bash, runs_of
 from tests.unit.calls.runners.sample import load_all
 
+PASSED, FAILED, EMPTY, UNKNOWN, UNREAD, NOT_STARTED = Outcome
+TESTS = Kind.TESTS
 SAMPLES = load_all()
 CASES = [case for sample in SAMPLES for case in sample.cases]
 PREFIXES = [
