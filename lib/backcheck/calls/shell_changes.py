@@ -178,6 +178,8 @@ def _git(command: Command) -> _Targets:
         return [(path, How.DELETED) for path in operands]
     if action == "mv":
         return _moved(operands, moves=True)
+    if "--ours" in arguments or "--theirs" in arguments:
+        return [("", How.MERGED)]
     if action in ("restore", "checkout") and "--" in arguments:
         return [(path, How.RESTORED) for path in arguments[arguments.index("--") + 1 :]]
     names_files = any(word == "." or paths.is_known_file(word) for word in operands)

@@ -82,6 +82,8 @@ class RunContext:
         if not (self.ended and link.piped and shows_all):
             return False
         lines = [line for line in self.text.split("\n") if line.strip()]
+        if self.clipped and lines and all(line.startswith("npm ") for line in lines):
+            return False  # the notices that it prints last have crowded out the rest
         return all(any(part.startswith(_REMARKS) for part in unprefixed(line)) for line in lines)
 
     @property

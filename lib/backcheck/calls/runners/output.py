@@ -139,7 +139,7 @@ def unprefixed(line: str) -> list[str]:
 
 def _without_prefix(line: str) -> str:
     digits = len(line) - len(line.lstrip("0123456789"))
-    is_time = line[:1] == "0" or line[digits + 3 : digits + 4] == ":"
+    is_time = line[:1] == "0" or line[digits : digits + 4 : 3] == "::"
     if digits and line[digits : digits + 1] in ("\t", "→", ":") and not is_time:
         return line[digits + 1 :]  # a line number
     stamp, found, rest = line.partition("Z ")

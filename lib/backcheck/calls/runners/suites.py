@@ -244,8 +244,8 @@ SUITES = [
     ),
     Runner(
         "dart test", TESTS, "dart test, flutter test",
-        counts=["#:# +{passed}: All tests passed!", "#:# +{passed} {word}: All tests passed!",
-                "#:# +{passed} *-{failed}: Some tests failed."],
+        counts=["{word} +{passed}: All tests passed!", "{word} +{passed} {word}: All tests passed!",
+                "{word} +{passed} *-{failed}: Some tests failed."],
         empties=["?No tests ran."],
         filters="-n --name --plain-name -t --tags", covers=COMPILES,
     ),

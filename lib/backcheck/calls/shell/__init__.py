@@ -43,7 +43,8 @@ _FIRST_WORDS = frozenset(name.partition(" ")[0] for name in _WRAPPERS)
 _SHELLS = words("sh bash zsh dash pwsh powershell")
 _KEYWORDS = words("if then else elif fi do done while until ! { } esac")
 _MOVES = words("cd pushd popd Set-Location")
-_ONE_AT_A_TIME = _MOVES | {"echo", "printf"}  # a loop's values cannot be passed to these together
+# A loop's values cannot be passed to these all together.
+_ONE_AT_A_TIME = _MOVES | words("echo printf cp mv git gh")
 _VARIABLE = lazy(r"\$\{(\w+)\}|\$(\w+)")
 _MAX_DEPTH = 3
 _MAX_WRAPPERS = 8
