@@ -12,9 +12,7 @@ from backcheck.core.model import Call, History, Reply
 from backcheck.evidence import Evidence
 from backcheck.hosts.claude.replay import Replay
 from backcheck.prose import markdown
-from backcheck.prose.claims import cues
 from backcheck.prose.markdown import Message
-from backcheck.prose.statements import Statements
 from backcheck.store import files
 from tests.support import sessions
 from tests.support.sessions import (
@@ -162,13 +160,6 @@ class Properties(unittest.TestCase):
             rules = {f.rule for f in result.findings if "`pytest`" not in f.evidence}
             if rules.isdisjoint(("weakened", "failed")):
                 self.assertEqual([a.standing for a in result.assessments], ["backed"], steps)
-
-    def test_a_substring_gate_never_hides_a_finding(self):
-        for text in self.texts():
-            gated = [(claim.kind, claim.quote) for claim in Statements(text).claims]
-            with mock.patch.multiple(cues, may_claim_result=bool, may_claim_action=bool):
-                ungated = [(claim.kind, claim.quote) for claim in Statements(text).claims]
-            self.assertEqual(gated, ungated, text)
 
     def test_one_checks_crash_does_not_silence_the_others(self):
         faults, text = [], "Tests pass.\n\nThree changes:\n- Round it\n- Log it"

@@ -57,6 +57,9 @@ class Required(unittest.TestCase):
                     evidence, f"the tests must pass before this work is done, and {lack}"
                 )
 
+    def test_not_running_them_is_no_reason(self):
+        self.assertEqual(len(unmet("Done. I did not run the tests.", EDIT)), 1)
+
     def test_each_kind_answers_for_itself(self):
         both = Kind.TESTS, Kind.LINT
         (evidence,) = unmet("Done.", EDIT, GREEN, require=both)
