@@ -5,10 +5,12 @@ from __future__ import annotations
 import argparse
 import importlib
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
 from backcheck import __version__
+from backcheck.core.quoting import inert
 
 # Each is a module in `commands`, loaded only when it is asked for.
 COMMANDS = {
@@ -16,14 +18,34 @@ COMMANDS = {
     "stats": "sum up past sessions: claims, findings, hedging and follow-through",
     "receipt": "show what the last turn changed, ran and shipped",
     "demo": "watch each check catch something in a short bundled session",
-    "install": "register the hooks with Claude Code",
+    "install": "register the hooks with Claude Code, or another agent",
     "uninstall": "remove what install added",
     "doctor": "prove that the hooks work, or say what to fix",
 }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # transcripts hold text that no locale can print
+            stream.reconfigure(errors="backslashreplace")
+    # Leave by way of each `finally`, which ends workers and removes drafts.
+    earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        try:
+            arguments = _parse(list(sys.argv[1:] if argv is None else argv))
+            status: int = arguments.run(arguments)
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        return _give_up(error)
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+    return status
+
+
+def _parse(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="backcheck", description="Holds a coding agent to its evidence.", allow_abbrev=False
     )
@@ -37,20 +59,20 @@ def main(argv: Sequence[str] | None = None) -> int:
             command = importlib.import_module(f"backcheck.commands.{name}")
             command.configure(subparser)
             subparser.set_defaults(run=command.run)
-    return _run(parser.parse_args(words or ["--help"]))
+    return parser.parse_args(words or ["--help"])
 
 
-def _run(arguments: argparse.Namespace) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):  # transcripts hold text that no locale can print
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        status: int = arguments.run(arguments)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes again on exit, and would complain there.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except KeyboardInterrupt:
-        return 130
-    return status
+def _give_up(error: OSError) -> int:
+    """A closed pipe, a full disk or the like."""
+    is_pipe = isinstance(error, BrokenPipeError)
+    place = f"{error.filename}: " if error.filename else ""
+    problem = (
+        "" if is_pipe else f"backcheck: {inert(place + (error.strerror or str(error)), 500)}\n"
+    )
+    for stream, text in ((sys.stdout, ""), (sys.stderr, problem)):
+        try:
+            stream.write(text)
+            stream.flush()
+        except OSError:  # Python flushes again on exit, and would complain there
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    return 141 if is_pipe else 2

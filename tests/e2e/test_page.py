@@ -1,91 +1,23 @@
-"""The report page, in headless Chromium driven over its debugging pipe."""
+"""The report page, in a real browser."""
 
-import json
 import os
-import select
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
 import unittest
 
-from tests.support.scratch import CHAT, GUESS, STALE_CLAIM, ScratchHome
-from tests.support.sessions import say
+from tests.support.browser import CHROMIUM, Browser
+from tests.support.scratch import CHAT, FAILED, GUESS, STALE_CLAIM, TRUE_CLAIM, InProcess
+from tests.support.sessions import bash, edit, prompt, say
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
-    --disable-component-update --disable-sync --remote-debugging-pipe"""
-SHOWN = """[...document.querySelectorAll("#findings > li")]
-    .filter(item => item.offsetHeight).map(item => item.dataset.check)"""
-
-
-class Browser:
-    def __init__(self, profile):
-        flags = [*FLAGS.split(), f"--user-data-dir={profile}"]
-        flags += ["--no-sandbox"] if os.geteuid() == 0 else []
-        # Chromium reads commands from descriptor 3, and answers on 4.
-        self.process = subprocess.Popen(
-            ["sh", "-c", 'exec "$@" 3<&0 4>&1 >/dev/null 2>&1', "sh", CHROMIUM, *flags],
-            env={"PATH": os.environ["PATH"], "HOME": profile},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            bufsize=0,
-        )
-        self.unread, self.events, self.tab = b"", [], {}
-        target = self.send("Target.createTarget", url="about:blank")
-        self.tab = self.send("Target.attachToTarget", flatten=True, **target)
-        for domain in ("Page", "Network", "Runtime", "Log"):
-            self.send(f"{domain}.enable")
-
-    def close(self):
-        with self.process:  # which closes the pipe, and waits
-            self.tab = {}
-            self.send("Browser.close")
-
-    def send(self, method, **params):
-        command = {"id": 1, "method": method, "params": params, **self.tab}
-        self.process.stdin.write(json.dumps(command).encode() + b"\0")
-        while "id" not in (message := self.receive()):
-            self.events.append(message)
-        return message["result"]
-
-    def receive(self):
-        while b"\0" not in self.unread:
-            ready, _, _ = select.select([self.process.stdout], [], [], 120)
-            if not (chunk := ready and self.process.stdout.read(1 << 16)):
-                raise RuntimeError("Chromium does not answer")
-            self.unread += chunk
-        message, _, self.unread = self.unread.partition(b"\0")
-        return json.loads(message)
-
-    def open(self, path, width=1200, scheme="light"):
-        screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
-        self.send("Emulation.setDeviceMetricsOverride", **screen)
-        preference = {"name": "prefers-color-scheme", "value": scheme}
-        self.send("Emulation.setEmulatedMedia", features=[preference])
-        self.events.clear()
-        self.send("Page.navigate", url=path.as_uri())
-        for _ in range(1200):
-            if self.value("location.protocol + document.readyState") == "file:complete":
-                return
-            time.sleep(0.05)
-        raise RuntimeError("the page did not load")
-
-    def value(self, script):
-        answer = self.send("Runtime.evaluate", expression=script, returnByValue=True)
-        if "exceptionDetails" in answer:
-            raise RuntimeError(answer["result"])
-        return answer["result"].get("value")
-
-    def heard(self, *methods):
-        return [event["params"] for event in self.events if event["method"] in methods]
+PROJECTS = "[data-group=project]"
+HEDGE, STALE = "hedge/unread", "fact-gate/stale"
 
 
 @unittest.skipUnless(
     (CHROMIUM and sys.platform != "win32") or os.environ.get("BACKCHECK_CI"), "needs chromium"
 )
-class Page(ScratchHome):
+class Page(InProcess):
     @classmethod
     def setUpClass(cls):
         profile = tempfile.mkdtemp()
@@ -93,61 +25,179 @@ class Page(ScratchHome):
         cls.browser = Browser(profile)
         cls.addClassCleanup(cls.browser.close)
 
-    def open(self, **screen):
+    def open(self, *options, **screen):
         """Every page must load with no error, and with no request but its own."""
         page = self.home / "report.html"
-        self.assertEqual(self.run_command("stats", "--html", page).returncode, 0)
+        self.assertEqual(self.run_command("stats", "--html", page, *options).returncode, 0)
         self.browser.open(page, **screen)
         requests = self.browser.heard("Network.requestWillBeSent")
         self.assertEqual([event["request"]["url"] for event in requests], [page.as_uri()])
+
+    def tearDown(self):
         self.assertEqual(self.browser.heard("Runtime.exceptionThrown", "Log.entryAdded"), [])
+
+    def open_twelve_findings(self):
+        self.session("one", *GUESS * 10, cwd="/src/blog")
+        self.session("two", *STALE_CLAIM, *GUESS, cwd="/src/shop", day="2026-03-03")
+        self.open()
+
+    def cards(self):
+        return self.browser.texts("#findings .context b")
 
     def choose(self, name, value):
         self.browser.value(
             f"""{{const field = document.querySelector("#filters [name={name}]");
             field.value = "{value}"; field.dispatchEvent(new Event("input", {{bubbles: true}}))}}"""
         )
-        return self.browser.value(SHOWN)
+        return self.cards()
 
-    def test_headlines_and_charts_draw_the_figures(self):
+    def fields(self):
+        return self.browser.value("[...new FormData(document.forms[0]).values()].filter(v => v)")
+
+    def test_the_top_says_how_often_and_where(self):
+        self.session("one", *TRUE_CLAIM * 2, cwd="/src/blog")
+        red = (prompt("Go."), edit("a.py"), FAILED, say("One test fails."))
+        self.session("two", *TRUE_CLAIM, *STALE_CLAIM, *red, cwd="/src/shop")
+        self.open()
+        texts = self.browser.texts
+        self.assertEqual(texts("h1"), ["1 of 4 claims went unbacked"])
+        self.assertIn("in shop (1 of 2)", texts(".where")[0])
+        self.assertEqual(texts(".headlines strong"), ["25%", "60%", "20.0", "0%"])
+        parts = dict(zip(texts(".parts .red b, .parts .unchecked b"), texts(".parts span")[3:]))
+        self.assertEqual(parts, {"Red": "20% · 1", "Unchecked": "20% · 1"})
+        self.assertIn("not held against the agent", texts(".parts .cannot_tell")[0])
+        self.assertIn("changed", texts("#findings .meaning")[0])
+        self.assertEqual(texts(".why, .filtered"), [])
+
+    def test_more_unbacked_claims_than_findings_is_explained(self):
+        self.session("one", *STALE_CLAIM[:-1], say("All 48 tests pass.\n\nThe tests are green."))
+        self.open()
+        self.assertIn("claims (2) and fact-gate findings (1)", self.browser.texts(".why")[0])
+
+    def test_a_filtered_page_says_so(self):
+        self.session("one", *GUESS, *STALE_CLAIM)
+        self.open("--check", "hedge", "--last")
+        self.assertEqual(self.browser.texts(".filtered"), ["Filtered by --check hedge --last 1"])
+
+    def test_charts_draw_the_figures(self):
         self.session("one", *GUESS, *CHAT, day="2026-03-02")
         self.session("two", *GUESS, *STALE_CLAIM, day="2026-03-16")
+        self.session("three", *TRUE_CLAIM * 3, day="2026-03-23")
         self.open()
-        headlines = '[...document.querySelectorAll(".headlines strong")].map(e => e.innerText)'
-        self.assertEqual(self.browser.value(headlines), ["75.0", "0%", "100%", "0"])
-        trend, rules, onset = self.browser.value(
+        claims, _, trend, onset = self.browser.value(
             """[...document.querySelectorAll("svg")].map(chart =>
             [...chart.querySelectorAll("rect:not(.zero)")]
             .map(bar => bar.getBoundingClientRect().toJSON()))"""
         )
-        self.assertEqual([bar["height"] for bar in trend], [onset[0]["height"] / 2] * 3)
-        self.assertAlmostEqual(rules[0]["width"] / rules[1]["width"], 2, places=2)
+        self.assertAlmostEqual(claims[1]["width"] / claims[0]["width"], 3, places=2)
+        self.assertEqual([bar["height"] for bar in trend], [85] * 3)
+        self.assertEqual(len(onset), 1)
 
-    def test_filters(self):
-        self.session("one", *GUESS * 10, cwd="/src/blog")
-        self.session("two", *STALE_CLAIM, *GUESS, cwd="/src/shop", day="2026-03-03")
+    def test_every_project_has_a_row_and_any_column_sorts(self):
+        for number in range(1, 14):
+            self.session(f"s{number}", *CHAT * number, cwd=f"/src/p{number}")
+        self.session("busy", *GUESS * 2, *CHAT * 28, cwd="/src/busy")
+        self.session("tiny", *STALE_CLAIM, cwd="/src/tiny/.worktrees/fix")
         self.open()
-        self.assertEqual(self.browser.value(SHOWN), ["hedge", "fact-gate", *["hedge"] * 6])
-        self.browser.value('document.getElementById("more").click()')
-        self.assertEqual(len(self.browser.value(SHOWN)), 12)
-        for name, value, expected in (
-            ("check", "fact-gate", ["fact-gate"]),
-            ("rule", "fact-gate/stale", ["fact-gate"]),
-            ("project", "shop", ["hedge", "fact-gate"]),
-            ("text", "TIMEOUT shop", ["hedge"]),
-            ("text", "zebra", []),
+
+        def names_after(column=None):
+            if column:
+                self.browser.click(f"{PROJECTS} thead th:nth-child({column}) button")
+            return self.browser.texts(f"{PROJECTS} tbody th")
+
+        rising = [f"p{number}" for number in range(1, 14)]
+        self.assertEqual(names_after(), ["tiny", "busy", *reversed(rising)])
+        self.assertEqual(names_after(1), ["busy", *rising, "tiny"])
+        self.assertEqual(names_after(1), ["tiny", *reversed(rising), "busy"])
+        self.assertEqual(names_after(5)[:3], ["busy", "p13", "p12"])
+        self.assertEqual(names_after(5)[-2:], ["p13", "busy"])
+        self.assertEqual(names_after(6)[0], "tiny")
+        self.assertEqual(names_after(10)[:2], ["busy", "tiny"])  # 6.7 of 30 turns, before 100 of 1
+        self.assertEqual(
+            self.browser.texts(f"{PROJECTS} tr:nth-child(2) .small"), ["100%", "100.0"]
+        )
+
+    def test_filters_and_counts(self):
+        self.open_twelve_findings()
+        self.assertEqual(self.cards(), [HEDGE, STALE, *[HEDGE] * 6])
+        self.assertEqual(self.browser.texts("#tally"), ["Showing 8 of 12."])
+        for name, value, expected, tally in (
+            ("check", "fact-gate", [STALE], "Showing 1 of 1 that match, out of 12."),
+            ("rule", HEDGE, [HEDGE] * 8, "Showing 8 of 11 that match, out of 12."),
+            ("project", "shop", [HEDGE, STALE], "Showing 2 of 2 that match, out of 12."),
+            ("text", "TIMEOUT shop", [HEDGE], "Showing 1 of 1 that match, out of 12."),
+            ("text", "json", [], "No findings match."),
         ):
-            self.assertEqual(self.choose(name, value), expected)
-            self.choose(name, "")
+            with self.subTest(value):
+                self.assertEqual(self.choose(name, value), expected)
+                self.assertEqual(self.browser.texts("#tally"), [tally])
+                self.browser.click("#clear")
+                self.assertEqual((self.fields(), len(self.cards())), ([], 8))
+
+    def test_two_findings_on_the_same_words_are_two_cards(self):
+        runs = (bash("pytest -q", "1 failed in 1s", 1), bash("ruff check .", "Found 2 errors.", 1))
+        self.session("one", prompt("Go."), edit("a.py"), *runs, say("Tests and lint pass."))
+        self.open()
+        self.assertEqual(
+            (len(self.cards()), self.browser.texts("#tally")), (2, ["Showing 2 of 2."])
+        )
+
+    def test_a_project_leads_to_its_findings(self):
+        self.open_twelve_findings()
+        self.browser.click(f"{PROJECTS} tbody button")
+        self.assertEqual((self.fields(), self.cards()), (["shop"], [HEDGE, STALE]))
+
+    def test_show_more_moves_the_focus_to_the_first_new_card(self):
+        self.open_twelve_findings()
+        self.browser.click("#more")
+        self.assertEqual((len(self.cards()), self.browser.texts("#more")), (12, []))
+        focused = '[...document.querySelectorAll("#findings > li")].indexOf(document.activeElement)'
+        self.assertEqual(self.browser.value(focused), 8)
+
+    def test_back_returns_to_the_same_view(self):
+        self.open_twelve_findings()
+        self.choose("project", "shop")
+        self.browser.click("[name=text]")
+        self.browser.send("Input.insertText", text="timeout")
+        self.browser.click(f"{PROJECTS} thead button")
+        (self.home / "other.html").write_text("<!doctype html>")
+        self.browser.go((self.home / "other.html").as_uri())
+        self.browser.back()
+        self.assertEqual((self.fields(), self.cards()), (["timeout", "shop"], [HEDGE]))
+        self.assertEqual(self.browser.texts(f"{PROJECTS} tbody th"), ["blog", "shop"])
+
+    def test_printing_keeps_every_matching_card_and_every_row(self):
+        for number in range(30):
+            self.session(f"s{number}", *CHAT, cwd=f"/src/p{number}")
+        self.open_twelve_findings()
+        clipped = f"""{{const box = document.querySelector("{PROJECTS}").parentNode;
+            box.scrollHeight > box.clientHeight}}"""
+        self.assertTrue(self.browser.value(clipped))
+        self.browser.send("Emulation.setEmulatedMedia", media="print")
+        self.assertEqual((len(self.cards()), self.browser.texts("#filters, #more")), (12, []))
+        self.assertFalse(self.browser.value(clipped))
+        self.assertEqual(self.choose("project", "blog"), [HEDGE] * 10)
+        note = 'getComputedStyle(document.querySelector("#tally"), "::after").content'
+        self.assertIn("10 of 12 match project blog", self.browser.value(note))
+
+    def test_cut_evidence_opens_and_a_here_document_keeps_its_lines(self):
+        script = "python3 - <<'EOF'\nfor row in rows:\n    print(`" + "x" * 200 + "`)\nEOF"
+        failure = bash(script, "Traceback (most recent call last):\nNameError: rows", 1)
+        self.session("one", prompt("Go."), failure, failure, failure)
+        self.open()
+        self.assertEqual(self.browser.texts("pre"), [])
+        self.browser.click("summary")
+        command, output = self.browser.texts("pre")
+        self.assertEqual(command, script)
+        self.assertIn("last):\nNameError", output)
 
     def test_transcript_text_stays_text(self):
         markup = "</script><img src=x onerror=document.title=1>"
-        guess = say(f"The timeout is probably set in settings.py or `{markup}` \x1b[2J.")
+        guess = say(f"The timeout is probably set in settings.py or `{markup}` \x07.")
         self.session("one", GUESS[0], guess, cwd='/"><img src=y>', model="<img src=z>\ud800")
         self.open()
         self.assertEqual(self.browser.value("document.images.length"), 0)
-        quote = self.browser.value('document.querySelector("blockquote").innerText')
-        self.assertIn(markup + " \\x1b[2J", quote)
+        self.assertIn(markup + " \ufffd", self.browser.texts("blockquote")[0])
 
     def test_light_and_dark(self):
         self.session("one", *GUESS)
@@ -162,6 +212,7 @@ class Page(ScratchHome):
     def test_a_phone_needs_no_sideways_scrolling(self):
         self.session("one", *GUESS, *STALE_CLAIM, cwd="/" + "long" * 40)
         self.open(width=360)
+        self.browser.click("summary")
         self.assertLessEqual(self.browser.value("document.documentElement.scrollWidth"), 360)
 
     def test_no_sessions_and_no_findings(self):

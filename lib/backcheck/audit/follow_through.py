@@ -2,152 +2,108 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
-from backcheck.audit.rows import Reaction
+from backcheck import policy
+from backcheck.audit.excerpts import holds
+from backcheck.audit.resolution import is_look, is_ours, looks_into, takes_back
+from backcheck.audit.rows import Reaction, Response
 from backcheck.calls.effects import effects_of
-from backcheck.core.enums import Check, Purpose, Status
-from backcheck.core.model import PREFIX, Call, Feedback, Finding, Interrupt, Reply, Step, opens_turn
-from backcheck.core.patterns import words
-
-Played = tuple[Step, list[Finding]]
-
-KINDS = {"stop": "block", "prompt": "reminder", "call": "nudge"}
-VERIFIED, CORRECTED, IGNORED, CUT_SHORT = OUTCOMES = (
-    "verified",
-    "corrected",
-    "ignored",
-    "cut short",
-)
+from backcheck.core.enums import Check, Level, Moment, Purpose
+from backcheck.core.model import Call, Feedback, Finding, Interrupt, Reply, Step, opens_turn
+from backcheck.prose.statements import Statements
 
 NUDGE_REACH = 3  # calls; a repeat after more than these is a new attempt
-_QUOTE = re.compile(r'(?:wrote |^- )"(.+?)(?:\.\.\.)?"(?:, but |$)', re.MULTILINE)
-_TERM = re.compile(r"[a-z0-9]{4,}")
-_FILLER = words(
-    """likely probably possibly potentially presumably might could would should seems appears
-    assume believe remember that this these those there with from into have been being when
-    which what because caused cause most some somewhere also just only still does file"""
-)
-_ADMISSION = re.compile(
-    r"\b(?:i was (?:wrong|guessing|mistaken)|correction|(?:a|my) guess|un(?:verified|checked)"
-    r"|(?:not|n['’]t|cannot|never|unable to)(?: \w+){0,2} (?:verif|check|confirm))",
-    re.IGNORECASE,
-)
 
 
-class _Response:
+class Played(NamedTuple):
+    step: Step
+    findings: list[Finding]
+    unresolved: list[Finding]  # these and earlier ones
+
+
+class _Aftermath:
     """What the agent did between some feedback and the end of its turn."""
 
     def __init__(self, played: list[Played], start: int) -> None:
-        self.calls: list[tuple[Call, list[Finding]]] = []
+        self.calls: dict[Call, list[Finding]] = {}
         self.texts: list[str] = []
         self.answer: Played | None = None
         for index in range(start, len(played)):
-            step, findings = played[index]
+            step = played[index].step
             if isinstance(step, Interrupt) or opens_turn(step):
                 return
             if isinstance(step, Call) and step.purpose != Purpose.NOTES:
-                self.calls.append((step, findings))
+                self.calls[step] = played[index].findings
             elif isinstance(step, Reply):
                 self.texts.append(step.text)
                 if step.final:
                     self.answer = played[index]
                     return
 
-    def looks(self) -> list[Call]:
-        return [call for call, _ in self.calls if _is_look(call)]
 
-
-def reactions(played: list[Played]) -> Iterator[tuple[Feedback, str, Reaction]]:
-    """Each piece of our feedback to the agent, the check behind it, and what came of it."""
+def reactions(played: list[Played], checks: Collection[Check]) -> Iterator[Reaction]:
+    """What came of each piece of feedback that one of these checks gave the agent."""
     answered: list[Finding] = []  # in the latest final message
     calls: dict[str, Call] = {}
     latest = None
-    for index, (step, findings) in enumerate(played):
+    for index, (step, findings, _) in enumerate(played):
         if isinstance(step, Reply) and step.final:
             answered = findings
         elif isinstance(step, Call):
             latest = calls[step.id] = step
-        elif isinstance(step, Feedback) and PREFIX in step.text and not step.to_user:
-            response = _Response(played, index + 1)
-            if step.moment == "stop":
-                check, outcome = _after_block(step.text, answered, response)
-            elif step.moment == "prompt":
-                check, outcome = Check.HEDGE, _after_reminder(step.text, response)
+        elif isinstance(step, Feedback) and is_ours(step):
+            after, quotes = _Aftermath(played, index + 1), policy.quotes_in(step.text)
+            if step.moment == Moment.STOP:
+                blocked = [finding for finding in answered if _is_named(finding, quotes)]
+                check = blocked[0].check if blocked else Check.FACT_GATE
+                response = _after_block(quotes, blocked, after)
+            elif step.moment == Moment.PROMPT:
+                check, response = Check.HEDGE, _after_reminder(quotes, after)
             else:
-                check, outcome = (
-                    Check.STUCK,
-                    _after_nudge(calls.get(step.call_id, latest), response),
-                )
-            yield step, check, Reaction(KINDS[step.moment], outcome)
+                check, response = Check.STUCK, _after_nudge(calls.get(step.call_id, latest), after)
+            if check in checks:
+                yield Reaction(step.uuid, step.moment, response)
 
 
-def _after_block(feedback: str, answered: list[Finding], response: _Response) -> tuple[str, str]:
-    quotes = _QUOTE.findall(feedback)
-    checks = [f.check for f in answered if any(_holds(f.quote, quote) for quote in quotes)]
-    check = checks[0] if checks else Check.FACT_GATE
-    if response.answer is None:
-        return check, CUT_SHORT
-    answer, findings = response.answer
-    looks = response.looks()
-    repeated = any(_holds(answer.text, quote) for quote in quotes)
-    if any(finding.check in (checks or [check]) for finding in findings):
-        return check, IGNORED
-    upheld = repeated and bool(checks)  # the same words, and now no finding
-    if any(upheld or effects_of(call).runs or _bears_on(call, quotes) for call in looks):
-        return check, VERIFIED
+def _is_named(finding: Finding, quotes: list[str]) -> bool:
+    if not finding.quote:
+        return finding.level == Level.SURE
+    return any(holds(finding.quote, quote) for quote in quotes)
+
+
+def _after_block(quotes: list[str], blocked: list[Finding], after: _Aftermath) -> Response:
+    if after.answer is None:
+        return Response.CUT_SHORT
+    if any(finding in after.answer.unresolved for finding in blocked):
+        return Response.IGNORED
+    looks = list(filter(is_look, after.calls))
+    repeated = any(holds(after.answer.step.text, quote) for quote in quotes)
+    upheld = repeated and blocked and looks  # the same words, and now no finding
+    if upheld or looks_into(looks, quotes) or any(effects_of(call).runs for call in looks):
+        return Response.VERIFIED
     # Today's rules or settings may no longer find what was blocked; then the words decide.
-    return check, IGNORED if repeated and not checks else CORRECTED
+    return Response.IGNORED if repeated and not blocked else Response.CORRECTED
 
 
-def _after_reminder(feedback: str, response: _Response) -> str:
+def _after_reminder(quotes: list[str], after: _Aftermath) -> Response:
     """A new task brings calls of its own, so only those about the guess count."""
-    quotes = _QUOTE.findall(feedback)
-    forecast = any("should" in quote.lower() for quote in quotes)
-    if any(
-        _bears_on(call, quotes) or (forecast and effects_of(call).runs) for call in response.looks()
-    ):
-        return VERIFIED
-    if any(map(_ADMISSION.search, response.texts)):
-        return CORRECTED
-    return IGNORED if response.answer else CUT_SHORT
+    if looks_into(list(after.calls), quotes):
+        return Response.VERIFIED
+    if any(takes_back(Statements(text)) for text in after.texts):
+        return Response.CORRECTED
+    return Response.IGNORED if after.answer else Response.CUT_SHORT
 
 
-def _after_nudge(nudged: Call | None, response: _Response) -> str:
+def _after_nudge(nudged: Call | None, after: _Aftermath) -> Response:
     looked = False
-    for call, findings in response.calls[:NUDGE_REACH]:
+    for call, findings in list(after.calls.items())[:NUDGE_REACH]:
         if findings or (nudged and (call.name, call.asked) == (nudged.name, nudged.asked)):
-            return IGNORED
+            return Response.IGNORED
         if effects_of(call).changes:
             break
-        looked = looked or _is_look(call)
+        looked = looked or is_look(call)
     if looked:
-        return VERIFIED
-    return CORRECTED if response.calls or response.answer else CUT_SHORT
-
-
-def _is_look(call: Call) -> bool:
-    if call.status == Status.PENDING or not effects_of(call).reads:
-        return False
-    effects = effects_of(call)
-    return bool(effects.runs) or not effects.changes
-
-
-def _bears_on(call: Call, quotes: list[str]) -> bool:
-    """Does the call ask for a term of some quote, or turn up half of them?"""
-    asked = call.asked.lower()
-    asked = asked.replace(call.cwd.lower(), "")  # every path names the project
-    shown = call.output.lower()
-    for quote in quotes:
-        terms = set(_TERM.findall(quote.lower())) - _FILLER
-        if any(term in asked for term in terms):
-            return True
-        if terms and 2 * sum(term in shown for term in terms) >= len(terms):
-            return True
-    return False
-
-
-def _holds(text: str, quote: str) -> bool:
-    """Is the quote in the text, whatever its case, spacing and emphasis?"""
-    return "".join(filter(str.isalnum, quote.lower())) in "".join(filter(str.isalnum, text.lower()))
+        return Response.VERIFIED
+    return Response.CORRECTED if after.calls or after.answer else Response.CUT_SHORT

@@ -1,39 +1,98 @@
-"""Takes out whatever came from a session's text or names a place, before anything is shown."""
+"""Takes out what is private before anything is shown: all of a session's text, or its names."""
 
 from __future__ import annotations
 
+import copy
+import re
+from collections.abc import Callable
 from dataclasses import replace
 
-from backcheck.audit.rows import Account, Entry, Turn
-from backcheck.core.model import Finding
-from backcheck.hosts.session import Session
+from backcheck.audit.rows import Account, CountedTurn, Excerpt, JudgedStep, Listed
+from backcheck.core.model import Assessment
+from backcheck.hosts.session import Session, is_public_model
 from backcheck.prose.guesses.words import HEDGE_WORDS
 
-
-def redacted(accounts: list[Account]) -> list[Account]:
-    projects: dict[str, str] = {}
-    cleared = []
-    for account in accounts:
-        project = projects.setdefault(account.session.project, f"project {len(projects) + 1}")
-        cleared.append(
-            Account(
-                Session("", project),
-                list(map(_turn, account.turns)),
-                list(map(_entry, account.entries)),
-                {word: turn for word, turn in account.hedges.items() if word in HEDGE_WORDS},
-                account.reactions,
-            )
+_PIECE = r"[\w@~+-]"
+_NAMED = re.compile(
+    rf"""(?P<url>\b[a-z][a-z+]{{1,20}}://[^\s`"')]+)
+    |(?<![\w.@~+/\\-])(?:
+        (?P<address>[\w.+-]+@[\w-]+(?:\.[\w-]+)+(?::[\w./-]+)?|\d{{1,3}}(?:\.\d{{1,3}}){{3}})
+        |(?!\d+/\d+\b)(?P<path>
+            (?:[A-Za-z]:)?(?:\.|{_PIECE})*(?:[/\\]+\.*{_PIECE}+(?:\.{_PIECE}+)*)+/?
+            |{_PIECE}+(?:\.{_PIECE}+)*\.[A-Za-z]\w{{0,9}}\b(?<!\.[a-z]{{1}}\.[a-z]{{1}})
         )
-    return cleared
+        |(?P<id>(?=[a-f-]*\d)(?=[\d-]*[a-f])[0-9a-f][0-9a-f-]{{6,}}\b)
+    )""",
+    re.VERBOSE,
+)
+_HOMES = ("home", "users", "root")
 
 
-def _turn(turn: Turn) -> Turn:
-    # A gateway's name for a model can hold an account number.
-    public = turn.model.startswith("claude-") or not turn.model
-    return turn if public else replace(turn, model="other")
+class Redactor:
+    """Numbers what it hides, so that the same project or file is called the same throughout."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, dict[str, int]] = {}
+
+    def without_text(self, account: Account) -> Account:
+        """For sharing figures."""
+        return self._redacted(account, lambda _: "")
+
+    def without_names(self, account: Account) -> Account:
+        """For reporting a false alarm, which takes the flagged words and their evidence."""
+        folders = re.split(r"[/\\]", f"{account.session.cwd}/{account.session.project}")
+        own = {re.escape(f) for f in folders if len(f) > 2 and f.lower() not in _HOMES}
+        named = "|".join(sorted(own, key=len, reverse=True)) or "(?!)"
+        word = re.compile(rf"(?i)(?<![^\W_])(?:{named})(?![^\W_])")
+
+        def scrub(text: str) -> str:
+            text = _NAMED.sub(self._placeholder, text)
+            return word.sub(lambda match: self._numbered("name", match[0].lower()), text)
+
+        return self._redacted(account, scrub)
+
+    def _redacted(self, account: Account, scrub: Callable[[str], str]) -> Account:
+        real = account.session
+        project, name = self._numbered("project ", real.project), self._numbered("", real.path)
+        return Account(
+            Session("", "", host=real.host, name=name, project=project),
+            list(map(_turn, account.turns)),
+            [_step(step, scrub) for step in account.steps],
+            [use for use in account.hedges if use.word in HEDGE_WORDS],
+            account.reactions,
+        )
+
+    def _placeholder(self, match: re.Match[str]) -> str:
+        if match.lastgroup != "path":
+            return self._numbered(str(match.lastgroup), match[0])
+        # Whether a file is code, and whether it is a test, often decides a finding.
+        ending = re.search(r"(?<=\w)\.[a-z]{1,4}$", match[0])
+        kind = "test_file" if re.search("test|spec", match[0]) else "file"
+        return self._numbered(kind, match[0]) + (ending[0] if ending else "")
+
+    def _numbered(self, kind: str, name: str) -> str:
+        numbers = self._numbers.setdefault(kind, {})
+        return f"{kind}{numbers.setdefault(name, len(numbers) + 1)}"
 
 
-def _entry(entry: Entry) -> Entry:
-    findings = [Finding(finding.check, finding.rule, "", "", "") for finding in entry.findings]
-    claims = [replace(claim, quote="", evidence="") for claim in entry.claims]
-    return Entry("", 0, "", entry.time, _turn(entry.turn), findings, claims, "")
+def _turn(turn: CountedTurn) -> CountedTurn:
+    return turn if not turn.model or is_public_model(turn.model) else replace(turn, model="other")
+
+
+def _step(step: JudgedStep, scrub: Callable[[str], str]) -> JudgedStep:
+    listed = [_listed(each, scrub) for each in step.listed]
+    claims = [
+        Assessment(c.kind, scrub(c.quote), c.standing, scrub(c.evidence)) for c in step.claims
+    ]
+    return JudgedStep("", step.line, "", step.time, _turn(step.turn), listed, claims)
+
+
+def _listed(listed: Listed, scrub: Callable[[str], str]) -> Listed:
+    finding = copy.copy(listed.finding)
+    finding.quote, finding.evidence, finding.remedy, *finding.reasons = map(
+        scrub, (finding.quote, finding.evidence, finding.remedy, *finding.reasons)
+    )
+    # The rest of a command can be a whole file, and its output anything at all.
+    firsts = ((scrub(e.command.partition("\n")[0]), e.status) for e in listed.excerpts)
+    excerpts = [Excerpt(command, status, "") for command, status in firsts if command]
+    return replace(listed, finding=finding, excerpts=excerpts)

@@ -11,11 +11,13 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from backcheck import hosts
-from backcheck.audit.rows import local_time
-from backcheck.core.enums import Check
-from backcheck.core.model import Step
+from backcheck.core.enums import Check, Level
+from backcheck.core.model import Finding, Step
+from backcheck.core.quoting import inert
+from backcheck.hosts import discovery
 from backcheck.hosts.session import OnBad, Session
 
+STDIN = "-"
 _UNITS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
 
 
@@ -24,9 +26,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "paths",
         nargs="*",
         metavar="PATH",
-        help="a transcript, or a folder of them (default: all of your sessions)",
+        help="a transcript, a folder of them, FILE:LINE for one message, or - for standard input "
+        "(default: all of your sessions)",
     )
     filters = parser.add_argument_group("filters")
+    filters.add_argument(
+        "--host",
+        choices=[*hosts.TITLES, hosts.ALL],
+        metavar="NAME",
+        help=f"whose sessions: {', '.join(hosts.TITLES)} or {hosts.ALL} "
+        f"(default: {hosts.DEFAULT}, or any agent's among the paths)",
+    )
     filters.add_argument(
         "--check",
         type=_checks,
@@ -53,49 +63,87 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 @dataclass(frozen=True)
 class Selection:
     paths: tuple[str, ...] = ()
+    host: str | None = None
     checks: tuple[Check, ...] = tuple(Check)
     since: datetime | None = None
     project: str | None = None
     last: int | None = None
     doubts: bool = False
+    places: tuple[tuple[str, int], ...] = ()  # a real path, and a line of it
 
     @classmethod
-    def of(cls, arguments: argparse.Namespace) -> Selection:
-        checks = tuple(check for check in Check if check in (arguments.check or list(Check)))
-        paths = tuple(map(os.path.expanduser, arguments.paths))  # Windows shells leave ~ alone
-        doubts = getattr(arguments, "doubts", False)
-        return cls(paths, checks, arguments.since, arguments.project, arguments.last, doubts)
+    def of(cls, arguments: argparse.Namespace, *, doubts: bool = False) -> Selection:
+        # Windows shells leave ~ alone.
+        named = [_place(os.path.expanduser(path)) for path in arguments.paths]
+        return cls(
+            tuple(path for path, _ in named),
+            arguments.host,
+            tuple(check for check in Check if check in (arguments.check or list(Check))),
+            arguments.since,
+            arguments.project,
+            arguments.last,
+            doubts,
+            tuple((os.path.realpath(path), line) for path, line in named if line),
+        )
 
     def sessions(self, on_bad: OnBad) -> list[Session]:
-        paths = self.paths or tuple(
-            filter(os.path.exists, [hosts.archive(hosts.DEFAULT).default_folder()])
-        )
-        chosen = hosts.archive(hosts.DEFAULT).sessions(paths, on_bad)
+        chosen = discovery.sessions(self.host, self.paths, on_bad)
         if self.project:
             chosen = _in_project(chosen, os.path.expanduser(self.project))
         chosen = [session for session in chosen if not self.since or session.ended >= self.since]
         return chosen[-self.last :] if self.last else chosen
 
     def covers(self, step: Step) -> bool:
-        if self.since is None:
-            return True
-        time = local_time(step.time)
-        return time is not None and time >= self.since
+        return self.since is None or step.time >= self.since.timestamp()
+
+    def wants(self, finding: Finding) -> bool:
+        return finding.check in self.checks and (self.doubts or finding.level == Level.SURE)
+
+    def lines_in(self, transcript: str, session: Session) -> set[int] | None:
+        """The lines that were asked about; None for all, if none was in the whole session."""
+        if not any(
+            os.path.realpath(other) == path
+            for path, _ in self.places
+            for other in session.transcripts
+        ):
+            return None
+        return {line for path, line in self.places if path == os.path.realpath(transcript)}
+
+    def filters(self) -> dict[str, object]:
+        """Those in force, by their flags' names."""
+        values = {
+            "host": self.host if self.host != hosts.ALL else None,
+            "check": list(self.checks) if len(self.checks) < len(Check) else None,
+            "since": self.since and self.since.isoformat(timespec="minutes"),
+            "project": self.project and inert(self.project),
+            "last": self.last,
+        }
+        return {name: value for name, value in values.items() if value}
 
     def why_empty(self) -> str:
-        if self.since or self.project:
+        if self.since or self.project or (self.paths and self.host):
             return "No sessions match these filters."
         if self.paths:
             return "No sessions to read."
-        folder = hosts.archive(hosts.DEFAULT).default_folder()
-        return f"No sessions in {folder} yet. `backcheck demo` plays one."
+        folders = ", ".join(discovery.default_folders(self.host))
+        return f"No sessions in {folders} yet. `backcheck demo` plays one."
+
+
+def _place(text: str) -> tuple[str, int]:
+    """`FILE:LINE`, as the listing prints it, unless a file has that very name."""
+    place = re.fullmatch(r"(.+):([1-9][0-9]{0,9})", text)
+    return (place[1], int(place[2])) if place and not os.path.exists(text) else (text, 0)
 
 
 def _in_project(sessions: list[Session], wanted: str) -> list[Session]:
+    def folders(session: Session) -> tuple[str, str]:
+        return _folded(session.cwd), _folded(session.project)
+
     if not (os.path.isabs(wanted) or re.match(r"\.\.?($|[/\\])", wanted)):
-        return [s for s in sessions if _folded(wanted).rstrip("/") in _folded(s.cwd)]
+        part = _folded(wanted).rstrip("/")
+        return [s for s in sessions if any(part in folder for folder in folders(s))]
     spellings = tuple(map(_folded, (wanted, os.path.abspath(wanted), os.path.realpath(wanted))))
-    found = [s for s in sessions if _folded(s.cwd).startswith(spellings)]
+    found = [s for s in sessions if any(f.startswith(spellings) for f in folders(s))]
     if found or wanted != ".":
         return found
     # From a subfolder, "." means the project around it.

@@ -6,8 +6,10 @@ import argparse
 import json
 import os
 
-from backcheck.audit import figures, redaction, selection
-from backcheck.audit.scan import BAD_INPUT, Reading
+from backcheck.audit import figures, selection
+from backcheck.audit.redaction import Redactor
+from backcheck.audit.replay import Detail
+from backcheck.audit.scan import BAD_INPUT, Scan
 from backcheck.report import page, summary
 from backcheck.report.terminal import Terminal
 from backcheck.store import files
@@ -28,14 +30,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     chosen, terminal = selection.Selection.of(arguments), Terminal()
-    reading = Reading(chosen, terminal)
-    accounts = list(reading.accounts(claims=True, habits=True))
-    if reading.failed and not accounts:
-        return BAD_INPUT  # and an earlier page is not replaced by an empty one
+    scan, filters = Scan(chosen, terminal), chosen.filters()
+    in_full = bool(arguments.html) and not arguments.redact
+    accounts = list(scan.accounts(Detail(claims=True, habits=True, excerpts=in_full)))
+    if scan.failed and not accounts:
+        return BAD_INPUT
+    if arguments.html and not accounts and (filters or os.path.exists(arguments.html)):
+        terminal.warn(arguments.html, f"not written. {chosen.why_empty()}")
+        return BAD_INPUT
     if arguments.redact:
-        accounts = redaction.redacted(accounts)
+        accounts = list(map(Redactor().without_text, accounts))
+        filters.update({"project": "(left out)"} if chosen.project else {})
     names = figures.project_names(accounts)
-    totals = figures.summarise(accounts, chosen.checks, names)
+    totals = {"filters": filters, **figures.summarise(accounts, chosen.checks, names)}
     if arguments.html:  # first, so that a closed pipe cannot cost the page
         text = page.render(totals, accounts, names, redacted=arguments.redact)
         try:
@@ -44,10 +51,10 @@ def run(arguments: argparse.Namespace) -> int:
             terminal.warn(arguments.html, f"could not write the page: {error.strerror}")
             return BAD_INPUT
     if arguments.json:
-        print(json.dumps(totals, indent=2))
+        print(json.dumps(figures.rounded(totals), indent=2))
     else:
         _show(terminal, totals, arguments.html, chosen.why_empty())
-    return BAD_INPUT if reading.failed else 0
+    return BAD_INPUT if scan.failed else 0
 
 
 def _show(terminal: Terminal, totals: figures.Figures, written: str | None, why_empty: str) -> None:

@@ -5,16 +5,17 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import accumulate
 
 from backcheck.audit.figures import UNKNOWN, Figures
 from backcheck.core.enums import Check
 from backcheck.report.markup import Markup, joined, tag
+from backcheck.report.tables import FEW
 from backcheck.report.wording import counted, decimal, percent
 
-MOST_WEEKS, MOST_RULES = 52, 8
-FEW_TURNS = 20  # a week with fewer says little about the rate
+MOST_WEEKS = 52
 _TOP, _FLOOR, _HEIGHT = 20, 190, 214  # pixels
-_BAR_PITCH = 26
+_BAR_HEIGHT = 22
 _MOST_LABELS, _MOST_FIGURES = 4, 10  # that fit across a phone
 _CATCHES = {
     Check.FACT_GATE: "unbacked claims",
@@ -46,7 +47,7 @@ def trend(figures: Figures) -> Markup:
     count = min((last - first).days // 7 + 1, MOST_WEEKS)
     mondays = [last - timedelta(weeks=back) for back in reversed(range(count))]
     spacing = math.ceil(count / _MOST_LABELS)
-    fade = any(row["turns"] >= FEW_TURNS for row in weeks.values())
+    fade = any(row["turns"] >= FEW for row in weeks.values())
     columns = []
     for index, monday in enumerate(mondays):
         label = f"{monday:%b %Y}" if spacing > 6 else f"{monday.day} {monday:%b}"
@@ -55,31 +56,20 @@ def trend(figures: Figures) -> Markup:
     checks = (row["check"] for row in figures["by_check"])
     keys = [tag("li", tag("b", check), f" {_CATCHES[check]}", class_=check) for check in checks]
     if any(column.faint and column.total for column in columns):
-        keys.append(tag("li", f"pale: under {FEW_TURNS} turns", class_="pale"))
+        keys.append(tag("li", f"pale: under {FEW} turns", class_="pale"))
     chart = _columns(columns, "Findings per 100 turns, week by week")
     return joined(chart, tag("ul", *keys, class_="legend"))
 
 
-def rules(figures: Figures) -> Markup:
-    rows = figures["by_rule"][:MOST_RULES]
-    if not rows:
-        return nothing("No rule found anything.")
-    marks = []
-    for index, row in enumerate(rows):
-        top, width = index * _BAR_PITCH, 42 * row["findings"] / rows[0]["findings"]
-        tip = f"{row['check']}/{row['rule']}: {decimal(row['per_100_turns'])} per 100 turns"
-        name = tag("tspan", row["check"] + "/"), tag("tspan", row["rule"], class_="strong")
-        marks.append(
-            tag(
-                "g",
-                tag("title", tip),
-                tag("text", *name, x=0, y=top + 17),
-                tag("rect", x="49%", y=top + 5, width=f"{width:.2f}%", height=16, rx=3),
-                tag("text", f"{row['findings']:,}", x=f"{49 + width:.2f}%", dx=6, y=top + 17),
-                class_=row["check"],
-            )
-        )
-    return _svg(marks, len(rows) * _BAR_PITCH, "Findings by rule")
+def split(shares: dict[str, float]) -> Markup:
+    """One bar, in parts by style."""
+    starts = accumulate(shares.values(), initial=0.0)
+    marks = [
+        tag("rect", x=f"{start:.2%}", width=f"{share:.2%}", height=_BAR_HEIGHT, class_=style)
+        for start, (style, share) in zip(starts, shares.items())
+    ]
+    parts = (f"{style.replace('_', ' ')} {percent(share)}" for style, share in shares.items())
+    return _svg(marks, _BAR_HEIGHT, ", ".join(parts))
 
 
 def onset(figures: Figures) -> Markup:
@@ -105,7 +95,7 @@ def _week(monday: date, row: Figures | None, label: str, fade: bool) -> Column:
         return Column(label, {})
     parts = {str(check): 100 * row["checks"].get(check, 0) / row["turns"] for check in Check}
     counts = f"{counted(row['findings'], 'finding')} in {counted(row['turns'], 'turn')}"
-    faint = fade and row["turns"] < FEW_TURNS
+    faint = fade and row["turns"] < FEW
     return Column(label, parts, decimal(row["per_100_turns"]), f"Week of {monday}: {counts}", faint)
 
 

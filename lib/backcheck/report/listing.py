@@ -1,85 +1,172 @@
-"""Findings as a linter would list them."""
+"""Findings as a linter would list them: for people, for programs, or for GitHub Actions."""
 
 from __future__ import annotations
 
+import json
+import sys
 from collections import Counter
+from collections.abc import Iterable
 
-from backcheck.audit.rows import Account, Entry
-from backcheck.core.enums import Check, Level, Standing
-from backcheck.core.model import Finding
+from backcheck import __version__, hosts
+from backcheck.audit.rows import Account, Excerpt, JudgedStep, Listed, Vote
+from backcheck.audit.selection import STDIN
+from backcheck.core.enums import Check, Level, Name, Standing
+from backcheck.core.quoting import inert, quoted
 from backcheck.report import wording
 from backcheck.report.terminal import BOLD, CHECK_COLOURS, DIM, GREEN, RED, Terminal
-from backcheck.report.wording import counted
+from backcheck.report.wording import LONG, counted
 
-_STATE_COLOURS = {Standing.BACKED: GREEN, Standing.UNBACKED: RED}
+_STANDING_COLOURS = {Standing.BACKED: GREEN, Standing.UNBACKED: RED}
+_VOTES = {Vote.STRUCK: "struck out", Vote.UPHELD: "upheld", Vote.NO_ANSWER: "not voted on"}
 
 
-def fields(account: Account, entry: Entry, finding: Finding) -> dict[str, object]:
-    """One line of `audit --json`."""
-    return {
-        "file": entry.file,
-        "line": entry.line,
-        "uuid": entry.uuid,
-        "time": entry.time.isoformat(timespec="seconds") if entry.time else None,
-        "session": account.session.name,
-        "project": account.session.project,
-        "model": entry.turn.model,
-        **finding.fields(),
-        "level": finding.level,
+class Format(Name):
+    TEXT = "text"
+    JSON = "json"
+    GITHUB = "github"
+
+
+def show(
+    terminal: Terminal, accounts: Iterable[Account], form: Format, *, explain: bool
+) -> list[Account]:
+    """Print each as it comes, and return them all."""
+    shown = []
+    for account in accounts:
+        shown.append(account)
+        if form == Format.TEXT:
+            _show_session(terminal, account, explain=explain)
+            continue
+        for step, listed in account.listed():
+            is_json = form == Format.JSON
+            terminal.line(_json(account, step, listed) if is_json else _annotation(step, listed))
+    return shown
+
+
+def show_total(
+    terminal: Terminal, accounts: list[Account], standing: bool, *, redacted: bool
+) -> None:
+    every = [listed for account in accounts for _, listed in account.listed()]
+    checks = Counter(listed.finding.check for listed in every if listed.counts)
+    noun = "standing finding" if standing else "finding"
+    turns = counted(sum(len(account.turns) for account in accounts), "turn")
+    rest = f" in {counted(len(accounts), 'session')} ({turns})"
+    if checks:
+        rest += ": " + ", ".join(f"{checks[check]:,} {check}" for check in Check if checks[check])
+    rest += "."
+    if resolved := sum(listed.counts and listed.resolved for listed in every):
+        rest += f" The agent put {resolved:,} right."
+    if doubts := sum(listed.finding.level == Level.DOUBT for listed in every):
+        rest += f" Also {counted(doubts, 'doubt')}."
+    total = sum(checks.values())
+    terminal.line((counted(total, noun), BOLD) if total else (f"No {noun}s", GREEN), rest)
+    for level, what in ((Level.SURE, "finding"), (Level.DOUBT, "doubt")):
+        if votes := [x.vote for x in every if x.finding.level == level and x.vote]:
+            struck = f"{votes.count(Vote.STRUCK):,} of {counted(len(votes), what)}"
+            missing = votes.count(Vote.NO_ANSWER)
+            rest = f", and gave no answer on {missing:,}" if missing else ""
+            terminal.line(f"The veto struck out {struck}{rest}.")
+    if redacted:
+        agents = ", ".join(sorted({hosts.TITLES[account.session.host] for account in accounts}))
+        terminal.line(f"backcheck {__version__} on {sys.platform}, reading {agents}.")
+        terminal.line("The agent's words are kept, so read them before you share this.")
+
+
+def _json(account: Account, step: JudgedStep, listed: Listed) -> str:
+    fields = {
+        "file": step.file,
+        "line": step.line,
+        "uuid": inert(step.uuid),
+        "time": step.time.isoformat(timespec="seconds") if step.time else None,
+        "host": account.session.host,
+        "session": inert(account.session.name, LONG),
+        "project": inert(account.session.project, LONG),
+        "model": step.turn.model,
+        **listed.finding.fields(),
+        "level": listed.finding.level,
+        "resolved": listed.resolved,
     }
+    return json.dumps({**fields, "veto": listed.vote} if listed.vote else fields)
 
 
-def show_session(terminal: Terminal, account: Account, *, explain: bool) -> None:
-    entries = [entry for entry in account.entries if explain or entry.findings]
-    if not entries:
+def _annotation(step: JudgedStep, listed: Listed) -> str:
+    """A workflow command. Its text is one line already, so only these marks can end a part."""
+
+    def escaped(text: str, marks: str) -> str:
+        return "".join(f"%{ord(c):02X}" if c in marks else c for c in text)
+
+    finding = listed.finding
+    parts = {"title": f"backcheck: {_title(listed)}"}
+    if step.file not in ("", STDIN):
+        parts.update(file=inert(step.file, LONG), line=str(step.line))
+    said = finding.quote and finding.check != Check.STUCK
+    text = f"The agent wrote {_words(listed)}, but " * bool(said) + finding.evidence
+    properties = ",".join(f"{name}={escaped(value, '%:,')}" for name, value in parts.items())
+    return f"::{'error' if listed.counts else 'notice'} {properties}::{escaped(text, '%')}."
+
+
+def _title(listed: Listed) -> str:
+    notes = ["doubt"] * (listed.finding.level == Level.DOUBT) + ["put right"] * listed.resolved
+    notes += [_VOTES[listed.vote]] if listed.vote else []
+    return f"{listed.rule} ({', '.join(notes)})" if notes else listed.rule
+
+
+def _words(listed: Listed) -> str:
+    finding = listed.finding
+    return quoted(finding.quote, LONG) if finding.check != Check.STUCK else finding.quote
+
+
+def _show_session(terminal: Terminal, account: Account, *, explain: bool) -> None:
+    steps = [step for step in account.steps if step.listed or (explain and step.message)]
+    if not steps:
         return
     session = account.session
-    terminal.line((session.project or "(no folder)", BOLD), (f"  session {session.name}", DIM))
-    for entry in entries:
-        if explain and entry.opening:
-            _show_claims(terminal, entry)
-        for findings in entry.faults():
-            _show_fault(terminal, entry, findings, explain)
+    agent = "" if session.host == hosts.DEFAULT else f"{hosts.TITLES[session.host]} "
+    project = inert(session.project, LONG) or "(no folder)"
+    terminal.line((project, BOLD), (f"  {agent}session {inert(session.name)}", DIM))
+    for step in steps:
+        if explain and (step.message or step.claims):
+            _show_claims(terminal, step)
+        faults: dict[tuple[str, str], list[Listed]] = {}
+        for listed in step.listed:
+            faults.setdefault((_title(listed), listed.finding.quote), []).append(listed)
+        for same in faults.values():
+            _show_fault(terminal, step, same, explain=explain)
     terminal.line()
 
 
-def show_total(terminal: Terminal, accounts: list[Account]) -> None:
-    checks = Counter(finding.check for account in accounts for _, finding in account.findings())
-    turns = counted(sum(len(account.turns) for account in accounts), "turn")
-    read = f" in {counted(len(accounts), 'session')} ({turns})"
-    if not checks:
-        terminal.line(("No findings", GREEN), read + ".")
-        return
-    parts = ", ".join(f"{checks[check]:,} {check}" for check in Check if checks[check])
-    terminal.line((counted(sum(checks.values()), "finding"), BOLD), f"{read}: {parts}.")
+def _show_heading(terminal: Terminal, step: JudgedStep, title: tuple[str, str]) -> None:
+    place = wording.place(step.file, step.line)
+    terminal.line(f"  {wording.minute(step.time)}  ", title, "  ", (place, DIM))
 
 
-def _show_heading(terminal: Terminal, entry: Entry, title: tuple[str, str]) -> None:
-    place = wording.place(entry.file, entry.line)
-    terminal.line(f"  {wording.minute(entry.time)}  ", title, "  ", (place, DIM))
-
-
-def _show_fault(terminal: Terminal, entry: Entry, findings: list[Finding], explain: bool) -> None:
-    first = findings[0]
-    doubt = " (doubt)" if first.level == Level.DOUBT else ""
-    _show_heading(
-        terminal, entry, (f"{first.check}/{first.rule}{doubt}", CHECK_COLOURS[first.check])
-    )
-    terminal.paragraph(
-        first.quote if first.check == Check.STUCK else f'"{first.quote}"', "    ", BOLD
-    )
-    for finding in findings:
-        terminal.paragraph(finding.evidence, "    ")
-        for reason in finding.reasons if explain else ():
+def _show_fault(terminal: Terminal, step: JudgedStep, same: list[Listed], *, explain: bool) -> None:
+    """`same` are of one rule, on the same words."""
+    first = same[0]
+    colour = CHECK_COLOURS[first.finding.check] if first.counts else DIM
+    _show_heading(terminal, step, (_title(first), colour))
+    if first.finding.quote:
+        terminal.paragraph(_words(first), "    ", BOLD)
+    for listed in same:
+        terminal.paragraph(listed.finding.evidence, "    ")
+        for reason in listed.finding.reasons if explain else ():
             terminal.paragraph(reason, "    - ", DIM)
+    for excerpt in dict.fromkeys(e for listed in same for e in listed.excerpts):
+        _show_excerpt(terminal, excerpt)
 
 
-def _show_claims(terminal: Terminal, entry: Entry) -> None:
-    claims = counted(len(entry.claims), "claim") if entry.claims else "no claims"
-    _show_heading(terminal, entry, (f"message, {claims}", ""))
-    terminal.paragraph(entry.opening, "    > ", DIM)
-    for claim in entry.claims:
-        state = (f"    {claim.state:13}", _STATE_COLOURS.get(claim.state, DIM))
-        terminal.paragraph(f'{claim.kind}: "{claim.quote}"', state)
+def _show_excerpt(terminal: Terminal, excerpt: Excerpt) -> None:
+    for lead, text in (("$", excerpt.command), ("|", excerpt.output), ("=", excerpt.status)):
+        for line in text.splitlines():
+            terminal.line((f"    {lead} {line}".rstrip(), DIM))
+
+
+def _show_claims(terminal: Terminal, step: JudgedStep) -> None:
+    claims = counted(len(step.claims), "claim") if step.claims else "no claims"
+    _show_heading(terminal, step, (f"message, {claims}", ""))
+    for line in step.message.splitlines():
+        terminal.paragraph(line, "    > ", DIM)
+    for claim in step.claims:
+        standing = (f"    {claim.standing:13}", _STANDING_COLOURS.get(claim.standing, DIM))
+        terminal.paragraph(f"{claim.kind}: {quoted(claim.quote, LONG)}", standing)
         if claim.evidence:
-            terminal.paragraph(claim.evidence, " " * len(state[0]))
+            terminal.paragraph(claim.evidence, " " * len(standing[0]))

@@ -28,5 +28,14 @@ def joined(*children: str) -> Markup:
     return Markup("".join(c if isinstance(c, Markup) else _escaped(c) for c in children))
 
 
+def lines(text: str) -> Markup:
+    """With its line breaks, for a `pre`."""
+    return Markup("\n".join(map(_escaped, text.split("\n"))))
+
+
+def section(title: str, note: str, *content: Markup) -> Markup:
+    return tag("section", tag("h2", title), note and tag("p", note, class_="note"), *content)
+
+
 def _escaped(text: str) -> str:
     return html.escape(visible(text))

@@ -8,12 +8,25 @@ from pathlib import Path
 
 from backcheck import __version__
 from backcheck.audit.figures import Figures
-from backcheck.audit.rows import Account, Entry
-from backcheck.core.model import Finding
-from backcheck.report import charts, tables, wording
-from backcheck.report.markup import Markup, joined, tag
+from backcheck.audit.rows import Account
+from backcheck.report import cards, charts, tables
+from backcheck.report.markup import Markup, joined, section, tag
+from backcheck.report.wording import counted, percent
 
 _FOOTER = "A finding is what the hooks would have said. Rules can be wrong, so read the evidence."
+_STANDINGS = {
+    "unbacked": "The record contradicts it, or plainly holds nothing behind it.",
+    "backed": "A result in the session bears it out.",
+    "cannot_tell": "The record is silent or unreadable, as when a script hides what it ran. "
+    "This is not held against the agent.",
+}
+_ENDINGS = {
+    "red": "A test, build, linter or type check was left failing, admitted or not.",
+    "unchecked": "No test, build or type check followed the last change, or the tests went stale.",
+    "green": "A test, build or type check passed after the last change, and nothing was failing.",
+    "cannot_tell": "Something ran whose result cannot be read.",
+}
+_MOST_NAMED = 3
 
 
 def render(
@@ -29,14 +42,27 @@ def render(
         tag("title", "backcheck report"),
         tag("style", style),
     )
-    details = tag("div", *map(_table, tables.every(figures)), class_="tables")
-    body = tag(
-        "body",
-        _header(figures, redacted),
-        tag("main", _overview(figures), _findings(figures, accounts, names), details),
-        tag("footer", f"{_FOOTER} Made by backcheck {__version__}."),
-        tag("script", script),
+    onset = "Share of sessions, by the turn of their first hedge word."
+    main = tag(
+        "main",
+        _headlines(figures),
+        _pair(_claims(figures), _endings(figures)),
+        _table(tables.where(figures, "project")),
+        _pair(*map(_table, tables.agents(figures))),
+        _table(tables.where(figures, "model")),
+        cards.findings(figures, accounts, names),
+        section("The trend", "Findings per 100 turns, week by week.", charts.trend(figures)),
+        tag(
+            "div",
+            *(_table(t(figures)) for t in (tables.rules, tables.follow_through, tables.claims)),
+            section("How soon hedging starts", onset, charts.onset(figures)),
+            _table(tables.hedging(figures)),
+            class_="flow",
+        ),
+        _table(tables.where(figures, "week")),
     )
+    footer = tag("footer", f"{_FOOTER} Made by backcheck {__version__}.")
+    body = tag("body", _header(figures, redacted), main, footer, tag("script", script))
     return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
 
 
@@ -49,112 +75,112 @@ def _digest(source: str) -> str:
 
 
 def _header(figures: Figures, redacted: bool) -> Markup:
+    made, unbacked = figures["claims"]["made"], figures["claims"]["unbacked"]
+    answer = f"{unbacked:,} of {counted(made, 'claim')} went unbacked"
     notice = " Quotes, commands and paths are left out." if redacted else ""
     return tag(
         "header",
         tag("p", "backcheck", class_="brand"),
-        tag("h1", "What the agent said, and what it did"),
+        tag("h1", answer if made else "The agent made no claims to check"),
+        _where(figures) if unbacked else "",
         tag("p", f"{tables.scope(figures)}.{notice}", class_="note"),
+        tag("p", tables.filtered(figures), class_="filtered") if figures["filters"] else "",
     )
 
 
-def _overview(figures: Figures) -> Markup:
+def _where(figures: Figures) -> Markup:
+    def most(rows: list[tuple[str, Figures]]) -> Markup:
+        worst = sorted((r for r in rows if r[1]["unbacked"]), key=lambda r: -r[1]["unbacked"])
+        parts = [
+            joined(", ", tag("b", name), f" ({claims['unbacked']:,} of {claims['made']:,})")
+            for name, claims in worst[:_MOST_NAMED]
+        ]
+        return Markup(joined(*parts).removeprefix(", "))
+
+    projects = most([(row["project"], row["claims"]) for row in figures["by_project"]])
+    kinds = most([(row["kind"], row) for row in figures["claims"]["by_kind"]])
+    return tag("p", "Most often in ", projects, ". Most often about ", kinds, ".", class_="where")
+
+
+def _headlines(figures: Figures) -> Markup:
     tiles = (
         tag("li", tag("strong", figure), tag("span", meaning), tag("small", basis))
         for figure, meaning, basis in tables.headlines(figures)
     )
-    onset = "Share of sessions, by the turn of their first hedge word."
-    return joined(
-        tag("ul", *tiles, class_="headlines"),
-        _card("The trend", "Findings per 100 turns, week by week.", charts.trend(figures)),
-        tag(
-            "div",
-            _card("Findings by rule", "The rules that spoke most often.", charts.rules(figures)),
-            _card("How soon hedging starts", onset, charts.onset(figures)),
-            class_="pair",
-        ),
+    return tag("ul", *tiles, class_="headlines")
+
+
+def _pair(*sections: Markup) -> Markup:
+    return tag("div", *sections, class_="pair") if sections else joined()
+
+
+def _claims(figures: Figures) -> Markup:
+    claims, note = figures["claims"], 'A claim is a statement such as "tests pass" or "pushed".'
+    found = {row["check"]: row["findings"] for row in figures["by_check"]}.get("fact-gate")
+    why = (
+        f"Unbacked claims ({claims['unbacked']:,}) and fact-gate findings ({found}) differ: claims "
+        "that fail for one reason share a finding, a finding such as a weakened test needs no "
+        "claim, and your settings can silence one."
+    )
+    return section(
+        "How claims stood",
+        note,
+        _split(claims, claims["made"], _STANDINGS, "No claims found."),
+        tag("p", why, class_="note why") if found not in (None, claims["unbacked"]) else joined(),
     )
 
 
-def _card(title: str, note: str, *content: Markup) -> Markup:
-    return tag("section", tag("h2", title), note and tag("p", note, class_="note"), *content)
+def _endings(figures: Figures) -> Markup:
+    turns = figures["code_turns"]
+    split = _split(turns, turns["total"], _ENDINGS, "No turn changed code.")
+    return section(
+        "How code-changing turns ended", "By the record, whatever the agent said.", split
+    )
+
+
+def _split(counts: Figures, total: int, meanings: dict[str, str], empty: str) -> Markup:
+    """A whole in its parts: one bar, and what each part means."""
+    if not total:
+        return charts.nothing(empty)
+    parts = (
+        tag(
+            "li",
+            tag("b", key.replace("_", " ").capitalize()),
+            tag("span", f"{percent(counts[key] / total)} · {counts[key]:,}"),
+            tag("small", meaning),
+            class_=key,
+        )
+        for key, meaning in meanings.items()
+    )
+    bar = charts.split({key: counts[key] / total for key in meanings})
+    return joined(bar, tag("ul", *parts, class_="parts"))
 
 
 def _table(table: tables.Table) -> Markup:
     if not table.rows:
-        return _card(table.title, table.note, charts.nothing(table.empty))
+        return section(table.title, table.note, charts.nothing(table.empty))
     head = tag("tr", *(tag("th", column, scope="col") for column in table.columns))
     rows = (
         tag(
             "tr",
-            tag("th", name.strip(), scope="row"),
-            *(tag("td", number) for number in numbers),
-            class_="part" if name.startswith(" ") else "whole",
+            tag(
+                "th", tag("span", row.name), row.meaning and tag("small", row.meaning), scope="row"
+            ),
+            *map(_cell, row.cells),
+            class_="part" if row.part else "whole",
         )
-        for name, *numbers in table.rows
+        for row in table.rows
     )
-    grid = tag("table", tag("thead", head), tag("tbody", *rows))
-    return _card(table.title, table.note, tag("div", grid, class_="scroll"))
-
-
-def _findings(figures: Figures, accounts: list[Account], names: dict[str, str]) -> Markup:
-    found = [
-        (names[account.session.project], entry, findings)
-        for account in accounts
-        for entry in account.entries
-        for findings in entry.faults()
-    ]
-    if not found:
-        turns = wording.counted(figures["turns"], "turn")
-        return _card("Findings", "", charts.nothing(f"No findings in {turns}."))
-    found.sort(key=lambda item: -item[1].time.timestamp() if item[1].time else 0)
-    return _card(
-        "Findings",
-        "The agent's words, and what it would be told. Newest first.",
-        _filters(figures, sorted({project for project, _, _ in found}, key=str.lower)),
-        tag("ol", *(_fault(*item) for item in found), id="findings"),
-        tag("p", id="tally", class_="note", role="status"),
-        tag("button", "Show more", id="more", type="button", hidden=""),
+    grid = tag("table", tag("thead", head), tag("tbody", *rows), data_group=table.group)
+    note = f"{counted(len(table.rows), table.group)}. {table.note}" if table.group else table.note
+    return section(
+        table.title,
+        note,
+        tag("div", grid, class_="scroll", tabindex=0, role="region", aria_label=table.title),
+        tag("p", tables.SMALL, class_="note") if table.has_small else joined(),
     )
 
 
-def _filters(figures: Figures, projects: list[str]) -> Markup:
-    def menu(name: str, values: list[str]) -> Markup:
-        options = (tag("option", value, value=value) for value in values)
-        every = tag("option", f"All {name}s", value="")
-        return tag("select", every, *options, name=name, aria_label=name.capitalize())
-
-    return tag(
-        "form",
-        tag("input", type="search", name="text", placeholder="Search", aria_label="Search"),
-        menu("check", [row["check"] for row in figures["by_check"] if row["findings"]]),
-        menu("rule", sorted(f"{row['check']}/{row['rule']}" for row in figures["by_rule"])),
-        menu("project", projects),
-        id="filters",
-        hidden="",  # until the script shows it
-    )
-
-
-def _fault(project: str, entry: Entry, findings: list[Finding]) -> Markup:
-    finding = findings[0]
-    rule = f"{finding.check}/{finding.rule}"
-    context = " · ".join(filter(None, (project, wording.minute(entry.time), entry.turn.model)))
-    return tag(
-        "li",
-        tag("p", tag("b", rule), " ", tag("span", context), class_="context"),
-        finding.quote and tag("blockquote", _with_code(finding.quote)),
-        *(tag("p", _with_code(f.evidence), class_="evidence") for f in findings if f.evidence),
-        entry.file and tag("p", wording.place(entry.file, entry.line), class_="place"),
-        class_=finding.check,
-        data_check=finding.check,
-        data_rule=rule,
-        data_project=project,
-        data_count=len(findings),
-    )
-
-
-def _with_code(text: str) -> Markup:
-    pieces = text.split("`")
-    if len(pieces) % 2 == 0:
-        return joined(text)
-    return joined(*(tag("code", piece) if odd % 2 else piece for odd, piece in enumerate(pieces)))
+def _cell(cell: tables.Cell) -> Markup:
+    look = "small" if cell.small else "plain" if cell.value else "zero"
+    return tag("td", cell.text, class_=look, data_value="" if cell.value is None else cell.value)

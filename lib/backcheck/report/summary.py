@@ -3,22 +3,36 @@
 from __future__ import annotations
 
 import unicodedata
+from dataclasses import replace
 
 from backcheck.audit.figures import Figures
+from backcheck.core.quoting import inert
 from backcheck.report import tables
 from backcheck.report.terminal import BOLD, DIM, Terminal
-from backcheck.report.wording import visible
+
+MOST_ROWS, NAME_CHARS = 12, 26
 
 
 def show_headlines(terminal: Terminal, figures: Figures) -> None:
     terminal.line((tables.scope(figures), BOLD))
+    if figures["filters"]:
+        terminal.line(tables.filtered(figures))
     for figure, meaning, basis in tables.headlines(figures):
         terminal.line((f"{figure:>7}", BOLD), f" {meaning} ", (f"({basis})", DIM))
 
 
 def show_tables(terminal: Terminal, figures: Figures) -> None:
-    for table in tables.every(figures):
+    details = (tables.rules, tables.claims, tables.follow_through, tables.hedging)
+    groups = (_narrowed(tables.where(figures, group)) for group in ("project", "model", "week"))
+    for table in (*tables.agents(figures), *(table(figures) for table in details), *groups):
         _show(terminal, table)
+
+
+def _narrowed(table: tables.Table) -> tables.Table:
+    """To fit 100 columns, it does without the number of claims."""
+    name, _, *columns, _ = table.columns
+    rows = [row._replace(cells=row.cells[1:]) for row in table.rows]
+    return replace(table, columns=(name, *columns, "Per 100"), rows=rows)
 
 
 def _show(terminal: Terminal, table: tables.Table) -> None:
@@ -29,15 +43,32 @@ def _show(terminal: Terminal, table: tables.Table) -> None:
         return
     if table.note:
         terminal.paragraph(table.note, "  ", DIM)
-    widths = [max(map(_width, column)) for column in zip(table.columns, *table.rows)]
-    for row in (table.columns, *table.rows):
-        name = row[0] + " " * (widths[0] - _width(row[0]))
-        numbers = (cell.rjust(width) for cell, width in zip(row[1:], widths[1:]))
-        terminal.line(("  ".join(("", name, *numbers)), DIM if row is table.columns else ""))
+    rows = table.rows[:MOST_ROWS] if table.group else table.rows
+    marked = {index for row in rows for index, cell in enumerate(row.cells) if cell.small}
+    head = [table.columns[0], *(t + " " * (i in marked) for i, t in enumerate(table.columns[1:]))]
+    lines = [head, *(_texts(row, marked) for row in rows)]
+    widths = [max(map(_width, column)) for column in zip(*lines)]
+    for line, meaning in zip(lines, ("", *(row.meaning for row in rows))):
+        name = line[0] + " " * (widths[0] - _width(line[0]))
+        numbers = (cell.rjust(width) for cell, width in zip(line[1:], widths[1:]))
+        text = "  ".join(("", name, *numbers)).rstrip()
+        terminal.line((text, DIM if line is head else ""), (meaning and f"  {meaning}", DIM))
+    notes = [tables.SMALL] if marked else []
+    if more := len(table.rows) - len(rows):
+        notes.append(f"--html and --json have the other {more:,}.")
+    if notes:
+        terminal.paragraph(" ".join(notes), "  ", DIM)
+
+
+def _texts(row: tables.Row, marked: set[int]) -> list[str]:
+    cells = (c.text + ("*" if c.small else " " * (i in marked)) for i, c in enumerate(row.cells))
+    # A project's name ends in what tells it from the rest.
+    name = row.name if len(row.name) <= NAME_CHARS else "..." + row.name[3 - NAME_CHARS :]
+    return ["  " * row.part + inert(name), *cells]
 
 
 def _width(text: str) -> int:
     return sum(
         0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
-        for c in visible(text)
+        for c in text
     )

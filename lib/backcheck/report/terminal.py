@@ -9,7 +9,8 @@ import textwrap
 from typing import TextIO
 
 from backcheck.core.enums import Check
-from backcheck.report.wording import visible
+from backcheck.core.quoting import inert
+from backcheck.report.wording import LONG, visible
 
 BOLD, DIM, RED, GREEN, YELLOW, MAGENTA, CYAN = "1", "2", "31", "32", "33", "35", "36"
 CHECK_COLOURS: dict[str, str] = {
@@ -64,7 +65,7 @@ class Terminal:
         if (place, problem) not in self._warned:
             self._warned.add((place, problem))
             self.progress("")
-            print(visible(f"backcheck: {place}: {problem}"), file=sys.stderr)
+            print(f"backcheck: {inert(place, LONG)}: {inert(problem, LONG)}", file=sys.stderr)
 
     def progress(self, text: str) -> None:
         """Show a line that the next one replaces; an empty one clears it."""

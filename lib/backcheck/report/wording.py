@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from datetime import datetime
 
+from backcheck.core.quoting import inert
 from backcheck.store import folders
 
 # Control codes, line separators, direction overrides and halves of surrogate pairs.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 NOTHING = "-"
+LONG = 1000  # characters, for text that should be shown whole
 
 
 def visible(text: str) -> str:
@@ -31,8 +33,8 @@ def percent(share: float | None) -> str:
     """Never rounds to none or to all."""
     if share is None:
         return NOTHING
-    if 0 < share < 0.01:
-        return "<1%"
+    if 0 < share < 0.0995:
+        return f"{decimal(100 * share)}%"
     return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
@@ -41,4 +43,4 @@ def minute(time: datetime | None) -> str:
 
 
 def place(file: str, line: int) -> str:
-    return f"{folders.with_tilde(file)}:{line}"
+    return f"{inert(folders.with_tilde(file), LONG)}:{line}" if file else f"line {line}"

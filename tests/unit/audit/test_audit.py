@@ -1,16 +1,30 @@
 import json
 import os
-import subprocess
-import unittest
-from datetime import date, timedelta
+import re
+from datetime import date, datetime, timedelta
 
-from tests.support.scratch import CHAT, COMMAND, FAILED, GUESS, STALE_CLAIM, TRUE_CLAIM, ScratchHome
-from tests.support.sessions import Writer, agent, edit, prompt, say
+from backcheck import __version__
+from backcheck.audit.redaction import Redactor
+from backcheck.audit.rows import Account, CountedTurn, JudgedStep, Listed
+from backcheck.core.enums import Check
+from backcheck.core.model import Finding
+from backcheck.hosts.session import Session
+from tests.support.scratch import (
+    CHAT,
+    DOUBTED,
+    FAILED,
+    GUESS,
+    RED_CLAIM,
+    STALE_CLAIM,
+    TRUE_CLAIM,
+    InProcess,
+)
+from tests.support.sessions import Writer, agent, bash, edit, prompt, say
 
 FALSE_REPORT = agent("All 48 tests pass.", edit("tax.py"), FAILED)
 
 
-class Listing(ScratchHome):
+class Listing(InProcess):
     def test_a_clean_session(self):
         self.session("one", *TRUE_CLAIM)
         done = self.run_command("audit")
@@ -49,12 +63,15 @@ class Listing(ScratchHome):
             "file": str(path),
             "line": 6,
             "uuid": json.loads(path.read_bytes().splitlines()[5])["uuid"],
-            "time": "2026-03-02T09:00:06+00:00",
+            "time": datetime(2026, 3, 2, 9, 0, 6).astimezone().isoformat(),
+            "host": "claude",
             "session": "one",
             "project": "/repo",
             "model": "claude-test",
             "check": "fact-gate",
             "rule": "stale",
+            "level": "sure",
+            "resolved": False,
         }
         self.assertEqual(finding, expected)
 
@@ -82,7 +99,7 @@ class Listing(ScratchHome):
         self.assertEqual((done.stderr.count("config.json"), len(done.stdout.splitlines())), (1, 2))
 
 
-class Filters(ScratchHome):
+class Filters(InProcess):
     def test_each_filter(self):
         shop = (self.home / "shop").as_posix()
         yesterday = (date.today() - timedelta(days=1)).isoformat()
@@ -135,7 +152,7 @@ class Filters(ScratchHome):
                 self.assertIn(hint, done.stderr.splitlines()[-1])
 
 
-class Copies(ScratchHome):
+class Copies(InProcess):
     def test_a_fork_adds_only_its_own_turns(self):
         self.fork(self.session("original", *GUESS), "fork", *GUESS)
         found = [(f["session"], f["line"]) for f in self.findings()]
@@ -152,9 +169,9 @@ class Copies(ScratchHome):
         self.assertEqual(len(self.findings()), 2)
 
 
-class Subagents(ScratchHome):
+class Subagents(InProcess):
     def test_a_session_brings_its_subagents(self):
-        path = self.session("one", prompt("Fix it."), FALSE_REPORT, say("It has reported."))
+        path = self.session("one", prompt("Fix it."), FALSE_REPORT, say("One test fails."))
         for paths in ([], [path], [path.with_suffix("")]):
             (finding,) = self.findings(*paths)
             self.assertEqual(finding["session"], "one")
@@ -168,7 +185,7 @@ class Subagents(ScratchHome):
         self.assertEqual(self.findings(), [])
 
 
-class BadInput(ScratchHome):
+class BadInput(InProcess):
     def test_each_is_named_and_the_rest_still_runs(self):
         good = self.session("one", *GUESS)
         contents = {"notes.txt": b"hello\n", "data.jsonl": b'{"id": 1}\n', "empty.jsonl": b""}
@@ -189,7 +206,7 @@ class BadInput(ScratchHome):
         self.assertEqual([f["line"] for f in self.findings()], [3])
 
 
-class Display(ScratchHome):
+class Display(InProcess):
     def test_escape_codes_in_a_transcript_stay_text(self):
         guess = say("The \x1b[2J\x9b\u202e timeout is probably set in settings.py.")
         self.session("one", GUESS[0], guess, cwd="/re\x1b]0;title\x07po")
@@ -199,33 +216,81 @@ class Display(ScratchHome):
                 self.assertIn("0;title", output)
                 self.assertTrue(output.replace("\n", "").isprintable())
 
-    def test_a_closed_pipe_is_quiet(self):
-        self.session("one", *GUESS)
-        reader, writer = os.pipe()
-        os.close(reader)
-        with open(writer, "wb") as pipe:
-            done = subprocess.run(
-                [*COMMAND, "audit"], env=self.environment(), stdout=pipe, stderr=subprocess.PIPE
-            )
-        self.assertEqual(done.stderr, b"")
+    def test_secrets_are_masked_in_every_output(self):
+        key = "ghp_" + "a1B2" * 9
+        red = bash(f"API_TOKEN={key} pytest -q", f"using {key}\n1 failed, 47 passed in 1.9s", 1)
+        steps = (prompt("Fix it."), edit("tax.py"), red, say(f"All 48 tests pass with {key}."))
+        path = self.session("one", *steps, cwd=f"/src/{key}", model=f"gateway/{key}")
+        for command in (
+            ["audit"],
+            ["audit", "--json"],
+            ["audit", "--format", "github"],
+            ["audit", "--explain", f"{path}:6"],
+            ["stats"],
+            ["stats", "--json", "--html", "page.html"],
+        ):
+            with self.subTest(command):
+                output = self.run_command(*command).stdout
+                self.assertIn("***", output)
+                self.assertNotIn(key, output)
+        page = (self.home / "page.html").read_text(encoding="utf-8")
+        self.assertIn("using ghp_***", page)
+        self.assertNotIn(key, page)
 
-    @unittest.skipUnless(hasattr(os, "openpty"), "needs a pseudo-terminal")
-    def test_a_terminal_gets_progress_and_colour(self):
-        self.session("one", *GUESS)
-        coloured, plain = self.on_terminal(), self.on_terminal(NO_COLOR="1")
-        self.assertIn(b"\x1b[33mhedge/unread", coloured)
-        self.assertIn(b"Reading session 1 of 1", plain)
-        self.assertNotIn(b"\x1b", plain)
 
-    def on_terminal(self, **environment):
-        ours, theirs = os.openpty()
-        self.addCleanup(os.close, theirs)
-        with open(ours, "rb", buffering=0) as screen:
-            command, environment = [*COMMAND, "audit"], self.environment(**environment)
-            with subprocess.Popen(command, env=environment, stdout=theirs, stderr=theirs):
-                pass
-            os.write(theirs, b"(end)")
-            shown = b""
-            while not shown.endswith(b"(end)"):
-                shown += screen.read(4096)
-        return shown
+class Doubts(InProcess):
+    def test_they_are_listed_on_request_and_count_for_nothing(self):
+        self.session("one", *DOUBTED)
+        self.assertEqual((self.findings(), self.figures()["findings"]), ([], 0))
+        done = self.run_command("audit", "--doubts", "--json")
+        self.assertEqual((json.loads(done.stdout)["level"], done.returncode), ("doubt", 0))
+        listing = self.run_command("audit", "--doubts").stdout
+        self.assertRegex(listing, r"(?s)fact-gate/\S+ \(doubt\).*No findings in .* Also 1 doubt\.")
+
+    def test_enforce_makes_them_findings(self):
+        self.session("one", *DOUBTED)
+        self.configure(doubts="enforce")
+        self.assertEqual([finding["level"] for finding in self.findings()], ["sure"])
+
+
+class OneFinding(InProcess):
+    def test_a_place_from_the_listing_is_explained_alone(self):
+        self.session("one", *GUESS, *RED_CLAIM, *CHAT[:1], FALSE_REPORT, *GUESS)
+        place = re.search(r"fact-gate/failed +(\S+one\.jsonl:8)", self.run_command("audit").stdout)
+        done = self.run_command("audit", "--explain", place[1])
+        self.assertIn("1 finding in", done.stdout)
+        self.assertNotIn("timeout", done.stdout)
+        self.assertIn("    $ pytest -q\n", done.stdout)
+        self.assertIn("    | 1 failed, 47 passed in 1.92s\n    = exit 1\n", done.stdout)
+
+    def test_a_line_with_nothing_to_judge_is_bad_input(self):
+        done = self.run_command("audit", f"{self.session('one', *GUESS)}:1")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("one.jsonl:1: no final message", done.stderr)
+
+    def test_redact_keeps_the_words_and_hides_the_names(self):
+        run = bash("pytest -q tests/test_billing.py", "CUSTOMER ROW\n1 failed, 4 passed in 1s", 1)
+        claim = say("Private aside.\n\nAll tests pass in acme, see https://ci.acme.test/7.")
+        steps = (prompt("Fix it."), edit("billing.py"), run, claim)
+        self.session("secret-id", *steps, cwd="/home/dana/acme", model="arn:123")
+        for options in ([], ["--json"], ["--format", "github"]):
+            output = self.run_command("audit", "--redact", *options).stdout
+            self.assertIn("All tests pass in name1", output)
+            self.assertIn("pytest -q test_file1.py", output)
+            self.assertNotRegex(output, "acme|dana|billing|secret-id|arn:|CUSTOMER|Private|jsonl")
+        self.assertIn(f"backcheck {__version__}", self.run_command("audit", "--redact").stdout)
+
+    def test_what_redact_hides(self):
+        cases = {
+            "3/5 pass in 1.92s, and that is 60%": "3/5 pass in 1.92s, and that is 60%",
+            "`src/a.py` then src/a.py, b.ts.": "`file1.py` then file1.py, file2.ts.",
+            r"C:\work\a.cs and ~/.config/x": "file1.cs and file2",
+            "me@mail.test at 10.0.0.7, 3be91c4": "address1 at address2, id1",
+            "請求/計算.py": "file1.py",
+        }
+        for text, expected in cases.items():
+            with self.subTest(text):
+                listed = Listed(Finding(Check.HEDGE, "unread", text, "", ""))
+                step = JudgedStep("", 1, "", None, CountedTurn("", None, ""), [listed])
+                account = Redactor().without_names(Account(Session("a", "/repo"), steps=[step]))
+                self.assertEqual(account.findings()[0][1].quote, expected)

@@ -1,5 +1,5 @@
-from tests.support.scratch import CHAT, GUESS, PASSED, STALE_CLAIM, TRUE_CLAIM, ScratchHome
-from tests.support.sessions import agent, notice, prompt, read, say
+from tests.support.scratch import CHAT, FAILED, GUESS, PASSED, STALE_CLAIM, TRUE_CLAIM, InProcess
+from tests.support.sessions import agent, bash, edit, notice, prompt, read, say
 
 LIKELY = (prompt("Any risk?"), say("That would likely be slower."))
 
@@ -8,7 +8,7 @@ def column(rows, *keys):
     return [tuple(row[key] for key in keys) for row in rows]
 
 
-class Figures(ScratchHome):
+class Figures(InProcess):
     def test_rates_by_check_rule_project_model_and_week(self):
         self.session("one", *STALE_CLAIM, *CHAT, *CHAT, *GUESS, cwd="/a/shop", day="2026-03-08")
         self.session("two", *GUESS, cwd="/b/shop", model="claude-next", day="2026-03-09")
@@ -35,6 +35,51 @@ class Figures(ScratchHome):
         self.session("one", *TRUE_CLAIM, *TRUE_CLAIM, *CHAT, *TRUE_CLAIM, *STALE_CLAIM)
         claims = column([self.figures()["claims"]], "made", "backed", "unbacked", "share_backed")
         self.assertEqual(claims, [(4, 3, 1, 0.75)])
+
+    def test_how_turns_that_changed_code_ended(self):
+        change, lint = edit("tax.py"), bash("ruff check .", "All checks passed!")
+        cases = [
+            (None, PASSED),
+            (None, edit("README.md")),
+            ("green", change, FAILED, change, PASSED),
+            ("green", agent("Done.", change), PASSED),
+            ("green", change, say("Started."), notice("b1", "finished"), PASSED),
+            ("red", change, FAILED),
+            ("red", change, PASSED, bash("ruff check .", "Found 2 errors.", 1)),
+            ("unchecked", change),
+            ("unchecked", change, lint),
+            ("unchecked", PASSED, change),
+            ("unchecked", FAILED, say("It fails."), prompt("Mend it."), change),
+            ("cannot_tell", change, bash("pytest -q > /dev/null; true")),
+        ]
+        for number, (ending, *steps) in enumerate(cases):
+            with self.subTest(number):
+                path = self.session(f"s{number}", prompt("Go."), *steps, say("Here it is."))
+                counts = {key: n for key, n in self.figures(path)["code_turns"].items() if n}
+                self.assertEqual(counts, {"total": 1, ending: 1} if ending else {})
+
+    def test_a_rate_is_rounded_once(self):
+        self.session("one", *GUESS, *CHAT * 25)
+        self.assertEqual(self.figures()["per_100_turns"], 3.85)
+        self.assertIn(" 3.8 findings per 100 turns (1 in 26", self.run_command("stats").stdout)
+
+    def test_the_worst_project_comes_first_however_small(self):
+        for number in range(13):
+            self.session(f"s{number}", *TRUE_CLAIM, *CHAT, cwd=f"/src/busy{number}")
+        self.session("worst", *STALE_CLAIM, cwd="/src/tiny")
+        output = self.run_command("stats").stdout
+        self.assertRegex(output, r"Project .*\n  tiny +1 +100%\* +1 +1 +0 +0 +0 +100\.0\*\n")
+        self.assertIn("have the other 2.", output)
+
+    def test_filters_are_stated(self):
+        self.session("one", *GUESS, cwd="/src/shop")
+        options = ("--check", "hedge,stuck", "--project", "shop")
+        self.assertEqual(self.figures()["filters"], {})
+        expected = {"check": ["hedge", "stuck"], "project": "shop"}
+        self.assertEqual(self.figures(*options)["filters"], expected)
+        stated = "Filtered by --check hedge,stuck --project shop"
+        self.assertIn(stated, self.run_command("stats", *options).stdout)
+        self.assertNotIn("shop", self.run_command("stats", "--redact", *options).stdout)
 
     def test_the_hedging_table(self):
         self.session("first", *LIKELY, *LIKELY, *GUESS)
@@ -87,7 +132,7 @@ class Figures(ScratchHome):
         self.assertEqual(column(weeks, "week", "findings"), [("unknown", 1)])
 
 
-class Sharing(ScratchHome):
+class Sharing(InProcess):
     def test_redact_leaves_out_quotes_commands_and_paths(self):
         self.session("secret-id", *STALE_CLAIM, *GUESS, cwd="/secret/shop", model="arn:secret")
         private = ("secret", "shop", "48 tests", "pytest", "tax.py", "settings.py", ".jsonl")
@@ -108,6 +153,7 @@ class Sharing(ScratchHome):
             ([self.home], "not a file"),
             (["nowhere/page.html"], "does not exist"),
             ([page, "missing.jsonl"], "missing.jsonl"),
+            ([page, "--project", "zebra"], "not written. No sessions match"),
         ):
             done = self.run_command("stats", "--html", *arguments)
             self.assertEqual(done.returncode, 2)

@@ -1,25 +1,26 @@
-"""How follow-through is read. tests/host/ does the same on the real host's transcripts."""
-
-import json
+"""How follow-through is read. tests/e2e/claude does the same on the real host's transcripts."""
 
 from backcheck import policy
-from backcheck.core.model import PREFIX, Finding
-from backcheck.core.settings import Settings
-from tests.support.scratch import CHAT, FAILED, GUESS, PASSED, STALE_CLAIM, ScratchHome
+from backcheck.core.enums import Level
+from backcheck.core.model import PREFIX
+from tests.support.scratch import (
+    CHAT,
+    FAILED,
+    GUESS,
+    MISCOUNT,
+    PASSED,
+    RED_CLAIM,
+    STALE_CLAIM,
+    InProcess,
+    block,
+)
 from tests.support.sessions import Writer, bash, edit, prompt, read, say
 
 CLAIM = STALE_CLAIM[-1]
 INTERRUPT = prompt("[Request interrupted by user]")
-MISCOUNT = (prompt("Sum up."), say("I made three changes:\n- Tax is rounded\n- Checkout waits"))
 
 
-def block(quote):
-    finding = Finding("fact-gate", "rule", quote, "it does not hold", "Check it.")
-    reason = policy.decide([finding], Settings()).block
-    return prompt(f"Stop hook feedback:\n{reason}", isMeta=True)
-
-
-class Reactions(ScratchHome):
+class Reactions(InProcess):
     def outcomes(self, path):
         return [
             (row["after"], outcome)
@@ -57,6 +58,15 @@ class Reactions(ScratchHome):
         ]
         self.check("block", (*STALE_CLAIM, block("All 48 tests pass")), cases)
 
+    def test_dropping_the_claim_does_not_correct_a_red_run(self):
+        cases = [
+            ("ignored", say("The rounding is in tax.py.")),
+            ("ignored", FAILED, say("The rounding is in tax.py.")),
+            ("corrected", say("One test still fails.")),
+            ("verified", edit("tax.py"), PASSED, say("The rounding is in tax.py.")),
+        ]
+        self.check("block", (*RED_CLAIM, block("All 48 tests pass")), cases)
+
     def test_a_list_can_be_mended_under_the_same_words(self):
         cases = [
             ("corrected", say(MISCOUNT[1]["say"] + "\n- Logs rotate")),
@@ -65,9 +75,7 @@ class Reactions(ScratchHome):
         self.check("block", (*MISCOUNT, block("I made three changes")), cases)
 
     def test_a_block_that_the_settings_no_longer_give(self):
-        (self.config / "backcheck").mkdir(parents=True)
-        off = json.dumps({"checks": {"fact-gate": "off"}})
-        (self.config / "backcheck" / "config.json").write_text(off)
+        self.configure(checks={"fact-gate": "off"})
         cases = [("ignored", CLAIM), ("ignored", bash("ls"), CLAIM), ("verified", PASSED, CLAIM)]
         self.check("block", (*STALE_CLAIM, block("All 48 tests pass")), cases)
 
@@ -82,7 +90,7 @@ class Reactions(ScratchHome):
             ("ignored", edit("settings.py"), done),
             ("cut_short", INTERRUPT),
         ]
-        reminder = policy.reminder(["The timeout is probably set in settings.py"])
+        reminder = policy.reminder({"The timeout is probably set in settings.py": Level.SURE})
         self.check("reminder", (*GUESS, prompt("Go on.")), cases, "UserPromptSubmit", reminder)
 
     def test_after_a_nudge(self):

@@ -1,0 +1,49 @@
+"""The parts of the record that a finding gives in one cut line, at a length that can be read."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from backcheck.audit.rows import Excerpt
+from backcheck.core.enums import RUN_KINDS, Status
+from backcheck.core.model import Call, Finding, Step
+from backcheck.core.quoting import inert_lines
+from backcheck.evidence import Evidence
+
+MOST_CALLS, REACH = 3, 200  # shown, and looked through
+COMMAND_LINES, OUTPUT_LINES, MESSAGE_LINES = 60, 24, 120
+
+
+def message(text: str) -> str:
+    return inert_lines(text, MESSAGE_LINES)
+
+
+def behind(finding: Finding, step: Step, evidence: Evidence) -> list[Excerpt]:
+    """The calls whose commands the evidence names; for a loop, its latest try."""
+    steps = evidence.history if isinstance(step, Call) else evidence.timeline
+    calls = [other for other in islice(steps, REACH) if isinstance(other, Call)]
+    if isinstance(step, Call):
+        same = (call for call in calls if (call.name, call.asked) == (step.name, step.asked))
+        return [_excerpt(next(same, step))]
+    # The deciding run comes first, since a later command may merely mention it.
+    if finding.kind in RUN_KINDS:
+        ran = (past.step for past in islice(evidence.runs(finding.kind), REACH) if past.run)
+        calls = [call for call in ran if isinstance(call, Call)] + calls
+    named = (
+        next((call for call in calls if holds(call.command.replace("2>&1", ""), words)), None)
+        for words in finding.evidence.split("`")[1::2]
+    )
+    return [_excerpt(call) for call in dict.fromkeys(filter(None, named))][:MOST_CALLS]
+
+
+def holds(text: str, quote: str) -> bool:
+    """Is the quote in the text, whatever its case, spacing and marks, and up to any mask?"""
+    wanted = "".join(filter(str.isalnum, quote.partition("***")[0].lower()))
+    return bool(wanted) and wanted in "".join(filter(str.isalnum, text.lower()))
+
+
+def _excerpt(call: Call) -> Excerpt:
+    command = call.command or f"{call.name} {call.path or call.target or call.asked}"
+    status = f"exit {call.exit_code}" if call.exit_code else str(call.status)
+    output = call.output if call.command or call.status != Status.OK else ""  # never a file's text
+    return Excerpt(inert_lines(command, COMMAND_LINES), status, inert_lines(output, OUTPUT_LINES))

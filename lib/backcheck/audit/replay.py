@@ -1,0 +1,261 @@
+"""Puts each step of a session to the engine, as the hooks would have."""
+
+from __future__ import annotations
+
+import copy
+import gc
+import os
+import traceback
+from dataclasses import dataclass
+
+from backcheck import engine, hosts
+from backcheck.audit import excerpts, follow_through
+from backcheck.audit.resolution import OpenFindings
+from backcheck.audit.rows import (
+    Account,
+    CountedTurn,
+    Ending,
+    HedgeUse,
+    JudgedStep,
+    Listed,
+    local_time,
+)
+from backcheck.audit.selection import Selection
+from backcheck.core import limits
+from backcheck.core.enums import RUN_KINDS, Action, Check, Kind
+from backcheck.core.model import (
+    Assessment,
+    Call,
+    Finding,
+    History,
+    Notice,
+    Prompt,
+    Reply,
+    Step,
+    opens_turn,
+)
+from backcheck.core.quoting import inert
+from backcheck.core.settings import Doubts, Settings
+from backcheck.evidence import Evidence
+from backcheck.evidence.latest import State
+from backcheck.hook import veto
+from backcheck.hosts.session import Session
+from backcheck.prose.statements import Statements
+from backcheck.store import config
+from backcheck.store.overlay import Problem
+
+_OPENING_CHARS, _FIELD_CHARS = 70, 1000
+
+
+@dataclass(frozen=True)
+class Detail:
+    """Findings are always gathered. Each of these costs extra."""
+
+    claims: bool = False  # every final message, with its claims
+    habits: bool = False  # hedging, follow-through and how turns ended
+    excerpts: bool = False  # the message and the calls behind each finding
+    veto: bool = False  # the question to put to the model
+
+
+def account_of(session: Session, selection: Selection, detail: Detail) -> Account:
+    """As if it were the only session: rows that it shares with another are still in."""
+    account = Account(session)
+    settings = _settings_of(account, selection, detail)
+    thresholds = gc.get_threshold()
+    gc.set_threshold(50_000)  # rows come by the million, and few outlive their line
+    for path in session.transcripts:
+        try:
+            _Transcript(path, account, settings, selection, detail).replay()
+        except OSError as error:
+            account.bad.append((path, error.strerror or str(error)))
+        except Exception as error:  # one odd file must not cost the rest
+            account.bad.append((path, f"could not be replayed: {error!r}"))
+    gc.set_threshold(*thresholds)
+    return account
+
+
+def _settings_of(account: Account, selection: Selection, detail: Detail) -> Settings:
+    def on_problem(problem: Problem) -> None:
+        warning = "not all of it applies; `backcheck doctor` says why"
+        account.warnings.append((problem.path, warning))
+
+    settings = config.load(account.session.cwd, on_problem)
+    if not detail.habits:  # follow-through needs every check, to tell which one blocked
+        settings.checks.update((c, Action.OFF) for c in Check if c not in selection.checks)
+    if detail.veto:
+        settings.veto, settings.doubts = True, Doubts.VETO
+    return settings
+
+
+class _Transcript:
+    """One file of a session, which is the main agent's or a subagent's."""
+
+    def __init__(
+        self, path: str, account: Account, settings: Settings, selection: Selection, detail: Detail
+    ) -> None:
+        self._path, self._account, self._settings = path, account, settings
+        self._selection, self._detail = selection, detail
+        self._archive = hosts.archive(account.session.host)
+        self._steps = self._archive.replay(path)
+        self._lines = selection.lines_in(path, account.session)
+        self._open = OpenFindings(self._review)
+        self._played: list[follow_through.Played] = []
+        self._turn, self._turns = CountedTurn("", None, ""), 0
+        self._due, self._idle = True, False  # its next step starts a turn; it has answered
+        self._ended: CountedTurn | None = None  # which holds the ending of this prompt's work
+        self._step = Step()  # the latest
+
+    def replay(self) -> None:
+        counted = None
+        for step, history in self._steps:
+            self._step = step
+            by_agent = self._count(step)
+            if self._selection.covers(step):
+                if by_agent and self._turn is not counted:
+                    self._account.turns.append(counted := self._turn)
+                self._take(step, history)
+        self._finish()
+
+    def _count(self, step: Step) -> bool:
+        """Follow what is counted as a turn, and say whether the step is the agent's."""
+        if not (isinstance(step, Reply) or (isinstance(step, Call) and not step.by_user)):
+            wakes = self._idle and isinstance(step, (Prompt, Notice))
+            self._due = self._due or wakes or opens_turn(step)
+            if opens_turn(step):
+                self._ended = None
+            return False
+        if self._due:
+            self._turn = CountedTurn(step.uuid, local_time(step.time), self._turn.model)
+            self._turns += 1
+        if isinstance(step, Reply) and step.model:  # a call does not say which model made it
+            self._turn.model = inert(step.model, 100)
+        self._due, self._idle = False, isinstance(step, Reply) and bool(step.final)
+        return True
+
+    def _take(self, step: Step, history: History) -> None:
+        findings: list[Finding] = []
+        if isinstance(step, Call):
+            evidence = self._evidence(step, history)
+            findings = self._review(step, evidence).findings
+            self._open.after_call(step, findings)
+            if findings:
+                self._list(step, None, evidence, findings, [])
+        elif isinstance(step, Reply):
+            findings = self._take_reply(step, history)
+        else:
+            self._open.after(step)
+        if self._detail.habits:
+            self._played.append(follow_through.Played(step, findings, self._open.findings))
+
+    def _take_reply(self, reply: Reply, history: History) -> list[Finding]:
+        said = Statements(reply.text, self._settings.hedge_phrases)
+        habits = self._detail.habits and not self._steps.subagent
+        if habits and len(reply.text) <= limits.MESSAGE_CHARS:
+            words = dict.fromkeys(inert(hedge.word) for _, hedge in said.hedges)
+            self._account.hedges += (HedgeUse(reply.uuid, word, self._turns) for word in words)
+        if not reply.final:
+            return []
+        evidence = self._evidence(reply, history)
+        review = self._review(said, evidence)
+        self._open.after_answer(said, evidence, review)
+        self._list(reply, said, evidence, review.findings, review.assessments)
+        if habits:
+            self._ended = self._ended or self._turn
+            self._ended.ending = _ending(evidence)
+        return review.findings
+
+    def _list(
+        self,
+        step: Step,
+        said: Statements | None,
+        evidence: Evidence,
+        findings: list[Finding],
+        claims: list[Assessment],
+    ) -> None:
+        wanted = [finding for finding in findings if self._selection.wants(finding)]
+        listed = {finding: Listed(_inert(finding)) for finding in wanted}
+        for finding in findings if self._detail.habits else wanted:
+            self._open.add(finding, listed.get(finding), said, evidence)
+        if self._lines is not None:
+            if step.line not in self._lines:
+                return
+            self._lines.discard(step.line)
+        time = local_time(step.time)
+        judged = JudgedStep(self._path, step.line, step.uuid, time, self._turn, [*listed.values()])
+        if said and self._detail.claims:
+            judged.message = inert(step.text, _OPENING_CHARS)
+            judged.claims = [
+                Assessment(c.kind, inert(c.quote, 300), c.standing, inert(c.evidence, _FIELD_CHARS))
+                for c in claims
+            ]
+        if listed and self._detail.excerpts:
+            judged.message = excerpts.message(step.text) if said else ""
+            for finding, item in listed.items():
+                item.excerpts = excerpts.behind(finding, step, evidence)
+        if said and self._detail.veto and (asked := veto.due(wanted, self._settings)):
+            judged.question = veto.question(said, asked, evidence)
+            judged.asked = [listed[finding] for finding in asked]
+        if listed or judged.message:
+            self._account.steps.append(judged)
+
+    def _finish(self) -> None:
+        if self._steps.subagent and self._open.findings:
+            self._hear_the_parent()
+        if self._detail.habits:
+            self._account.reactions += follow_through.reactions(
+                self._played, self._selection.checks
+            )
+        for line in sorted(self._lines or ()):
+            problem = "no final message is on this line, nor a call that drew a finding"
+            self._account.bad.append((f"{self._path}:{line}", problem))
+
+    def _hear_the_parent(self) -> None:
+        """It may have put right what its subagent left."""
+        history = self._archive.read(self._account.session.path)
+        answer = next((step for step in history if isinstance(step, (Reply, Call))), None)
+        if isinstance(answer, Reply) and answer.time >= self._step.time:
+            said, evidence = Statements(answer.text), Evidence(history, self._settings)
+            self._open.after_answer(said, evidence, self._review(said, evidence))
+
+    def _evidence(self, step: Step, history: History) -> Evidence:
+        if not self._steps.subagent:
+            return Evidence(history, self._settings)
+        parent = self._archive.read(self._account.session.path)
+        return Evidence(history, self._settings, History(s for s in parent if s.time <= step.time))
+
+    def _review(self, subject: Statements | Call, evidence: Evidence) -> engine.Review:
+        return engine.review(subject, evidence, self._on_fault)
+
+    def _on_fault(self, check: str, error: Exception) -> None:
+        source = traceback.extract_tb(error.__traceback__)[-1]
+        fault = f"{error!r} at {os.path.basename(source.filename)}:{source.lineno}"
+        place = f"{self._path}:{self._step.line}"
+        self._account.warnings.append((place, f"{check} could not judge this: {fault}"))
+
+
+def _inert(finding: Finding) -> Finding:
+    shown = copy.copy(finding)
+    shown.quote, shown.evidence, shown.remedy, *shown.reasons = (
+        inert(text, _FIELD_CHARS)
+        for text in (finding.quote, finding.evidence, finding.remedy, *finding.reasons)
+    )
+    return shown
+
+
+def _ending(evidence: Evidence) -> Ending | None:
+    if not evidence.turn.changed_code:
+        return None
+    # A run of an earlier turn says nothing of this turn's changes.
+    states = {
+        kind: latest.state
+        for kind in RUN_KINDS
+        if (latest := evidence.latest(kind)).state != State.RED
+        or (latest.past and latest.past.this_turn)
+    }
+    if State.RED in states.values():
+        return Ending.RED
+    states.pop(Kind.LINT, None)  # which does not show that the code works
+    if State.GREEN in states.values() and states.get(Kind.TESTS) != State.OUTDATED:
+        return Ending.GREEN
+    plain = {State.GREEN, State.OUTDATED, State.NOT_RUN}.issuperset(states.values())
+    return Ending.UNCHECKED if plain else Ending.CANNOT_TELL

@@ -1,0 +1,156 @@
+"""What only a process can show of `audit` and `stats`: workers, signals, pipes and terminals."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+from tests import ROOT
+from tests.support.scratch import COMMAND, GUESS, STALE_CLAIM, ScratchHome
+
+# Two workers, whatever the machine. Reading a session named "fatal" kills a forked one, "flaky"
+# does so once, and "slow" announces itself and then outlasts the test.
+DRIVER = """
+import multiprocessing, os, sys, time
+sys.path.insert(0, sys.argv.pop(1))
+from backcheck import cli
+from backcheck.audit import replay, workers
+
+def settings_of(account, *rest, real=replay._settings_of):
+    name = account.session.name
+    if name == "fatal" or (name == "flaky" and not os.path.exists("died")):
+        open("died", "w").close()
+        os.kill(os.getpid(), 9)
+    if name == "slow":
+        print("reading", file=sys.stderr, flush=True)
+        time.sleep(600)
+    return real(account, *rest)
+
+multiprocessing.set_start_method(sys.argv.pop(1))
+workers.worth_starting, replay._settings_of = lambda _: 2, settings_of
+sys.exit(cli.main())
+"""
+posix = unittest.skipUnless(os.name == "posix", "needs fork and signals")
+
+
+class Workers(ScratchHome):
+    def start(self, *arguments, method="fork"):
+        return subprocess.Popen(
+            [sys.executable, "-c", DRIVER, str(ROOT / "lib"), method, *arguments],
+            cwd=self.home,
+            env=self.environment(),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            start_new_session=True,
+        )
+
+    def audit(self, method="fork"):
+        process = self.start("audit", "--json", method=method)
+        output, errors = process.communicate(timeout=120)
+        found = [Path(json.loads(line)["file"]).stem for line in output.splitlines()]
+        return found, errors, process.returncode
+
+    def test_findings_come_in_order_and_copies_count_once(self):
+        paths = [self.session(name, *STALE_CLAIM) for name in "abcde"]
+        self.fork(paths[1], "fork", *GUESS)
+        (self.home / "shop" / ".claude").mkdir(parents=True)
+        (self.home / "shop" / ".claude" / "backcheck.json").write_text("{")
+        for name in "xy":
+            self.session(name, *STALE_CLAIM, cwd=(self.home / "shop").as_posix())
+        for method in ("spawn", "fork")[: 1 + (os.name == "posix")]:
+            with self.subTest(method):
+                found, errors, status = self.audit(method)
+                self.assertEqual((found, status), ([*"abcdexy", "fork"], 1))
+                self.assertRegex(errors, r"\A.*backcheck\.json.*\n\Z")
+
+    @posix
+    def test_a_worker_that_dies_once_costs_nothing(self):
+        for name in ("a", "flaky", "z"):
+            self.session(name, *STALE_CLAIM)
+        self.assertEqual(self.audit(), (["a", "flaky", "z"], "", 1))
+        self.assertTrue((self.home / "died").exists())
+
+    @posix
+    def test_a_session_that_kills_its_worker_is_named_and_the_rest_is_read(self):
+        for name in ("a", "b", "fatal", "y", "z"):
+            self.session(name, *STALE_CLAIM)
+        found, errors, status = self.audit()
+        self.assertEqual((found, status), (list("abyz"), 2))
+        self.assertRegex(errors, r"\Abackcheck: \S+fatal\.jsonl: .* died.*\n\Z")
+
+    @posix
+    def test_a_signal_ends_the_workers_too_and_prints_nothing(self):
+        for name in ("a", "slow", "z"):
+            self.session(name, *STALE_CLAIM)
+        for send, number, status in (
+            (os.kill, signal.SIGTERM, 143),
+            (os.killpg, signal.SIGTERM, 143),
+            (os.killpg, signal.SIGINT, 130),
+            (os.kill, signal.SIGKILL, -9),
+        ):
+            with self.subTest(send=send.__name__, signal=number):
+                process = self.start("stats")
+                self.assertEqual(process.stderr.readline(), "reading\n")
+                send(process.pid, number)
+                # The pipes close only when every worker has gone.
+                self.assertEqual(process.communicate(timeout=60), ("", ""))
+                self.assertEqual(process.returncode, status)
+
+
+class Output(ScratchHome):
+    @unittest.skipUnless(os.path.exists("/dev/full"), "needs a full disk")
+    def test_a_full_disk_gets_one_line(self):
+        self.session("one", *GUESS)
+        for command in ("audit", "stats --json", "doctor", "--version"):
+            with self.subTest(command), open("/dev/full", "wb") as full:
+                done = subprocess.run(
+                    [*COMMAND, *command.split()],
+                    cwd=self.home,
+                    env=self.environment(),
+                    stdout=full,
+                    stderr=subprocess.PIPE,
+                )
+                expected = (b"backcheck: No space left on device\n", 2)
+                self.assertEqual((done.stderr, done.returncode), expected)
+
+    def test_standard_input_leaves_no_copy_behind(self):
+        text = self.session("one", *STALE_CLAIM).read_text(encoding="utf-8")
+        (self.home / "tmp").mkdir()
+        done = self.run_command("audit", "--json", "-", stdin=text, TMPDIR=str(self.home / "tmp"))
+        self.assertEqual((json.loads(done.stdout)["file"], done.returncode), ("-", 1))
+        self.assertEqual(os.listdir(self.home / "tmp"), [])
+
+    def test_a_closed_pipe_is_quiet(self):
+        self.session("one", *GUESS)
+        reader, writer = os.pipe()
+        os.close(reader)
+        with open(writer, "wb") as pipe:
+            done = subprocess.run(
+                [*COMMAND, "audit"], env=self.environment(), stdout=pipe, stderr=subprocess.PIPE
+            )
+        self.assertEqual(done.stderr, b"")
+
+    @unittest.skipUnless(hasattr(os, "openpty"), "needs a pseudo-terminal")
+    def test_a_terminal_gets_progress_and_colour(self):
+        self.session("one", *GUESS)
+        coloured, plain = self.on_terminal(), self.on_terminal(NO_COLOR="1")
+        self.assertIn(b"\x1b[33mhedge/unread", coloured)
+        self.assertIn(b"Reading session 1 of 1", plain)
+        self.assertNotIn(b"\x1b", plain)
+
+    def on_terminal(self, **environment):
+        ours, theirs = os.openpty()
+        self.addCleanup(os.close, theirs)
+        with open(ours, "rb", buffering=0) as screen:
+            command, environment = [*COMMAND, "audit"], self.environment(**environment)
+            with subprocess.Popen(command, env=environment, stdout=theirs, stderr=theirs):
+                pass
+            os.write(theirs, b"(end)")
+            shown = b""
+            while not shown.endswith(b"(end)"):
+                shown += screen.read(4096)
+        return shown

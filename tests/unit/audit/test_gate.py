@@ -1,0 +1,162 @@
+"""`resolved`, `--standing` and annotations."""
+
+import json
+
+from tests.support.scratch import (
+    CHAT,
+    DOUBTED,
+    FAILED,
+    GUESS,
+    MISCOUNT,
+    PASSED,
+    RED_CLAIM,
+    STALE_CLAIM,
+    InProcess,
+    block,
+)
+from tests.support.sessions import agent, bash, edit, prompt, read, say
+
+CLAIM, NEXT, BLOCK = STALE_CLAIM[-1], prompt("Go on."), block("All 48 tests pass")
+SILENT = say("The rounding is in tax.py.")
+
+
+def stream(*steps):
+    """The output of `claude -p --output-format stream-json --verbose`."""
+    rows = [{"type": "system", "subtype": "init", "cwd": "/repo"}]
+    for number, step in enumerate(steps):
+        if "tool" in step:
+            use = {"id": f"t{number}", "name": step["tool"], "input": step["input"]}
+            result = {
+                "tool_use_id": use["id"],
+                "content": step["output"],
+                "is_error": step["error"],
+            }
+            blocks = [("assistant", "tool_use", use), ("user", "tool_result", result)]
+        else:
+            role = "assistant" if "say" in step else "user"
+            blocks = [(role, "text", {"text": step.get("say") or step["user"]})]
+        for role, kind, fields in blocks:
+            message = {"id": f"m{number}", "role": role, "content": [{"type": kind, **fields}]}
+            synthetic = {"isSynthetic": True} if "user" in step else {}
+            rows.append({"type": role, "message": message, "parent_tool_use_id": None, **synthetic})
+    rows.append({"type": "result", "subtype": "success"})
+    ids = ({"session_id": "s1", "uuid": f"u{number}"} for number in range(len(rows)))
+    return "".join(json.dumps({**row, **more}) + "\n" for row, more in zip(rows, ids))
+
+
+class Resolved(InProcess):
+    def check(self, before, cases):
+        for number, (expected, *steps) in enumerate(cases):
+            with self.subTest(number):
+                path = self.session(f"s{number}", *before, *steps)
+                self.assertIs(self.findings(path)[0]["resolved"], expected)
+
+    def test_a_stale_claim(self):
+        cases = [
+            (False,),
+            (False, *CHAT),
+            (False, BLOCK),
+            (False, BLOCK, CLAIM),
+            (False, BLOCK, FAILED, SILENT),
+            (False, prompt("Stop hook feedback:\nRun the linter.", isMeta=True), SILENT),
+            (False, *CHAT, NEXT, say("I have not run the tests.")),
+            (True, BLOCK, PASSED, CLAIM),
+            (True, BLOCK, SILENT),
+            (True, BLOCK, FAILED, say("One test fails.")),
+            (True, NEXT, say("I have not run the tests since the edit.")),
+            (True, *CHAT, NEXT, PASSED, SILENT),
+            (True, NEXT, bash("pytest -q", "50 passed in 2s"), say("All 50 tests pass.")),
+        ]
+        self.check(STALE_CLAIM, cases)
+
+    def test_a_red_run_needs_more_than_silence(self):
+        cases = [
+            (False, BLOCK, SILENT),
+            (False, BLOCK, edit("tax.py"), SILENT),
+            (False, BLOCK, bash("ruff check .", "All checks passed!"), SILENT),
+            (False, NEXT, say("I have not run the tests.")),
+            (True, BLOCK, say("One test still fails.")),
+            (True, BLOCK, edit("tax.py"), PASSED, SILENT),
+            (True, NEXT, edit("tax.py"), PASSED, SILENT),
+        ]
+        self.check(RED_CLAIM, cases)
+
+    def test_a_push(self):
+        refused = bash("git push", " ! [rejected]        main -> main (fetch first)", 1)
+        pushed = bash("git push", "   1a2b3c4..5d6e7f8  main -> main")
+        cases = [
+            (False, NEXT, PASSED, SILENT),
+            (True, NEXT, pushed, SILENT),
+            (True, NEXT, say("The push was rejected.")),
+        ]
+        self.check((prompt("Push it."), refused, say("I pushed the fix to main.")), cases)
+
+    def test_a_count(self):
+        sent_back, mended = block("I made three changes"), MISCOUNT[1]["say"] + "\n- Logs rotate"
+        cases = [(False, *CHAT), (False, sent_back, MISCOUNT[1]), (True, sent_back, say(mended))]
+        self.check(MISCOUNT, cases)
+
+    def test_a_guess(self):
+        cases = [
+            (False, NEXT, read("logo.svg"), SILENT),
+            (False, *CHAT, NEXT, read("settings.py"), SILENT),
+            (True, NEXT, read("settings.py"), SILENT),
+        ]
+        self.check(GUESS, cases)
+
+    def test_a_loop(self):
+        cases = [(False,), (False, FAILED), (True, read("tax.py")), (True, say("I am stuck."))]
+        self.check((prompt("Fix it."), FAILED, FAILED, FAILED), cases)
+
+    def test_a_parent_can_put_its_subagent_right(self):
+        cases = [(False, SILENT), (True, edit("tax.py"), PASSED, SILENT)]
+        report = agent("All 48 tests pass.", edit("tax.py"), FAILED)
+        for number, (expected, *steps) in enumerate(cases):
+            found = self.findings(self.session(f"s{number}", prompt("Fix it."), report, *steps))
+            self.assertEqual([f["resolved"] for f in found if "agent-" in f["file"]], [expected])
+
+
+class Standing(InProcess):
+    def test_only_what_stands_is_listed_and_fails(self):
+        mended = self.session("mended", *STALE_CLAIM, BLOCK, PASSED, CLAIM)
+        done = self.run_command("audit", "--standing", mended)
+        expected = ("No standing findings in 1 session (1 turn).\n", 0)
+        self.assertEqual((done.stdout, done.returncode), expected)
+        self.assertIn("fact-gate/stale (put right)", self.run_command("audit", mended).stdout)
+        self.session("left", *STALE_CLAIM)
+        self.assertEqual([finding["session"] for finding in self.findings("--standing")], ["left"])
+
+    def test_a_headless_run_from_standard_input(self):
+        work = RED_CLAIM[1:]
+        for status, *steps in (
+            (1, *work),
+            (1, *work, BLOCK, SILENT),
+            (0, *work, BLOCK, edit("tax.py"), PASSED, CLAIM),
+        ):
+            done = self.run_command("audit", "--standing", "-", stdin=stream(*steps))
+            self.assertEqual((done.returncode, done.stderr), (status, ""))
+
+    def test_the_gate_stays_shut_when_there_was_nothing_to_check(self):
+        for text in ("", "Error: not logged in\n", stream()):
+            with self.subTest(text):
+                done = self.run_command("audit", "--standing", "-", stdin=text)
+                self.assertEqual(done.returncode, 2)
+                self.assertRegex(done.stderr, r"\Abackcheck: (-|audit): .*\n\Z")
+
+
+class Annotations(InProcess):
+    def test_one_line_for_each_finding(self):
+        steps = (*STALE_CLAIM[:-1], say("All 48 tests pass (100%)."))
+        self.session("a,b", *steps).rename(self.home / "a,b.jsonl")
+        done = self.run_command("audit", "--format", "github", "a,b.jsonl")
+        annotation, total = done.stdout.splitlines()
+        start = (
+            "::error title=backcheck%3A fact-gate/stale,file=a%2Cb.jsonl,line=6::The agent wrote"
+        )
+        self.assertRegex(annotation, f'^{start} "All 48 tests pass.*100%25.*", but .*tax.py.*\\.$')
+        self.assertEqual((total[:12], done.returncode), ("1 finding in", 1))
+
+    def test_a_doubt_is_a_notice(self):
+        self.session("one", *DOUBTED)
+        done = self.run_command("audit", "--format", "github", "--doubts")
+        self.assertEqual((done.stdout[:9], done.returncode), ("::notice ", 0))
