@@ -62,7 +62,7 @@ class Page(InProcess):
         texts = self.browser.texts
         self.assertEqual(texts("h1"), ["1 of 4 claims went unbacked"])
         self.assertIn("in shop (1 of 2)", texts(".where")[0])
-        self.assertEqual(texts(".headlines strong"), ["25%", "60%", "20.0", "0%"])
+        self.assertEqual(texts(".headlines strong"), ["25%", "40%", "20.0", "0%"])
         parts = dict(zip(texts(".parts .red b, .parts .unchecked b"), texts(".parts span")[3:]))
         self.assertEqual(parts, {"Red": "20% · 1", "Unchecked": "20% · 1"})
         self.assertIn("not held against the agent", texts(".parts .cannot_tell")[0])

@@ -44,6 +44,6 @@ def holds(text: str, quote: str) -> bool:
 
 def _excerpt(call: Call) -> Excerpt:
     command = call.command or f"{call.name} {call.path or call.target or call.asked}"
-    status = f"exit {call.exit_code}" if call.exit_code else str(call.status)
+    status = str(call.status) if call.exit_code is None else f"exit {call.exit_code}"
     output = call.output if call.command or call.status != Status.OK else ""  # never a file's text
     return Excerpt(inert_lines(command, COMMAND_LINES), status, inert_lines(output, OUTPUT_LINES))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -10,18 +9,11 @@ from backcheck.audit.rows import Listed
 from backcheck.calls.effects import effects_of
 from backcheck.core.enums import RUN_KINDS, Check, Kind, Level, Moment, Standing, Status
 from backcheck.core.model import PREFIX, Call, Feedback, Finding, Step, opens_turn
-from backcheck.core.patterns import words
 from backcheck.engine import Review
 from backcheck.evidence import Evidence
 from backcheck.evidence.latest import State
 from backcheck.prose.statements import Statements
 
-_TERM = re.compile(r"[a-z0-9]{4,}")
-_FILLER = words(
-    """likely probably possibly potentially presumably might could would should seems appears
-    assume believe remember that this these those there with from into have been being when
-    which what because caused cause most some somewhere also just only still does file"""
-)
 MOST_OPEN = 100  # older ones are left standing, which keeps a long session linear
 _UNTRIED = (Kind.FIXED, Kind.VERIFIED, Kind.COVERED, Kind.PRE_EXISTING)
 
@@ -121,7 +113,7 @@ def is_ours(step: Step) -> bool:
 
 
 def takes_back(said: Statements) -> bool:
-    return said.admissions.unchecked()
+    return said.admissions.retraction() or said.admissions.unchecked()
 
 
 def is_look(call: Call) -> bool:
@@ -135,7 +127,7 @@ def is_look(call: Call) -> bool:
 
 def looks_into(calls: list[Call], quotes: list[str]) -> bool:
     """Does a call ask for a term of some quote, or turn up half of them, or try out a forecast?"""
-    terms = [set(_TERM.findall(quote.lower())) - _FILLER for quote in quotes]
+    terms = [Statements(quote).terms for quote in quotes]
     forecast = any("should" in quote.lower() for quote in quotes)
     for call in filter(is_look, calls):
         asked = call.asked.lower().replace(call.cwd.lower(), "")  # every path names the project

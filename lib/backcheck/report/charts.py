@@ -53,12 +53,16 @@ def trend(figures: Figures) -> Markup:
         label = f"{monday:%b %Y}" if spacing > 6 else f"{monday.day} {monday:%b}"
         label = label if index % spacing == spacing // 2 else ""
         columns.append(_week(monday, weeks.get(monday.isoformat()), label, fade))
-    checks = (row["check"] for row in figures["by_check"])
-    keys = [tag("li", tag("b", check), f" {_CATCHES[check]}", class_=check) for check in checks]
+    keys = []
     if any(column.faint and column.total for column in columns):
         keys.append(tag("li", f"pale: under {FEW} turns", class_="pale"))
-    chart = _columns(columns, "Findings per 100 turns, week by week")
-    return joined(chart, tag("ul", *keys, class_="legend"))
+    return joined(_columns(columns, "Findings per 100 turns, week by week"), legend(figures, *keys))
+
+
+def legend(figures: Figures, *more: Markup) -> Markup:
+    checks = (row["check"] for row in figures["by_check"])
+    keys = (tag("li", tag("b", check), f" {_CATCHES[check]}", class_=check) for check in checks)
+    return tag("ul", *keys, *more, class_="legend")
 
 
 def split(shares: dict[str, float]) -> Markup:

@@ -47,7 +47,7 @@ def render(
         "main",
         _headlines(figures),
         _pair(_claims(figures), _endings(figures)),
-        _table(tables.where(figures, "project")),
+        _table(tables.where(figures, "project"), charts.legend(figures)),
         _pair(*map(_table, tables.agents(figures))),
         _table(tables.where(figures, "model")),
         cards.findings(figures, accounts, names),
@@ -99,7 +99,8 @@ def _where(figures: Figures) -> Markup:
 
     projects = most([(row["project"], row["claims"]) for row in figures["by_project"]])
     kinds = most([(row["kind"], row) for row in figures["claims"]["by_kind"]])
-    return tag("p", "Most often in ", projects, ". Most often about ", kinds, ".", class_="where")
+    lines = (tag("p", "Most in ", projects, "."), tag("p", "Most about ", kinds, "."))
+    return tag("div", *lines, class_="where")
 
 
 def _headlines(figures: Figures) -> Markup:
@@ -156,7 +157,7 @@ def _split(counts: Figures, total: int, meanings: dict[str, str], empty: str) ->
     return joined(bar, tag("ul", *parts, class_="parts"))
 
 
-def _table(table: tables.Table) -> Markup:
+def _table(table: tables.Table, *key: Markup) -> Markup:
     if not table.rows:
         return section(table.title, table.note, charts.nothing(table.empty))
     head = tag("tr", *(tag("th", column, scope="col") for column in table.columns))
@@ -177,6 +178,7 @@ def _table(table: tables.Table) -> Markup:
         table.title,
         note,
         tag("div", grid, class_="scroll", tabindex=0, role="region", aria_label=table.title),
+        *key,
         tag("p", tables.SMALL, class_="note") if table.has_small else joined(),
     )
 

@@ -10,7 +10,7 @@ from backcheck.audit.figures import Figures, share
 from backcheck.report.wording import counted, decimal, percent
 
 FEW = 20  # a rate that rests on fewer turns, claims or sessions says little
-SMALL = f"* Rests on fewer than {FEW}."
+SMALL = f"* A small sample: under {FEW} claims, turns or sessions."
 
 
 class Cell(NamedTuple):
@@ -63,16 +63,13 @@ def headlines(figures: Figures) -> list[tuple[str, str, str]]:
     answered = sum(row["total"] - row["cut_short"] for row in figures["follow_through"])
     heeded = sum(row["verified"] + row["corrected"] for row in figures["follow_through"])
     made = f"{claims['unbacked']:,} of {claims['made']:,}"
-    rest = f"{turns['green']:,} of {turns['total']:,}; {turns['red']:,} red"
+    failing = share(turns["red"] + turns["unchecked"], turns["total"])
+    endings = f"{turns['red']:,} red, {turns['unchecked']:,} unchecked, {turns['green']:,} green"
     rate = f"{figures['findings']:,} in {counted(figures['turns'], 'turn')}"
     hedged = f"{hedging['sessions']:,} of {figures['sessions']:,}"
     lines = [
         (percent(claims["share_unbacked"]), "of claims unbacked", made),
-        (
-            percent(share(turns["green"], turns["total"])),
-            "of code-changing turns ended green",
-            f"{rest}, {turns['unchecked']:,} unchecked",
-        ),
+        (percent(failing), "of code-changing turns ended red or unchecked", endings),
         (decimal(figures["per_100_turns"]), "findings per 100 turns", rate),
         (percent(hedging["share_of_sessions"]), "of sessions hedge", hedged),
     ]
