@@ -8,3 +8,4 @@ sys.path.insert(0, os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(
 from backcheck.hook import main
 
 main("stop")
+os._exit(0)  # nothing is left to flush, and unloading the modules takes time

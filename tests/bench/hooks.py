@@ -76,7 +76,7 @@ class Meter:
     def peak_mb(self, event, stdin):
         """Asked of the process itself: a child's own figure includes its parent's memory."""
         script = hook(event)[-1]
-        code = f"__file__ = {script!r}; exec(open(__file__).read())\n"
+        code = f"import os; os._exit = id; __file__ = {script!r}; exec(open(__file__).read())\n"
         code += "print([l for l in open('/proc/self/status') if 'VmHWM' in l][0])"
         return int(self.measure([*PYTHON, "-c", code], stdin)[1].split()[-2]) / 1024
 

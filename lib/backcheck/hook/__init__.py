@@ -1,7 +1,13 @@
-"""The hooks' entry point. It stays small, since it may be compiled afresh at every event."""
+"""The hooks' entry point and its one guard: whatever goes wrong, the turn goes on.
 
+It stays small, since in a read-only folder it is compiled afresh at every event.
+"""
+
+import gc
 import os
 import sys
+
+from backcheck.store import folders
 
 _OLDEST_PYTHON = 0x03090000
 
@@ -10,12 +16,20 @@ def main(moment: str) -> None:
     """Serve one event. `moment` is "stop", "prompt" or "call"; other events are ignored."""
     if sys.hexversion < _OLDEST_PYTHON:
         sys.exit(1)  # with stdin unread, so that the registered command can try the next Python
-    folder = os.path.dirname(__file__)
-    cache = os.path.join(folder, "__pycache__")
-    if not os.access(cache if os.path.isdir(cache) else folder, os.W_OK):
-        from backcheck.store import folders
-
+    gc.disable()  # all that a hook builds is needed until it ends
+    try:
         folders.cache_bytecode()
-    from backcheck.hook import guard
+        from backcheck.core import limits
 
-    guard.serve(moment)
+        raw = sys.stdin.buffer.read(limits.PAYLOAD_BYTES + 1)
+        is_off = os.environ.get("BACKCHECK", "").strip().lower() == "off"
+        if is_off or (moment == "prompt" and not folders.may_hold_signal(raw)):
+            return
+        from backcheck.hook import dispatch
+
+        if reply := dispatch.respond(moment, raw):
+            os.write(1, reply.encode("ascii") + b"\n")
+    except Exception as error:
+        from backcheck.store import log
+
+        log.fault(moment, error)

@@ -27,12 +27,25 @@ def project_config(project: str) -> str:
 
 
 def cache_bytecode() -> None:
-    """For code in a read-only folder, which would otherwise be compiled at every event."""
+    """Code in a read-only folder would be compiled at every event, so cache it in ours."""
+    cache = os.path.join(os.path.dirname(__file__), "__pycache__")
+    if os.access(cache if os.path.isdir(cache) else os.path.dirname(cache), os.W_OK):
+        return
     try:
         os.makedirs(own_path(), mode=0o700, exist_ok=True)
     except OSError:
         return
     sys.pycache_prefix = own_path("cache")
+
+
+def may_hold_signal(payload: bytes) -> bool:
+    """Could a signal be waiting for the session that this names? Parsing it would cost more."""
+    try:
+        names = [name[:-5] for name in os.listdir(own_path("signals")) if name.endswith(".json")]
+    except OSError:
+        return False
+    # Only a plain id is its own file's name.
+    return any("_" in name or len(name) == 64 or os.fsencode(name) in payload for name in names)
 
 
 def signal_path(session: str, ending: str = "json") -> str:

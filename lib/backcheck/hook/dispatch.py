@@ -1,8 +1,7 @@
-"""From stdin to a reply, inside one guard: whatever goes wrong, the turn goes on."""
+"""From a payload to a reply: finds the host that sent it, and the hook that serves it."""
 
 from __future__ import annotations
 
-import os
 import sys
 from importlib import import_module
 
@@ -10,25 +9,15 @@ from backcheck import hosts
 from backcheck.core import limits
 from backcheck.core.enums import Moment
 from backcheck.hosts.event import Event
-from backcheck.store import folders, log
+from backcheck.store import log
 
 
-def serve(moment: str) -> None:
-    try:
-        raw = sys.stdin.buffer.read(limits.PAYLOAD_BYTES + 1)
-        if os.environ.get("BACKCHECK", "").strip().lower() == "off":
-            return
-        if len(raw) > limits.PAYLOAD_BYTES:
-            log.cannot_tell("payload-limit")
-        elif reply := _respond(Moment(moment), raw):
-            os.write(1, reply.encode("ascii") + b"\n")
-    except Exception as error:
-        log.fault(moment, error)
-
-
-def _respond(moment: Moment, raw: bytes) -> str:
+def respond(moment: str, raw: bytes) -> str:
+    if len(raw) > limits.PAYLOAD_BYTES:
+        log.cannot_tell("payload-limit")
+        return ""
     host = hosts.serving(_host_flag(), raw)
-    event = host.event(raw, moment) if host else None
+    event = host.event(raw, Moment(moment)) if host else None
     if host is None or event is None or _is_idle(event):
         return ""
     verdict = import_module(f"backcheck.hook.{event.moment}").respond(host, event)
@@ -44,5 +33,5 @@ def _host_flag() -> str | None:
 def _is_idle(event: Event) -> bool:
     """Is it plain that there is nothing to do, before any more is loaded?"""
     if event.moment == Moment.PROMPT:
-        return not (event.from_human and os.path.lexists(folders.signal_path(event.session)))
+        return not event.from_human
     return event.moment == Moment.CALL and not event.calls
