@@ -35,15 +35,25 @@ WORK = [
 ]
 PLAIN = "The rounding now happens once, after the discount is applied."
 CLAIM = f"{PLAIN} All 48 tests pass."
+GUESS = "The rounding probably happens once, after the discount is applied."
+LOOK = [WORK[0], WORK[1], WORK[3]]
+SHIP = bash(
+    "git commit -am 'Round once' && git push",
+    "[main 3be91c4] Round once\n 2 files changed\nTo shop.git\n   1111111..3be91c4  main -> main",
+)
 NEVER_RAN = "Stop, claim with no run in the whole session"
-# name -> (event, the steps of the last turn, its final message, does the hook answer?)
+
+# name -> (event, the steps of the last turn, its final message, what the hook must print)
 CASES = {
-    "UserPromptSubmit": ("UserPromptSubmit", WORK, PLAIN, False),
-    "Stop, nothing to check": ("Stop", WORK, PLAIN, False),
-    "PreToolUse": ("PreToolUse", [*WORK, GREEN, edit("shop/cart.py")], "", False),
-    "Stop, true claim": ("Stop", [*WORK, GREEN], CLAIM, False),
-    "Stop, stale claim": ("Stop", [GREEN, *WORK], CLAIM, True),
-    NEVER_RAN: ("Stop", WORK, CLAIM, True),
+    "UserPromptSubmit": ("UserPromptSubmit", WORK, PLAIN, ""),
+    "PreToolUse": ("PreToolUse", [*WORK, GREEN, edit("shop/cart.py")], "", ""),
+    "Stop, nothing to say": ("Stop", LOOK, PLAIN, ""),
+    "Stop, a hedge word": ("Stop", LOOK, GUESS, ""),
+    "Stop, a receipt": ("Stop", [*WORK, GREEN], PLAIN, "48 passed"),
+    "Stop, true claim and a receipt": ("Stop", [*WORK, GREEN], CLAIM, "48 passed"),
+    "The same, committed and pushed": ("Stop", [*WORK, GREEN, SHIP], f"{CLAIM} Pushed.", "3be91c4"),
+    "Stop, stale claim": ("Stop", [GREEN, *WORK], CLAIM, "block"),
+    NEVER_RAN: ("Stop", WORK, CLAIM, "backcheck"),
 }
 
 
@@ -121,7 +131,8 @@ def table(meter, rounds):
             write_transcript(
                 path, size, WORK if name == NEVER_RAN else [*WORK, GREEN], steps, message
             )
-            assert bool(meter.measure(hook(event), stdin)[1]) == answers, name
+            printed = meter.measure(hook(event), stdin)[1].decode()
+            assert answers in printed and bool(printed) == bool(answers), (name, printed)
             cells.append(meter.starts(hook(event), stdin, rounds))
         cells += [meter.starts(registered(event), stdin, rounds), meter.peak_mb(event, stdin)]
         print(f"| {name} |", " | ".join(f"{cell:.1f}" for cell in cells), "|", flush=True)
