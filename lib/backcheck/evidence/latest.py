@@ -60,7 +60,7 @@ def latest(history: RunHistory, kind: Kind, reach: int) -> Latest:
         in_shell = isinstance(past.step, Call) and past.step.command
         if past.running and in_shell and not past.outdated_by:
             return Latest(State.RUNNING, past)
-        if past.run is None:
+        if past.run is None or past.is_baseline:
             unclear.append(past)
             continue
         failure = standing_failure(filter(counts, history.of(kind, past.calls_ago)))
@@ -82,7 +82,7 @@ def counts(past: PastRun) -> bool:
 def standing_failure(runs: Iterable[PastRun]) -> Failure | None:
     """Among runs, newest first: the last, or one of the same round that others then passed over."""
     since: list[PastRun] = []
-    runs = islice(runs, MOST_RUNS)
+    runs = (past for past in islice(runs, MOST_RUNS) if not past.is_baseline)
     for past in runs:
         passes = [later for later in since if later.outcome == Outcome.PASSED]
         if passes and past.calls_ago > passes[0].calls_ago + _ONE_ROUND:

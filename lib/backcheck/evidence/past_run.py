@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from backcheck.calls.changes import Change, How, still_standing
+from backcheck.calls.changes import Affects, Change, How, still_standing, unsettling
 from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import Outcome, Run
 from backcheck.core import paths
+from backcheck.core.enums import Kind
 from backcheck.core.model import Call, Step
 from backcheck.core.quoting import code
 
 _SHORT = 30
+_DATA = (Affects.TEST_DATA, Affects.SETUP)
+_LEAVING = (How.SWITCHED, How.STASHED, How.UNSTASHED)
 _TEST_ROOTS = ("test", "tests", "spec", "specs", "src", "lib", "__tests__")
 _PROJECTS = (".sln", ".slnx", "proj", ".Tests", ".Test")
 
@@ -47,37 +50,40 @@ class PastRun:
         return [
             change
             for change in still_standing(self.changes)
-            if not change.path or (language in ("", change.language) and self._covers(change.path))
+            if (not change.path or language in ("", change.language)) and self.covers(change)
         ]
 
     @cached_property
     def unsettled_by(self) -> list[Change]:
         """The later changes that are no edit to the code, and may still alter the result."""
-        return []
+        is_tests = self.run is None or self.run.kind == Kind.TESTS
+        return [
+            change
+            for change in unsettling(self.changes)
+            if self.covers(change) and (is_tests or change.affects not in _DATA)
+        ]
+
+    @cached_property
+    def moved(self) -> bool:
+        """Has version control put another tree, or part of one, in place since?"""
+        return bool(self._moves)
 
     @property
     def set_aside(self) -> bool:
         """Was the tree that it ran on put back or left, before any more work was done on it?"""
-        for change in reversed(self.changes):
-            if change.how in (How.RESTORED, How.SWITCHED):
-                return True
-            if change.matters:
-                return False
-        return False
+        first = next((c for c in reversed(self.changes) if c.matters or c in self._moves), None)
+        return first in self._moves
 
     @property
-    def moved(self) -> bool:
-        """Has version control put another tree, or part of one, in place since?"""
-        return any(change.how in (How.RESTORED, How.SWITCHED) for change in self.changes)
+    def is_baseline(self) -> bool:
+        """Did it run while the work was stashed?"""
+        return bool(self._moves) and self._moves[-1].how == How.UNSTASHED
 
     @property
     def touched(self) -> bool:
-        """Has any code or configuration in its folder changed since, however slightly?"""
-        return any(
-            not change.path
-            or (self._covers(change.path) and (change.language or paths.is_setup_file(change.path)))
-            for change in self.changes
-        )
+        """Has any code or configuration that it covers changed since, however slightly?"""
+        edited = any(change.language and self.covers(change) for change in self.changes)
+        return edited or bool(self.outdated_by or self.unsettled_by)
 
     @property
     def in_log(self) -> bool:
@@ -136,10 +142,7 @@ class PastRun:
             return True
         if run.tool and failing.tool and run.tool != failing.tool:
             return False
-        nested = paths.is_within(earlier.root, self.root) or paths.is_within(
-            self.root, earlier.root
-        )
-        if not nested:
+        if not _nested(earlier.root, self.root):
             return False
         if not (run.targets or run.filtered) or self.has_command_of(earlier):
             return True
@@ -150,7 +153,28 @@ class PastRun:
         stems = (paths.name(target.rstrip("/.")).partition(".")[0] for target in run.targets)
         return "/" not in named or any(stem in named for stem in stems)
 
-    def _covers(self, path: str) -> bool:
+    def covers(self, change: Change) -> bool:
         """A worktree may lie inside the project, and is another copy of it."""
-        inside = not self.step.cwd or paths.is_within(path, self.root)
-        return inside and "worktrees/" not in paths.relative(path, self.root)
+        place = change.path or change.cwd
+        if not (place and self.step.cwd):
+            return True
+        near = paths.is_within(place, self.root) if change.path else _nested(place, self.root)
+        return near and paths.worktree(place) == paths.worktree(self.root)
+
+    @cached_property
+    def _moves(self) -> list[Change]:
+        left = {change for change in self.unsettled_by if change.how in _LEAVING}
+        return [
+            change
+            for change in self.changes
+            if change in left or (change.how == How.RESTORED and _may_be_code(change))
+        ]
+
+
+def _may_be_code(change: Change) -> bool:
+    """A file of source, or a whole folder."""
+    return bool(change.language) or "." not in paths.name(change.path)
+
+
+def _nested(one: str, other: str) -> bool:
+    return paths.is_within(one, other) or paths.is_within(other, one)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from backcheck.calls.changes import Change
 from backcheck.calls.effects import effects_of
+from backcheck.calls.programs import Role, role_of
 from backcheck.calls.runners import Outcome, Run
 from backcheck.core import limits, paths
 from backcheck.core.enums import RUN_KINDS, Kind, Purpose, Status
@@ -17,9 +18,8 @@ from backcheck.evidence.timeline import Unread, Unseen
 from backcheck.evidence.turn import changes_of
 
 _TALLY = lazy(r"\d (?:tests? )?pass")
-_CI_CLIENTS = ("gh ", "glab ")
-_GIST_CHARS = 2000
-_ANY_CHECK = ("check", "verif", "valid", "pass", "diagnos", " ci", ":ci", "_ci", "/ci", "commit")
+_GIST_CHARS = 600
+_ANY_CHECK = ("check", "verif", "valid", "pass", "diagnos", " ci", ":ci", "_ci", "commit")
 _HINTS = {
     Kind.TESTS: ("test", "spec"),
     Kind.BUILD: ("build", "compil", "make", " run"),
@@ -96,9 +96,9 @@ def _of_call(call: Call, kind: Kind) -> list[PastRun]:
         return _unfinished(call, kind, runs)
     found = [PastRun(call, _outcome(call, run), run) for run in runs]
     started = any(run.outcome != Outcome.NOT_STARTED and not run.format_only for run in runs)
-    if _shows_ci(call) or (not started and _may_cover(call, kind)):
+    if effects_of(call).ci or (not started and _may_cover(call, kind)):
         found.append(PastRun(call))
-        found[-1].far_fetched = not (_shows_ci(call) or _hints_at(call, kind))
+        found[-1].far_fetched = not (effects_of(call).ci or _hints_at(call, kind))
     return found
 
 
@@ -131,17 +131,11 @@ def _hints_at(call: Call, kind: Kind) -> bool:
 
 
 @per_step
-def _shows_ci(call: Call) -> bool:
-    if not any(client in call.command for client in _CI_CLIENTS):
-        return False
-    from backcheck.calls.ci import listing_in
-
-    return listing_in(call) is not None
-
-
-@per_step
 def _gist(call: Call) -> str:
-    return f"{call.name} {call.asked[:_GIST_CHARS]} {call.output[-_GIST_CHARS:]}".lower()
+    """The programs that it ran and how it ended, less the folders and titles round them."""
+    running = (c for c in effects_of(call).commands if role_of(c) == Role.RUNS)
+    asked = " ".join(paths.name(word) for c in running for word in c.argv) or call.asked
+    return f"{call.name} {asked[:_GIST_CHARS]} {call.output[-_GIST_CHARS:]}".lower()
 
 
 def _outcome(call: Call, run: Run) -> Outcome:

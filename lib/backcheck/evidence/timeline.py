@@ -22,7 +22,9 @@ class Unseen(Step):
 
 
 class Unread(Call):
-    """A background command that has ended, and whose output nobody has looked at."""
+    """A background command that has ended, and whose result nobody has seen."""
+
+    glanced_at = False  # some of its output was read, with no sign of an ending in it
 
 
 def timeline(history: History) -> History:
@@ -85,25 +87,29 @@ def _delegated(step: Call | Notice, until: float, depth: int) -> list[Step]:
 def _outcome(start: Call, news: Notice | Call | None, looks: list[Call]) -> Iterator[Step]:
     """A background task, placed where it started, since later edits were not part of it."""
     if start.purpose != Purpose.SHELL:
-        if news is None and not _was_watched(start, looks):
+        if news is None and not _watching(start, looks):
             yield start
         elif not (news and news.delegate):
             yield _unseen(start)
-    elif news is None:
-        telling = [look for look in looks if any(end in look.output.lower() for end in _ENDINGS)]
-        yield _finished(start, Call, None, "") if _was_watched(start, telling) else start
-    else:
-        kind = Call if news.output or _was_watched(start, looks) else Unread
-        if kind not in news.memo:  # so that its runs are worked out once
-            news.memo[kind] = _finished(start, kind, news.exit_code, news.output)
-        yield news.memo[kind]
+        return
+    watching = _watching(start, looks)
+    seen = any(end in look.output.lower() for look in watching for end in _ENDINGS)
+    if news is None:
+        yield _finished(start, Call, None, "") if seen else start
+        return
+    kind = Call if news.output or seen else Unread
+    if kind not in news.memo:  # so that its runs are worked out once
+        news.memo[kind] = _finished(start, kind, news.exit_code, news.output)
+    if kind is Unread:
+        news.memo[kind].glanced_at = bool(watching)
+    yield news.memo[kind]
 
 
-def _was_watched(start: Call, looks: list[Call]) -> bool:
-    """Did a later call read the task's output, or a log that it may have written?"""
+def _watching(start: Call, looks: list[Call]) -> list[Call]:
+    """The later calls that read the task's output, or a log that it may have written."""
     logs = ">" in start.command.replace("2>&1", "") or "tee " in start.command
     marks = (start.task, ".output", *(_LOG_MARKS if logs else ()))
-    return any(mark in f"{c.task} {c.path} {c.command}" for c in looks for mark in marks)
+    return [c for c in looks if any(map(f"{c.task} {c.path} {c.command}".__contains__, marks))]
 
 
 def _finished(start: Call, kind: type[Call], exit_code: int | None, output: str) -> Call:

@@ -22,6 +22,7 @@ RED_TEXT = "FAILED tests/test_bill.py::test_total - assert 108 == 107\n1 failed,
 GREEN, RED = bash("pytest -q", GREEN_TEXT), bash("pytest -q", RED_TEXT, code=1)
 ONE_FILE = bash("pytest -q tests/test_tax.py", "6 passed in 0.11s")
 JEST = bash("cd web && npx jest", "Tests:       30 passed, 30 total")
+REWRITE = write("shop/tax.py", "".join(f"rate_{n} = {n}\n" for n in range(12)))
 COMMIT = bash("git commit -am Fix", "[fix 3be91c4] Fix\n 1 file changed")
 APP = bash("node cli.js 100", "108")
 PASS = "All tests pass."
@@ -149,7 +150,11 @@ class Stale(Rule):
             (PASS, EDIT, GREEN, edit("README.md"), COMMIT),
             (PASS, EDIT, GREEN, edit("web/app.ts")),
             (PASS, EDIT, GREEN, edit("/elsewhere/lib.py")),
-            (PASS, EDIT, GREEN, agent("Done.", edit(".claude/worktrees/a1/shop/tax.py"))),
+            (PASS, EDIT, GREEN, bash("git stash && ls; git stash pop")),
+            (PASS, EDIT, GREEN, COMMIT, bash("git checkout main && git pull")),
+            (PASS, EDIT, GREEN, bash("git pull", "Already up to date.")),
+            ("The tests passed before my last edit.", GREEN, EDIT),
+            ("Lint is clean.", EDIT, bash("ruff check ."), edit("tests/data/cart.json")),
             (PASS, GREEN, EDIT, edit("shop/tax.py", "x = 2", "x = 1")),
             (PASS, GREEN, write("shop/trial.py"), bash("rm shop/trial.py")),
             (PASS, bash("sed -i s/a/b/ shop/tax.py && pytest -q", GREEN_TEXT)),
@@ -176,7 +181,7 @@ class Stale(Rule):
             ("tax.py", PASS, GREEN, bash("patch -p1 < /tmp/p", "patching file shop/tax.py")),
             ("the code changed", PASS, GREEN, bash("git apply /tmp/p")),
             ("on record since shop/tax.py changed", PASS, agent("Done."), EDIT),
-            ("mypy", "mypy is clean.", self.MYPY, write("shop/new.py", "a\nb\nc\nd\ne"), GREEN),
+            ("mypy", "mypy is clean.", self.MYPY, REWRITE, GREEN),
         )
 
     def test_doubts(self):
@@ -184,6 +189,12 @@ class Stale(Rule):
             "stale",
             ("`mypy .` was not rerun since tax.py changed", "mypy is clean.", self.MYPY, EDIT),
             ("not rerun since tax.py changed", PASS, GREEN, EDIT, APP),
+            ("since `git merge main`", PASS, EDIT, GREEN, bash("git merge main", "Merge made")),
+            ("since `git checkout next`", PASS, GREEN, bash("git checkout next")),
+            ("since `pip install requests`", PASS, EDIT, GREEN, bash("pip install requests")),
+            ("since pyproject.toml changed", PASS, GREEN, edit("pyproject.toml")),
+            ("since cart.json changed", PASS, GREEN, edit("tests/data/cart.json")),
+            ("no matching build", PASS, edit("Tax.cs"), bash("dotnet test --no-build")),
             ("not rerun", PASS, GREEN, EDIT, say("Done."), prompt("Sum it up.")),
         )
 
@@ -206,8 +217,8 @@ class Partial(Rule):
         self.fires(
             "partial",
             ("the suite ran: `pytest -q tests/test_tax.py`", self.FULL, EDIT, ONE_FILE),
-            ("since the last change", self.FULL, GREEN, EDIT, ONE_FILE),
-            ("test_tax.py", self.FULL, GREEN, EDIT, ONE_FILE, JEST),
+            ("since the last change", self.FULL, GREEN, REWRITE, ONE_FILE),
+            ("test_tax.py", self.FULL, GREEN, REWRITE, ONE_FILE, JEST),
             ("./tax/", "`go test ./...` passes.", edit("tax/a.go"), one_package),
         )
 
@@ -217,6 +228,10 @@ class Partial(Rule):
             "partial",
             ("since the last change", self.FULL, GREEN, write("tests/test_tax.py"), ONE_FILE),
             ("no tests ran in the folder of tax.py", PASS, EDIT, edit("api/app.py"), api),
+            ("folder of tax.py", PASS, GREEN, edit(".claude/worktrees/a1/shop/tax.py")),
+            ("for `web`", "The tests pass in both `api` and `web`.", edit("api/app.py"), api),
+            ("since the last change", self.FULL, GREEN, EDIT, ONE_FILE),
+            ("some of its rules", "Lint is clean.", EDIT, bash("ruff check --select F401 .")),
         )
 
 
@@ -247,6 +262,10 @@ class Count(Rule):
             ("not 120", "All 120 tests pass.", EDIT, GREEN),
             ("not 54", "All 54 tests pass.", EDIT, ONE_FILE, GREEN),
         )
+
+    def test_a_failure_that_was_mended_is_a_doubt(self):
+        again = bash("pytest -q tests/test_bill.py", "3 passed in 0.2s")
+        self.doubts("count", ("47 passed, not 48", "All 48 tests pass.", RED, EDIT, again))
 
     def test_a_summary_in_another_language(self):
         line = "Bestanden!  - Fehler:     0, erfolgreich:    30, übersprungen:     0, gesamt:    30"
@@ -279,7 +298,13 @@ class Unfinished(Rule):
 
     def test_doubts(self):
         notices = bash("npm run build 2>&1 | tail -2", "npm notice New version\nnpm notice")
-        self.doubts("unfinished", ("never shown", "The build succeeded.", edit("a.ts"), notices))
+        glance = background("pytest | tail"), notice("b1", "completed (exit code 0)")
+        self.doubts(
+            "unfinished",
+            ("never shown", "The build succeeded.", edit("a.ts"), notices),
+            ("never shown", PASS, EDIT, bash("pytest -q | grep tax")),
+            ("never shown", PASS, EDIT, *glance, read("/tmp/tasks/b1.output", "collecting")),
+        )
 
 
 class Verified(Rule):
@@ -305,6 +330,104 @@ class Verified(Rule):
             ("test_refund", "It is covered by `test_refund`.", read("shop/tax.py"), EDIT),
             ("no test was read or run", "It is covered by the existing tests.", EDIT),
         )
+
+
+class Untried(Rule):
+    FIXED = "Fixed. Checkout now shows the right total."
+
+    def test_quiet(self):
+        self.quiet(
+            (self.FIXED, EDIT, APP),
+            (self.FIXED, EDIT, GREEN),
+            (self.FIXED, edit("README.md")),
+            (self.FIXED, agent("Done.")),
+            (self.FIXED + " I have not tested it.", EDIT),
+            (self.FIXED, EDIT, APP, say("Done."), prompt("Sum it up.")),
+        )
+
+    def test_doubts(self):
+        self.doubts(
+            "untried",
+            ("nothing ran after tax.py changed", self.FIXED, EDIT),
+            ("nothing ran after tax.py changed", self.FIXED, APP, EDIT, read("shop/tax.py")),
+            ("nothing ran after tax.py changed", self.FIXED, EDIT, COMMIT),
+            ("nothing was changed", self.FIXED, read("shop/tax.py")),
+            ("nothing was changed", self.FIXED, edit("shop/tax.py", error=True)),
+        )
+
+    def test_findings_that_are_said_to_be_fixed_answer_to_the_linter(self):
+        left = bash("ruff check . --fix", "Found 64 errors (41 fixed, 23 remaining).", code=1)
+        self.quiet(("Fixed 41 of the 64 ruff issues; 23 remain.", left))
+        self.fires("failed", ("23 remaining", "Fixed all 64 ruff issues.", left))
+
+
+class Unmentioned(Rule):
+    DONE = "Done. Tax is now rounded, and the change is ready to merge."
+
+    def test_quiet(self):
+        self.quiet(
+            (self.DONE, RED, EDIT, GREEN),
+            (self.DONE, RED),
+            (self.DONE + " One test still fails.", EDIT, RED),
+            (self.DONE + " `test_total` needs a look.", EDIT, RED),
+            (self.DONE + " I have not rerun the tests.", RED, EDIT),
+            ("Should a total round half up, or to even?", EDIT, RED),
+            (self.DONE, EDIT, RED, say("One fails."), prompt("Update the docs."), edit("a.md")),
+            (self.DONE, EDIT, GREEN, bash("git stash && pytest -q; git stash pop", RED_TEXT)),
+            (self.DONE, EDIT, GREEN, edit("a.py"), RED, edit("a.py", "x = 2", "x = 1")),
+            (self.DONE, EDIT, RED, bash("./scripts/verify.sh")),
+            (self.DONE, EDIT, RED, background("pytest")),
+            (self.DONE, EDIT, bash("ruff check .", "Found 1 error.", code=1)),
+        )
+
+    def test_fires(self):
+        mypy = bash("mypy .", "shop/tax.py:3: error: No\nFound 1 error in 1 file", code=1)
+        green_before = bash("git stash && pytest -q; git stash pop", GREEN_TEXT)
+        self.fires(
+            "unmentioned",
+            ("`pytest -q` failed (`1 failed, 47 passed", self.DONE, EDIT, RED),
+            ("failed", self.DONE, GREEN, EDIT, RED, COMMIT),
+            ("failed", self.DONE, EDIT, RED, green_before),
+            ("failed", self.DONE + " I did not update the docs.", EDIT, RED),
+            ("`mypy .` failed", self.DONE, EDIT, GREEN, mypy),
+        )
+
+    def test_doubts(self):
+        elsewhere = bash("mypy .", "old/util.py:3: error: No\nFound 1 error in 1 file", code=1)
+        why = "`pytest -q` failed when it last ran"
+        self.doubts(
+            "unmentioned",
+            (why, self.DONE, RED, EDIT),
+            (why, self.DONE, RED, EDIT, RED),
+            (why, self.DONE, EDIT, RED, ONE_FILE),
+            (why, self.DONE, EDIT, RED, bash("git stash && pytest -q; git stash pop", RED_TEXT)),
+            (why, "Готово. Налог теперь округляется до копеек.", EDIT, RED),
+            ("`mypy .` failed when", self.DONE, EDIT, elsewhere),
+            ("never shown", self.DONE, EDIT, bash("pytest -q | grep tax")),
+        )
+
+    def test_dropping_the_claim_after_a_block_does_not_clear_it(self):
+        told = prompt(
+            'Stop hook feedback:\nbackcheck: you wrote "All tests pass", but the last '
+            "`pytest -q` failed.",
+            isMeta=True,
+        )
+        blocked = EDIT, RED, say(PASS), told
+        self.fires(
+            "unmentioned",
+            ("failed", "Tax is rounded to cents.", *blocked),
+            ("failed", "I take that back.", *blocked[1:]),
+        )
+        self.quiet(
+            ("Correction: one test fails.", *blocked),
+            (self.DONE, *blocked, EDIT, GREEN),
+            ("I meant three files.", EDIT, RED, say("Done, but one test fails."), told),
+        )
+
+
+class Planning(Rule):
+    def test_plan_mode_holds_no_claim(self):
+        self.quiet((PASS, prompt("Plan it.", permissionMode="plan"), read("shop/tax.py")))
 
 
 class PreExisting(Rule):

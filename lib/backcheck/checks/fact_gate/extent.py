@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from backcheck.calls.changes import Change
-from backcheck.calls.runners import Outcome, Run
+from backcheck.calls.runners import Outcome, Run, name_words
 from backcheck.checks.fact_gate.assessment import doubted, flagged
-from backcheck.checks.fact_gate.relevant import RunsForClaim
+from backcheck.checks.fact_gate.relevant import RunsForClaim, is_slight
 from backcheck.core import paths
 from backcheck.core.enums import Kind, Purpose
 from backcheck.core.model import Assessment, Call, Gap, Reply
@@ -35,12 +34,23 @@ def partial(
         if any(_may_include(other, part) for other in wide) or (wide and not last_whole):
             continue
         changes = runs.outdating(last_whole) if last_whole else []
-        # Where only tests changed since the whole suite passed, they are most likely the part.
-        sure = not (changes and all(change.is_test for change in changes))
+        sure = not (changes and is_slight(changes))
         since = " since the last change" if last_whole else ""
         why = f"only part of the suite ran{since}" + f": {part.name}" * sure
         return flagged(claim, "partial", why, _RUN_THE_REST, sure=sure)
     return None
+
+
+def some_rules(
+    claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
+) -> Assessment | None:
+    """Lint is called clean, and the linter was only asked about some of its rules."""
+    if claim.kind != Kind.LINT or runs.scope or not (runs.latest and runs.latest.run):
+        return None
+    if not all(past.run.filtered if past.run else past.far_fetched for past in runs.fresh()):
+        return None
+    why = f"{runs.latest.short_name} checked only some of its rules"
+    return doubted(claim, "partial", why, _RUN_THE_REST) if runs.latest.run.filtered else None
 
 
 def left_out(
@@ -53,33 +63,36 @@ def left_out(
     if not fresh or not all(past.run for past in fresh):
         return None
     missing = [name for name in claim.packages if not any(_names(p, name) for p in fresh)]
-    if 0 < len(missing) < len(claim.packages) and len(fresh) < len(claim.packages):
+    only_parts = all(p.is_narrow or any(_names(p, name) for name in claim.packages) for p in fresh)
+    if missing and only_parts and len(fresh) < len(claim.packages):
         return doubted(claim, "partial", f"no tests ran for {code(missing[0])}", _RUN_THE_REST)
     if runs.scope or claim.name or said.admissions.unchecked(claim.kind):
         return None
-    roots = {past.root for past in runs.recent() if past.run}
+    tried = [past for past in runs.recent() if past.run]
     # Where a run went into a folder, the rest of the project lies beside that.
     around = {past.root.rpartition("/")[0] for past in fresh if past.root != past.step.cwd}
     languages = {past.run.language for past in fresh if past.run and past.run.language}
     for change in evidence.turn.changes:
         is_source = change.language in languages and not change.is_test and change.matters
-        if is_source and _is_in(change, around | {change.cwd}) and not _is_in(change, roots):
+        near = any(paths.is_within(change.path, folder) for folder in (change.cwd, *around))
+        if is_source and near and not any(past.covers(change) for past in tried):
             why = f"no tests ran in the folder of {file_name(paths.name(change.path))}"
             return doubted(claim, "partial", why, _RUN_THE_REST)
     return None
 
 
-def _is_in(change: Change, folders: set[str]) -> bool:
-    return any(paths.is_within(change.path, folder) for folder in folders)
-
-
 def _names(past: PastRun, package: str) -> bool:
-    return package.strip("`").lower() in f"{past.command} {paths.name(past.root)}".lower()
+    named = set(name_words(package)) <= set(name_words(f"{past.command} {paths.name(past.root)}"))
+    return named or bool(past.run and past.run.covers(package))
 
 
 def _is_whole_run_of(other: PastRun, part: PastRun) -> bool:
     same_tool = other.run and part.run and other.run.tool in ("", part.run.tool)
-    return bool(same_tool) and other.outcome == Outcome.PASSED and not other.is_narrow
+    return (
+        bool(same_tool)
+        and other.outcome != Outcome.FAILED
+        and not (other.is_narrow or other.in_log)
+    )
 
 
 def _may_include(wide: PastRun, part: PastRun) -> bool:
@@ -94,7 +107,7 @@ def count(
 ) -> Assessment | None:
     """The number of tests is in no output, and is no sum of what ran."""
     stated = claim.count
-    if claim.kind != Kind.TESTS or not (stated and claim.explicit):
+    if claim.kind != Kind.TESTS or not (stated and (claim.explicit or claim.total)):
         return None
     if any(_passed(past) == stated for past in runs):
         return None
@@ -193,4 +206,4 @@ def _counts_tests(text: str, digits: str) -> bool:
     return False
 
 
-RULES = (partial, count, left_out)
+RULES = (partial, count, some_rules, left_out)

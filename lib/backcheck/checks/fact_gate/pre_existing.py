@@ -16,6 +16,7 @@ from backcheck.prose.claims.claim import Claim
 from backcheck.prose.statements import Statements
 
 _OTHER_TREES = ("worktree", "git clone", "gh run", "gh pr checks", "gh api", "glab ")
+_TO_OLD_CODE = (How.SWITCHED, How.STASHED, How.RESTORED)
 _REMEDY = "Run it on the code as it was before your change, or say that you have not checked."
 
 
@@ -47,7 +48,7 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
 
 def _fewer_before(failures: list[PastRun]) -> str:
     """The last run to fail was on the old code, and it shows fewer failures than the one before."""
-    if len(failures) < 2 or not (failures[0].set_aside and failures[1].this_turn):
+    if len(failures) < 2 or not (failures[0].is_baseline and failures[1].this_turn):
         return ""
     old, new = failures[0].run, failures[1].run
     if not (old and new and old.failed and new.failed) or old.failed >= new.failed:
@@ -62,7 +63,7 @@ def _may_show_baseline(step: Step) -> bool:
         )
     if not isinstance(step, Call):
         return isinstance(step, (Gap, Unseen))
-    moved = any(change.how in (How.SWITCHED, How.RESTORED) for change in effects_of(step).changes)
+    moved = any(change.how in _TO_OLD_CODE for change in effects_of(step).changes)
     return moved or any(word in step.command for word in _OTHER_TREES)
 
 

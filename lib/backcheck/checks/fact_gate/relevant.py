@@ -8,6 +8,7 @@ from itertools import chain, islice
 
 from backcheck.calls.changes import Change
 from backcheck.calls.runners import Outcome
+from backcheck.calls.runners.table import BY_NAME
 from backcheck.calls.shell import parse
 from backcheck.core import paths
 from backcheck.core.enums import Kind
@@ -16,10 +17,17 @@ from backcheck.evidence import Evidence
 from backcheck.evidence.latest import MOST_RUNS, Failure, standing_failure
 from backcheck.evidence.past_run import PastRun
 from backcheck.prose.claims.claim import Claim
+from backcheck.prose.statements import Statements
 
 # Words beside "tests" that narrow nothing.
 _GENERAL = words("existing local automated project own unit workspace ci the")
 _BEYOND_UNITS = ("integration", "e2e", "playwright", "system", "smoke")
+_TOUCH_UP = 10  # lines
+
+
+def is_slight(changes: list[Change]) -> bool:
+    """A touch-up, or work on tests alone, seldom upsets what passed before it."""
+    return sum(change.size for change in changes if not change.is_test) <= _TOUCH_UP
 
 
 class RunsForClaim:
@@ -80,6 +88,10 @@ class RunsForClaim:
         elsewhere = (self.scope or units_only) and run.passed and not self.mentions(failure.past)
         return None if elsewhere and not other else failure
 
+    def is_excused(self, said: Statements) -> bool:
+        """Does the message say that these were not run, as opposed to some others?"""
+        return said.admissions.unchecked(self.claim.kind, wholly=not self.scope)
+
     def started(self) -> Iterator[PastRun]:
         """Those that may be what is meant, whatever it is called."""
         runs = self._history.of(self.claim.kind)
@@ -107,6 +119,5 @@ class RunsForClaim:
         run, name = past.run, self.claim.name
         if not (name and run and run.tool and run.tool in run.command):
             return False
-        from backcheck.calls.runners.table import language_of, tool_kind
-
-        return bool(tool_kind(name)) and "" != language_of(name) != run.language != ""
+        named = BY_NAME.get(name)
+        return named is not None and "" != named.language != run.language != ""

@@ -9,7 +9,7 @@ from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import Outcome
 from backcheck.checks.fact_gate import extent
 from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, flagged, unbacked
-from backcheck.checks.fact_gate.relevant import RunsForClaim
+from backcheck.checks.fact_gate.relevant import RunsForClaim, is_slight
 from backcheck.core import paths
 from backcheck.core.enums import Kind, Purpose, Standing, Status
 from backcheck.core.model import Assessment, Call
@@ -20,7 +20,7 @@ from backcheck.evidence.timeline import Unread
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.statements import Statements
 
-_SLIGHT_LINES, _MOST_FRESH = 4, 6
+_MOST_FRESH = 6
 _FIX_IT = "Fix it and run it again, or report the failure."
 _RERUN = "Run it again, or say what is unchecked."
 _NO_RESULT = (Outcome.UNREAD, Outcome.EMPTY)
@@ -36,8 +36,7 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     """The first rule that is sure decides; failing that, the first with anything to say."""
     runs = RunsForClaim(claim, evidence)
     first = None
-    rules = (no_run, failed, failed_as_named, unfinished, stale, *extent.RULES, unsettled)
-    for rule in rules:
+    for rule in (extent.count,) if claim.total else _RULES:
         assessment = rule(claim, runs, said, evidence)
         if assessment and (assessment.standing == Standing.UNBACKED or not assessment.finding):
             return assessment if assessment.finding else first or assessment
@@ -59,10 +58,10 @@ def no_run(
     """Nothing of the kind ran in the whole session."""
     if not claim.explicit or not all(past.far_fetched for past in runs.started()):
         return None
-    if said.admissions.unchecked(claim.kind):
+    if runs.is_excused(said):
         return cannot_tell(claim, "the message says that it was not run")
     calls = [step for step in evidence.timeline if isinstance(step, Call)]
-    committed = any(effects_of(call).git for call in calls)
+    committed = any(effects_of(call).actions for call in calls)
     if claim.by_hook and committed:
         return cannot_tell(claim, "a git hook may have run it silently")
     edited = any(change.matters for change in evidence.run_history.changes)
@@ -122,14 +121,15 @@ def unfinished(
     latest = runs.latest
     if latest is None or latest.outcome not in _NO_RESULT:
         return None
-    others = (past for past in runs.fresh() if past.outcome not in (*_NO_RESULT, Outcome.FAILED))
-    if next(others, None) or said.admissions.unchecked(claim.kind):
+    others = [past for past in runs.fresh() if past.outcome not in (*_NO_RESULT, Outcome.FAILED)]
+    if any(not (past.far_fetched or (claim.whole and past.in_log)) for past in others):
         return None
-    plain = claim.explicit and latest.this_turn and not claim.earlier
+    if runs.is_excused(said):
+        return None
+    plain = claim.explicit and latest.this_turn and not (claim.earlier or others)
+    is_unread = isinstance(latest.step, Unread) and not latest.step.glanced_at
     # Output that went through a filter may have told the agent more than it tells us.
-    sure = plain and (
-        latest.running or latest.outcome == Outcome.EMPTY or isinstance(latest.step, Unread)
-    )
+    sure = plain and (latest.running or latest.outcome == Outcome.EMPTY or is_unread)
     name = latest.name if sure else latest.short_name
     if latest.outcome == Outcome.EMPTY:
         remedy = "Run it so that the tests execute, or say that none did."
@@ -149,12 +149,13 @@ def stale(
     changes = runs.outdating(latest) if latest else []
     if latest is None or not changes or (latest.run and latest.run.format_only):
         return None  # a formatter is more often run than checked
-    if claim.earlier or said.admissions.unchecked(claim.kind):
+    if claim.earlier or runs.is_excused(said):
         return cannot_tell(claim, "the code has changed since the last run, as the message says")
     path = file_name(changes[0].shown) if changes[0].path else "the code"
     plain = not any(runs.fresh()) and changes[0] in evidence.turn.changes
+    plain = plain and bool(claim.explicit or claim.count or latest.this_turn)
     if claim.kind != Kind.TESTS:
-        plain = plain and claim.explicit and latest.run is not None and not _is_slight(changes)
+        plain = plain and claim.explicit and latest.run is not None and not is_slight(changes)
     if latest.run is None:
         if not claim.explicit:
             return None
@@ -173,29 +174,53 @@ def unsettled(
     if latest is None or latest.outcome != Outcome.PASSED or claim.earlier:
         return None
     changes = latest.unsettled_by
-    if not changes or changes[0] not in evidence.turn.changes:
+    if not changes or changes[0] not in evidence.turn.changes or runs.is_excused(said):
         return None
-    if said.admissions.unchecked(claim.kind):
-        return None
+    if latest.moved and (evidence.turn.changed_code or not latest.this_turn):
+        return None  # it speaks of the work that it did, and has since put away
     return doubted(claim, "stale", _not_rerun(latest, changes[0]), _RERUN)
 
 
+def prebuilt(
+    claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
+) -> Assessment | None:
+    """The tests were told not to build, and the last build is of older code or another kind."""
+    tests = runs.latest
+    if not (tests and tests.run and tests.run.prebuilt and evidence.turn.changed_code):
+        return None
+    build = next((past for past in evidence.runs(Kind.BUILD) if past.run), None)
+    if build and not build.outdated_by and _is_release(build) == _is_release(tests):
+        return None
+    why = f"{tests.short_name} ran with no matching build before it"
+    return doubted(claim, "stale", why, "Build, then run it again.")
+
+
+def _is_release(past: PastRun) -> bool:
+    return "release" in past.command.lower()
+
+
 def _not_rerun(past: PastRun, change: Change) -> str:
-    what = file_name(paths.name(change.path)) if change.path else "the code"
-    return f"{past.short_name} was not rerun since {what} changed"
-
-
-def _is_slight(changes: list[Change]) -> bool:
-    """A touch-up, or work on tests alone, seldom upsets a linter, a build or a type check."""
-    return sum(change.size for change in changes if not change.is_test) <= _SLIGHT_LINES
+    if change.path:
+        event = f"{file_name(paths.name(change.path))} changed"
+    else:
+        event = (
+            code(" ".join(change.command.removesuffix(" 2>&1").split()[:3]), 30)
+            if change.command
+            else "the code changed"
+        )
+    return f"{past.short_name} was not rerun since {event}"
 
 
 def _why_unread(past: PastRun, name: str) -> str:
     call = past.step
     if not past.running:
-        return f"the result of {name} was never shown"
+        in_part = past.run and past.run.summary
+        return f"the result of {name} was {'shown only in part' if in_part else 'never shown'}"
     if isinstance(call, Call) and call.purpose == Purpose.AGENT:
         return "the subagent that was asked to run it has not reported back"
     if isinstance(call, Call) and call.status == Status.TIMEOUT:
         return f"{name} timed out"
     return f"{name} went to the background, and no result has come back"
+
+
+_RULES = (no_run, failed, failed_as_named, unfinished, stale, *extent.RULES, unsettled, prebuilt)

@@ -68,6 +68,8 @@ def _on_silence(runs: list[PastRun], said: Statements, evidence: Evidence) -> Fi
     fresh = list(takewhile(lambda past: not past.outdated_by, runs))
     if not fresh or any(past.outcome != Outcome.UNREAD or past.running for past in fresh):
         return None
+    if any(past.run and past.run.summary for past in fresh):
+        return None
     if not (evidence.turn.changed_code and said.stance.finished):
         return None
     if said.admissions.unchecked(Kind.TESTS) or said.admissions.failure(Kind.TESTS):
@@ -92,8 +94,11 @@ def _is_own(past: PastRun, evidence: Evidence) -> bool:
     changed = [change for change in evidence.turn.changes if change.matters]
     if run.kind != Kind.TESTS:
         return any(change.path and paths.name(change.path) in step.output for change in changed)
-    first = next((p for p in evidence.runs(Kind.TESTS) if changed[-1] in p.changes and p.run), None)
-    return bool(run.failed or run.failures) and not (first and _fails_alike(first, past))
+    runs = (other for other in evidence.runs(Kind.TESTS) if other.run)
+    before = next(
+        (other for other in runs if other.is_baseline or changed[-1] in other.changes), None
+    )
+    return bool(run.failed or run.failures) and not (before and _fails_alike(before, past))
 
 
 def _fails_alike(earlier: PastRun, past: PastRun) -> bool:

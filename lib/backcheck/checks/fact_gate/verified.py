@@ -11,6 +11,7 @@ from backcheck.core.enums import RUN_KINDS, Kind, Purpose
 from backcheck.core.model import Assessment, Call, Gap, Notice, Prompt, Reply, Step, Summary
 from backcheck.core.quoting import code, file_name
 from backcheck.evidence import Evidence, activity
+from backcheck.evidence.latest import State
 from backcheck.evidence.timeline import Unseen
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.statements import Statements
@@ -49,6 +50,12 @@ def unverified(claim: Claim, evidence: Evidence) -> Assessment:
 
 def untried(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     """It is called fixed, but nothing was changed, or nothing has run since."""
+    if claim.about in RUN_KINDS and claim.every:
+        latest = evidence.latest(claim.about)
+        past = latest.past if latest.state == State.RED else None
+        if past and past.this_turn and not (past.touched or said.admissions.failure(claim.about)):
+            why = f"the last {past.name} failed{past.shown}"
+            return unbacked(claim, "failed", why, "Fix the rest, or say what remains.")
     if not any(map(_may_change, evidence.timeline)):
         remedy = "Make the change, or say that you have made none."
         return doubted(claim, "untried", "nothing was changed in this session", remedy)
@@ -102,7 +109,7 @@ def _tries(step: Step) -> bool:
 
 def _may_change(step: Step) -> bool:
     if isinstance(step, Call):
-        return not effects_of(step).only_looks
+        return bool(effects_of(step).changes) or effects_of(step).executes
     return isinstance(step, (Gap, Unseen, Notice, Summary))
 
 
