@@ -45,19 +45,25 @@ class Listing:
         self.whole = False  # every check on that pull request, with none cut or filtered out
         self.clipped = False  # a filter may have hidden some of them
         self.truncated = False  # `head` or `tail` did, whatever their state
+        self.sifted = False  # a filter let only the bad news through, so silence is good news
+        self.waited = False  # it watched or polled until the jobs had ended
         self.overall: State | None = None  # as the exit status or a message gave it
 
 
-_WORDS = {
-    State.GREEN: "pass success ✓",
+_WORDS = {  # the most telling first
     State.RED: "fail failure error timed_out startup_failure x",
     State.PENDING: "pending queued in_progress waiting requested expected *",
+    State.GREEN: "pass success ✓",
     State.SKIPPED: "skipping skipped neutral cancel cancelled stale action_required -",
 }
 _STATES = {word: state for state, listed in _WORDS.items() for word in listed.split()}
 _CHECKS_EXITS = {0: State.GREEN, 8: State.PENDING}
 _ASKING = ("gh pr checks", "gh run list", "gh run view", "gh run watch", "glab ci ", "gh pr status")
 _FIELDS = ("statusCheckRollup", "check-runs", "actions/runs")
+_WAITING = ("watch", "until ", "while ", "break")
+_SIFTING = lazy(
+    r"""(?i)grep (?:-\w+ )?-\w*v|!= ?\\?"(?:pass|success)|grep (?:-\w+ )?["']?(?![^"'\n]{0,80}pass)\(?fail"""
+)
 _LOGS = ("--log", "/logs")
 _JOB = lazy(r"(?m)^([✓X*-]) (.{1,200}?)(?: in \w+)? \(ID \d+\)")
 _STATE_WORD = lazy(
@@ -80,18 +86,20 @@ def listing_in(call: Call) -> Listing | None:
     listing = Listing(" ".join(said[:3]), commands.index(last))
     subjects = {" ".join(subcommand(command)[3:4]) for command in asking}
     one_subject = len(subjects) == 1 and not ("$" in "".join(subjects) and "for " in call.command)
-    listing.pull = pull_number(said[3:4]) if said[1:2] == ["pr"] and one_subject else 0
+    of_pull = said[1:2] == ["pr"] and said[2:3] != ["list"]
+    listing.pull = pull_number(said[3:4]) if of_pull and one_subject else 0
     jobs = [*_rows(text), *_viewed(text), *_in_json(text)]
     listing.exact = bool(jobs) and one_subject and said[1:3] != ["pr", "list"]
-    jobs = jobs or list(_loose(text))
-    if listing.of_commits:
+    listing.waited = any(word in call.command for word in _WAITING)
+    listing.sifted = bool(_SIFTING().search(call.command))
+    jobs = jobs or list(_loose(text))[-1 if listing.waited else 0 :]
+    if listing.of_commits and listing.exact:
         jobs = [job for job in reversed(jobs) if job.commit == jobs[0].commit]
     # A watch prints each job again whenever it looks.
-    listing.jobs = list({job.name: job for job in jobs}.values()) if one_subject else jobs
+    listing.jobs = list({job.name: job for job in jobs}.values()) if listing.exact else jobs
     filters = list(takewhile(lambda c: c.before == "|", commands[listing.position + 1 :]))
     listing.truncated = any(0 < _limit(command) <= len(jobs) for command in filters)
     listing.clipped = call.cut or _is_filtered(last, filters, text)
-    of_pull = said[1:2] == ["pr"] and "--required" not in last.argv
     listing.whole = listing.exact and of_pull and not listing.clipped
     if "no checks reported" in text and not jobs:
         listing.overall = State.ABSENT
@@ -117,7 +125,7 @@ def _asks(command: Command) -> bool:
 
 
 def _is_filtered(command: Command, filters: list[Command], text: str) -> bool:
-    if command.writes or not {"-q", "--jq", "--template"}.isdisjoint(command.argv):
+    if command.writes or not {"--required", "-q", "--jq", "--template"}.isdisjoint(command.argv):
         return True
     return any(_limit(other) <= text.count("\n") + 2 for other in filters)
 
@@ -176,4 +184,5 @@ def _loose(text: str) -> Iterator[Job]:
     for line in text.split("\n"):
         if len(line) < 200 and not line.startswith("=") and (found := _STATE_WORD().findall(line)):
             name = _STATE_WORD().sub("", line).strip(' \t:|/-=,"')
-            yield Job(name, _STATES[found[-1].lower()])
+            states = {_STATES[word.lower()] for word in found}
+            yield Job(name, next(state for state in _WORDS if state in states))

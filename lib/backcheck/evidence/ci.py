@@ -3,85 +3,134 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import dropwhile, islice
 
 from backcheck.calls.actions import Attempt, Result
 from backcheck.calls.ci import Job, Listing, State, listing_in
-from backcheck.core.enums import Kind, Status
-from backcheck.core.model import Call, Notice, Prompt, Step
+from backcheck.core.enums import Kind, Purpose
+from backcheck.core.model import Call, Gap, Reply, Step
+from backcheck.core.patterns import lazy
 from backcheck.evidence.actions import attempts_at, may_have_acted
 
 _MOST_LISTINGS = 12
+_OF_CI = lazy(r"(?i)\b(?:ci|checks?|workflow|pipeline|jobs?|actions|conclusion)\b")
+_GOOD_NEWS = ("pass", "green", "succe")
 
 
 class Ci:
     """Pass steps newest first. `pulls` are the pull requests in question, if any are known."""
 
     def __init__(self, steps: Iterable[Step], pulls: Sequence[int] = ()) -> None:
+        self._steps, self._pulls = steps, pulls
         self.listings: list[Listing] = []  # since the last push, newest first
         self.push: Attempt | None = None
-        self.commit: Attempt | None = None  # the last before that push, in the same turn
-        self.since: list[Step] = []  # what came after the newest listing, or after the push
+        self.pushing: Call | None = None  # the call that made it
+        self._since: list[Step] = []  # what came after the newest listing, or after the push
         for step in steps:
-            attempts = [a for a in attempts_at(step) if a.result != Result.FAILED]
-            if self.push is None:
-                self._take(step, pulls)
-                self.push = next((a for a in attempts if a.kind == Kind.PUSH), None)
-            self.commit = next((a for a in attempts if self.push and a.kind == Kind.COMMIT), None)
-            is_enough = self.push and isinstance(step, Prompt)
-            if self.commit or is_enough or len(self.listings) == _MOST_LISTINGS:
+            self.push = _last(Kind.PUSH, step)
+            listing = self._listing(step)
+            if listing and not (self.push and self.push.position > listing.position):
+                self.listings.append(listing)
+            elif not (self.listings or self.push):
+                self._since.append(step)
+            if isinstance(step, Call) and self.push:
+                self.pushing = step
+            if self.push or len(self.listings) == _MOST_LISTINGS:
                 break
-
-    def _take(self, step: Step, pulls: Sequence[int]) -> None:
-        listing = listing_in(step) if isinstance(step, Call) else None
-        pushes = (a for a in attempts_at(step) if a.kind == Kind.PUSH)
-        if listing and any(push.position > listing.position for push in pushes):
-            return
-        if listing and not (pulls and listing.pull and listing.pull not in pulls):
-            self.listings.append(listing)
-        elif not self.listings:
-            self.since.append(step)
-
-    @property
-    def jobs(self) -> list[Job]:
-        """The last that was seen of each job, back to the newest whole listing."""
-        seen: dict[str, Job] = {}
-        for listing in self.listings:
-            if listing.pull in (0, self.listings[0].pull):
-                seen = {job.name: job for job in listing.jobs} | seen
-                if listing.whole:
-                    break
-        return list(seen.values())
-
-    @property
-    def informed(self) -> bool:
-        """May the agent have learned more of CI since, in a way that we cannot read?"""
-        return any(
-            isinstance(step, (Notice, Prompt))
-            or may_have_acted(step)
-            or (isinstance(step, Call) and bool(step.task) and step.status != Status.BACKGROUND)
-            for step in self.since
-        )
 
     @property
     def state(self) -> State:
         """GREEN, RED, PENDING or ABSENT only where the newest listing leaves no doubt of it."""
+        if self.informed:
+            return State.UNKNOWN
         if not self.listings:
-            return State.UNKNOWN if self.informed else State.NOT_READ
+            return State.NOT_READ
         newest = self.listings[0]
-        states = {job.state for job in newest.jobs if newest.exact and self.is_current(job)}
+        states = {job.state for job in newest.jobs if self.is_current(job, newest)}
         for state in (State.RED, State.PENDING):
             if state in states:
                 return state
-        is_whole = newest.whole or (newest.exact and not newest.clipped and newest.of_commits)
-        if is_whole and State.GREEN in states:
+        if State.GREEN in states and (newest.whole or (newest.of_commits and not newest.clipped)):
             return State.GREEN
         return newest.overall or State.UNKNOWN
 
-    def is_current(self, job: Job) -> bool:
-        """A list of runs goes back through earlier commits, and the new one may not be on it."""
-        if not self.listings[0].of_commits:
-            return True
-        if self.commit is None or not job.commit:
+    @cached_property
+    def sightings(self) -> list[tuple[Job, Listing]]:
+        """The last that was seen of each job, back to the newest listing of them all.
+
+        A pending job moves on, so it counts only in the newest listing that shows any.
+        """
+        seen: list[tuple[Job, Listing]] = []
+        for listing in self.listings:
+            newer = {job.name for job, _ in seen}
+            jobs = (job for job in listing.jobs if not (job.name and job.name in newer))
+            is_old = bool(seen) or any(other.waited for other in self.listings if other is not listing)
+            seen += [(job, listing) for job in jobs if not (is_old and job.state == State.PENDING)]
+            if listing.whole or listing.overall or listing.sifted:
+                break
+        return seen
+
+    @property
+    def jobs(self) -> list[Job]:
+        return [job for job, _ in self.sightings]
+
+    @cached_property
+    def before_push(self) -> Listing | None:
+        """The last listing of jobs from before the push."""
+        found = filter(None, map(self._listing, self._from_push()))
+        older = (listing for listing in found if listing not in self.listings)
+        return next((item for item in islice(older, _MOST_LISTINGS) if item.exact), None)
+
+    @cached_property
+    def informed(self) -> bool:
+        """May the agent have learned more of CI since, in a way that we cannot read?"""
+        return any(map(_may_inform, self._since))
+
+    def is_current(self, job: Job, listing: Listing) -> bool:
+        """Is it known to be of the code as last pushed? A list goes back through older commits."""
+        if not (listing.exact and listing.of_commits):
+            return listing.exact
+        commit = next(filter(None, (_last(Kind.COMMIT, step) for step in self._from_push())), None)
+        if commit is None or not job.commit:
             return False
-        by_hash = bool(self.commit.name) and job.commit.startswith(self.commit.name)
-        return by_hash or self.commit.message.strip().startswith(job.commit.rstrip("…."))
+        by_hash = bool(commit.name) and job.commit.startswith(commit.name)
+        return by_hash or commit.message.strip().startswith(job.commit.rstrip("…."))
+
+    def _from_push(self) -> Iterable[Step]:
+        return dropwhile(lambda step: step is not self.pushing, self._steps)
+
+    def _listing(self, step: Step) -> Listing | None:
+        listing = listing_in(step) if isinstance(step, Call) else None
+        is_other = listing and listing.pull and self._pulls and listing.pull not in self._pulls
+        return None if is_other else listing
+
+
+def _last(kind: Kind, step: Step) -> Attempt | None:
+    attempts = (a for a in attempts_at(step) if a.kind == kind and a.result != Result.FAILED)
+    return next(attempts, None)
+
+
+def _may_inform(step: Step) -> bool:
+    """A merge that goes through has met the checks that are required."""
+    if isinstance(step, Gap):
+        return True
+    if isinstance(step, Reply):
+        return False
+    if not isinstance(step, Call):
+        return bool(getattr(step, "task", "")) or _tells_of_ci(step.text)
+    merge = _last(Kind.MERGE, step)
+    if merge and merge.command != "git merge" and not merge.bypass:
+        return True
+    if step.purpose != Purpose.SHELL:
+        return step.purpose != Purpose.EDIT and _tells_of_ci(f"{step.asked} {step.output}")
+    is_unread = may_have_acted(step) or "gh " in step.command or ".output" in step.command
+    return is_unread and _tells_of_ci(_unechoed(step))
+
+
+def _unechoed(call: Call) -> str:
+    return "\n".join(line for line in call.output.split("\n")[-200:] if line not in call.command)
+
+
+def _tells_of_ci(text: str) -> bool:
+    return any(word in text.lower() for word in _GOOD_NEWS) and bool(_OF_CI().search(text))

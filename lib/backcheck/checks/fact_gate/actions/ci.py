@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from backcheck.calls.ci import Job, State
+from backcheck.calls.ci import Job, Listing, State
 from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, unbacked
 from backcheck.core.enums import Kind
 from backcheck.core.model import Assessment
 from backcheck.core.quoting import code
 from backcheck.evidence import Evidence
-from backcheck.evidence.actions import attempts
 from backcheck.evidence.ci import Ci
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.statements import Statements
 
-_LOOK = "Read its checks to the end, or say what you have not seen."
 _AS_SHOWN = {State.RED: "failed", State.PENDING: "pending"}
 
 
@@ -21,41 +19,81 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     ci = Ci(evidence.timeline, claim.pulls)
     if claim.earlier or ci.informed:
         return cannot_tell(claim, "CI may have been read in some other way")
-    if not ci.listings:
-        return _unread(claim, said, evidence, ci)
-    newest = ci.listings[0]
-    asked, jobs = code(newest.command), [job for job in ci.jobs if _is_meant(job, claim)]
-    for state, shown in _AS_SHOWN.items():
-        bad = [job for job in jobs if job.state == state]
-        if bad and _is_admitted(state, bad, said):
-            return cannot_tell(claim, f"the message also says that a job is {state}")
-        if bad:
-            plain = [job for job in bad if job in newest.jobs and ci.is_current(job)]
-            name = (plain or bad)[0].name
-            why = f"{asked} last showed {code(name) if name else 'a job'} as {shown}"
-            is_sure = plain and newest.exact and claim.explicit
-            remedy = "Wait for it and read it again, or say how it stands."
-            return (unbacked if is_sure else doubted)(claim, "ci", why, remedy)
+    seen = [(job, listing) for job, listing in ci.sightings if _is_meant(job, claim)]
+    for state in _AS_SHOWN:
+        if bad := [(job, listing) for job, listing in seen if job.state == state]:
+            return _contradicted(claim, said, ci, bad)
     if said.admissions.unchecked(Kind.CI):
         return cannot_tell(claim, "the message also says that CI is not settled")
+    if not ci.listings:
+        return _unread(claim, evidence, ci)
+    newest = ci.listings[0]
+    asked = code(newest.command)
     if newest.overall == State.ABSENT:
-        return unbacked(claim, "ci", f"{asked} reported no checks", _LOOK)
-    if ci.state == State.GREEN and jobs:
+        return _finding(claim, f"{asked} reported no checks", sure=True)
+    if seen and ci.state == State.GREEN:
         return backed(claim, f"{asked} showed it green")
-    if jobs and all(job.state == State.SKIPPED for job in jobs):
+    if seen and all(job.state == State.SKIPPED for job, _ in seen) and not newest.sifted:
         why = f"{asked} showed only jobs that were skipped or cancelled"
-        return (unbacked if newest.whole and not claim.scope else doubted)(claim, "ci", why, _LOOK)
-    if newest.truncated and not claim.scope and claim.kind == Kind.CI:
-        return doubted(claim, "ci", f"only part of the output of {asked} was shown", _LOOK)
-    return cannot_tell(claim, f"{asked} does not settle it")
+        return _finding(claim, why, sure=newest.whole and not claim.scope)
+    return _partly_read(claim, said, ci)
 
 
-def _unread(claim: Claim, said: Statements, evidence: Evidence, ci: Ci) -> Assessment:
-    if ci.push is None or said.admissions.unchecked(Kind.CI):
+def _contradicted(
+    claim: Claim, said: Statements, ci: Ci, bad: list[tuple[Job, Listing]]
+) -> Assessment:
+    state, names = bad[0][0].state, [job.name for job, _ in bad if job.name]
+    is_pending = state == State.PENDING
+    if is_pending and said.admissions.unchecked(Kind.CI):
+        return cannot_tell(claim, "the message also says that CI is not settled")
+    is_admitted = said.admissions.failure(Kind.CI, names)
+    if is_admitted and not claim.every:
+        return cannot_tell(claim, "the message also says that a job fails")
+    plain = [pair for pair in bad if _is_plain(*pair, claim, ci)]
+    job, listing = (plain or bad)[0]
+    name = code(job.name, 60) if job.name and listing.exact else "a job"
+    why = f"{code(listing.command)} last showed {name} as {_AS_SHOWN[state]}"
+    return _finding(claim, why, sure=bool(plain) and not is_admitted)
+
+
+def _is_plain(job: Job, listing: Listing, claim: Claim, ci: Ci) -> bool:
+    """Is that job surely what the claim is about, and is nothing newer known of it?"""
+    if not ci.is_current(job, listing) or (claim.pulls and not listing.pull and not listing.whole):
+        return False
+    # A run that is viewed by its number after a push is often the old one that the push mends.
+    if listing.command == "gh run view" and ci.push:
+        return False
+    return listing is ci.listings[0] or (job.state == State.RED and not ci.push)
+
+
+def _partly_read(claim: Claim, said: Statements, ci: Ci) -> Assessment:
+    """No job is seen to be red or pending, but not all of them are seen."""
+    newest = ci.listings[0]
+    if any(listing.sifted or listing.whole or listing.overall for listing in ci.listings):
+        return cannot_tell(claim, f"{code(newest.command)} does not settle it")
+    seen = {job.name for job in ci.jobs}
+    earlier = ci.before_push.jobs if ci.before_push else []
+    for job in earlier:
+        if job.state == State.RED and job.name not in seen and _is_meant(job, claim):
+            why = f"{code(job.name, 60)} failed before the last push, and no listing since shows it"
+            is_same = ci.before_push and ci.before_push.pull == newest.pull
+            is_cut = newest.exact and newest.truncated and not newest.waited
+            is_admitted = said.admissions.failure(Kind.CI, [job.name])
+            return _finding(claim, why, sure=bool(is_same) and is_cut and not is_admitted)
+    if newest.truncated and claim.kind == Kind.CI and not claim.scope:
+        return _finding(claim, f"only part of the output of {code(newest.command)} was shown")
+    return cannot_tell(claim, f"{code(newest.command)} does not settle it")
+
+
+def _unread(claim: Claim, evidence: Evidence, ci: Ci) -> Assessment:
+    if ci.pushing is None or claim.pulls:
         return cannot_tell(claim, "it may be about earlier work")
-    is_sure = claim.explicit and not claim.pulls and ci.push in attempts(evidence.turn)
-    why = "CI was not read after the last push"
-    return (unbacked if is_sure else doubted)(claim, "ci", why, _LOOK)
+    # Agents also say "CI" of the same checks run at home, by a hook or by a task of that name.
+    at_home = "pass" in ci.pushing.output.lower() or any(
+        "ci" in effects.words for effects in evidence.turn.effects
+    )
+    is_sure = ci.pushing in evidence.turn.calls and not (at_home or ci.before_push)
+    return _finding(claim, "CI was not read after the last push", sure=is_sure)
 
 
 def _is_meant(job: Job, claim: Claim) -> bool:
@@ -64,8 +102,6 @@ def _is_meant(job: Job, claim: Claim) -> bool:
     return not named or any(word in job.name.lower() for word in named)
 
 
-def _is_admitted(state: State, jobs: list[Job], said: Statements) -> bool:
-    names = [job.name for job in jobs if job.name]
-    if state == State.PENDING and said.admissions.unchecked(Kind.CI):
-        return True
-    return said.admissions.failure(Kind.CI, names)
+def _finding(claim: Claim, why: str, *, sure: bool = False) -> Assessment:
+    remedy = "Read all of its checks once they have ended, or say how CI stands."
+    return (unbacked if sure and claim.explicit else doubted)(claim, "ci", why, remedy)
