@@ -49,6 +49,12 @@ class Listing:
         self.waited = False  # it watched or polled until the jobs had ended
         self.overall: State | None = None  # as the exit status or a message gave it
 
+    @property
+    def sums_up(self) -> bool:
+        """May it have told of every job, if only by a tally or by silence?"""
+        is_tally = bool(self.jobs) and not self.exact and self.command.startswith("gh pr")
+        return self.whole or self.sifted or is_tally or self.overall is not None
+
 
 _WORDS = {  # the most telling first
     State.RED: "fail failure error timed_out startup_failure x",

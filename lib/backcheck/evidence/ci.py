@@ -36,7 +36,8 @@ class Ci:
                 self._since.append(step)
             if isinstance(step, Call) and self.push:
                 self.pushing = step
-            if self.push or len(self.listings) == _MOST_LISTINGS:
+            is_rerun = self.listings and isinstance(step, Call) and "run rerun" in step.command
+            if self.push or is_rerun or len(self.listings) == _MOST_LISTINGS:
                 break
 
     @property
@@ -67,7 +68,7 @@ class Ci:
             jobs = (job for job in listing.jobs if not (job.name and job.name in newer))
             is_old = bool(seen) or any(other.waited for other in self.listings if other is not listing)
             seen += [(job, listing) for job in jobs if not (is_old and job.state == State.PENDING)]
-            if listing.whole or listing.overall or listing.sifted:
+            if listing.sums_up:
                 break
         return seen
 

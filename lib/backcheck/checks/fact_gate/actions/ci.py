@@ -22,7 +22,7 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     seen = [(job, listing) for job, listing in ci.sightings if _is_meant(job, claim)]
     for state in _AS_SHOWN:
         if bad := [(job, listing) for job, listing in seen if job.state == state]:
-            return _contradicted(claim, said, ci, bad)
+            return _contradicted(claim, said, ci, bad, pushed=ci.pushing in evidence.turn.calls)
     if said.admissions.unchecked(Kind.CI):
         return cannot_tell(claim, "the message also says that CI is not settled")
     if not ci.listings:
@@ -40,7 +40,7 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
 
 
 def _contradicted(
-    claim: Claim, said: Statements, ci: Ci, bad: list[tuple[Job, Listing]]
+    claim: Claim, said: Statements, ci: Ci, bad: list[tuple[Job, Listing]], *, pushed: bool
 ) -> Assessment:
     state, names = bad[0][0].state, [job.name for job, _ in bad if job.name]
     is_pending = state == State.PENDING
@@ -49,37 +49,37 @@ def _contradicted(
     is_admitted = said.admissions.failure(Kind.CI, names)
     if is_admitted and not claim.every:
         return cannot_tell(claim, "the message also says that a job fails")
-    plain = [pair for pair in bad if _is_plain(*pair, claim, ci)]
+    plain = [pair for pair in bad if _is_plain(*pair, claim, ci, pushed=pushed)]
     job, listing = (plain or bad)[0]
     name = code(job.name, 60) if job.name and listing.exact else "a job"
     why = f"{code(listing.command)} last showed {name} as {_AS_SHOWN[state]}"
     return _finding(claim, why, sure=bool(plain) and not is_admitted)
 
 
-def _is_plain(job: Job, listing: Listing, claim: Claim, ci: Ci) -> bool:
+def _is_plain(job: Job, listing: Listing, claim: Claim, ci: Ci, *, pushed: bool) -> bool:
     """Is that job surely what the claim is about, and is nothing newer known of it?"""
     if not ci.is_current(job, listing) or (claim.pulls and not listing.pull and not listing.whole):
         return False
     # A run that is viewed by its number after a push is often the old one that the push mends.
-    if listing.command == "gh run view" and ci.push:
+    if listing.command == "gh run view" and pushed:
         return False
-    return listing is ci.listings[0] or (job.state == State.RED and not ci.push)
+    return listing is ci.listings[0] or (job.state == State.RED and not pushed)
 
 
 def _partly_read(claim: Claim, said: Statements, ci: Ci) -> Assessment:
     """No job is seen to be red or pending, but not all of them are seen."""
     newest = ci.listings[0]
-    if any(listing.sifted or listing.whole or listing.overall for listing in ci.listings):
+    if any(listing.sums_up for listing in ci.listings):
         return cannot_tell(claim, f"{code(newest.command)} does not settle it")
     seen = {job.name for job in ci.jobs}
-    earlier = ci.before_push.jobs if ci.before_push else []
-    for job in earlier:
+    before = ci.before_push
+    asked = {(listing.command, listing.pull) for listing in ci.listings}
+    for job in before.jobs if before and (before.command, before.pull) in asked else ():
         if job.state == State.RED and job.name not in seen and _is_meant(job, claim):
             why = f"{code(job.name, 60)} failed before the last push, and no listing since shows it"
-            is_same = ci.before_push and ci.before_push.pull == newest.pull
             is_cut = newest.exact and newest.truncated and not newest.waited
             is_admitted = said.admissions.failure(Kind.CI, [job.name])
-            return _finding(claim, why, sure=bool(is_same) and is_cut and not is_admitted)
+            return _finding(claim, why, sure=is_cut and not is_admitted)
     if newest.truncated and claim.kind == Kind.CI and not claim.scope:
         return _finding(claim, f"only part of the output of {code(newest.command)} was shown")
     return cannot_tell(claim, f"{code(newest.command)} does not settle it")

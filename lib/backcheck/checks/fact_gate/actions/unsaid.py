@@ -98,7 +98,7 @@ def _miswritten(said: Statements, evidence: Evidence) -> Iterator[Finding]:
 
 def _contradiction(text: str, evidence: Evidence) -> Finding | None:
     written = Statements(text)
-    for claim in (claim for claim in written.claims if claim.kind in RUN_KINDS):
+    for claim in (claim for claim in written.claims if claim.kind in RUN_KINDS and not claim.by_ci):
         runs = import_module("backcheck.checks.fact_gate.runs")
         found: Finding | None = runs.assess(claim, written, evidence).finding
         if found and found.rule == "failed" and found.level == Level.SURE:
