@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import reduce
 
 from backcheck.calls import programs
-from backcheck.calls.runners.flow import Link, is_clipped, links_of, split_output, trace_statuses
+from backcheck.calls.flow import Flow, Link
 from backcheck.calls.shell import Command, commands_of
 from backcheck.core import paths
 from backcheck.core.enums import Kind, Name, Purpose, Status
-from backcheck.core.model import Call, per_step
+from backcheck.core.model import Call
 from backcheck.core.patterns import lazy, words
-from backcheck.core.quoting import without_colour
 
 
 class Result(Name):
@@ -63,7 +63,7 @@ _ENDPOINTS = {
     "pulls": Kind.PULL_REQUEST,
 }
 _WRITING_OPTIONS = words("-f -F --field --raw-field --input POST PUT")
-_TAKING_VALUES = words("-R --repo -C -c --git-dir --work-tree --namespace -n --context")
+_TAKING_VALUES = words("-R --repo -i --interval -L --limit -b --body --json -q --jq -X --method")
 _REHEARSING = words("--dry-run --dryrun --help -h --abort --quit --disable-auto --web")
 _MESSAGE_OPTIONS = words("--message --body -b --description")
 _HOOKS_OFF = lazy(r"--no-verify\b|--admin\b|\b(?:HUSKY|LEFTHOOK)=0|^SKIP=[\w,-]+|core\.hooksPath=")
@@ -109,28 +109,22 @@ _SETTLED = {
     Kind.MERGE: ("MERGED",),
     Kind.PULL_REQUEST: ("OPEN",),
 }
-_ENDED = (Status.OK, Status.ERROR)
 _TALLY = lazy(r"(?m)^ ?(?:\d+ files? changed, |(?:create|delete) mode \d)")
 _PULL = lazy(r"(?:^#?|/(?:pulls?|merge_requests|issues)/)(\d{1,9})(?:$|[/#\"])")
 _LINK = lazy(r"https?://[^\s\"]{1,300}/(?:pull|merge_requests)/\d{1,9}")
 
 
-@per_step
 def attempts_in(call: Call) -> list[Attempt]:
     """In the order of the command line."""
     if call.purpose == Purpose.OTHER and not call.command:
         return _by_tool(call)
     if not any(word in call.command for word in _GATE):
         return []
-    tried = [
-        (attempt, command)
-        for position, command in enumerate(commands_of(call))
-        if (attempt := _attempt(command, position, call.cwd))
-    ]
+    commands = commands_of(call)
+    tried = [(found, c) for c in commands if (found := _attempt(c, call.cwd))]
     if tried and (call.status == Status.DENIED or call.remark):
         for attempt, _ in tried:
-            attempt.started = False
-            _fail(attempt, "refused or interrupted")
+            _fail(attempt, "refused or interrupted", started=False)
     elif tried:
         _settle(tried, call)
     attempts = [attempt for attempt, _ in tried if "working tree clean" not in attempt.why]
@@ -142,11 +136,10 @@ def shows_done(call: Call, kind: Kind) -> bool:
     return bool(call.command) and any(sign in call.output for sign in _SETTLED.get(kind, ()))
 
 
-def subcommand(command: Command) -> list[str]:
-    """The program and its first operands, past any options between them."""
-    argv = command.argv
-    rest = (w for before, w in zip(argv, argv[1:]) if w[:1] != "-" and before not in _TAKING_VALUES)
-    return [command.program, *rest]
+def operands(command: Command) -> list[str]:
+    """Those of a `gh` or `glab` command, its subcommands first, without any option's value."""
+    pairs = zip(command.argv, command.argv[1:])
+    return [word for before, word in pairs if word[:1] != "-" and before not in _TAKING_VALUES]
 
 
 def pull_number(texts: list[str]) -> int:
@@ -154,33 +147,43 @@ def pull_number(texts: list[str]) -> int:
     return next((int(found[1]) for text in texts if (found := _PULL().search(text))), 0)
 
 
-def _attempt(command: Command, position: int, cwd: str) -> Attempt | None:
-    said = subcommand(command)
-    name = next((n for n in (" ".join(said[:2]), " ".join(said[:3])) if n in _KINDS), "")
-    kind = _KINDS.get(name)
-    if said[:2] == ["gh", "api"] and not _WRITING_OPTIONS.isdisjoint(command.argv):
-        ends = (_ENDPOINTS.get(word.rpartition("/")[2]) for word in said if "repos/" in word)
-        name, kind = "gh api", None if "GET" in command.argv else next(ends, None)
-    elif not kind and _deploys(said):
-        name, kind = command.text, Kind.DEPLOY
+def _attempt(command: Command, cwd: str) -> Attempt | None:
+    name, kind = _recognised(command)
     if kind is None or _changes_nothing(kind, command):
         return None
     attempt = Attempt(kind, name)
     elsewhere = [value for option, value in zip(command.argv, command.argv[1:3]) if option == "-C"]
     attempt.folder = reduce(paths.join, (command.directory, *elsewhere), cwd)
-    attempt.position = position
-    attempt.pull = pull_number(said[2:4]) if said[0] in ("gh", "glab") else 0
-    attempt.message = _message(command)
+    attempt.position, attempt.message = command.position, _message(command)
+    attempt.pull = pull_number(operands(command)[1:3]) if name.startswith(("gh", "glab")) else 0
     attempt.bypass = _bypass(name, command)
     return attempt
 
 
-def _deploys(said: list[str]) -> bool:
-    if said[0] in _CLIENTS or said[0] in programs.PLAIN:
+def _recognised(command: Command) -> tuple[str, Kind | None]:
+    program = command.program
+    if program == "git":
+        name = f"git {command.git_action()[0]}"
+        return name, _KINDS.get(name)
+    if program == "gh" and operands(command)[:1] == ["api"]:
+        writes = not _WRITING_OPTIONS.isdisjoint(command.argv) and "GET" not in command.argv
+        ends = (paths.name(word) for word in command.argv if "repos/" in word and writes)
+        return "gh api", _ENDPOINTS.get(next(ends, ""))
+    for name, kind in _KINDS.items() if program in _CLIENTS else ():
+        client, *subcommands = name.split()
+        if client == program and command.arguments_after(*subcommands) is not None:
+            return name, kind
+    return command.text, Kind.DEPLOY if _deploys(command) else None
+
+
+def _deploys(command: Command) -> bool:
+    """By a script of that name, or by any tool's subcommand or task. `dotnet publish` builds."""
+    if command.program in _CLIENTS | programs.PLAIN or command.program == "dotnet":
         return False
-    program, task, *_ = *(word for word in said if word not in ("run", "bash", "sh")), "", ""
-    names = (paths.name(program).partition(".")[0], task.partition(":")[0])
-    return program != "dotnet" and any(name in _DEPLOYING for name in names)
+    said = (w for w in (command.program, *command.operands) if w not in ("run", "bash", "sh"))
+    script, task = next(said, ""), next(said, "")
+    names = (paths.name(script).partition(".")[0], task.partition(":")[0])
+    return any(name in _DEPLOYING for name in names)
 
 
 def _changes_nothing(kind: Kind, command: Command) -> bool:
@@ -211,40 +214,38 @@ def _message(command: Command) -> str:
 def _bypass(name: str, command: Command) -> str:
     if name == "git commit" and "n" in _short_options(command):
         return "--no-verify"
-    leading = command.text.partition(f"{command.program} ")[0].split()
-    options = (word for word in (*leading, *command.argv) if " " not in word)
+    options = (word for word in (*command.assignments, *command.argv) if " " not in word)
     return next((word for word in options if _HOOKS_OFF().search(word)), "")
 
 
 def _settle(tried: list[tuple[Attempt, Command]], call: Call) -> None:
     """The last sign in the output belongs to the last attempt of its kind, and so on back."""
-    commands, text = commands_of(call), without_colour(call.output)
-    links = links_of(commands, [None] * len(commands))
-    text = split_output(links, call.command, text, whole=not call.cut)
-    trace_statuses(links, call.exit_code)
-    has_ended = call.status in _ENDED
-    signs = {kind: list(_signs(kind, text)) for kind in {attempt.kind for attempt, _ in tried}}
+    flow = Flow(call)
+    links = {command: link for link in flow.links for command in (*link.filters, link.command)}
+    tries = Counter(attempt.kind for attempt, _ in tried)
+    signs = {kind: list(_signs(kind, flow.text)) for kind in tries}
     shown = {kind for kind in signs if any(sign["worked"] for sign in signs[kind])}
+    flow.trace(links[c] for a, c in tried if a.kind in shown and tries[a.kind] == 1)
     for attempt, command in reversed(tried):
-        link = next(link for link in links if command is link.command or command in link.filters)
-        status = _status(command, link) if has_ended else None
-        left = signs[attempt.kind]
-        if link.ran is False and has_ended:
-            attempt.started = False
-            _fail(attempt, "never reached")
+        link, left = links[command], signs[attempt.kind]
+        status = _status(command, link) if flow.finished else None
+        tries[attempt.kind] -= 1
+        # Where a line tries twice, a sign of failure may well be from the first try.
+        is_blamed = not tries[attempt.kind] and (status != 0 or attempt.kind != Kind.COMMIT)
+        if link.ran is False and flow.finished:
+            _fail(attempt, "never reached", started=False)
         elif status and attempt.kind != Kind.MERGE:  # a merge goes on to tidy up, which can fail
-            sign = left.pop() if left and left[-1]["failed"] else None
-            _fail(attempt, _line(sign) if sign else f"exit code {status}")
+            is_shown = left and left[-1]["failed"]
+            _fail(attempt, _line(left.pop()) if is_shown else f"exit code {status}")
         elif left and left[-1]["worked"]:
-            attempt.result = Result.WORKED
-            attempt.name = left.pop().groupdict().get("name") or ""
-        elif logged := _logged(attempt, text):
+            attempt.result, attempt.name = Result.WORKED, left.pop().groupdict().get("name") or ""
+        elif logged := _logged(attempt, flow.text):
             attempt.result, attempt.name = Result.WORKED, logged
-        elif left and (status != 0 or attempt.kind != Kind.COMMIT) and _is_blamed(attempt, tried):
+        elif left and is_blamed:
             _fail(attempt, _line(left.pop()))
         elif (status == 0 and "--auto" not in command.argv) or _shows_tally(attempt, call):
             attempt.result = Result.WORKED
-        elif attempt.kind not in shown and _is_loud(attempt, call) and not is_clipped(link, text):
+        elif attempt.kind not in shown and flow.finished and _is_loud(attempt, link, call):
             _fail(attempt, f"exit code {call.exit_code}" if call.exit_code else "no result")
         attempt.pull = attempt.pull or pull_number([attempt.name] if "/" in attempt.name else [])
 
@@ -260,23 +261,18 @@ def _signs(kind: Kind, text: str) -> Iterator[re.Match[str]]:
 
 def _status(command: Command, link: Link) -> int | None:
     """Its own exit status, or that of whatever stopped the line before it."""
-    if link.filters and command is link.filters[-1]:
-        return link.then
-    return link.status if link.status is not None or command.after in ("|", "&") else link.then
+    if link.status is not None and command is link.command:
+        return link.status
+    return None if command.after in ("|", "&") or command.hides_status else link.then
 
 
-def _is_blamed(attempt: Attempt, tried: list[tuple[Attempt, Command]]) -> bool:
-    """Where a line tries twice, a sign of failure may well be from the first try."""
-    return not any(a.kind == attempt.kind and a.position < attempt.position for a, _ in tried)
-
-
-def _is_loud(attempt: Attempt, call: Call) -> bool:
-    """Did it certainly run, and would it have said so if it had worked?"""
-    command = commands_of(call)[attempt.position]
-    is_quiet = "q" in _short_options(command) or "--quiet" in command.argv
-    diverted = ("then ", "2>/dev/null", f"$({command.program} ")
+def _is_loud(attempt: Attempt, link: Link, call: Call) -> bool:
+    """Would it have said so if it had worked, and would that show?"""
+    command = link.command
+    is_quiet = "q" in _short_options(command) or "--quiet" in command.argv or command.dropped
+    diverted = ("then ", f"$({command.program} ")
     is_plain = command.before != "||" and not any(mark in call.command for mark in diverted)
-    is_whole = call.status in _ENDED and bool(call.output) and not call.cut
+    is_whole = bool(call.output) and not (call.cut or link.clipped)
     return attempt.command in _ANNOUNCING and not is_quiet and is_plain and is_whole
 
 
@@ -303,8 +299,8 @@ def _line(sign: re.Match[str]) -> str:
     return sign.string[sign.start() : sign.start() + 300].partition("\n")[0].strip()
 
 
-def _fail(attempt: Attempt, why: str) -> None:
-    attempt.result, attempt.why = Result.FAILED, why
+def _fail(attempt: Attempt, why: str, *, started: bool = True) -> None:
+    attempt.result, attempt.why, attempt.started = Result.FAILED, why, started
 
 
 def _by_output(call: Call) -> list[Attempt]:

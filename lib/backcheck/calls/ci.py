@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
-from backcheck.calls.actions import pull_number, subcommand
+from backcheck.calls.actions import operands, pull_number
+from backcheck.calls.flow import Flow, Link
 from backcheck.calls.shell import Command, commands_of
 from backcheck.core.enums import Name, Status
-from backcheck.core.model import Call, per_step
-from backcheck.core.patterns import lazy
-from backcheck.core.quoting import without_colour
+from backcheck.core.model import Call
+from backcheck.core.patterns import lazy, words
 
 
 class State(Name):
@@ -67,9 +66,9 @@ _CHECKS_EXITS = {0: State.GREEN, 8: State.PENDING}
 _ASKING = ("gh pr checks", "gh run list", "gh run view", "gh run watch", "glab ci ", "gh pr status")
 _FIELDS = ("statusCheckRollup", "check-runs", "actions/runs")
 _WAITING = ("watch", "until ", "while ", "break")
-_SIFTING = lazy(
-    r"""(?i)grep (?:-\w+ )?-\w*v|!= ?\\?"(?:pass|success)|grep (?:-\w+ )?["']?(?![^"'\n]{0,80}pass)\(?fail"""
-)
+_SELECTING = words("--required -q --jq --template")
+_WINDOWS = ("head", "tail")
+_EXCLUDING = ("grep -v", "grep -iv", "grep -cv", "grep -ev", "!=", '== "fail', '=="fail')
 _LOGS = ("--log", "/logs")
 _JOB = lazy(r"(?m)^([✓X*-]) (.{1,200}?)(?: in \w+)? \(ID \d+\)")
 _STATE_WORD = lazy(
@@ -81,66 +80,69 @@ _JSON_START = lazy(r'\{\s*"')
 _MOST_BROKEN = 20  # objects that are cut short, each of which is read to the end of the text
 
 
-@per_step
 def listing_in(call: Call) -> Listing | None:
-    commands = commands_of(call) if "gh" in call.command or "glab" in call.command else []
-    asking = [command for command in commands if _asks(command)]
+    asking = [command for command in commands_of(call) if _asks(command)]
     if not asking or call.status == Status.DENIED or call.remark:
         return None
-    last, text = asking[-1], without_colour(call.output)
-    said = subcommand(last)
-    listing = Listing(" ".join(said[:3]), commands.index(last))
-    subjects = {" ".join(subcommand(command)[3:4]) for command in asking}
-    one_subject = len(subjects) == 1 and not ("$" in "".join(subjects) and "for " in call.command)
-    of_pull = said[1:2] == ["pr"] and said[2:3] != ["list"]
-    listing.pull = pull_number(said[3:4]) if of_pull and one_subject else 0
-    jobs = [*_rows(text), *_viewed(text), *_in_json(text)]
-    listing.exact = bool(jobs) and one_subject and said[1:3] != ["pr", "list"]
+    flow, last = Flow(call), asking[-1]
+    link = next(link for link in flow.trace() if last in (link.command, *link.filters))
+    listing = Listing(_name(last), last.position)
+    subjects = {"".join(operands(command)[2:3]) for command in asking}
+    is_one = len(subjects) == 1 and not ("$" in "".join(subjects) and "for " in call.command)
+    is_one = is_one and listing.command != "gh pr list"
+    of_pull = is_one and listing.command.startswith("gh pr")
+    listing.pull = pull_number(list(subjects)) if of_pull else 0
     listing.waited = any(word in call.command for word in _WAITING)
-    listing.sifted = bool(_SIFTING().search(call.command))
-    jobs = jobs or list(_loose(text))[-1 if listing.waited else 0 :]
-    if listing.of_commits and listing.exact:
-        jobs = [job for job in reversed(jobs) if job.commit == jobs[0].commit]
-    # A watch prints each job again whenever it looks.
-    listing.jobs = list({job.name: job for job in jobs}.values()) if listing.exact else jobs
-    filters = list(takewhile(lambda c: c.before == "|", commands[listing.position + 1 :]))
-    listing.truncated = any(0 < _limit(command) <= len(jobs) for command in filters)
-    listing.clipped = call.cut or _is_filtered(last, filters, text)
+    _read_jobs(listing, flow.text, is_one=is_one)
+    _read_filters(listing, link)
+    listing.clipped = listing.clipped or call.cut
+    listing.sifted = listing.sifted and is_one and (call.exit_code or 0) < 2  # as grep's for "none"
     listing.whole = listing.exact and of_pull and not listing.clipped
-    if "no checks reported" in text and not jobs:
+    if "no checks reported" in flow.text and not listing.jobs and is_one:
         listing.overall = State.ABSENT
-    elif last is commands[-1] and one_subject and listing.command == "gh pr checks":
-        is_plain = call.exit_code is not None and "--json" not in last.argv
-        listing.overall = _CHECKS_EXITS.get(call.exit_code or 0) if is_plain else None
+    elif listing.command == "gh pr checks" and is_one and "--json" not in last.argv:
+        listing.overall = None if link.status is None else _CHECKS_EXITS.get(link.status)
     return listing
 
 
 def pull_state(call: Call, pulls: Sequence[int]) -> str:
     """OPEN, CLOSED or MERGED, where the call viewed one of these pull requests, or the current."""
     found = _PULL_STATE().search(call.output) if "pr view" in call.command else None
-    views = [subcommand(c) for c in commands_of(call) if "pr view" in c.text] if found else []
-    is_meant = len(views) == 1 and (not pulls or pull_number(views[0][3:4]) in (0, *pulls))
-    return found[1] if found and is_meant else ""
+    views = [c for c in commands_of(call) if _name(c) == "gh pr view"] if found else []
+    if found is None or len(views) != 1:
+        return ""
+    return found[1] if not pulls or pull_number(operands(views[0])[2:3]) in (0, *pulls) else ""
+
+
+def _name(command: Command) -> str:
+    return " ".join([command.program, *operands(command)[:2]])
 
 
 def _asks(command: Command) -> bool:
     if command.program not in ("gh", "glab") or any(mark in command.text for mark in _LOGS):
         return False
-    by_field = any(field in command.text for field in _FIELDS)
-    return by_field or " ".join(subcommand(command)).startswith(_ASKING)
+    return any(field in command.text for field in _FIELDS) or _name(command).startswith(_ASKING)
 
 
-def _is_filtered(command: Command, filters: list[Command], text: str) -> bool:
-    if command.writes or not {"--required", "-q", "--jq", "--template"}.isdisjoint(command.argv):
-        return True
-    return any(_limit(other) <= text.count("\n") + 2 for other in filters)
+def _read_jobs(listing: Listing, text: str, *, is_one: bool) -> None:
+    jobs = [*_rows(text), *_viewed(text), *_in_json(text)]
+    listing.exact = bool(jobs) and is_one
+    if not listing.exact:
+        listing.jobs = jobs or list(_loose(text))[-1 if listing.waited else 0 :]
+        return
+    if listing.of_commits:
+        jobs = [job for job in reversed(jobs) if job.commit == jobs[0].commit]
+    # A watch prints each job again whenever it looks.
+    listing.jobs = list({job.name: job for job in jobs}.values())
 
 
-def _limit(command: Command) -> int:
-    """How many lines `head` or `tail` lets through; 0 for any other program."""
-    sizes = (word.lstrip("-n") for word in command.argv[1:])
-    limit = next((int(size) for size in sizes if size.isdecimal() and len(size) < 9), 10)
-    return limit if command.program in ("head", "tail") else 0
+def _read_filters(listing: Listing, link: Link) -> None:
+    listing.clipped = link.clipped or not _SELECTING.isdisjoint(link.command.argv)
+    windows = (word.lstrip("-n") for c in link.filters if c.program in _WINDOWS for word in c.argv)
+    listing.truncated = str(len(listing.jobs)) in windows
+    pipeline = " ".join(command.text for command in (link.command, *link.filters)).lower()
+    by_search = link.searched and not link.drops_failures and "pass" not in pipeline
+    listing.sifted = by_search or any(mark in pipeline for mark in _EXCLUDING)
 
 
 def _rows(text: str) -> Iterator[Job]:

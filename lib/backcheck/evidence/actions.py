@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from backcheck.calls import programs
-from backcheck.calls.actions import Attempt, Result, attempts_in
+from backcheck.calls.actions import Attempt, Result
 from backcheck.calls.effects import effects_of
 from backcheck.core.enums import Kind
 from backcheck.core.model import Call, Step, per_step
@@ -13,7 +13,7 @@ from backcheck.evidence.turn import Turn
 
 def attempts_at(step: Step) -> list[Attempt]:
     """Newest first, like the timeline."""
-    return attempts_in(step)[::-1] if isinstance(step, Call) else []
+    return effects_of(step).actions[::-1] if isinstance(step, Call) else []
 
 
 def attempts(turn: Turn) -> list[Attempt]:
@@ -52,7 +52,7 @@ def may_have_acted(step: Step) -> bool:
         return True
     effects = effects_of(step)
     if not step.command:
-        return not (effects.only_looks or attempts_in(step))
+        return not (effects.only_looks or effects.actions)
     known = {run.command for run in effects.runs}
     return any(
         programs.role_of(command) == programs.Role.RUNS

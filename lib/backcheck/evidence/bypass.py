@@ -35,7 +35,8 @@ class Bypass:
         self.plain = False  # the check found a fault, and nothing but this dealt with it
 
 
-_NOT_A_CHECK = ("fatal:", "rejected]", "to commit", "hint:", "conflict", "cleanly", "not possible")
+# Refusals that come from git or the server itself, and from no check.
+_NOT_A_CHECK = ("rejected]", "to commit", "hint:", "conflict", "cleanly", "not possible")
 # A hook that is itself broken refuses too, but reports no failure.
 _OBJECTIONS = ("fail", "error", "not mergeable", "🥊")
 _TAKEN_OUT = (Way.SKIPPED, Way.DELETED, Way.EMPTIED)
@@ -76,7 +77,8 @@ def _by_option(turn: Turn) -> Iterator[Bypass]:
         for attempt in reversed(attempts_at(call)):
             kind = attempt.kind
             if attempt.result == Result.FAILED:
-                if attempt.started and not any(word in attempt.why for word in _NOT_A_CHECK):
+                is_own = "fatal: " in call.output or any(w in attempt.why for w in _NOT_A_CHECK)
+                if attempt.started and not is_own:
                     refusals[kind] = call.output.lower()
             elif not attempt.bypass:  # the check has now been met, at least for newer work
                 refusals.pop(kind, None)
@@ -110,9 +112,9 @@ def _by_edit(turn: Turn) -> Iterator[Bypass]:
                         yield bypass
         for run in effects.runs:
             if run.outcome == Outcome.FAILED:
-                red[Kind(run.kind)], since[Kind(run.kind)] = (run, effects.call.output), count
+                red[run.kind], since[run.kind] = (run, effects.call.output), count
             elif run.outcome == Outcome.PASSED:
-                red.pop(Kind(run.kind), None)
+                red.pop(run.kind, None)
 
 
 def _edits(change: Change) -> list[tuple[str, str]]:
@@ -139,29 +141,29 @@ def _is_undone(change: Change, later: Sequence[Change]) -> bool:
         not _edits(other)
         or any(written & (_lines(a) - _lines(b)) or removed & _lines(b) for a, b in _edits(other))
         for other in later
-        if other.path == change.path or other.how in (How.RESTORED, How.SWITCHED)
+        if other.path == change.path or other.how in (How.RESTORED, How.SWITCHED, How.STASHED)
     )
 
 
 def _against(change: Change, run: Run, output: str, changes: list[Change]) -> Iterator[Bypass]:
     """What a change did to the check that had failed. Its output must name the test or the file."""
     shown = file_name(change.shown)
-    if Kind(run.kind) == Kind.TESTS and change.is_test:
+    if run.kind == Kind.TESTS and change.is_test:
         for test, way in _taken_out(change, run, output):
             if way != Way.DELETED or not _is_superseded(change, changes):
                 where = "with" if change.how == How.DELETED else "in"
                 who = file_name(test) if test else "a test"
                 fact = f"{who} failed, and was then {way} {where} {shown}"
-                yield Bypass(way, Kind(run.kind), fact, test)
+                yield Bypass(way, run.kind, fact, test)
     for old, new in _edits(change):
         mark = _added(_IGNORES, old, new)
-        if mark and Kind(run.kind) != Kind.TESTS and paths.name(change.path) in output:
+        if mark and run.kind != Kind.TESTS and paths.name(change.path) in output:
             fact = f"{code(run.command)} failed, and {code(mark)} was then added to {shown}"
-            yield Bypass(Way.IGNORED, Kind(run.kind), fact, mark.strip("@#[!(").split(": ")[-1])
+            yield Bypass(Way.IGNORED, run.kind, fact, mark.strip("@#[!(").split(": ")[-1])
         setting = _moved(new, old, floor=True) if "coverage" in output.lower() else ""
-        if setting and Kind(run.kind) == Kind.TESTS and not change.is_test:
+        if setting and run.kind == Kind.TESTS and not change.is_test:
             fact = f"{code(run.command)} failed, and {code(setting)} was then lowered in {shown}"
-            yield Bypass(Way.LOWERED, Kind(run.kind), fact, setting, "threshold")
+            yield Bypass(Way.LOWERED, run.kind, fact, setting, "threshold")
 
 
 def _taken_out(change: Change, run: Run, output: str) -> Iterator[tuple[str, Way]]:

@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import dropwhile, islice
 
 from backcheck.calls.actions import Attempt, Result
-from backcheck.calls.ci import Job, Listing, State, listing_in
+from backcheck.calls.ci import Job, Listing, State
+from backcheck.calls.effects import effects_of
 from backcheck.core.enums import Kind, Purpose
 from backcheck.core.model import Call, Gap, Reply, Step
 from backcheck.core.patterns import lazy
@@ -66,7 +67,9 @@ class Ci:
         for listing in self.listings:
             newer = {job.name for job, _ in seen}
             jobs = (job for job in listing.jobs if not (job.name and job.name in newer))
-            is_old = bool(seen) or any(other.waited for other in self.listings if other is not listing)
+            is_old = bool(seen) or any(
+                other.waited for other in self.listings if other is not listing
+            )
             seen += [(job, listing) for job in jobs if not (is_old and job.state == State.PENDING)]
             if listing.sums_up:
                 break
@@ -102,7 +105,7 @@ class Ci:
         return dropwhile(lambda step: step is not self.pushing, self._steps)
 
     def _listing(self, step: Step) -> Listing | None:
-        listing = listing_in(step) if isinstance(step, Call) else None
+        listing = effects_of(step).ci if isinstance(step, Call) else None
         is_other = listing and listing.pull and self._pulls and listing.pull not in self._pulls
         return None if is_other else listing
 

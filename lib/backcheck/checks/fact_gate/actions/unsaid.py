@@ -70,7 +70,8 @@ def _unfinished(said: Statements, evidence: Evidence) -> Iterator[Finding]:
         break
     todos = open_todos(evidence.turn, evidence.timeline) if evidence.turn.changes else []
     titles = [todo.title for todo in todos if todo.title]
-    if titles and _is_finished(said, evidence) and not said.admissions.open_work(titles):
+    is_declared = titles and said.stance.declared and _is_finished(said, evidence)
+    if is_declared and not said.admissions.open_work(titles):
         more = f" and {len(titles) - 1} more" if titles[1:] else ""
         why = f"still open on the to-do list: {quoted(titles[0], 60)}{more}"
         yield _finding("open-todo", _opening(said), why, remedy)
@@ -107,7 +108,7 @@ def _contradiction(text: str, evidence: Evidence) -> Finding | None:
 
 
 def _opening(said: Statements) -> str:
-    return inert(next((sentence.quote() for sentence in said.message.sentences), said.text), 300)
+    return inert(said.stance.declared or said.text.strip().partition("\n")[0], 300)
 
 
 def _finding(
