@@ -13,6 +13,7 @@ from backcheck.core.enums import Remark, Status
 from backcheck.core.model import PREFIX, Call, Feedback, History, Reply
 from backcheck.evidence import Evidence
 from backcheck.hosts.event import Event
+from backcheck.hosts.tools import ask_the_same
 from backcheck.store import config, log
 
 TYPE_CHECKING = False
@@ -50,7 +51,11 @@ def _upcoming(batch: list[Call], recorded: History) -> Iterator[tuple[Call, Hist
         elif not isinstance(step, (Reply, Feedback)) or step.text.startswith(PREFIX):
             previous = step
             break
-    place = next((i for i, other in enumerate(pending) if other.id == call.id), 0)
+    # Not every host tells a hook the id that the call has on record, or its folder.
+    same = [c for c in pending if c.id == call.id] or [c for c in pending if ask_the_same(call, c)]
+    place = pending.index(same[0]) if same else 0
+    if same:
+        call.id, call.cwd = same[0].id, same[0].cwd or call.cwd
     yield call, _without([call, *pending[:place]], recorded)
     leads_batch = all(other.id == call.id for other in pending[place:])
     if leads_batch and isinstance(previous, Call) and previous.remark == Remark.REJECTED:

@@ -34,7 +34,7 @@ def archive(name: str) -> Archive:
 
 
 def setup(name: str) -> Any:
-    return import_module(f"backcheck.hosts.{name}.setup")
+    return import_module(f"backcheck.hosts.{name}.setup").SETUP
 
 
 def serving(flag: str | None, raw: bytes) -> Live | None:

@@ -14,7 +14,6 @@ from backcheck.hosts.session import OnBad, Session, gather_worktrees
 from backcheck.store import files
 
 _TIME_KEYS = ("timestamp", "assistant_sent_time", "user_sent_time")
-_READ = ("claude",)
 
 
 def default_folders(host: str | None) -> list[str]:
@@ -48,7 +47,7 @@ def host_of(path: str) -> str | None:
     for line in files.lines_forward(path, limits.TRANSCRIPT_BYTES):
         blank = blank and line is not None and not line.strip()
         if row := parse_row(line or b""):
-            for name in _READ:
+            for name in hosts.TITLES:
                 if hosts.archive(name).recognises(row):
                     return name
     if blank:
@@ -57,7 +56,7 @@ def host_of(path: str) -> str | None:
 
 
 def _names(host: str) -> list[str]:
-    return list(_READ) if host == hosts.ALL else [host]
+    return list(hosts.TITLES) if host == hosts.ALL else [host]
 
 
 class _Found:

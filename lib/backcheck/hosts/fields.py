@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import json
-from datetime import datetime
+from functools import cache
+
+from backcheck.core.model import PREFIX
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from datetime import datetime
     from typing import Any
 
     Json = dict[str, Any]
@@ -23,10 +27,22 @@ def parse_row(line: bytes) -> Json | None:
     return row if isinstance(row, dict) else None
 
 
+def parse_text(text: str) -> Json:
+    """The object that a field holds as text; empty if it holds none."""
+    return (text.startswith("{") and parse_row(text.encode("utf-8", "replace"))) or {}
+
+
+@cache
+def _time_parser() -> Callable[[str], datetime]:
+    from datetime import datetime  # slow to load, and most prompts need no time
+
+    return datetime.fromisoformat
+
+
 def time_at(fields: Json, name: str = "timestamp") -> float:
     """An ISO 8601 time, as seconds since 1970."""
     try:
-        return datetime.fromisoformat(text_at(fields, name).replace("Z", "+00:00")).timestamp()
+        return _time_parser()(text_at(fields, name).replace("Z", "+00:00")).timestamp()
     except (ValueError, OverflowError, OSError):
         return 0.0
 
@@ -81,3 +97,12 @@ def leading_number(text: str) -> int | None:
     head = text[:9]
     digits = head[: len(head) - len(head.lstrip("0123456789"))]
     return int(digits) if digits else None
+
+
+def unescaped(text: str) -> str:
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+def is_ours(text: str) -> bool:
+    """Is this our feedback, which some hosts submit as a prompt, joined to other hooks'?"""
+    return f"\n{PREFIX}" in f"\n{text}"

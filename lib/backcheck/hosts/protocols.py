@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from backcheck.core.enums import Action, Moment
 from backcheck.core.model import History, Step
 from backcheck.hosts.event import Event
-from backcheck.hosts.fields import Json
 from backcheck.hosts.session import OnBad, Session
 from backcheck.policy import Verdict
+
+if TYPE_CHECKING:
+    from backcheck.hosts.fields import Json
 
 
 class Live(Protocol):

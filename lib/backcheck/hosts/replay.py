@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from backcheck.core.enums import Moment
 from backcheck.core.model import Call, Feedback, History, Interrupt, Reply, Step
+from backcheck.hosts.reader import Reader, first_row
 
 
 class Replay:
@@ -41,6 +42,15 @@ class Replay:
                 yield step, self.history()
             self.steps.append(step)
         yield from _settled(waiting, Step())
+
+
+def replay_with(kind: type[Reader], path: str) -> Replay:
+    try:
+        header = first_row(path)
+    except OSError:  # which comes again when the replay is read
+        header = {}
+    reader = kind(path, header)
+    return Replay(reader.forwards(), subagent=reader.subagent)
 
 
 def _settled(

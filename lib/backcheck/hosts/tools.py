@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from backcheck.core import limits
 from backcheck.core.enums import Purpose, Status
-from backcheck.core.model import Call, Todo
+from backcheck.core.model import Call, Gap, Todo
 from backcheck.hosts.fields import first_text, objects_at, text_at
+from backcheck.store import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.core.model import Replacement
     from backcheck.hosts.fields import Json
 
+MISSING, TOO_LONG = "transcript-unreadable", "transcript-limit"  # why a history ends in a gap
 _CLOSED = ("completed", "cancelled", "deleted")
 
 
@@ -59,6 +63,25 @@ def end(call: Call, status: Status, output: str, exit_code: int | None = None) -
     if len(output) > limits.OUTPUT_CHARS:
         half = limits.OUTPUT_CHARS // 2
         call.output, call.cut = f"{output[:half]}\n{output[-half:]}", True
+
+
+def ask_the_same(call: Call, other: Call) -> bool:
+    return all(getattr(call, k) == getattr(other, k) for k in ("purpose", "command", "fingerprint"))
+
+
+def saved_output(path: str) -> str:
+    """The end of a text that the host put in a file; empty if it is gone."""
+    try:
+        return files.read_tail(path, limits.OUTPUT_CHARS).decode("utf-8", "replace")
+    except OSError:
+        return ""
+
+
+def gap_for(error: OSError, on_gap: Callable[[str], None] | None) -> Gap:
+    gap = Gap(TOO_LONG if isinstance(error, files.TooLargeError) else MISSING)
+    if on_gap:
+        on_gap(gap.text)
+    return gap
 
 
 def _edit(fields: Json) -> Replacement:

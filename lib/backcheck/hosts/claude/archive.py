@@ -31,7 +31,7 @@ def default_folder() -> str:
 
 def recognises(row: Json) -> bool:
     kind = text_at(row, "type")
-    names_session = bool(kind) and ("sessionId" in row or "agentId" in row) and "data" not in row
+    names_session = bool(kind) and ("sessionId" in row or "agentId" in row) and "id" not in row
     return (
         _is_message(row) or kind.startswith(_BOOKKEEPING) or names_session or stream.is_event(row)
     )

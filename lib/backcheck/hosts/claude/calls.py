@@ -17,7 +17,6 @@ from backcheck.hosts.fields import (
     text_at,
     time_at,
 )
-from backcheck.store import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,14 +40,6 @@ TOOLS = tools.purposes(
     }
 )
 _DENIALS = ("The user doesn't want to", "Permission to use", "PreToolUse:", "[Request interrupted")
-
-
-def saved_output(path: str) -> str:
-    """The end of an output that the host put in a file; empty if it is gone."""
-    try:
-        return files.read_tail(path, limits.OUTPUT_CHARS).decode("utf-8", "replace")
-    except OSError:
-        return ""
 
 
 def make_call(name: str, arguments: Json, call_id: str) -> Call:
@@ -87,7 +78,7 @@ def finish_call(call: Call, block: Json, row: Json) -> None:
         _succeed(call, detail)
     if call.output.startswith("<persisted-output>"):
         path = text_at(detail, "persistedOutputPath") or between(call.output, "saved to: ", "\n")
-        saved = saved_output(path)
+        saved = tools.saved_output(path)
         call.output = saved or text_at(detail, "stdout") or call.output
         call.cut = not 0 < len(saved) < limits.OUTPUT_CHARS
     tools.end(call, call.status, call.output, call.exit_code)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Callable
 
 from backcheck.core.enums import Action, Moment, Remark
 from backcheck.hosts.claude import MOMENTS, NOTICE_TAGS, REJECTED, subagent_transcript
-from backcheck.hosts.event import Event
+from backcheck.hosts.event import Event, parse, usual_reply
 from backcheck.hosts.fields import folder_of, object_at, objects_at, text_at
 
 TYPE_CHECKING = False
@@ -21,32 +20,19 @@ DELIVERS = frozenset(Action)
 
 
 def event(raw: bytes, moment: Moment) -> Event | None:
-    """A payload typed by hand may leave out the event's name; the script then says which."""
-    fields = json.loads(raw.decode("utf-8-sig", "replace") or "{}")
-    if not (fields and isinstance(fields, dict)):
-        return None
-    name = text_at(fields, "hook_event_name") or next(n for n, m in MOMENTS.items() if m == moment)
-    is_internal = name == "SubagentStop" and fields.get("agent_type") == ""
-    if MOMENTS.get(name) != moment or is_internal:
-        return None
-    found = Event(moment, name)
-    found.session, found.transcript = (
-        text_at(fields, k) for k in ("session_id", "transcript_path")
-    )
-    found.project = os.environ.get("CLAUDE_PROJECT_DIR") or text_at(fields, "cwd")
-    found.text = text_at(fields, "prompt" if moment == Moment.PROMPT else "last_assistant_message")
-    found.is_retry = bool(fields.get("stop_hook_active"))
-    found.planning = fields.get("permission_mode") == "plan"
+    found, fields = parse(raw, moment, MOMENTS)
+    if found is None or (found.name == "SubagentStop" and fields.get("agent_type") == ""):
+        return None  # the host runs such a subagent for itself
+    found.project = os.environ.get("CLAUDE_PROJECT_DIR") or found.project
     found.from_human = not found.text.lstrip().startswith(NOTICE_TAGS)
-    found.in_subagent = name == "SubagentStop" or bool(text_at(fields, "agent_id"))
     if found.in_subagent:
         found.parent_transcript = found.transcript
-        derived = subagent_transcript(found.transcript, text_at(fields, "agent_id"))
+        derived = subagent_transcript(found.transcript, found.agent)
         found.transcript = text_at(fields, "agent_transcript_path") or derived
     else:
         found.interactive = os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "cli"
     if moment == Moment.CALL:
-        found.after_calls = name == "PostToolBatch"
+        found.after_calls = found.name == "PostToolBatch"
         found.calls = _calls(fields, batch=found.after_calls)
     return found
 
@@ -66,15 +52,7 @@ def parent(event: Event) -> History | None:
 
 
 def reply(event: Event, verdict: Verdict) -> str:
-    fields: Json = {}
-    if verdict.block:
-        fields.update(decision="block", reason=verdict.block)
-    if verdict.context:
-        context = {"hookEventName": event.name, "additionalContext": verdict.context}
-        fields["hookSpecificOutput"] = context
-    if verdict.note:
-        fields["systemMessage"] = verdict.note
-    return json.dumps(fields) if fields else ""
+    return usual_reply(event, verdict)
 
 
 def _calls(fields: Json, *, batch: bool) -> list[Call]:

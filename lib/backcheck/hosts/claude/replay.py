@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from backcheck.core import limits
 from backcheck.core.model import Call, Gap, Notice, Prompt, Reply, Step, opens_turn
-from backcheck.hosts import replay
+from backcheck.hosts import replay, tools
 from backcheck.hosts.claude import calls, is_subagent_transcript, rows, transcript
 from backcheck.hosts.fields import text_at
 from backcheck.store import files
@@ -79,7 +79,7 @@ class Replay(replay.Replay):
     def _read(self) -> Iterator[Step]:
         for number, row in self.numbered_rows():
             if row is None:
-                yield Gap(transcript.TOO_LONG)
+                yield Gap(tools.TOO_LONG)
                 continue
             if row.get("isSidechain") and not self.subagent:
                 if self._after:

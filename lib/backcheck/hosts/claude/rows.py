@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from backcheck.core.enums import Moment, Status
 from backcheck.core.model import Call, Feedback, Interrupt, Notice, Prompt, Reply, Step, Summary
+from backcheck.hosts import tools
 from backcheck.hosts.claude import MOMENTS, NOTICE_TAGS, calls
 from backcheck.hosts.fields import (
     content_text,
@@ -12,7 +13,7 @@ from backcheck.hosts.fields import (
     leading_number,
     object_at,
     objects_at,
-    parse_row,
+    parse_text,
     tagged,
     text_at,
     time_at,
@@ -188,7 +189,7 @@ def _task_notices(text: str) -> list[Step]:
     elif "exit " in ending:
         notice.exit_code = leading_number(ending.rpartition("exit ")[2].removeprefix("code "))
     if notice.exit_code is not None:
-        notice.output = calls.saved_output(tagged(text, "output-file")) or event
+        notice.output = tools.saved_output(tagged(text, "output-file")) or event
     return [notice, *(Notice("", task) for task in others if "<result>" not in text)]
 
 
@@ -208,7 +209,7 @@ def _attachment(attachment: Json) -> list[Step]:
     if kind in _ATTACHED:
         return [Amendment(first_text(attachment, "filename", "path").replace("\\", "/"))]
     if kind == "hook_success" and "updatedInput" in (said := text_at(attachment, "stdout")):
-        reply = object_at(parse_row(said.encode("utf-8", "replace")) or {}, "hookSpecificOutput")
+        reply = object_at(parse_text(said.strip()), "hookSpecificOutput")
         if command := text_at(object_at(reply, "updatedInput"), "command"):
             return [Rewrite(command, text_at(attachment, "toolUseID"))]
     return []

@@ -10,14 +10,14 @@ from backcheck.core.enums import Purpose, Status
 from backcheck.core.model import Call, Gap, History, Notice, Prompt, Reply, Step, opens_turn
 from backcheck.hosts.claude import calls, rows, subagent_transcript, subagents_folder
 from backcheck.hosts.fields import parse_row, text_at, time_at
+from backcheck.hosts.tools import gap_for
 from backcheck.store import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.hosts.fields import Json
 
-# Why a history ends in a gap.
-MISSING, TOO_LONG, RESTARTED = "transcript-unreadable", "transcript-limit", "rewound to the start"
+RESTARTED = "rewound to the start"
 _REPORT_SECONDS = 5  # from a subagent's last row to its report
 _BOOKKEEPING = tuple(
     b'{"type":"' + kind for kind in (b"api-request", b"file-history", b"queue-op", b"last-prompt")
@@ -42,10 +42,7 @@ def read(
             paired = _paired(_live_steps(lines, subagent=subagent), path)
             yield from _amended(paired, [rows.Amendment(planning=True)] * planning)
         except OSError as error:
-            gap = Gap(TOO_LONG if isinstance(error, files.TooLargeError) else MISSING)
-            if on_gap:
-                on_gap(gap.text)
-            yield gap
+            yield gap_for(error, on_gap)
 
     return History(steps())
 

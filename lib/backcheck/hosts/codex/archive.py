@@ -1,0 +1,46 @@
+"""The sessions that Codex has kept."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from backcheck.hosts.codex.threads import thread_file, threads_of
+from backcheck.hosts.codex.transcript import Transcript
+from backcheck.hosts.fields import folder_of, object_at, text_at
+from backcheck.hosts.reader import first_row
+from backcheck.hosts.replay import Replay, replay_with
+from backcheck.hosts.session import Session
+
+if TYPE_CHECKING:
+    from backcheck.hosts.fields import Json
+
+KEPT = "*rollout-*"
+read = Transcript.read
+
+
+def default_folder() -> str:
+    home = os.environ.get("CODEX_HOME") or os.path.join("~", ".codex")
+    return os.path.join(os.path.expanduser(home), "sessions")
+
+
+def recognises(row: Json) -> bool:
+    return row.get("type") in ("session_meta", "response_item", "event_msg") and "payload" in row
+
+
+def session(path: str) -> Session | None:
+    about = object_at(first_row(path), "payload")
+    source = object_at(about, "source")
+    parent = text_at(object_at(object_at(source, "subagent"), "thread_spawn"), "parent_thread_id")
+    if not parent:  # any other subagent is one that the host runs for itself
+        return None if source else Session(path, folder_of(about), name=text_at(about, "id"))
+    root = text_at(about, "session_id") or parent
+    return Session(thread_file(path, root) or path, folder_of(about), name=root)
+
+
+def subagent_transcripts(path: str) -> list[str]:
+    return [thread_file(path, thread) for thread in threads_of(path).values()]
+
+
+def replay(path: str) -> Replay:
+    return replay_with(Transcript, path)

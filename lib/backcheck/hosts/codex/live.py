@@ -1,0 +1,63 @@
+"""What Codex sends to a hook, and the replies that it understands."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from backcheck.core.enums import Action, Moment
+from backcheck.hosts.event import Event, parse, said_once, usual_reply
+from backcheck.hosts.fields import object_at, text_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.core.model import History
+    from backcheck.policy import Verdict
+
+DELIVERS = frozenset(Action)
+MOMENTS = {
+    "Stop": Moment.STOP,
+    "SubagentStop": Moment.STOP,
+    "UserPromptSubmit": Moment.PROMPT,
+    "PreToolUse": Moment.CALL,
+}
+
+
+def event(raw: bytes, moment: Moment) -> Event | None:
+    found, fields = parse(raw, moment, MOMENTS)
+    # A patch that is applied from the shell is announced twice.
+    if found is None or fields.get("parent_tool_use_id"):
+        return None
+    if found.name == "SubagentStop":
+        found.parent_transcript = found.transcript
+        found.transcript = text_at(fields, "agent_transcript_path")
+    if moment == Moment.CALL:
+        from backcheck.hosts.codex import calls
+
+        name, call_id = text_at(fields, "tool_name"), text_at(fields, "tool_use_id")
+        found.calls = [calls.make_call(name, object_at(fields, "tool_input"), call_id, found.cwd)]
+    elif moment == Moment.STOP:
+        from backcheck.hosts.codex import threads
+        from backcheck.hosts.reader import was_sent_back
+
+        found.is_retry = found.is_retry or was_sent_back(history(found))
+        found.interactive = not found.in_subagent and threads.is_attended(found.transcript)
+    return found
+
+
+def history(event: Event, on_gap: Callable[[str], None] | None = None) -> History:
+    from backcheck.hosts.codex.transcript import Transcript
+
+    return Transcript.read(event.transcript, event.cwd, on_gap=on_gap)
+
+
+def parent(event: Event) -> History | None:
+    if not event.in_subagent:
+        return None
+    from backcheck.hosts.codex.threads import thread_file
+    from backcheck.hosts.codex.transcript import Transcript
+
+    return Transcript.read(event.parent_transcript or thread_file(event.transcript, event.session))
+
+
+def reply(event: Event, verdict: Verdict) -> str:
+    return said_once(event, usual_reply(event, verdict))

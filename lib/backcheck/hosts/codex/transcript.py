@@ -1,0 +1,295 @@
+"""Codex's rollout files, in the current format and the one before it.
+
+`response_item` rows are what the model saw, and give the calls. `event_msg` rows give the
+messages and know more of the results: as items now, and before that as events or not at all.
+"""
+
+from __future__ import annotations
+
+from backcheck.core import limits
+from backcheck.core.enums import Moment, Purpose, Status
+from backcheck.core.model import (
+    PREFIX,
+    Call,
+    Feedback,
+    Gap,
+    History,
+    Interrupt,
+    Notice,
+    Prompt,
+    Reply,
+    Summary,
+)
+from backcheck.hosts import patches
+from backcheck.hosts.codex import calls, threads
+from backcheck.hosts.codex.calls import Result
+from backcheck.hosts.fields import (
+    between,
+    content_text,
+    first_text,
+    folder_of,
+    object_at,
+    objects_at,
+    parse_text,
+    tagged,
+    text_at,
+    time_at,
+    unescaped,
+)
+from backcheck.hosts.reader import START, TURN, Reader
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.hosts.codex.code_mode import Script
+    from backcheck.hosts.fields import Json
+    from backcheck.hosts.reader import Steps, Ties
+
+_CALLS = ("function_call", "custom_tool_call")
+_OUTPUTS = ("function_call_output", "custom_tool_call_output")
+_PROMPTS, _REPLIES = ("UserMessage", "user_message"), ("AgentMessage", "agent_message")
+_COMMANDS, _PATCHES = ("CommandExecution", "exec_command_end"), ("FileChange", "patch_apply_end")
+_FROM_A_SCRIPT = "exec-"  # starts the id of a call that a script made
+_ANY_SCRIPT = "a script"
+
+
+class Transcript(Reader):
+    def __init__(self, path: str, header: Json, cwd: str = "", agent: str = "") -> None:
+        about = object_at(header, "payload")
+        super().__init__(path, header, cwd or folder_of(about), agent)
+        self.subagent = "subagent" in object_at(about, "source")
+        start = about.get("subagent_history_start_ordinal")
+        self._start = start if isinstance(start, int) else 0  # before it, a copy of the parent's
+        self._itemised = "ordinal" in header
+        self._model = ""
+        self._in_task = self._asked = self._planning = False
+        self._scripts: dict[str, Script] = {}  # by the call or the cell that will give their output
+        self._running: dict[str, list[str]] = {}  # each command's output so far, by session
+        self._ended: set[str] = set()  # sessions
+
+    def ties(self, row: Json) -> Ties:
+        kind, fields = threads.content(row)
+        call_id = first_text(fields, "call_id", "id")
+        if self._is_copy(row):
+            return (), (START,)
+        if kind in _CALLS:
+            asked = f"{fields.get('name')} {fields.get('input', '')}"
+            needs = [TURN] if not self._itemised and "write_stdin" in asked else []
+            if fields.get("name") == "wait":
+                needs.append(f"cell {parse_text(text_at(fields, 'arguments')).get('cell_id')}")
+            return needs, (call_id, _ANY_SCRIPT if fields.get("name") == "exec" else "")
+        if kind in _OUTPUTS:
+            cell = between(content_text(fields, "output")[:60], "with cell ID ", "\n")
+            return (call_id,), (f"cell {cell}",)
+        if kind in _COMMANDS or kind in _PATCHES:
+            return (_ANY_SCRIPT if call_id.startswith(_FROM_A_SCRIPT) else call_id,), ()
+        if kind in _PROMPTS:
+            return (TURN,), ()
+        return (), (TURN,) if kind == "task_started" else ("",) * (kind in _REPLIES)
+
+    def steps_of(self, row: Json) -> Steps:
+        kind, fields = threads.content(row)
+        if self._is_copy(row):
+            return
+        if kind in _CALLS:
+            yield from self._call(fields)
+        elif kind in _OUTPUTS:
+            yield from self._output(fields)
+        elif row.get("type") == "response_item":
+            yield from self._seen_by_model(kind, fields)
+        elif kind in _COMMANDS:
+            yield from self._command_ended(fields, object_at(row, "payload"))
+        elif kind in _PATCHES:
+            yield from self._patched(fields)
+        else:
+            yield from self._event(kind, fields)
+
+    def _is_copy(self, row: Json) -> bool:
+        return isinstance(ordinal := row.get("ordinal"), int) and ordinal < self._start
+
+    def _event(self, kind: str, fields: Json) -> Steps:
+        text = text_at(fields, "message") or content_text(fields)
+        if kind in _PROMPTS:
+            yield self._prompt(text)
+        elif kind in _REPLIES and text.strip():
+            reply = Reply(text)
+            reply.model, reply.message_id = self._model, str(id(reply))
+            reply.final = {"final_answer": True, "commentary": False}.get(text_at(fields, "phase"))
+            yield reply
+        elif kind == "turn_context":
+            self.cwd, self._model = folder_of(fields) or self.cwd, text_at(fields, "model")
+        elif kind in ("task_started", "task_complete", "turn_aborted"):
+            self._in_task, self._asked = kind == "task_started", False
+            self._planning = fields.get("collaboration_mode_kind") == "plan"
+            yield from [Interrupt()] * (kind == "turn_aborted")
+        elif kind == "compacted":
+            yield Summary(text)
+        elif kind == "thread_rolled_back":
+            yield Gap("rewound")
+        elif kind == "SubAgentActivity" and fields.get("kind") == "completed":
+            yield self._report(text_at(fields, "agent_path"), "")
+
+    def _prompt(self, text: str) -> Prompt:
+        prompt = Prompt(text, human=not self.subagent, mid_turn=self._asked)
+        prompt.planning, self._asked = self._planning, self._in_task
+        return prompt
+
+    def _seen_by_model(self, kind: str, fields: Json) -> Steps:
+        text = content_text(fields)
+        if kind == "web_search_call":
+            yield (call := calls.make_call("web_search", object_at(fields, "action"), "", self.cwd))
+            call.id, call.status = call.uuid, Status.OK
+        elif kind == "agent_message" and text.startswith("Message Type: NEW_TASK"):
+            yield self._prompt(text)
+        elif kind == "agent_message":
+            ended = text.startswith("Message Type: FINAL_ANSWER")
+            yield self._report(text_at(fields, "author"), text) if ended else Notice(text)
+        elif text.startswith("<hook_prompt") and fields.get("role") == "user":
+            said = (between(part, ">", "</hook_prompt>") for part in text.split("<hook_prompt")[1:])
+            yield from (Feedback(unescaped(part), Moment.STOP) for part in said)
+        elif text.startswith("<subagent_notification>"):
+            news = parse_text(tagged(text, "subagent_notification").strip())
+            yield self._report(first_text(news, "agent_path", "agent_id"), str(news.get("status")))
+        elif text.startswith(PREFIX) and fields.get("role") == "developer":
+            running = [*self.open.values(), *self._unfinished()]
+            moment = Moment.CALL if running or self._scripts else Moment.PROMPT
+            yield Feedback(text, moment, running[-1].id if running else "")
+
+    def _call(self, fields: Json) -> Steps:
+        name, call_id = text_at(fields, "name"), text_at(fields, "call_id")
+        arguments = parse_text(text_at(fields, "arguments")) or {"input": fields.get("input")}
+        if name == "exec":
+            from backcheck.hosts.codex.code_mode import Script
+
+            script = Script(text_at(fields, "input"), call_id, self.cwd, itemised=self._itemised)
+            self._scripts[call_id], script.time = script, time_at(self.row)
+            yield None
+            yield from script.calls
+        elif name == "wait" and (cell := f"cell {arguments.get('cell_id')}") in self._scripts:
+            self._scripts[call_id] = self._scripts.pop(cell)
+            yield None
+        else:
+            if (server := text_at(fields, "namespace")).startswith("mcp__"):
+                name = f"{server.rstrip('_')}__{name.lstrip('_')}"
+            self.open[call_id] = calls.make_call(name, arguments, call_id, self.cwd)
+            yield self.open[call_id]
+
+    def _output(self, fields: Json) -> Steps:
+        call_id, text = text_at(fields, "call_id"), content_text(fields, "output")
+        if script := self._scripts.pop(call_id, None):
+            parts = [text_at(part, "text") for part in objects_at(fields, "output")] or [text]
+            if cell := script.add_output(parts):
+                self._scripts[f"cell {cell}"] = script
+                return
+            for call, shown in script.results():
+                yield from [call] * (call not in script.calls)
+                yield from self._finish(call, shown)
+            return
+        yield from self.called(call_id)
+        call = self.open.pop(call_id)
+        if call.status != Status.PENDING:  # its item came first, and holds more
+            return
+        result = calls.result_of(text)
+        if result is None and call.purpose in (Purpose.SHELL, Purpose.EDIT, Purpose.POLL):
+            calls.turn_down(call, text)
+        else:
+            yield from self._finish(call, result or Result(text))
+
+    def _finish(self, call: Call, result: Result) -> Steps:
+        calls.finish(call, result)
+        call.ended = time_at(self.row)
+        if call.purpose == Purpose.AGENT:
+            call.task = first_text(parse_text(call.output), "task_name", "agent_id") or call.task
+            call.status = Status.BACKGROUND if call.task else Status.OK
+        elif call.name == "wait_agent":
+            for agent, news in object_at(parse_text(call.output), "status").items():
+                yield self._report(agent, str(news))
+        elif call.purpose == Purpose.POLL or call.status == Status.BACKGROUND:
+            so_far = self._running.setdefault(call.task, [])
+            so_far.append(result.output)
+            if not (result.session or self._itemised or call.task in self._ended):
+                yield _ending(call.task, Result("".join(so_far), result.exit_code))
+
+    def _command_ended(self, fields: Json, payload: Json) -> Steps:
+        call_id, command = (
+            first_text(fields, "id", "call_id"),
+            calls.command_line(fields.get("command")),
+        )
+        result = Result(text_at(fields, "aggregated_output"), calls.code_at(fields))
+        call = self.open.get(call_id) or next(
+            (c for c in self._unfinished() if c.command == command), None
+        )
+        scripted, by_user = call_id.startswith(_FROM_A_SCRIPT), fields.get("source") == "user_shell"
+        if call is None and (by_user or (scripted and self._began_in_a_script(payload))):
+            call = calls.make_call(
+                "Bash", {"command": command}, call_id, _folder(fields) or self.cwd
+            )
+            call.by_user = by_user
+            yield call
+        if call is None:
+            self._ended.add(session := command if scripted else str(fields.get("process_id")))
+            yield _ending(session, result)
+        elif fields.get("status") == "declined":
+            call.status = Status.DENIED
+        elif result.output or self._itemised:  # an older event may lack it
+            yield from self._finish(call, result)
+
+    def _began_in_a_script(self, payload: Json) -> bool:
+        began = payload.get("started_at_ms")
+        since = min((script.time for script in self._scripts.values()), default=None)
+        return since is not None and (not isinstance(began, int) or began / 1000 >= since)
+
+    def _patched(self, fields: Json) -> Steps:
+        call_id = first_text(fields, "id", "call_id")
+        call = self.open.get(call_id) or next(
+            (c for c in self._unfinished() if c.purpose == Purpose.EDIT), None
+        )
+        if call is None:
+            yield (call := patches.make_call(_as_patch(fields), call_id, self.cwd))
+        if call.purpose == Purpose.EDIT:
+            failed = (
+                fields.get("status", "completed") != "completed" or fields.get("success") is False
+            )
+            said = text_at(fields, "stderr" if failed else "stdout")
+            yield from self._finish(call, Result(said, int(failed)))
+
+    def _unfinished(self) -> list[Call]:
+        return [call for script in self._scripts.values() for call in script.unfinished()]
+
+    def _report(self, agent: str, text: str) -> Notice:
+        """A subagent has ended. It goes by its thread's id, or by a path that a row ties to that."""
+
+        def record() -> History:
+            thread = threads.threads_of(self.path).get(agent, agent)
+            return Transcript.read(threads.thread_file(self.path, thread))
+
+        notice = Notice(text, agent)
+        notice.delegate = record
+        return notice
+
+
+def _ending(session: str, result: Result) -> Notice:
+    notice = Notice("", session)
+    notice.output = result.output[-limits.OUTPUT_CHARS :]
+    notice.exit_code = None if result.exit_code == -1 else result.exit_code  # killed at shutdown
+    return notice
+
+
+def _folder(fields: Json) -> str:
+    folder = text_at(fields, "cwd").removeprefix("file://")
+    if "%" in folder:
+        from urllib.parse import unquote
+
+        folder = unquote(folder)
+    return folder_of({"cwd": folder[1:] if folder[2:3] == ":" else folder})
+
+
+def _as_patch(fields: Json) -> str:
+    """The patch that would have made the changes which the host lists."""
+    lines, changes = [patches.BEGIN], object_at(fields, "changes")
+    for path in changes:
+        change = object_at(changes, path)
+        lines.append(f"*** {text_at(change, 'type').title()} File: {path}")
+        lines += [f"*** Move to: {to}" for to in [text_at(change, "move_path")] if to]
+        lines += [f"+{line}" for line in text_at(change, "content").splitlines()]
+        lines += text_at(change, "unified_diff").splitlines()
+    return "\n".join(lines)

@@ -1,0 +1,212 @@
+"""Copilot's `events.jsonl`, which its subagents share."""
+
+from __future__ import annotations
+
+import os
+import time
+from itertools import takewhile
+
+from backcheck.core import limits
+from backcheck.core.enums import Moment, Purpose, Status
+from backcheck.core.model import PREFIX, Call, Feedback, Interrupt, Notice, Prompt, Reply, Summary
+from backcheck.hosts import tools
+from backcheck.hosts.fields import (
+    between,
+    first_text,
+    folder_of,
+    is_ours,
+    leading_number,
+    object_at,
+    parse_row,
+    text_at,
+    time_at,
+)
+from backcheck.hosts.reader import START, TURN, Reader
+from backcheck.store import files, log
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.hosts.fields import Json
+    from backcheck.hosts.reader import Steps, Ties
+
+TOOLS = tools.purposes(
+    {
+        Purpose.SHELL: "bash",
+        Purpose.EDIT: "edit create",
+        Purpose.READ: "view",
+        Purpose.SEARCH: "grep glob lsp",
+        Purpose.WEB: "web_fetch web_search fetch_copilot_cli_documentation",
+        Purpose.AGENT: "task write_agent",
+        Purpose.POLL: "read_bash read_powershell write_bash write_powershell read_agent",
+        Purpose.ASK: "ask_user exit_plan_mode",
+        Purpose.NOTES: "report_intent update_todo sql session_store_sql skill store_memory "
+        "stop_bash stop_powershell list_bash list_powershell list_agents task_complete",
+    }
+)
+# A payload has Claude Code's name for a tool, and the transcript has the model's.
+_ALIASES = {
+    **dict.fromkeys(("Bash", "powershell", "local_shell"), "bash"),
+    **dict.fromkeys(("Grep", "rg"), "grep"),
+    "Read": "view", "Write": "create", "Edit": "edit", "Glob": "glob", "Agent": "task",
+    "WebFetch": "web_fetch", "WebSearch": "web_search", "AskUserQuestion": "ask_user",
+}
+_STARTS, _ENDS = ("tool.execution_start", "tool.user_requested"), "tool.execution_complete"
+_REPORTS = ("subagent.completed", "subagent.failed")
+_STOPS = ("agentStop", "subagentStop")
+PATIENCE_SECONDS, POLL_SECONDS = 2.0, 0.01  # writes lag by about 0.1 s
+
+
+def make_call(name: str, arguments: object, call_id: str, cwd: str) -> Call:
+    if isinstance(arguments, str) and name in ("apply_patch", "Edit"):
+        from backcheck.hosts import patches
+
+        return patches.make_call(arguments, call_id, cwd)
+    name, given = _ALIASES.get(name, name), arguments if isinstance(arguments, dict) else {}
+    call = tools.make_call(TOOLS.get(name, Purpose.OTHER), name, given, call_id)
+    call.cwd, call.background = cwd, given.get("mode") in ("async", "background")
+    if call.purpose == Purpose.POLL:
+        call.task = first_text(given, "shellId", "agent_id")
+        call.blocks = bool(given.get("delay") or given.get("wait"))
+    return call
+
+
+def wait_for_stop(path: str, payload: Json) -> bool:
+    """Has the file caught up? There is no message to look for, but it logs the hook's own start."""
+    sent, deadline = time_at(payload), time.monotonic() + PATIENCE_SECONDS
+    try:
+        while sent and not _shows_stop(path, sent):
+            if time.monotonic() > deadline:
+                log.cannot_tell("transcript-behind")
+                return False
+            time.sleep(POLL_SECONDS)
+    except OSError:
+        return False
+    return True
+
+
+def _shows_stop(path: str, since: float) -> bool:
+    rows = filter(None, map(parse_row, files.lines_backward(path, limits.TRANSCRIPT_BYTES)))
+    recent = takewhile(lambda row: time_at(row) >= since, rows)
+    return any(object_at(row, "data").get("hookType") in _STOPS for row in recent)
+
+
+class Transcript(Reader):
+    def __init__(self, path: str, header: Json, cwd: str = "", agent: str = "") -> None:
+        cwd = cwd or folder_of(object_at(object_at(header, "data"), "context"))
+        super().__init__(path, header, cwd, agent)
+        self._model = text_at(object_at(header, "data"), "selectedModel")
+        self._reason = ""  # for which a hook has just sent the agent back
+
+    def ties(self, row: Json) -> Ties:
+        kind, data = row.get("type"), object_at(row, "data")
+        call_id = text_at(data, "toolCallId")
+        if kind == "subagent.started":
+            return ((), (START,)) if row.get("agentId") == self.agent else ((call_id,), ())
+        if text_at(row, "agentId") != self.agent:
+            return (), ()
+        if kind == "user.message":
+            return (
+                ((TURN,), ())
+                if data.get("delivery") == "queued"
+                else ((), (TURN,) * (data.get("delivery") == "idle"))
+            )
+        gives = (call_id,) if kind in (*_STARTS, "assistant.message") else ()
+        return (call_id,) if kind == _ENDS else (), gives
+
+    def steps_of(self, row: Json) -> Steps:
+        kind, data, agent = row.get("type"), object_at(row, "data"), text_at(row, "agentId")
+        call_id = text_at(data, "toolCallId")
+        if agent != self.agent:
+            yield from self._of_subagent(kind, data, agent)
+        elif kind in _STARTS:
+            call = make_call(text_at(data, "toolName"), data.get("arguments"), call_id, self.cwd)
+            call.by_user, self.open[call_id] = kind == "tool.user_requested", call
+            yield call
+        elif kind == _ENDS:
+            yield from self.called(call_id)
+            _finish(call := self.open.pop(call_id), data)
+            call.ended = time_at(row)
+        elif kind == "assistant.message" and text_at(data, "content").strip():
+            reply = Reply(text_at(data, "content"))
+            reply.model, reply.final = (
+                text_at(data, "model") or self._model,
+                not data.get("toolRequests"),
+            )
+            reply.message_id = text_at(data, "messageId")
+            yield reply
+        elif kind == "user.message":
+            yield from self._message(data)
+        elif kind == "system.notification":
+            about = object_at(data, "kind")
+            notice = Notice(text_at(data, "content"))
+            if about.get("type") in ("shell_completed", "shell_detached_completed"):
+                notice.task = text_at(about, "shellId")
+                notice.exit_code = code if isinstance(code := about.get("exitCode"), int) else None
+            yield notice
+        elif kind == "hook.end" and data.get("hookType") in _STOPS:
+            self._reason = text_at(object_at(data, "output"), "reason")
+        elif kind == "abort":
+            yield Interrupt()
+        elif kind == "session.compaction_complete" and data.get("success"):
+            yield Summary(text_at(data, "summaryContent"))
+        elif kind in ("session.resume", "session.context_changed"):
+            self.cwd = folder_of(object_at(data, "context") or data) or self.cwd
+
+    def _message(self, data: Json) -> Steps:
+        text, seen = text_at(data, "content"), text_at(data, "transformedContent")
+        source, delivery = text_at(data, "source"), data.get("delivery")
+        ours = PREFIX + seen.partition(PREFIX)[2] if PREFIX in seen and PREFIX not in text else ""
+        if source == "system" and ours:
+            yield Feedback(ours, Moment.STOP)
+        elif delivery == "queued" and (text == self._reason or is_ours(text)):
+            yield Feedback(text, Moment.STOP)
+        elif source.startswith(("system", "skill")):
+            notice = Notice(text or seen)
+            notice.instructs = source != "system"
+            yield notice
+        else:
+            prompt = Prompt(text, human=not self.agent, mid_turn=delivery == "steering")
+            prompt.planning = data.get("agentMode") == "plan"
+            yield prompt
+            yield from [Feedback(ours.partition("\n</")[0], Moment.PROMPT)] * bool(ours)
+
+    def _of_subagent(self, kind: object, data: Json, agent: str) -> Steps:
+        step: Call | Notice | None = None
+        if kind == "subagent.started":
+            step = self.open.get(text_at(data, "toolCallId"))
+        elif kind in _REPORTS and not self.agent and text_at(data, "toolCallId") not in self.open:
+            yield (step := Notice(""))  # it ran in the background
+        if step and agent:
+            step.task, step.delegate = agent, lambda: Transcript.read(self.path, self.cwd, agent)
+
+
+def _finish(call: Call, data: Json) -> None:
+    if not data.get("success"):
+        error = object_at(data, "error")
+        refused = error.get("code") in ("denied", "rejected")
+        tools.end(call, Status.DENIED if refused else Status.ERROR, text_at(error, "message"))
+        return
+    output, status, exit_code = text_at(object_at(data, "result"), "content"), Status.OK, None
+    if call.purpose in (Purpose.SHELL, Purpose.POLL):
+        output, footer = _without_footer(output)
+        exit_code = object_at(data, "shellExecution").get("exitCode")
+        if not isinstance(exit_code, int):
+            exit_code = leading_number(footer.partition("exit code ")[2])
+        if call.purpose == Purpose.SHELL and exit_code is None and "shellId: " in footer:
+            status, call.task = Status.BACKGROUND, between(footer, "shellId: ", " ").rstrip(">")
+        elif call.purpose == Purpose.SHELL and exit_code:
+            status = Status.ERROR
+    elif call.purpose == Purpose.AGENT and call.background:
+        status = Status.BACKGROUND
+    if output.startswith("Output too large to read at once"):
+        path = between(output, "Saved to: ", "\n")
+        saved = tools.saved_output(path) if "copilot-tool-output" in os.path.basename(path) else ""
+        call.cut = not 0 < len(saved) < limits.OUTPUT_CHARS
+        output = _without_footer(saved)[0] or output.partition("\n\n")[2]
+    tools.end(call, status, output, exit_code)
+
+
+def _without_footer(text: str) -> tuple[str, str]:
+    """The host ends a command's output with a line on how it stands."""
+    start = max(map(f"\n{text}".rfind, ("\n<shellId: ", "\n<command ", "\n<exited with exit")))
+    return (text, "") if start < 0 else (text[: max(start - 1, 0)], text[start:].partition("\n")[0])

@@ -1,0 +1,141 @@
+"""The conversations that Cortex Code has kept: `ID.history.jsonl`, with its facts in `ID.json`."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from backcheck.core import limits
+from backcheck.core.enums import Purpose, Status
+from backcheck.core.model import Call, History, Interrupt, Prompt, Reply
+from backcheck.hosts import tools
+from backcheck.hosts.fields import (
+    content_text,
+    first_text,
+    folder_of,
+    object_at,
+    objects_at,
+    parse_row,
+    text_at,
+    time_at,
+)
+from backcheck.hosts.reader import Reader
+from backcheck.hosts.replay import Replay, replay_with
+from backcheck.hosts.session import Session
+from backcheck.store import files
+
+if TYPE_CHECKING:
+    from backcheck.hosts.fields import Json
+    from backcheck.hosts.reader import Steps
+
+_ENDING = ".history.jsonl"
+KEPT = f"*{_ENDING}"
+TOOLS = tools.purposes(
+    {
+        Purpose.SHELL: "bash",
+        Purpose.EDIT: "write edit multi_edit",
+        Purpose.READ: "read",
+        Purpose.SEARCH: "grep glob",
+        Purpose.WEB: "web_fetch web_search",
+        Purpose.AGENT: "task",
+        Purpose.ASK: "ask_user_question exit_plan_mode",
+        Purpose.NOTES: "skill todo_write enter_plan_mode",
+    }
+)
+
+
+def default_folder() -> str:
+    snowflake = os.environ.get("SNOWFLAKE_HOME") or os.path.join("~", ".snowflake")
+    home = os.environ.get("CORTEX_HOME") or os.path.join(snowflake, "cortex")
+    return os.path.join(os.path.expanduser(home), "conversations")
+
+
+def recognises(row: Json) -> bool:
+    blocks = objects_at(row, "content") or [row]
+    timed = "user_sent_time" in row or "assistant_sent_time" in row
+    return "role" in row and (timed or any("is_user_prompt" in block for block in blocks))
+
+
+def session(path: str) -> Session | None:
+    reader = Transcript(path, {})
+    name = os.path.basename(reader.parent or path.removesuffix(_ENDING))
+    owner = os.path.join(os.path.dirname(path), name + _ENDING) if reader.parent else path
+    return Session(owner, reader.cwd, name=name)
+
+
+def subagent_transcripts(path: str) -> list[str]:
+    return []
+
+
+def replay(path: str) -> Replay:
+    return replay_with(Transcript, path)
+
+
+def read(path: str) -> History:
+    return Transcript.read(path)
+
+
+class Transcript(Reader):
+    """A message is written again each time that it grows, so only its new blocks count."""
+
+    def __init__(self, path: str, header: Json, cwd: str = "", agent: str = "") -> None:
+        try:
+            about = (
+                parse_row(
+                    files.read_whole(f"{path.removesuffix(_ENDING)}.json", limits.SETTINGS_BYTES)
+                )
+                or {}
+            )
+        except OSError:
+            about = {}
+        super().__init__(path, header, folder_of({"cwd": about.get("working_directory")}))
+        self.parent = text_at(about, "parent_session_id")
+        self.subagent = bool(self.parent)
+        self._blocks: dict[str, int] = {}  # how many of each message have been read
+
+    def steps_of(self, row: Json) -> Steps:
+        blocks, message = objects_at(row, "content"), text_at(row, "id")
+        known = self._blocks.get(message, 0) if message else 0
+        self._blocks[message] = max(known, len(blocks))
+        time = time_at(row, "assistant_sent_time") or time_at(row, "user_sent_time")
+        for block in blocks[known:] if blocks else [row]:  # one variant has a block on each line
+            for step in self._block(block, row, time):
+                if step:
+                    step.time = time
+                yield step
+
+    def _block(self, block: Json, row: Json, time: float) -> Steps:
+        text = text_at(block, "text")
+        if use := object_at(block, "tool_use"):
+            name, call_id = text_at(use, "name").lower(), text_at(use, "tool_use_id")
+            purpose = TOOLS.get(name, Purpose.OTHER)
+            self.open[call_id] = tools.make_call(purpose, name, object_at(use, "input"), call_id)
+            yield self.open[call_id]
+        elif result := object_at(block, "tool_result"):
+            yield from self.called(call_id := text_at(result, "tool_use_id"))
+            _finish(call := self.open.pop(call_id), result)
+            call.ended = time
+        elif text.startswith("[Request interrupted by user"):
+            yield Interrupt(text)
+        elif block.get("is_user_prompt"):
+            yield Prompt(text, human=not self.subagent)
+        elif row.get("role") == "assistant" and text.strip() and not block.get("internalOnly"):
+            reply = Reply(text)
+            reply.model, reply.message_id = (
+                text_at(row, "model"),
+                first_text(row, "id", "message_id"),
+            )
+            yield reply
+
+
+def _finish(call: Call, result: Json) -> None:
+    output = content_text(result)
+    code = object_at(object_at(result, "metrics"), "bash").get("exit_code")
+    exit_code = code if isinstance(code, int) else None
+    status = Status.ERROR if exit_code or result.get("status") == "error" else Status.OK
+    if output.startswith("<error>[Hook] Blocked"):
+        status = Status.DENIED
+    elif call.purpose == Purpose.SHELL:  # whose text repeats the command before its output
+        _, said, rest = output.partition("` returned output:")
+        output = rest.removeprefix(" ") if said else output
+    tools.end(call, status, output, exit_code)

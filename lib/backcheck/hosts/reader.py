@@ -1,0 +1,132 @@
+"""What the readers of most agents share. Each only says what a row means, going forwards."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+from backcheck.core import limits
+from backcheck.core.enums import Moment, Purpose
+from backcheck.core.model import Call, Feedback, History, Notice, Reply, Step, opens_turn
+from backcheck.hosts.fields import is_ours, parse_row, text_at, time_at
+from backcheck.hosts.tools import gap_for
+from backcheck.store import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Optional
+
+    from backcheck.hosts.fields import Json
+
+    Steps = Iterator[Optional[Step]]  # None where a result arrives
+    Ties = tuple[Iterable[str], Iterable[str]]
+
+TURN = "the turn"  # given by its first row, before which nothing is ever needed
+START = "the start"  # given by an agent's first row, in a file that it shares
+
+
+class Reader:
+    """Holds the state of one pass over a file, or over a stretch of it."""
+
+    def __init__(self, path: str, header: Json, cwd: str = "", agent: str = "") -> None:
+        self.path, self.header, self.cwd = path, header, cwd
+        self.agent = agent  # a subagent whose rows are wanted, in a file that it shares
+        self.subagent = bool(agent)
+        self.open: dict[str, Call] = {}  # calls that await their results
+        self.row, self.line = header, 0  # that is being read
+
+    def steps_of(self, row: Json) -> Steps:
+        """The steps that a row adds. A call is yielded first, and filled in afterwards."""
+        raise NotImplementedError
+
+    def ties(self, row: Json) -> Ties:
+        """What a row needs of earlier rows, such as its call, and what it gives to later ones."""
+        return (), ()
+
+    def held(self) -> Iterable[Step]:
+        """What was kept back in case a later row should cancel it."""
+        return ()
+
+    def called(self, call_id: str) -> Steps:
+        """Before a result: if its call was lost to a torn line, the output is still evidence."""
+        yield None
+        if call_id not in self.open:
+            self.open[call_id] = Call(Purpose.OTHER, call_id=call_id)
+            yield self.open[call_id]
+
+    def play(self, rows: Iterable[tuple[int, Json]]) -> Steps:
+        for line, row in rows:
+            self.row, self.line = row, line
+            for step in self.steps_of(row):
+                yield step and self.placed(step)
+        yield from self.held()
+
+    def placed(self, step: Step) -> Step:
+        if not step.uuid:
+            step.uuid = text_at(self.row, "id") or f"{self.path}:{self.line}"
+            step.line, step.cwd = self.line, step.cwd or self.cwd
+            step.time = step.time or time_at(self.row)
+        return step
+
+    def forwards(self) -> Steps:
+        lines = enumerate(files.lines_forward(self.path, limits.TRANSCRIPT_BYTES), 1)
+        return self.play((n, row) for n, line in lines if (row := parse_row(line or b"")))
+
+    @classmethod
+    def read(
+        cls, path: str, cwd: str = "", agent: str = "", on_gap: Callable[[str], None] | None = None
+    ) -> History:
+        """The history at the end of the file, read only as far back as it is asked for."""
+
+        def steps() -> Iterator[Step]:
+            try:
+                header = first_row(path)
+                for stretch in cls(path, header, cwd, agent)._stretches():
+                    played = cls(path, header, cwd, agent).play((0, row) for row in stretch)
+                    yield from reversed([step for step in played if step])
+            except OSError as error:
+                yield gap_for(error, on_gap)
+
+        return History(steps())
+
+    def _stretches(self) -> Iterator[list[Json]]:
+        """The shortest runs of rows that can be read on their own, the last first."""
+        rows: list[Json] = []
+        needed: set[str] = set()
+        mark = self.agent.encode("utf-8", "replace")
+        for line in files.lines_backward(self.path, limits.TRANSCRIPT_BYTES):
+            if mark not in line or (row := parse_row(line)) is None:
+                continue
+            rows.append(row)
+            needs, gives = self.ties(row)
+            needed = set() if TURN in gives else needed.difference(gives).union(needs)
+            if START in gives:
+                break
+            if gives and not needed:
+                yield rows[::-1]
+                rows = []
+        yield rows[::-1]
+
+
+def first_row(path: str) -> Json:
+    rows = (parse_row(line or b"") for line in files.lines_forward(path, limits.TRANSCRIPT_BYTES))
+    return next(filter(None, rows), {})
+
+
+def last_reply(history: History) -> str:
+    """The agent's closing words, for a host that does not send them."""
+    newest = next((step for step in history if not isinstance(step, Notice)), None)
+    return newest.text if isinstance(newest, Reply) else ""
+
+
+def was_sent_back(history: History, *, asked: str = "", unless_seen: bool = False) -> bool:
+    """Have we blocked this turn already? `asked` is its prompt, which may quote us.
+
+    `unless_seen` assumes that we have, unless the whole turn shows otherwise.
+    """
+    for step in islice(history, None if unless_seen else limits.STEPS):
+        if opens_turn(step) or (isinstance(step, Feedback) and step.text == asked.strip()):
+            return False
+        if isinstance(step, Feedback) and step.moment == Moment.STOP and is_ours(step.text):
+            return True
+    return unless_seen
