@@ -38,7 +38,7 @@ def parse(raw: bytes, moment: Moment, moments: dict[str, Moment]) -> tuple[Event
 
     A payload typed by hand may leave out the event's name; the script then says which.
     """
-    fields = json.loads(raw.decode("utf-8-sig", "replace") or "{}")
+    fields = json.loads(raw.decode("utf-8", "replace").lstrip("\ufeff") or "{}")
     if not (fields and isinstance(fields, dict)):
         return None, {}
     name = text_at(fields, "hook_event_name") or next(n for n, m in moments.items() if m == moment)

@@ -5,8 +5,6 @@ from __future__ import annotations
 import json
 from functools import cache
 
-from backcheck.core.model import PREFIX
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -105,4 +103,6 @@ def unescaped(text: str) -> str:
 
 def is_ours(text: str) -> bool:
     """Is this our feedback, which some hosts submit as a prompt, joined to other hooks'?"""
+    from backcheck.core.model import PREFIX
+
     return f"\n{PREFIX}" in f"\n{text}"

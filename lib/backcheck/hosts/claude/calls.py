@@ -130,5 +130,8 @@ def _succeed_in_shell(call: Call, detail: Json) -> None:
     else:
         # The host does not count exit 1 from grep or diff as an error.
         call.exit_code = 1 if detail.get("returnCodeInterpretation") else 0
+    output, _, last = call.output.rpartition("\n")
+    if last.startswith("Shell cwd was reset to "):
+        call.output = output
     if call.output == "(Bash completed with no output)":
         call.output = ""

@@ -256,7 +256,7 @@ class Transcript(Reader):
         return [call for script in self._scripts.values() for call in script.unfinished()]
 
     def _report(self, agent: str, text: str) -> Notice:
-        """A subagent has ended. It goes by its thread's id, or by a path that a row ties to that."""
+        """A subagent has ended. It goes by its thread's id, or by a path."""
 
         def record() -> History:
             thread = threads.threads_of(self.path).get(agent, agent)

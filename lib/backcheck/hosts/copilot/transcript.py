@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import time
-from itertools import takewhile
 
 from backcheck.core import limits
 from backcheck.core.enums import Moment, Purpose, Status
@@ -47,13 +46,20 @@ TOOLS = tools.purposes(
 _ALIASES = {
     **dict.fromkeys(("Bash", "powershell", "local_shell"), "bash"),
     **dict.fromkeys(("Grep", "rg"), "grep"),
-    "Read": "view", "Write": "create", "Edit": "edit", "Glob": "glob", "Agent": "task",
-    "WebFetch": "web_fetch", "WebSearch": "web_search", "AskUserQuestion": "ask_user",
+    "Read": "view",
+    "Write": "create",
+    "Edit": "edit",
+    "Glob": "glob",
+    "Agent": "task",
+    "WebFetch": "web_fetch",
+    "WebSearch": "web_search",
+    "AskUserQuestion": "ask_user",
 }
 _STARTS, _ENDS = ("tool.execution_start", "tool.user_requested"), "tool.execution_complete"
 _REPORTS = ("subagent.completed", "subagent.failed")
 _STOPS = ("agentStop", "subagentStop")
 PATIENCE_SECONDS, POLL_SECONDS = 2.0, 0.01  # writes lag by about 0.1 s
+FRESH_SECONDS = 1.0
 
 
 def make_call(name: str, arguments: object, call_id: str, cwd: str) -> Call:
@@ -71,10 +77,10 @@ def make_call(name: str, arguments: object, call_id: str, cwd: str) -> Call:
 
 
 def wait_for_stop(path: str, payload: Json) -> bool:
-    """Has the file caught up? There is no message to look for, but it logs the hook's own start."""
+    """Has the file caught up? A Stop has no message to look for, so its time has to tell."""
     sent, deadline = time_at(payload), time.monotonic() + PATIENCE_SECONDS
     try:
-        while sent and not _shows_stop(path, sent):
+        while sent and not _shows_stop(path, sent, text_at(payload, "agent_id")):
             if time.monotonic() > deadline:
                 log.cannot_tell("transcript-behind")
                 return False
@@ -84,10 +90,17 @@ def wait_for_stop(path: str, payload: Json) -> bool:
     return True
 
 
-def _shows_stop(path: str, since: float) -> bool:
-    rows = filter(None, map(parse_row, files.lines_backward(path, limits.TRANSCRIPT_BYTES)))
-    recent = takewhile(lambda row: time_at(row) >= since, rows)
-    return any(object_at(row, "data").get("hookType") in _STOPS for row in recent)
+def _shows_stop(path: str, sent: float, agent: str) -> bool:
+    """Does it end in this hook's own start, or in a fresh answer that no hook has met yet?"""
+    for row in filter(None, map(parse_row, files.lines_backward(path, limits.TRANSCRIPT_BYTES))):
+        data = object_at(row, "data")
+        if data.get("hookType") in _STOPS:
+            return time_at(row) >= sent
+        if time_at(row) < sent - FRESH_SECONDS:
+            break
+        if row.get("type") == "assistant.message" and text_at(row, "agentId") == agent:
+            return not data.get("toolRequests")
+    return False
 
 
 class Transcript(Reader):
