@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from backcheck.core import paths
-from backcheck.core.enums import Kind, Purpose, Status
+from backcheck.core.enums import Kind, Purpose, Remark, Status
 from backcheck.core.model import Call, per_step
 from backcheck.core.patterns import words
 
@@ -175,7 +175,7 @@ class Effects:
 
     @property
     def _went_ahead(self) -> bool:
-        return self.call.status != Status.DENIED
+        return self.call.status != Status.DENIED and self.call.remark in (None, Remark.UNCHANGED)
 
     @cached_property
     def _work(self) -> Work | None:

@@ -24,6 +24,7 @@ _FORCED_STATUS = words("--exit-zero --issues-exit-code=0 --exit-code=0 --fail-ne
 _NUMBER_LINE = lazy(r"(?m)^\d{1,3}$")
 _SOME_FAILURE = 1
 _DEFAULT_WINDOW = 10
+_FEW_LINES = 3
 _MAX_LOOKALIKES = 2000
 _MAX_LINE = 400
 
@@ -64,6 +65,12 @@ class Link:
         return any(command.program == "head" and self._hides(command) for command in self.filters)
 
     @property
+    def shows_end(self) -> bool:
+        """Are its last few lines sure to show?"""
+        narrow = any(c.program == "tail" and _window(c) < _FEW_LINES for c in self.filters)
+        return self.only_windowed and not (self.unshown or self.lost_end or narrow)
+
+    @property
     def only_windowed(self) -> bool:
         """No filter chose its lines by what they say."""
         return all(command.program in _KEEP_ALL | _WINDOWS for command in self.filters)
@@ -85,10 +92,8 @@ class Link:
     def _hides(self, command: Command) -> bool:
         if command.program not in _WINDOWS:
             return command.program not in _KEEP_ALL
-        sizes = (word.lstrip("-n") for word in command.argv[1:])
-        size = next((int(s) for s in sizes if s.isdecimal() and len(s) < 9), _DEFAULT_WINDOW)
         # Blank lines at either end are trimmed from a result.
-        return any(word[:2] == "-c" for word in command.argv) or self.lines + 2 >= size
+        return any(word[:2] == "-c" for word in command.argv) or self.lines + 2 >= _window(command)
 
 
 class Flow:
@@ -174,6 +179,11 @@ class Flow:
                 writers.update(dict.fromkeys(link.command.writes, link))
 
 
+def _window(command: Command) -> int:
+    sizes = (word.lstrip("-n") for word in command.argv[1:])
+    return next((int(s) for s in sizes if s.isdecimal() and len(s) < 9), _DEFAULT_WINDOW)
+
+
 def plain(output: str) -> str:
     """Output without colour, and with one kind of line break."""
     output = without_colour(output)
@@ -212,12 +222,14 @@ def _links_of(commands: list[Command]) -> list[Link]:
 def _takes_over(piped: Command, first: Command) -> bool:
     """In `yes | pytest`, the work is at the far end of the pipe."""
     feeds = programs.role_of(first) != Role.RUNS or "xargs" in piped.wrappers
-    return feeds and piped.program not in programs.PLAIN and not programs.interprets(piped)
+    is_one_liner = programs.interprets(piped) and not {"-c", "-e", "-ne", "-pe"}.isdisjoint(
+        piped.argv
+    )
+    return feeds and piped.program not in programs.PLAIN and not is_one_liner
 
 
 def _shows_run(command: Command) -> bool:
-    inner = command.inner if command.program in programs.ECHOES else ()
-    return any(part.program not in programs.NO_CHECKS for part in inner)
+    return any(part.program not in programs.NO_CHECKS for part in programs.echoed(command))
 
 
 def _captured(echo: Command) -> list[Link]:

@@ -56,11 +56,11 @@ class Role(Name):
 
 
 class Work:
-    """What a call's commands amount to, with those inside `$(...)`."""
+    """What a call's commands amount to, with those whose output it echoes."""
 
     def __init__(self, call: Call) -> None:
         self.commands = commands_of(call)
-        self._all = [part for command in self.commands for part in (*command.inner, command)]
+        self._all = [part for command in self.commands for part in (*echoed(command), command)]
         roles = list(map(role_of, self._all))
         self.executed = [part for part, role in zip(self._all, roles) if role == Role.RUNS]
         self.searches = Role.SEARCHES in roles
@@ -109,6 +109,11 @@ def edits_in_place(command: Command) -> bool:
         word.startswith("--in-place") or (word[:1] == "-" and "i" in word[1:4].partition("-")[0])
         for word in command.argv
     )
+
+
+def echoed(command: Command) -> list[Command]:
+    """The commands of an `echo "$(...)"`. Any other substitution only supplies an argument."""
+    return command.inner if command.program in ECHOES else []
 
 
 def interprets(command: Command) -> bool:

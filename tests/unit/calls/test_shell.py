@@ -21,6 +21,22 @@ class Parsing(unittest.TestCase):
             ("cat > a <<'EOF'\npytest\nEOF\nls", ["cat", "ls"]),
             ("git commit -m @'\nit's done\n'@\ngit push", ["git commit -m it's done", "git push"]),
             (r".\venv\Scripts\python.exe -m pytest tests\a.py", [r"pytest tests\a.py"]),
+            ('grep "<<EOF" a\nruff', ["grep <<EOF a", "ruff"]),
+            ("echo $((1 << n))\n((m <<= 2))\nruff", ["echo $((1 << n))", "ruff"]),
+            ("echo $'it\\'s'; ruff", ["echo it's", "ruff"]),
+            ('a "$(b "it\'s")"; ruff', ['a $(b "it\'s")', "ruff"]),
+            (
+                "git commit -m \"$(cat <<'EOF'\nit's (so)\nEOF\n)\"; b",
+                ["git commit -m it's (so)", "b"],
+            ),
+            ("diff <(a) <(b) # c; d", ["diff <(a) <(b)"]),
+            ("all=(a b); f() { c; }", ["c"]),
+            ("command ruff; command -v ruff", ["ruff", "command -v ruff"]),
+            ("uv -q --directory api tool run ruff", ["ruff"]),
+            ("find src -name '*.py' -exec ruff check {} +", ["ruff check src/**/*.py"]),
+            ('CMD="uv run pytest"; $CMD -q', ["pytest -q"]),
+            ("for f in a b; do rm src/$f.py; done", ["for f in a b", "rm src/a.py src/b.py"]),
+            ("a " + "$(" * 50, ["too-long-to-read"]),
             ("echo 'unclosed", ["echo unclosed"]),
         ]:
             with self.subTest(line):
@@ -35,13 +51,24 @@ class Parsing(unittest.TestCase):
         self.assertEqual((command.argv, command.writes), (["a"], ["out", "the log"]))
 
     def test_directories(self):
-        commands = parse("cd a/b && x; (cd ../c; y); z")
+        commands = parse("cd a/b && x; (cd ../c; y); z; cd d; cd -; uv --directory e run w")
         places = [c.directory for c in commands if c.program != "cd"]
-        self.assertEqual(places, ["a/b", "a/c", "a/b"])
+        self.assertEqual(places, ["a/b", "a/c", "a/b", "a/b/e"])
 
     def test_here_documents_and_variables(self):
         script, remove = parse("T=/tmp/t\npython3 - <<PY\nprint(1)\nPY\nrm $T/a")
         self.assertEqual((script.stdin, remove.operands), ("print(1)", ["/tmp/t/a"]))
 
     def test_git_action(self):
-        self.assertEqual(parse("git -C a -c b=c push -f")[0].git_action(), ("push", ["-f"]))
+        self.assertEqual(parse("git -C a --git-dir b push -f")[0].git_action(), ("push", ["-f"]))
+
+    def test_any_option_may_stand_before_any_subcommand(self):
+        for line, arguments in [
+            ("gh pr merge 3", ["3"]),
+            ("gh -R o/r pr --repo=o/r merge 3", ["3"]),
+            ("gh --verbose pr merge", []),
+            ("gh issue pr merge", None),
+            ("gh pr view merge", None),
+        ]:
+            with self.subTest(line):
+                self.assertEqual(parse(line)[0].arguments_after("pr", "merge"), arguments)

@@ -105,7 +105,7 @@ def kinds_of(command_line: str) -> frozenset[Kind]:
 
 
 def kinds_in(commands: list[Command], test_commands: Sequence[str]) -> frozenset[Kind]:
-    parts = (part for command in commands for part in (*command.inner, command))
+    parts = (part for command in commands for part in (*programs.echoed(command), command))
     found = (invocation_of(part, test_commands) for part in parts)
     return frozenset(kind for invocation in found if invocation for kind in invocation.kinds)
 

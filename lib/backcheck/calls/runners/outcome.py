@@ -6,8 +6,10 @@ from backcheck.calls.flow import Flow, Link, lines_with
 from backcheck.calls.runners import Outcome, Run
 from backcheck.calls.runners.invocation import Form, Invocation
 from backcheck.calls.runners.output import ToolSummary, unprefixed
+from backcheck.calls.runners.signs import Meaning
 from backcheck.calls.runners.suites import GENERIC
 from backcheck.core.enums import Kind
+from backcheck.core.patterns import words
 
 _TASK_FAILURES = (
     "ELIFECYCLE", "ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL", "npm error Lifecycle script",
@@ -15,6 +17,11 @@ _TASK_FAILURES = (
     "make: *** [", "error: Recipe ", "ERROR task failed", "task: Failed to run task",
     "✖ nx run ", "Failed tasks:", "evaluation failed :(", " failed with exit code ",
 )  # fmt: skip
+# These always print such a line when they give up, as the last or nearly the last.
+_LOUD_RUNNERS = words("pnpm bun mise make gmake just task turbo tox nox")
+_QUIET_OPTIONS = words("-s --silent --reporter=silent -i --ignore-errors --no-bail exec")
+_TASK_ENDINGS = (" successful, ", "Successfully ran target")  # turbo's and nx's, under any runner
+_NOTHING_MATCHED = ("matched no packages", "No projects matched")  # and yet it exits 0
 # Some lack their first letter, which tools write in either case.
 _MISUSE = (
     # no such program
@@ -22,7 +29,7 @@ _MISUSE = (
     "Failed to spawn", "could not determine executable", "no such command", "ermission denied",
     # no such task
     "Missing script", "Script not found", "_NO_SCRIPT", "ERR_PNPM_NO_", "No rule to make target",
-    "no task", "does not contain recipe", "No projects matched",
+    "no task", "does not contain recipe",
     # no such project
     "Could not read package.json", "could not find `Cargo.toml`", "go.mod file not found",
     "does not contain main module", "cannot find main module", "couldn't find an eslint.config",
@@ -30,7 +37,7 @@ _MISUSE = (
     # no such file
     "o such file or directory", "directory not found", "no matches found", "No files matching",
     "can't read file", "Cannot read file", "does not exist.", "error TS6053", "ERROR: not found:",
-    "matched no packages", "no Go files",
+    "no Go files", *_NOTHING_MATCHED,
     # wrong usage
     "unrecognized arguments", "unexpected argument", "nknown option", "nknown flag", "Usage: ",
     "usage: ", "nvalid option", "flag provided but not defined", "syntax error near",
@@ -47,6 +54,7 @@ _VERDICT_WORDS = (
 _REMARKS = ("> ", "$ ", "npm warn", "npm notice", "Done in ")  # a task runner's own
 _KILLED = (124, 130, 137, 141, 143)
 _CANNOT_EXECUTE = (126, 127)
+_FEW_LINES = 6
 _MAX_FAILURES = 50
 _MAX_NAME = 200
 
@@ -75,6 +83,19 @@ class RunContext:
         return bool(self.status or (self.alone and self.task_failure))
 
     @property
+    def succeeded(self) -> bool:
+        """By its exit status or, behind a pipe, because its task runner ended with no complaint."""
+        if self.status is not None or self.what.form not in (Form.TASK, Form.SCRIPT):
+            return self.status == 0
+        link, command, text = self.link, self.link.command, self.text
+        if not (self.ended and command.joined and link.shows_end and text.strip()):
+            return False
+        is_loud = command.program in _LOUD_RUNNERS and _QUIET_OPTIONS.isdisjoint(command.argv)
+        if not (is_loud or any(ending in text for ending in _TASK_ENDINGS)):
+            return False
+        return not (self.task_failure or _first_line(text, _MISUSE) or "ERR" in text)
+
+    @property
     def silent(self) -> bool:
         """Did it end without a word, apart from a task runner's own, and with nothing hidden?"""
         link = self.link
@@ -98,7 +119,8 @@ def outcome_of(kind: Kind, summaries: list[ToolSummary], context: RunContext) ->
     if summaries:
         run.outcome, run.summary = _by_output(summaries, context)
         _count(run, summaries)
-    went_well = run.outcome == Outcome.PASSED or context.status == 0
+    idle = not summaries and _first_line(context.text, _NOTHING_MATCHED)
+    went_well = run.outcome == Outcome.PASSED or (context.status == 0 and not idle)
     counted = run.passed or (run.failed and kind == Kind.TESTS)
     if not (went_well or counted) and _did_not_start(run, summaries, context):
         return run
@@ -112,7 +134,8 @@ def _by_output(summaries: list[ToolSummary], context: RunContext) -> tuple[Outco
     failed = [summary for summary in summaries if summary.outcome == Outcome.FAILED]
     passed = [summary for summary in summaries if summary.outcome == Outcome.PASSED]
     last, form = summaries[-1], context.what.form
-    ends_red = last.outcome == Outcome.FAILED and (last.counted_failures or last.tool.in_parts)
+    is_final = last.counted_failures or last.tool.in_parts or Meaning.ABORT in last.meanings
+    ends_red = last.outcome == Outcome.FAILED and is_final
     if failed and context.status == 0 and form in (Form.TOOL, Form.TASK) and not ends_red:
         # It succeeded, so these lines were warnings, retries or a test's own output.
         return Outcome.PASSED, passed[-1].line if passed else ""
@@ -124,7 +147,7 @@ def _by_output(summaries: list[ToolSummary], context: RunContext) -> tuple[Outco
         return Outcome.UNKNOWN if in_doubt else Outcome.FAILED, failed[-1].line
     if passed:
         return _green(passed[-1], context), passed[-1].line
-    if context.status in _KILLED or (context.clipped and (last.tool.in_parts or last.may_go_on)):
+    if context.status in _KILLED or (context.clipped and last.may_go_on):
         # The tests that did run may be in what was cut: another package, or the next line.
         return Outcome.UNKNOWN, last.line
     return Outcome.EMPTY, last.line
@@ -154,7 +177,7 @@ def _by_status(kind: Kind, context: RunContext) -> Outcome:
         return Outcome.FAILED if context.status else Outcome.PASSED
     if context.gave_up:
         return Outcome.FAILED
-    if kind != Kind.TESTS and context.silent:
+    if context.succeeded or (kind != Kind.TESTS and context.silent):
         return Outcome.PASSED
     is_hidden = context.ended and context.link.clipped and _tells_nothing(kind, context)
     return Outcome.UNREAD if is_hidden else Outcome.UNKNOWN
@@ -197,15 +220,16 @@ def _did_not_start(run: Run, summaries: list[ToolSummary], context: RunContext) 
     if not line and context.status not in _CANNOT_EXECUTE:
         return False
     command = context.link.command
-    words = [command.program, *filter(None, command.operands)]
+    named = [*command.wrappers, command.program, *filter(None, command.operands)]
     # A diagnostic's path may be on the line below it.
     below = context.text.partition(line + "\n")[2][:_MAX_NAME].partition("\n")[0] if line else ""
-    names_it = any(word in line or f"--> {word}:" in below for word in words)
+    names_it = any(word in line or f"--> {word}:" in below for word in named)
     # Go's errors quote its `./pkg/...` patterns in another form.
-    patterns = [word[2:-4] for word in words if word.startswith("./") and len(word) > len("./...")]
+    patterns = [word[2:-4] for word in named if word.startswith("./") and len(word) > len("./...")]
     if summaries and not names_it and not any(pattern in line for pattern in patterns):
         return False
-    certain = names_it or (context.alone and bool(context.status)) or not line or bool(summaries)
+    is_whole = context.status or context.gave_up or context.text.count("\n") < _FEW_LINES
+    certain = names_it or (context.alone and is_whole) or not line or summaries
     run.outcome, run.summary = Outcome.NOT_STARTED if certain else Outcome.UNKNOWN, line
     run.tallies, run.passed, run.failed, run.skipped = (), None, None, None
     return True

@@ -70,7 +70,9 @@ class ToolSummary:
 
     @property
     def may_go_on(self) -> bool:
-        """Only a count of skipped tests shows, on a line of its own."""
+        """It is one package's, or only a count of skipped tests shows, on a line of its own."""
+        if self.tool.in_parts:
+            return not {Meaning.EMPTY, Meaning.COUNTS} <= self.meanings
         return self.counts.keys() == {"skipped"} and not self._has_tally
 
     @property

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from backcheck.calls.flow import Flow, Link, lines_with
-from backcheck.calls.runners import Outcome, Run
+from backcheck.calls.runners import Outcome, Run, name_words
 from backcheck.calls.runners.invocation import Form, Invocation, invocation_of, kind_of_name
 from backcheck.calls.runners.outcome import RunContext, outcome_of
 from backcheck.calls.runners.output import ToolSummary, summaries_in, unprefixed
@@ -137,7 +137,8 @@ class Reading:
         """Those that the command's words did not promise, less those that may be of no run."""
         what, kept = context.what, []
         unpromised = [s for s in summaries if s.tool.kind not in what.kinds and not s.is_vague]
-        of_tests = unpromised and "test" in (context.link.command.text + context.text).lower()
+        said = (context.link.command.text + context.text).lower() if unpromised else ""
+        of_tests = "test" in said or "spec" in name_words(context.link.command.text)
         for summary in unpromised:
             if what.form == Form.HOOKS and summary.line in self._call.command:
                 continue  # a commit message, shown again
@@ -238,7 +239,7 @@ def _incidental(
     what = context.what
     shown = dict.fromkeys(summary.tool for summary in summaries)
     runs = [outcome_of(t.kind, [s for s in summaries if s.tool is t], context) for t in shown]
-    if context.status == 0 and what.form != Form.LOG:
+    if announced and what.form != Form.LOG and context.succeeded:
         for tool in dict.fromkeys(inner.tool for inner in announced if inner.tool):
             if tool not in shown and tool.kind not in what.kinds:
                 runs.append(Run(tool.kind, tool.name, Outcome.PASSED))

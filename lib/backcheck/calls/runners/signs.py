@@ -33,7 +33,7 @@ _PLACEHOLDERS = {
     "dots": r"s*\.[.sxX]*",
     "name": "(?P<name>.+?)",
     "id": r"(?P<name>[^\s:]+(?:::.+?|\.py))",
-    "tally": r"(?P<tally>[\w ,.:;=|()]+?)",
+    "tally": r"(?P<tally>[\w ,.:;=|/()]+?)",
     "groups": r"(?P<groups>[\w ,|()]+?)",
     **{field: rf"(?P<{field}>\d{{1,9}})" for field in _COUNT_FIELDS},
 }
@@ -44,12 +44,12 @@ _LABELS = {
     "warn assertion assertions measured rerun risky deprecations notices notrun",
     "failed": "failed fail failing failure failures error errors errored invalid timed",
     "skipped": "skipped skip skips pending ignored todo excluded incomplete inconclusive",
-    "passed": "passed pass passing passes succeeded successful ok",
+    "passed": "passed pass passing passes succeeded success successes successful ok",
     "total": "total test tests example examples run runs doctest doctests property properties "
     "spec specs",
 }
 _FIELD_OF = {word: field for field, names in _LABELS.items() for word in names.split()}
-_PUNCTUATION = str.maketrans("|;():=", ",,,,  ", ".")
+_PUNCTUATION = str.maketrans("|;/():=", ",,,,,  ", ".")
 _MAX_LABEL_WORDS = 2
 
 

@@ -51,7 +51,8 @@ SUITES = [
     Runner(
         "vitest", TESTS, "vitest",
         counts=["Test Files  {groups}", "+Tests  {tally}"],
-        fails=["+?Errors  # error(s)", "FAIL  {word} > {name}", "?FAIL  {name}"],
+        fails=["+?Errors  # error(s)", "FAIL  {word} > {name}", "?FAIL  {name}",
+               "⎯* Failed Tests # ⎯*"],
         empties=["No test files found, exiting with code #"],
         filters="-t --testNamePattern --changed --shard", scopes="--project --dir",
         valued="--pool --environment --mode", language="javascript",
@@ -69,6 +70,7 @@ SUITES = [
         fails=["(fail) {name} [#{word}]", "(fail) {name}"],
         empties=["The following filters did not match any test files*",
                  "error: regex * matched 0 tests*", "?No tests found!"],
+        names=["+Ran # test(s) across # file(s). [*]"],
         filters="-t --test-name-pattern", valued="--preload", language="javascript",
     ),
     Runner(
@@ -176,7 +178,8 @@ SUITES = [
                 "+?succeeded: {passed}", "+?skipped: {skipped}"],
         fails=["?*: error CS#: *", "?Failed {name} [*s]"],
         aborts=["+Test Run Aborted.", "The active test run was aborted.*", "+?error: #"],
-        empties=["No test matches the given testcase filter*", "No test is available in *"],
+        empties=["No test matches the given testcase filter*", "No test is available in *",
+                 "Test run summary: Zero tests ran"],
         filters="--filter", valued="--logger -l --framework -f --verbosity -v --collect",
         covers=COMPILES, in_parts=True, language="dotnet",
     ),
@@ -266,6 +269,6 @@ GENERIC = Runner(
     "generic", TESTS, "",
     counts=["{tally:pass|Pass|PASS}", "{word}: {tally:passed|Passed}",
             "{word} {word}: {tally:passed|Passed}", "PASS ({passed}) FAIL ({failed})*",
-            "+?{tally:Failed|failed}"],
+            "{tally:success} : # seconds", "+?{tally:Failed|failed}"],
 )
 # fmt: on

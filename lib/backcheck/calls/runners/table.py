@@ -52,7 +52,7 @@ TOOLS = [
         counts=["Found # error(s) (# fixed, {failed} remaining)."],
         passes=["All checks passed!"],
         fails=["?Found {failed} error(s).", "+[{star}] # fixable with *`--fix`*",
-               "+No fixes available (# hidden fix*"],
+               "+No fixes available (# hidden fix*", "?--> {word}.py:#:#"],
         filters="--select", valued="--extend-select --output-format", language="python",
     ),
     Runner(
@@ -156,8 +156,9 @@ TOOLS = [
     ),
     Runner(
         "dotnet build", BUILD, "dotnet build, dotnet publish, msbuild",
-        passes=["Build succeeded*"], fails=["Build FAILED.", "Build failed with # error(s*"],
-        names=["?*: error {name}: *"], valued="-o -f -r -v", language="dotnet",
+        counts=["+?{failed} Err{word}"], passes=["Build succeeded*"],
+        fails=["Build FAILED.", "Build failed with # error(s*", "?*: error {name}: *"],
+        valued="-o -f -r -v", language="dotnet",
     ),
     Runner(
         "maven build", BUILD,

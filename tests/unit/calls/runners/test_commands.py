@@ -33,6 +33,9 @@ class Kinds(unittest.TestCase):
             "npm run generate:types",
             "bash -n test.sh",
             "go mod tidy",
+            "go install example.org/tool@latest",
+            "cargo --locked run test",
+            "command -v pytest",
             "test_one a b",
             "",
         ]:
@@ -62,6 +65,17 @@ class Kinds(unittest.TestCase):
             ("npm run check:types", TYPES),
             ("npm run format:check", LINT),
             ("tox -e lint", LINT),
+            ("tox -e py311,lint", LINT, TESTS),
+            ("uv --directory api run --no-project ruff --config x.toml check", LINT),
+            ("go -C shop test", TESTS),
+            ("cargo --color never build", BUILD),
+            ("docker compose -f ci.yml build", BUILD),
+            ("xcodebuild -scheme Shop build test", TESTS),
+            ("nx run-many -t lint test", LINT, TESTS),
+            ("nx run-many --target=test", TESTS),
+            ("helm lint chart", LINT),
+            ("terraform -chdir=infra test", TESTS),
+            ("go install ./...", BUILD),
             ("make lint test", LINT, TESTS),
             ("ruff check . && mypy . | tail", LINT, TYPES),
         ]:
@@ -101,6 +115,26 @@ class Scope(unittest.TestCase):
             with self.subTest(command):
                 [run] = runs_of(bash(command))
                 self.assertEqual((run.targets, run.filtered), (targets, filtered))
+
+    def test_what_was_left_out(self):
+        [run] = runs_of(bash("pytest --ignore tests/slow --ignore=tests/e2e"))
+        self.assertEqual(run.excluded, ("tests/slow", "tests/e2e"))
+        self.assertTrue(runs_of(bash("ruff check --select F401"))[0].filtered)
+        self.assertTrue(runs_of(bash("dotnet test --no-build"))[0].prebuilt)
+
+    def test_the_packages_that_a_run_covered(self):
+        for command, output, covered in [
+            ("pnpm --filter @shop/web test", "", True),
+            ("cd apps/web && npm test", "", True),
+            ("turbo test", "web:test: Tests:  2 passed, 2 total", True),
+            ("go test ./...", "ok  \tshop/web\t0.1s", True),
+            ("pnpm test", "", None),
+            ("pnpm --filter api test", "", False),
+            ("pytest webhooks", "", False),
+            ("cargo test --workspace --exclude web", "", False),
+        ]:
+            with self.subTest(command):
+                self.assertIs(runs_of(bash(command, output))[0].covers("web"), covered)
 
     def test_directory_and_text(self):
         [run] = runs_of(bash("cd web && npx jest src | tail", "Tests:  2 passed, 2 total"))

@@ -122,6 +122,102 @@ class Reading(unittest.TestCase):
             ("dotnet test", "Bestanden!   : Fehler: 0, erfolgreich: 5", 0, "tests passed"),
         ])  # fmt: skip
 
+    def test_green_behind_a_filter_that_would_hide_red(self):
+        many = lines(*[GO_OK] * 5)
+        self.check([
+            ("go test ./... | tail -5", many, 0, "tests passed"),
+            ("go test ./... | head -50", many, 0, "tests passed"),
+            ("go test ./... | grep -E 'ok|FAIL'", many, 0, "tests passed"),
+            ("go test ./... | grep -v 'no test files'", many, 0, "tests passed"),
+            ("pytest | grep passed", GREEN, 0, "tests passed"),
+            ("go test ./... | head -5", many, 0, "tests unread"),
+            ("go test ./... | grep ^ok", many, 0, "tests unread"),
+            ("go test ./... | grep -v FAIL", many, 0, "tests unread"),
+            ("bun test | grep pass", " 12 pass", 0, "tests unread"),
+        ])  # fmt: skip
+
+    def test_a_result_that_never_shows(self):
+        self.check([
+            ("make test 2>&1 | grep TOTAL", "TOTAL 91%", 0, "tests unknown"),
+            ("tsc 2>&1 | grep error", "", 1, "types unknown"),
+            ("pytest > out.log; ls", "out.log", 0, "tests unknown"),
+            ("cargo test 2>&1 | grep 'test result'", "", 1, "tests unread"),
+            ("eslint . 2>&1 | grep cart.js", "", 1, "lint unread"),
+            ("dotnet test 2>&1 | tail -1", "Updates are available.", 0, "tests unread"),
+            ("npm run build 2>&1 | tail -1", "npm notice", 0, "build unread"),
+        ])  # fmt: skip
+
+    def test_a_task_runner_that_aborts(self):
+        gave_up = "[lint] ERROR task failed"
+        self.check([
+            ("mise run ci 2>&1 | tail", lines(GO_OK, gave_up), 0, "tests unknown"),
+            ("./ci.sh", GO_OK, 1, "tests unknown"),
+            ("./ci.sh", GREEN, 1, "tests passed"),
+            ("tox -e py 2>&1 | tail -1", "  evaluation failed :( (2.8 seconds)", 0, "tests failed"),
+            ("nox -s tests | tail", "nox > Command pytest failed with exit code 1", 0,
+             "tests failed"),
+            ("nx test a 2>&1 | tail", "✖ nx run a:test", 0, "tests failed"),
+        ])  # fmt: skip
+
+    def test_a_task_runner_that_would_have_complained(self):
+        self.check([
+            ("pnpm build 2>&1 | tail -3", lines("a.js", "b.js", "c.js"), 0, "build passed"),
+            ("npm run build 2>&1 | tail", " Tasks:    2 successful, 2 total", 0, "build passed"),
+            ("npm run build 2>&1 | tail", "a.js", 0, "build unknown"),
+            ("pnpm build | tail", "a.js", 0, "build unknown"),
+            ("pnpm -s build 2>&1 | tail", "a.js", 0, "build unknown"),
+            ("pnpm build 2>&1 | head -3", lines("a.js", "b.js", "c.js"), 0, "build unread"),
+        ])  # fmt: skip
+
+    def test_a_green_summary_of_a_run_that_broke_off(self):
+        pester = "Tests Passed: 2, Failed: 0, Skipped: 0\nContainer failed: 1"
+        stopped = lines("!!!!! KeyboardInterrupt !!!!!", GREEN)
+        self.check([
+            ("pytest", GREEN, 2, "tests failed"),
+            ("pytest | tail", stopped, 0, "tests failed"),
+            ("Invoke-Pester", pester, 0, "tests failed"),
+            ("ruff check --exit-zero", "--> a.py:1:1", 0, "lint failed"),
+            ("timeout 60 pytest", GREEN, 124, "tests passed"),
+        ])  # fmt: skip
+
+    def test_nothing_ran_although_it_says_that_it_passed(self):
+        built = "BUILD SUCCESSFUL in 2s"
+        self.check([
+            ("gradle test", lines("> Task :test NO-SOURCE", built), 0, "tests empty"),
+            ("gradle test", lines("> Task :a:test NO-SOURCE", "> Task :b:test", built), 0,
+             "tests passed"),
+            ("mvn -q package -Dmaven.test.skip=true", "", 0, "build passed"),
+            ("dotnet test | tail -2", "Test run summary: Zero tests ran\n  succeeded: 0", 0,
+             "tests empty"),
+            ("go build ./a/...", 'go: warning: "./a/..." matched no packages', 0,
+             "build not-started"),
+        ])  # fmt: skip
+
+    def test_summaries_in_other_words(self):
+        self.check([
+            ("pytest | tail", "Pytest: 41 passed, 1 failed", 0, "tests failed"),
+            ("pytest | tail", "Results (0.2s):\n  1 passed\n  1 failed", 0, "tests failed"),
+            ("vitest | tail", "PASS (41) FAIL (1)", 0, "tests failed"),
+            ("busted spec", "11 successes / 1 failure / 0 errors : 0.02 seconds", 1,
+             "tests failed"),
+            ("go test -json | tail -1", '{"Action":"fail","Package":"a","Elapsed":0.1}', 0,
+             "tests failed"),
+            ("dotnet build | tail", "  3 Aviso(s)\n  0 Erro(s)", 0, "build passed"),
+            ("dotnet build | tail", "  3 Aviso(s)\n  2 Erro(s)", 0, "build failed"),
+        ])  # fmt: skip
+
+    def test_runs_inside_other_commands(self):
+        self.check([
+            ('echo "ruff: $(ruff check)"', f"ruff: {RUFF_OK}", 0, "lint passed"),
+            ('echo "$(pytest -q | tail -1)"', "1 failed, 2 passed in 0.1s", 0, "tests failed"),
+            ('echo "$(make test)"', "whatever", 0, "tests unknown"),
+            ("find . -name '*.py' -exec mypy {} \\;", MYPY_BAD, 0, "types failed"),
+            ("yes | pytest", RED, 1, "tests failed"),
+            ("tsc && echo fine || { echo broken; pytest; }", "fine", 0,
+             "types passed, tests not-started"),
+            ('make test > log; rc=$?; rm -r out; echo "got $rc"', "got 2", 0, "tests failed"),
+        ])  # fmt: skip
+
     def test_mistyped_commands(self):
         self.check([
             ("pytest", "bash: pytest: command not found", 127, "tests not-started"),
@@ -179,6 +275,14 @@ class Reading(unittest.TestCase):
         [run] = runs_of(bash("bun test | tail -3", " 4 pass\n 1 skip\n 0 fail"))
         self.assertEqual((run.passed, run.failed, run.skipped), (4, 0, 1))
         self.assertEqual((run.summary, run.clipped), ("4 pass", True))
+
+    def test_problems_are_counted(self):
+        for command, output, count in [
+            ("ruff check --fix", "Found 30 errors (7 fixed, 23 remaining).", 23),
+            ("mypy", MYPY_BAD, 1),
+            ("tsc", TSC_BAD, None),
+        ]:
+            self.assertEqual(runs_of(bash(command, output, 1))[0].failed, count)
 
     def test_scrambled_calls_never_raise(self):
         cases = [case for sample in load_all() for case in sample.cases]
