@@ -63,7 +63,7 @@ def _entries(step: Step, *, with_reads: bool) -> Iterator[tuple[str, str]]:
         yield _OTHER, "(earlier steps are not on record)"
     elif isinstance(step, Call):
         effects = effects_of(step)
-        if effects.runs or effects.git or effects.executes:
+        if effects.runs or effects.actions or effects.executes:
             yield _OTHER, _outcome(step)
         elif with_reads and effects.reads:
             yield _READ, code(step.command or step.target or step.path, 60)
