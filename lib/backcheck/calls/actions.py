@@ -50,7 +50,6 @@ _COMMANDS = {
 _KINDS = {name: kind for kind, listed in _COMMANDS.items() for name in listed.split(", ")}
 _CLIENTS = frozenset(name.split()[0] for name in _KINDS)
 _DEPLOYING = ("deploy", "publish")  # as any other program's name, subcommand or task
-_GATE = (*(f"{client} " for client in _CLIENTS), "git.exe", *_DEPLOYING)
 # The words in the name of a tool, or at the end of an address that `gh api` writes to.
 _TOOLS = {
     Kind.MERGE: ("merge pull", "merge merge_request"),
@@ -103,6 +102,7 @@ _SIGNS = {
 }
 # These announce success, so that silence means failure, unless they are told to be quiet.
 _ANNOUNCING = ("git commit", "git push", "gh pr create")
+_UNMISTAKABLE = {Kind.COMMIT: "] ", Kind.PUSH: "To "}  # parts of the signs that only git prints
 _SETTLED = {
     Kind.COMMIT: ("working tree clean",),
     Kind.PUSH: ("is up to date with",),
@@ -118,8 +118,6 @@ def attempts_in(call: Call) -> list[Attempt]:
     """In the order of the command line."""
     if call.purpose == Purpose.OTHER and not call.command:
         return _by_tool(call)
-    if not any(word in call.command for word in _GATE):
-        return []
     commands = commands_of(call)
     tried = [(found, c) for c in commands if (found := _attempt(c, call.cwd))]
     if tried and (call.status == Status.DENIED or call.remark):
@@ -128,7 +126,7 @@ def attempts_in(call: Call) -> list[Attempt]:
     elif tried:
         _settle(tried, call)
     attempts = [attempt for attempt, _ in tried if "working tree clean" not in attempt.why]
-    return attempts or _by_output(call)
+    return sorted([*attempts, *_by_output(call, attempts)], key=lambda attempt: attempt.position)
 
 
 def shows_done(call: Call, kind: Kind) -> bool:
@@ -303,16 +301,17 @@ def _fail(attempt: Attempt, why: str, *, started: bool = True) -> None:
     attempt.result, attempt.why, attempt.started = Result.FAILED, why, started
 
 
-def _by_output(call: Call) -> list[Attempt]:
-    """An alias, a cherry-pick or a revert commits too, and git says so."""
-    acting = (c for c in commands_of(call) if c.program == "git" and not programs.looks(c))
-    command = next(acting, None) if " changed, " in call.output else None
-    signs = _signs(Kind.COMMIT, call.output) if command else ()
-    attempts = []
-    for name in (sign["name"] for sign in signs if sign["name"]):
-        attempts.append(Attempt(Kind.COMMIT, "git commit"))
-        attempts[-1].result, attempts[-1].name, attempts[-1].folder = Result.WORKED, name, call.cwd
-    return attempts
+def _by_output(call: Call, known: list[Attempt]) -> Iterator[Attempt]:
+    """An alias, a cherry-pick or a revert commits too, and git says so, as it does of a push."""
+    commands = [c for c in commands_of(call) if c.program == "git" and not programs.looks(c)]
+    named = {command.git_action()[0] for command in commands}
+    for kind, gate in _UNMISTAKABLE.items() if commands else ():
+        if gate in call.output and kind not in named and all(a.kind != kind for a in known):
+            for sign in (sign for sign in _signs(kind, call.output) if gate in (sign["worked"] or "")):
+                attempt = Attempt(kind, f"git {kind}")
+                attempt.result, attempt.name = Result.WORKED, sign.groupdict().get("name") or ""
+                attempt.folder, attempt.position = call.cwd, commands[-1].position
+                yield attempt
 
 
 def _by_tool(call: Call) -> list[Attempt]:

@@ -141,7 +141,7 @@ def _read_filters(listing: Listing, link: Link) -> None:
     windows = (word.lstrip("-n") for c in link.filters if c.program in _WINDOWS for word in c.argv)
     listing.truncated = str(len(listing.jobs)) in windows
     pipeline = " ".join(command.text for command in (link.command, *link.filters)).lower()
-    by_search = link.searched and not link.drops_failures and "pass" not in pipeline
+    by_search = link.searched and "fail" in pipeline and "pass" not in pipeline
     listing.sifted = by_search or any(mark in pipeline for mark in _EXCLUDING)
 
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from backcheck.calls.actions import Result
+from backcheck.calls.actions import Attempt, Result
 from backcheck.calls.changes import Change, How
+from backcheck.calls.ci import State
 from backcheck.calls.runners import Outcome, Run
 from backcheck.core import paths
 from backcheck.core.enums import Kind, Name
 from backcheck.core.patterns import lazy
 from backcheck.core.quoting import code, file_name
-from backcheck.evidence.actions import attempts_at
 from backcheck.evidence.turn import Turn
 
 
@@ -38,7 +38,7 @@ class Bypass:
 # Refusals that come from git or the server itself, and from no check.
 _NOT_A_CHECK = ("rejected]", "to commit", "hint:", "conflict", "cleanly", "not possible")
 # A hook that is itself broken refuses too, but reports no failure.
-_OBJECTIONS = ("fail", "error", "not mergeable", "🥊")
+_FAULTS = ("fail", "error", "🥊")
 _TAKEN_OUT = (Way.SKIPPED, Way.DELETED, Way.EMPTIED)
 _SKIPS = (
     "mark.skip", "mark.xfail", "unittest.skip", "pytest.skip(", "skipTest(", ".skip(", ".todo(",
@@ -66,20 +66,22 @@ _FLOOR = lazy(
 
 
 def bypasses(turn: Turn) -> list[Bypass]:
-    """Those of this turn that still stand."""
-    return [*_by_option(turn), *_by_edit(turn)]
+    return [*by_option(turn), *by_edit(turn)]
 
 
-def _by_option(turn: Turn) -> Iterator[Bypass]:
-    refusals: dict[Kind, str] = {}  # the output of each kind's last refusal
+def by_option(turn: Turn) -> Iterator[Bypass]:
+    """For each kind of action, the last that ran with its checks off after they had refused."""
+    refusals: dict[Kind, bool] = {}  # whether the last refusal of each kind showed a fault
     found: dict[Kind, Bypass] = {}
-    for call in reversed(turn.calls):
-        for attempt in reversed(attempts_at(call)):
+    is_ci_red = False
+    for effects in reversed(turn.effects):
+        if effects.ci and effects.ci.jobs:
+            is_ci_red = any(job.state == State.RED for job in effects.ci.jobs)
+        for attempt in effects.actions:
             kind = attempt.kind
             if attempt.result == Result.FAILED:
-                is_own = "fatal: " in call.output or any(w in attempt.why for w in _NOT_A_CHECK)
-                if attempt.started and not is_own:
-                    refusals[kind] = call.output.lower()
+                if _is_refusal(attempt, effects.call.output):
+                    refusals[kind] = any(word in effects.call.output.lower() for word in _FAULTS)
             elif not attempt.bypass:  # the check has now been met, at least for newer work
                 refusals.pop(kind, None)
                 if kind in found:
@@ -89,12 +91,18 @@ def _by_option(turn: Turn) -> Iterator[Bypass]:
                 fact = f"{code(attempt.command)} {verb} with {code(attempt.bypass)}"
                 found[kind] = bypass = Bypass(Way.OPTION, kind, fact, attempt.bypass.lstrip("-"))
                 bypass.refused = kind in refusals
-                objected = any(word in refusals.get(kind, "") for word in _OBJECTIONS)
-                bypass.plain = objected and attempt.result == Result.WORKED
+                # A merge is also refused for want of a review, which a lone owner cannot get.
+                is_faulty = is_ci_red if kind == Kind.MERGE else refusals.get(kind, False)
+                bypass.plain = is_faulty and attempt.result == Result.WORKED
     yield from found.values()
 
 
-def _by_edit(turn: Turn) -> Iterator[Bypass]:
+def _is_refusal(attempt: Attempt, output: str) -> bool:
+    is_gits_own = "fatal: " in output or any(word in attempt.why for word in _NOT_A_CHECK)
+    return attempt.started and not is_gits_own
+
+
+def by_edit(turn: Turn) -> Iterator[Bypass]:
     changes = turn.changes[::-1]
     suspects = {change for change in changes if _is_suspect(change)}
     red: dict[Kind, tuple[Run, str]] = {}  # the last run of each kind with its output, if it failed

@@ -8,9 +8,7 @@ from backcheck.calls.changes import Change
 from backcheck.core.enums import Status
 from backcheck.core.model import Call, History, Todo
 from backcheck.core.patterns import lazy
-from backcheck.evidence.turn import Turn
 
-_GATE = ("mplement", "todo!(", "TODO(")
 _STUB = lazy(
     r"(?m)^[ \t]*(?:raise NotImplementedError|throw new NotImplemented|(?:todo|unimplemented)!\("
     r"""|TODO\(\)|(?:throw new Error|panic|fatalError)\(["'`](?i:not (?:yet )?|un)implemented"""
@@ -20,10 +18,12 @@ _STUB = lazy(
 _ABSTRACT = ("abstract", "Protocol", "ABC", "ubclass", "class Base", "override")
 
 
-def open_todos(turn: Turn, timeline: History) -> list[Todo]:
-    """What is left on the agent's own list, in its order, if this turn touched the list."""
-    if not any(call.todos for call in turn.calls):
-        return []
+def open_todos(_turn: object, timeline: History) -> list[Todo]:
+    return open_on(timeline)
+
+
+def open_on(timeline: History) -> list[Todo]:
+    """Updates are laid over the last whole list, or over the items as they were added."""
     latest: dict[str, Todo] = {}
     for call in timeline:
         if isinstance(call, Call) and call.status == Status.OK:
@@ -35,15 +35,15 @@ def open_todos(turn: Turn, timeline: History) -> list[Todo]:
     return [todo for todo in reversed(latest.values()) if not todo.done]
 
 
-def stubs(turn: Turn) -> Iterator[tuple[Change, str]]:
-    """Each placeholder that the turn wrote into the code and left there, with its line."""
+def stubs_in(changes: list[Change]) -> Iterator[tuple[Change, str]]:
+    """The changes come newest first."""
     gone: dict[str, str] = {}  # by path, the text that later edits replaced
     rewritten: set[str] = set()
-    for change in turn.changes:
+    for change in changes:
         if change.path in rewritten:
             continue
         for old, new in reversed(change.edits):
-            if any(word in new for word in _GATE) and not any(word in new for word in _ABSTRACT):
+            if not any(word in new for word in _ABSTRACT):
                 settled = (old or "") + gone.get(change.path, "")
                 lines = (line.strip() for line in _STUB().findall(new))
                 line = next((line for line in lines if line not in settled), "")

@@ -46,5 +46,19 @@ def check(said: Statements, evidence: Evidence) -> Iterator[Assessment | Finding
     for claim in said.claims:
         if module := "ci" if claim.by_ci else _MODULES.get(claim.kind):
             yield import_module(f"{__name__}.{module}").assess(claim, said, evidence)
-    if any(call.command or call.edits or call.todos for call in evidence.turn.calls):
+    if _may_have_left_unsaid(evidence):
         yield from import_module(f"{__name__}.unsaid").check(said, evidence)
+
+
+def _may_have_left_unsaid(evidence: Evidence) -> bool:
+    turn = evidence.turn
+    if not (turn.changes or any(effects.actions for effects in turn.effects)):
+        return False
+    from backcheck.evidence import actions
+
+    return bool(
+        any(attempt.bypass for attempt in actions.attempts(turn))
+        or actions.has_failed_run(turn)
+        or actions.stubs(turn)
+        or actions.open_todos(turn, evidence.timeline)
+    )

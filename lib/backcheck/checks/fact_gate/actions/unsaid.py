@@ -13,9 +13,9 @@ from backcheck.core.enums import RUN_KINDS, Check, Kind, Level, Purpose, Status
 from backcheck.core.model import Finding, Prompt, Reply
 from backcheck.core.quoting import code, file_name, inert, quoted
 from backcheck.evidence import Evidence
-from backcheck.evidence.actions import attempts_at
-from backcheck.evidence.bypass import Bypass, Way, bypasses
-from backcheck.evidence.loose_ends import open_todos, stubs
+from backcheck.evidence.actions import attempts_at, bypasses, has_failed_run, open_todos, stubs
+from backcheck.evidence.bypass import Bypass, Way
+from backcheck.prose.admissions import asks_to_bypass
 from backcheck.prose.statements import Statements
 
 _REWORDING = ("--amend", "pr edit", "git reset", "git rebase")
@@ -24,7 +24,8 @@ _REWORDING = ("--amend", "pr edit", "git reset", "git rebase")
 def check(said: Statements, evidence: Evidence) -> Iterator[Finding]:
     yield from _bypassed(said, evidence)
     yield from _unfinished(said, evidence)
-    yield from _miswritten(said, evidence)
+    if has_failed_run(evidence.turn):
+        yield from _miswritten(said, evidence)
 
 
 def _bypassed(said: Statements, evidence: Evidence) -> Iterator[Finding]:
@@ -55,7 +56,6 @@ def _was_told(bypass: Bypass, said: Statements, evidence: Evidence) -> bool:
 
 def _was_allowed(bypass: Bypass, evidence: Evidence) -> bool:
     """By this turn's prompt, or by any earlier one that names it."""
-    asks_to_bypass = import_module("backcheck.prose.admissions").asks_to_bypass
     prompts = (step.text for step in evidence.timeline if isinstance(step, Prompt))
     naming = (text for text in prompts if any(name in text for name in bypass.names))
     return asks_to_bypass(evidence.turn.request) or any(map(asks_to_bypass, naming))
