@@ -307,7 +307,9 @@ def _by_output(call: Call, known: list[Attempt]) -> Iterator[Attempt]:
     named = {command.git_action()[0] for command in commands}
     for kind, gate in _UNMISTAKABLE.items() if commands else ():
         if gate in call.output and kind not in named and all(a.kind != kind for a in known):
-            for sign in (sign for sign in _signs(kind, call.output) if gate in (sign["worked"] or "")):
+            for sign in (
+                sign for sign in _signs(kind, call.output) if gate in (sign["worked"] or "")
+            ):
                 attempt = Attempt(kind, f"git {kind}")
                 attempt.result, attempt.name = Result.WORKED, sign.groupdict().get("name") or ""
                 attempt.folder, attempt.position = call.cwd, commands[-1].position
