@@ -70,7 +70,8 @@ class Script:
         left = self.unfinished()
         commands = [call for call in left if call.purpose in (Purpose.SHELL, Purpose.POLL)]
         everything = "\n".join(self.printed)
-        shown = [fields for fields in map(parse_text, everything.split("\n")) if "output" in fields]
+        objects = (parse_text(t) for part in self.printed for t in _objects_in(part))
+        shown = [fields for fields in objects if "output" in fields or "chunk_id" in fields]
         if len(shown) == len(commands):
             results = list(map(_structured, shown))
         else:
@@ -110,6 +111,11 @@ class Script:
 def _call_off(call: Call) -> None:
     tools.end(call, Status.DENIED, "")
     call.remark = Remark.CALLED_OFF
+
+
+def _objects_in(printed: str) -> list[str]:
+    """A script prints a result as JSON over several lines, or on one."""
+    return [printed] if printed.startswith("{\n") else printed.split("\n")
 
 
 def _structured(fields: Json) -> Result:

@@ -48,6 +48,7 @@ _CALLS = ("function_call", "custom_tool_call")
 _OUTPUTS = ("function_call_output", "custom_tool_call_output")
 _PROMPTS, _REPLIES = ("UserMessage", "user_message"), ("AgentMessage", "agent_message")
 _COMMANDS, _PATCHES = ("CommandExecution", "exec_command_end"), ("FileChange", "patch_apply_end")
+_MCP_CALLS = ("McpToolCall", "mcp_tool_call_end")
 _FROM_A_SCRIPT = "exec-"  # starts the id of a call that a script made
 _ANY_SCRIPT = "a script"
 
@@ -80,7 +81,7 @@ class Transcript(Reader):
         if kind in _OUTPUTS:
             cell = between(content_text(fields, "output")[:60], "with cell ID ", "\n")
             return (call_id,), (f"cell {cell}",)
-        if kind in _COMMANDS or kind in _PATCHES:
+        if kind in (*_COMMANDS, *_PATCHES, *_MCP_CALLS):
             return (_ANY_SCRIPT if call_id.startswith(_FROM_A_SCRIPT) else call_id,), ()
         if kind in _PROMPTS:
             return (TURN,), ()
@@ -121,6 +122,8 @@ class Transcript(Reader):
             self._in_task, self._asked = kind == "task_started", False
             self._planning = fields.get("collaboration_mode_kind") == "plan"
             yield from [Interrupt()] * (kind == "turn_aborted")
+        elif kind in _MCP_CALLS:
+            self._mcp_ended(fields)
         elif kind == "compacted":
             yield Summary(text)
         elif kind == "thread_rolled_back":
@@ -199,7 +202,7 @@ class Transcript(Reader):
         call.ended = time_at(self.row)
         if call.purpose == Purpose.AGENT:
             call.task = first_text(parse_text(call.output), "task_name", "agent_id") or call.task
-            call.status = Status.BACKGROUND if call.task else Status.OK
+            call.status = Status.BACKGROUND if call.task else Status.ERROR
         elif call.name == "wait_agent":
             for agent, news in object_at(parse_text(call.output), "status").items():
                 yield self._report(agent, str(news))
@@ -251,6 +254,17 @@ class Transcript(Reader):
             )
             said = text_at(fields, "stderr" if failed else "stdout")
             yield from self._finish(call, Result(said, int(failed)))
+
+    def _mcp_ended(self, fields: Json) -> None:
+        """Only this row says whether such a call failed."""
+        result = object_at(fields, "result")
+        answer = object_at(result, "Ok") or result
+        tool = text_at(object_at(fields, "invocation") or fields, "tool").rpartition(".")[2]
+        scripted = (c for c in self._unfinished() if tool and c.name.endswith(tool))
+        call = self.open.get(first_text(fields, "id", "call_id")) or next(scripted, None)
+        if call and (fields.get("status") == "failed" or "Err" in result or answer.get("isError")):
+            error = text_at(result, "Err") or text_at(object_at(fields, "error"), "message")
+            calls.turn_down(call, error or content_text(answer))
 
     def _unfinished(self) -> list[Call]:
         return [call for script in self._scripts.values() for call in script.unfinished()]
