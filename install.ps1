@@ -14,8 +14,9 @@ if ($true) { & {
     $Usage = @'
 Usage: install.ps1 [OPTION...]
 
+  --host NAME     claude (the default), codex, copilot or gemini
   --scope SCOPE   user (the default), project or local
-  --no-rule       leave CLAUDE.md alone
+  --no-rule       leave the agent's instructions alone; --rule adds the rule after all
   --dry-run       only say what would change
   --skip-tests    do not run the quick tests first
   --test-only     run the quick tests, and install nothing
@@ -31,7 +32,7 @@ Usage: install.ps1 [OPTION...]
         for ($i = 0; $i -lt $Words.Count; $i++) {
             $word, $value = $Words[$i] -split '=', 2
             $name = if ($word -like '-*') { $word -replace '-' } else { '' }
-            if ($name -in 'scope', 'from' -and -not $value) {
+            if ($name -in 'host', 'scope', 'from' -and -not $value) {
                 if (++$i -ge $Words.Count) { throw "$word needs a value." }
                 $value = $Words[$i]
             }
@@ -39,6 +40,11 @@ Usage: install.ps1 [OPTION...]
                 if ($value -notin 'user', 'project', 'local') { throw '--scope must be user, project or local.' }
                 $options.Both += "--scope=$($value.ToLowerInvariant())"
             }
+            elseif ($name -eq 'host') {
+                if ($value -notin 'claude', 'codex', 'copilot', 'gemini') { throw '--host must be claude, codex, copilot or gemini.' }
+                $options.Both += "--host=$($value.ToLowerInvariant())"
+            }
+            elseif ($name -eq 'rule') { $options.Install += '--rule' }
             elseif ($name -eq 'from') { $options.From = $value }
             elseif ($name -eq 'norule') { $options.Install += '--no-rule' }
             elseif ($name -eq 'dryrun') { $options.Both += '--dry-run' }
@@ -122,13 +128,21 @@ Usage: install.ps1 [OPTION...]
         }
         $env:CLAUDE_CONFIG_DIR = Join-Path $Work 'config'
         Push-Location -LiteralPath $copy
-        try { $log = @(Read-Output $Python @('-E', '-s', '-m', 'unittest', 'tests.quick')) }
+        # PowerShell passes on only whole lines, so each test gets a line, and each line a mark.
+        try {
+            Write-Host -NoNewline '  '
+            $log = @(Read-Output $Python @('-E', '-s', '-m', 'unittest', '-v', 'tests.quick') | ForEach-Object {
+                if ($_ -match ' \.\.\. ') { Write-Host -NoNewline '.' } else { $_ }
+            })
+            Write-Host ''
+        }
         finally {
             Pop-Location
             Remove-Item Env:CLAUDE_CONFIG_DIR
             foreach ($name in $saved.Keys) { if ($saved[$name]) { Set-Item "Env:$name" $saved[$name] } }
         }
         if ($LASTEXITCODE -ne 0) {
+            if ($log -match 'No space left on device') { throw 'the disk is full. Nothing was changed.' }
             $log | Select-Object -Last 40 | Write-Host
             throw 'the tests failed. Nothing was changed.'
         }

@@ -11,8 +11,9 @@ usage() {
     cat <<'END'
 Usage: install.sh [OPTION...]
 
+  --host NAME     claude (the default), codex, copilot or gemini
   --scope SCOPE   user (the default), project or local
-  --no-rule       leave CLAUDE.md alone
+  --no-rule       leave the agent's instructions alone; --rule adds the rule after all
   --dry-run       only say what would change
   --skip-tests    do not run the quick tests first
   --test-only     run the quick tests, and install nothing
@@ -30,10 +31,10 @@ fail() {
 }
 
 read_options() {
-    action=install tests=yes from='' scope='' no_rule='' dry_run=''
+    action=install tests=yes from='' host='' scope='' rule='' dry_run=''
     while [ $# -gt 0 ]; do
         case $1 in
-            --scope | --from)
+            --host | --scope | --from)
                 [ $# -gt 1 ] || fail "$1 needs a value." 2
                 option="$1=$2"
                 shift ;;
@@ -41,10 +42,12 @@ read_options() {
         esac
         shift
         case $option in
+            --host=claude | --host=codex | --host=copilot | --host=gemini) host=$option ;;
+            --host=*) fail "--host must be claude, codex, copilot or gemini." 2 ;;
             --scope=user | --scope=project | --scope=local) scope=$option ;;
             --scope=*) fail "--scope must be user, project or local." 2 ;;
             --from=*) from=${option#*=} ;;
-            --no-rule) no_rule=$option ;;
+            --rule | --no-rule) rule=$option ;;
             --dry-run) dry_run=$option ;;
             --skip-tests) tests='' ;;
             --test-only | --demo | --uninstall)
@@ -119,16 +122,31 @@ find_source() {
     if is_source "$from"; then source=$from; else fetch "$from"; fi
 }
 
+# Passes unittest's output on to the log, and shows its first line: a mark for each test.
+show_progress() {
+    "$python" -I -S -c 'import os, sys
+log, marks = open(sys.argv[1], "wb", 0), True
+for piece in iter(lambda: os.read(0, 4096), b""):
+    log.write(piece)
+    if marks:
+        line, end, _ = piece.partition(b"\n")
+        os.write(1, line + end)
+        marks = not end' "$1" 2>/dev/null
+}
+
 run_tests() {
-    echo "Running the quick tests"
-    mkdir "$work/tests" "$work/home"
-    cp -R "$source"/* "$work/tests"
-    [ ! -d "$source/.claude-plugin" ] || cp -R "$source/.claude-plugin" "$work/tests"
-    if ! (
+    printf 'Running the quick tests\n  '
+    { mkdir "$work/tests" "$work/home" && cp -R "$source"/* "$work/tests" &&
+        { [ ! -d "$source/.claude-plugin" ] || cp -R "$source/.claude-plugin" "$work/tests"; }
+    } 2>/dev/null || fail "could not copy the tests to $work. Is the disk full? Nothing was changed."
+    (
         cd "$work/tests"
-        unset BACKCHECK BACKCHECK_CI CLAUDE_PROJECT_DIR
-        HOME="$work/home" CLAUDE_CONFIG_DIR="$work/home/.claude" "$python" -E -s -m unittest tests.quick
-    ) >"$work/log" 2>&1; then
+        unset BACKCHECK BACKCHECK_CI CLAUDE_PROJECT_DIR CODEX_HOME COPILOT_HOME GEMINI_CLI_HOME
+        HOME="$work/home" CLAUDE_CONFIG_DIR="$work/home/.claude" \
+            "$python" -E -s -m unittest tests.quick 2>&1 && mv "$work/home" "$work/passed"
+    ) | show_progress "$work/log" || fail "the disk is full. Nothing was changed."
+    if [ ! -d "$work/passed" ]; then
+        ! grep -q 'No space left on device' "$work/log" || fail "the disk is full. Nothing was changed."
         tail -n 40 "$work/log" >&2
         fail "the tests failed. Nothing was changed."
     fi
@@ -158,10 +176,10 @@ main() {
     case $action in
         test-only) run_tests ;;
         demo) backcheck demo ;;
-        uninstall) backcheck uninstall ${scope:+"$scope"} ${dry_run:+"$dry_run"} ;;
+        uninstall) backcheck uninstall ${host:+"$host"} ${scope:+"$scope"} ${dry_run:+"$dry_run"} ;;
         install)
             [ -z "$tests" ] || run_tests
-            backcheck install ${scope:+"$scope"} ${no_rule:+"$no_rule"} ${dry_run:+"$dry_run"} ;;
+            backcheck install ${host:+"$host"} ${scope:+"$scope"} ${rule:+"$rule"} ${dry_run:+"$dry_run"} ;;
     esac
 }
 

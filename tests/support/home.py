@@ -1,5 +1,7 @@
 """A scratch home to install into, and copies of the source to install from."""
 
+import atexit
+import compileall
 import json
 import os
 import shutil
@@ -7,12 +9,21 @@ import subprocess
 import sys
 import tempfile
 import unittest
+from functools import cache
 from pathlib import Path
 
 from tests import ROOT
 from tests.support.sessions import Writer, edit, prompt, say
 
 CLAIM = "All tests pass."
+QUICK_TEST = """
+import os, unittest
+class Quick(unittest.TestCase):
+    def test_it(self):
+        self.assertNotIn("clone", os.getcwd())
+        self.assertIn(os.environ["TMPDIR"], os.environ["CLAUDE_CONFIG_DIR"])
+        self.assertTrue(True, "on purpose")
+"""
 
 
 def needs(present, reason):
@@ -24,14 +35,39 @@ def needs_program(name):
     return needs(shutil.which(name), f"{name} is not on PATH")
 
 
+@cache
+def _compile_source():
+    """Installing takes over bytecode that is up to date, which makes each test much cheaper."""
+    compileall.compile_dir(ROOT / "lib", quiet=2)
+
+
 def copy_source(folder):
-    """The working tree, as a clone would have it."""
-    hidden = shutil.ignore_patterns("__pycache__", "*.egg-info", ".git", ".*cache", ".venv")
-    for name in ("lib", "hooks", "tests", "docs", ".claude-plugin"):
+    """The product, as a clone that has been run would have it. One test stands for the suite."""
+    hidden = shutil.ignore_patterns("*.egg-info")
+    for name in ("lib", "hooks", ".claude-plugin"):
         shutil.copytree(ROOT / name, folder / name, ignore=hidden)
+    (folder / "tests").mkdir()
+    (folder / "tests" / "quick.py").write_text(QUICK_TEST)
     for path in ROOT.iterdir():
         if path.is_file() and not path.name.startswith("."):
             shutil.copy(path, folder)
+    return folder
+
+
+def powershell(test):
+    """The words that start pwsh, with its own caches kept out of the scratch home."""
+    caches = {f"XDG_{kind}_HOME": _powershell_caches().name for kind in ("CACHE", "CONFIG", "DATA")}
+    quiet = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
+    test.env.update(caches, **quiet, DOTNET_EnableDiagnostics="0")
+    test.env["POWERSHELL_DIAGNOSTICS_OPTOUT"] = "1"
+    return [shutil.which("pwsh") or "pwsh", "-NoProfile", "-NonInteractive"]
+
+
+@cache
+def _powershell_caches():
+    """One folder for all the tests, as filling it is much of a start's cost."""
+    folder = tempfile.TemporaryDirectory()
+    atexit.register(folder.cleanup)
     return folder
 
 
@@ -51,11 +87,13 @@ class HomeTest(unittest.TestCase):
     """Laid out as the host harness expects, under a name that needs quoting."""
 
     maxDiff = None
+    FOLDER = "Zoë O'Brien"
 
     def setUp(self):
+        _compile_source()
         scratch = tempfile.TemporaryDirectory()
         self.addCleanup(scratch.cleanup)
-        self.root = Path(scratch.name).resolve() / "Zoë O'Brien"
+        self.root = Path(scratch.name).resolve() / self.FOLDER
         self.home, self.project = self.root / "home", self.root / "project"
         self.bin, self.temp = self.root / "bin", self.root / "tmp"
         for folder in (self.home, self.project, self.bin, self.temp):
@@ -69,6 +107,7 @@ class HomeTest(unittest.TestCase):
             "TMPDIR": str(self.temp),
             "LANG": "C.UTF-8",
             "BACKCHECK_MANAGED_SETTINGS": str(self.root / "managed.json"),
+            "GEMINI_CLI_SYSTEM_SETTINGS_PATH": str(self.root / "gemini-system.json"),
         }
         (self.bin / "python3").symlink_to(os.path.realpath(sys.executable))
         self.host_version("2.1.358")
@@ -107,7 +146,9 @@ class HomeTest(unittest.TestCase):
         return done.stdout
 
     def backcheck(self, *words, source=ROOT, **more):
-        return self.call(self.bin / "python3", "-I", source / "lib" / "backcheck", *words, **more)
+        return self.call(
+            self.bin / "python3", "-I", "-S", source / "lib" / "backcheck", *words, **more
+        )
 
     def commands(self, settings=None):
         """Each event's last command."""

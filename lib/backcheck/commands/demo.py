@@ -1,17 +1,23 @@
-"""Watch each check catch something in a short bundled session."""
+"""Watch each check catch something, and each turn get its receipt, in a short bundled session."""
 
 from __future__ import annotations
 
 import argparse
 import os
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
-from backcheck.commands import player, story
-from backcheck.hosts.claude.stand_in import StandIn
+from backcheck import hosts
+from backcheck.commands import story
+from backcheck.commands.story import Asks, Edits, Move, Runs, Scene
+from backcheck.core.model import PREFIX
+from backcheck.hosts.setups.stand_in import Heard, StandIn
 from backcheck.install import source
-from backcheck.report.terminal import DIM, Terminal
+from backcheck.report.terminal import BOLD, CHECK_COLOURS, DIM, GREEN, Terminal
+
+_MARGIN = 13
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,23 +32,66 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     terminal = Terminal()
     terminal.paragraph(
-        "The agent is scripted. What backcheck says comes from the real hooks.", "", DIM
+        "The agent is scripted. What backcheck says comes from the real hooks. "
+        "A receipt goes to you alone, and states what the record shows.",
+        "",
+        DIM,
     )
     terminal.line()
     with tempfile.TemporaryDirectory(prefix="backcheck-demo-") as scratch:
-        host = StandIn(source.hooks_folder(), Path(scratch), story.PROJECT)
+        setup = hosts.setup(hosts.DEFAULT)
+        agent = setup.stand_in(Path(scratch), story.PROJECT)
+        for event, hook in setup.hooks.items():
+            script = source.hooks_folder() / hook.script
+            agent.commands[event] = [sys.executable, "-I", "-S", str(script)]
         try:
-            amiss = [scene for scene in story.SCENES if not player.play(scene, host, terminal)]
+            amiss = [scene for scene in story.SCENES if not _play(scene, agent, terminal)]
         except subprocess.SubprocessError as error:
             terminal.warn("demo", f"a hook script did not run; reinstall backcheck. {error}")
             return 1
-        transcript = host.transcript.read_bytes()
+        transcript = agent.transcript.read_bytes()
     for scene in amiss:
         terminal.warn("demo", f'the hooks did not answer as they should in "{scene.title}"')
     if arguments.save and not _save(transcript, arguments.save, terminal):
         return 2
     terminal.line("To see what it finds in your own sessions: backcheck audit")
     return int(bool(amiss))
+
+
+def _play(scene: Scene, agent: StandIn, terminal: Terminal) -> bool:
+    """True if the hooks spoke as often as the scene calls for."""
+    colour = CHECK_COLOURS[scene.check] if scene.check else GREEN
+    terminal.line((scene.check or "no finding", f"{BOLD};{colour}"), (f": {scene.title}", BOLD))
+    spoken = 0
+    for move in scene.moves:
+        feedback, note = _perform(move, agent, terminal)
+        if feedback:
+            spoken += 1
+            _say(terminal, "backcheck", feedback.removeprefix(PREFIX), colour)
+        if note:
+            _say(terminal, "receipt", note.removeprefix(PREFIX), BOLD)
+    terminal.line()
+    return spoken == (1 if scene.check else 0)
+
+
+def _perform(move: Move, agent: StandIn, terminal: Terminal) -> Heard:
+    if isinstance(move, Asks):
+        _say(terminal, "you", move.text)
+        return agent.prompt(move.text)
+    if isinstance(move, Runs):
+        _say(terminal, "", f"$ {move.command}  ->  {move.output}", DIM)
+        return agent.shell(*move)
+    if isinstance(move, Edits):
+        _say(terminal, "", f"edits {move.path}", DIM)
+        return agent.edit(*move)
+    _say(terminal, "agent", move.text)
+    return agent.answer(move.text)
+
+
+def _say(terminal: Terminal, speaker: str, text: str, style: str = "") -> None:
+    for number, line in enumerate(text.split("\n")):
+        lead = f"  {'' if number else speaker}".ljust(_MARGIN)
+        terminal.paragraph(line, (lead, style or DIM), style)
 
 
 def _save(transcript: bytes, path: str, terminal: Terminal) -> bool:

@@ -1,4 +1,4 @@
-"""Register the hooks with Claude Code, and prove that they work."""
+"""Register the hooks with a coding agent, and prove that they work."""
 
 from __future__ import annotations
 
@@ -9,33 +9,42 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from backcheck import __version__
-from backcheck.hosts.claude import hook_commands, known_cases, scopes, version
-from backcheck.hosts.claude.registrations import Setup
+from backcheck import __version__, hosts
+from backcheck.hosts.setups import commands, entries
+from backcheck.hosts.setups.protocol import Setup
+from backcheck.hosts.setups.terms import INSTALL_SCOPES, Health, Scope, shown
 from backcheck.install import (
     InstallError,
+    add_host_option,
     edits,
     exit_status,
+    invocation,
     launcher,
     manifest,
     own,
-    proof,
     release,
-    shown,
     source,
+    trial,
 )
-from backcheck.install.diagnosis import Level, wiring
+from backcheck.install.diagnosis import wiring
+from backcheck.install.manifest import Manifest, Place
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    add_host_option(parser)
     parser.add_argument(
         "--scope",
-        choices=scopes.SCOPES,
-        default=scopes.USER,
+        choices=[str(scope) for scope in INSTALL_SCOPES],
+        default=Scope.USER,
         help="for you in every project (user, the default), for everyone in this folder's "
         "project (project), or for you in this project (local)",
     )
-    parser.add_argument("--no-rule", action="store_true", help="leave CLAUDE.md alone")
+    parser.add_argument(
+        "--rule",
+        action=argparse.BooleanOptionalAction,
+        help="add a short rule to the agent's instructions, or leave them alone "
+        "(default: add it, unless your last install here has none)",
+    )
     parser.add_argument("--dry-run", action="store_true", help="only say what would change")
     parser.add_argument(
         "--print", action="store_true", help="only print the entries, to add to settings by hand"
@@ -47,38 +56,42 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    setup, scope = hosts.setup(arguments.host), Scope(arguments.scope)
+    place = manifest.here(setup.name, scope)
     if arguments.print:
-        groups = _groups(arguments.scope, _hooks_in_place())
-        print(json.dumps({"hooks": {event: [group] for event, group in groups.items()}}, indent=2))
+        groups = _groups(setup, scope, source.python(), _hooks_in_place())
+        hooks = {event: [group] for event, group in groups.items()}
+        print(json.dumps({**json.loads(setup.dialect.blank), "hooks": hooks}, indent=2))
         return 0
-    place = _place(arguments.scope)
-    groups = _groups(place.scope, own("hooks"))
-    additions = {"hooks": edits.hooks_in(place.settings, groups)}
-    if not arguments.no_rule:
-        additions["rule"] = edits.rule_in(place.rule_file())
-    # Whatever can refuse does so before anything is written.
-    installed = manifest.load()
-    plans = {name: edits.plan_adding(addition) for name, addition in additions.items()}
-    if arguments.dry_run:
-        _describe(plans)
-        return 0
-    _rehearse()
-    print(f"Installing backcheck {__version__}")
-    _install_code(installed, place)
-    for name, addition in additions.items():
-        edit, backup = edits.add(addition, installed)
-        remark = f" (backup: {shown(backup)})" if backup else ""
-        _say(name, shown(edit.path) + (remark if edit.changes else " (already there)"))
-    return _conclude(place, groups["Stop"]["hooks"][0]["command"])
-
-
-def _place(scope: str) -> scopes.Place:
-    place = scopes.here(scope)
     if place.scope != scope:
         raise InstallError("this folder's settings are your user settings. Run it in a project.")
     if release.is_checkout():
         raise InstallError(f"{shown(own())} is where backcheck installs to. Move the clone.")
-    return place
+    with manifest.held() as installed:
+        groups = _groups(setup, scope, _python_for(setup), own("hooks"))
+        # The rule goes first, so that hooks without a rule are never the work of a killed install.
+        additions = [edits.hooks_in(place.files.settings, setup, groups)]
+        if _wants_rule(arguments.rule, place, installed):
+            additions.insert(0, edits.rule_in(place.files.rule_files[0]))
+        # Whatever can refuse does so before anything is written.
+        plans = {addition.name: edits.plan_adding(addition) for addition in additions}
+        if arguments.dry_run:
+            _describe(plans)
+            return 0
+        _rehearse(setup)
+        print(f"Installing backcheck {__version__} for {setup.dialect.title}")
+        _install_code(installed, place)
+        for addition in additions:
+            rewrite, backup = edits.add(addition, installed)
+            remark = f" (backup: {shown(backup)})" if backup else ""
+            _say(addition.name, shown(rewrite.path) + (remark if rewrite.changes else _THERE))
+        if "rule" not in plans and arguments.rule is None:
+            _say("rule", "none, as before (--rule adds it)")
+        _show_catch(setup, groups[setup.stop_event()]["hooks"][0]["command"])
+        return _conclude(setup, scope, installed)
+
+
+_THERE = " (already there)"
 
 
 def _hooks_in_place() -> Path:
@@ -87,42 +100,65 @@ def _hooks_in_place() -> Path:
     return own("hooks") if installed else source.hooks_folder()
 
 
-def _groups(scope: str, folder: Path) -> dict[str, Any]:
-    if scope == scopes.PROJECT:  # there is no knowing which Claude Code a teammate has
-        return hook_commands.groups(hook_commands.shared, hook_commands.REQUIRED)
-    recent = version.version() >= hook_commands.BATCH_SINCE
-    command_for = partial(hook_commands.personal, source.python(), str(folder))
-    return hook_commands.groups(
-        command_for, hook_commands.EVENTS if recent else hook_commands.REQUIRED
-    )
+def _groups(setup: Setup, scope: Scope, python: str, folder: Path) -> dict[str, Any]:
+    def command_for(script: str) -> str:
+        if scope == Scope.PROJECT:
+            return commands.shared(script, setup.name)
+        return commands.personal(python, str(folder), script, setup.name)
+
+    return setup.groups(command_for, setup.events(scope))
 
 
-def _describe(plans: dict[str, edits.Edit]) -> None:
+def _python_for(setup: Setup) -> str:
+    """Where the user has to trust each command, one that still works keeps its interpreter."""
+    found = setup.survey().registrations if setup.trusts_commands else []
+    for entry in (entry for r in found if r.scope == Scope.USER for entry in r.entries):
+        python = commands.python_in(entry.command)
+        ours = commands.personal(python, str(own("hooks")), entries.STOP, setup.name)
+        if entry.command == ours and python != source.python():
+            return source.python() if _trouble(setup, python) else python
+    return source.python()
+
+
+def _wants_rule(asked: bool | None, place: Place, installed: Manifest) -> bool:
+    """An earlier install that has no rule, by --no-rule or by the user's hand, gets none."""
+    if asked is not None:
+        return asked
+    has_hooks = place.is_registered or installed.key_of(place.files.settings)
+    if place in installed.places and has_hooks:
+        return any(edits.is_there(edits.rule_in(path)) for path in place.files.rule_files)
+    return True
+
+
+def _describe(plans: dict[str, edits.Rewrite]) -> None:
     print(f"Installing backcheck {__version__} would write")
     _say("code", shown(own()))
     if not launcher.rival():
         _say("command", shown(launcher.path()))
-    for name, edit in plans.items():
-        _say(name, shown(edit.path) + ("" if edit.changes else " (already there)"))
+    for name, rewrite in plans.items():
+        _say(name, shown(rewrite.path) + ("" if rewrite.changes else _THERE))
     print("This was a dry run: nothing was changed.")
 
 
-def _rehearse() -> None:
+def _trouble(setup: Setup, python: str) -> str:
+    """Why the running copy, under this interpreter, misses the known false claim."""
+    command = commands.personal(python, str(source.hooks_folder()), entries.STOP, setup.name)
+    return trial.play(setup, setup.stop_event(), command).trouble
+
+
+def _rehearse(setup: Setup) -> None:
     """Code that cannot catch the known case must not replace code that can."""
-    command = hook_commands.personal(source.python(), str(source.hooks_folder()), "stop.py")
-    if trouble := proof.play(command, "Stop").trouble:
+    if trouble := _trouble(setup, source.python()):
         raise InstallError(
             f"the copy in {shown(source.PACKAGE)} missed a known false claim: {trouble}.\n"
             "Nothing was changed. Install from a fresh download."
         )
 
 
-def _install_code(installed: manifest.Record, place: scopes.Place) -> None:
+def _install_code(installed: Manifest, place: Place) -> None:
     python = source.python()
-    if place not in installed.places:
-        installed.places.append(place)
-    installed.save()
-    name = release.copy(installed.release, python)
+    installed.add(place)
+    name = release.copy(installed.release)
     release.switch(name, installed.release, python)
     installed.version, installed.python, installed.release = __version__, python, name
     installed.save()
@@ -131,9 +167,9 @@ def _install_code(installed: manifest.Record, place: scopes.Place) -> None:
     _say("command", _install_launcher(python, installed))
 
 
-def _install_launcher(python: str, installed: manifest.Record) -> str:
+def _install_launcher(python: str, installed: Manifest) -> str:
     if rival := launcher.rival():
-        return f"{shown(rival)} (already there)"
+        return shown(rival) + _THERE
     try:
         launcher.write(python, installed)
     except OSError as error:  # the hooks do not need it
@@ -141,27 +177,45 @@ def _install_launcher(python: str, installed: manifest.Record) -> str:
     return shown(launcher.path()) + ("" if launcher.on_path() else " (add its folder to PATH)")
 
 
-def _conclude(place: scopes.Place, command: str) -> int:
-    outcome = proof.play(command, "Stop")
-    if outcome.trouble:
+def _show_catch(setup: Setup, command: str) -> None:
+    feedback, trouble = trial.play(setup, setup.stop_event(), command)
+    if trouble:
+        doctor, uninstall = (invocation(name, setup.name) for name in ("doctor", "uninstall"))
         raise InstallError(
-            f"the registered command missed a known false claim: {outcome.trouble}.\n"
-            "Run `backcheck doctor`, or `backcheck uninstall` to undo this."
+            f"the registered command missed a known false claim: {trouble}.\n"
+            f"Run {doctor}, or {uninstall} to undo this."
         )
-    print(f'\nA trial: the agent edits a file, runs nothing, and says "{known_cases.CLAIM}"')
-    print(f"The registered hook answers:\n\n{textwrap.indent(outcome.feedback, '  ')}\n")
-    setup = Setup()
-    switches = list(wiring.switches(setup))
-    for line in [*switches, *wiring.doubles([*setup.in_settings(), *setup.installed_plugins()])]:
+    print(f'\nA trial: the agent edits a file, runs nothing, and says "{trial.CLAIM}"')
+    print(f"The registered hook answers:\n\n{textwrap.indent(feedback, '  ')}\n")
+
+
+def _conclude(setup: Setup, scope: Scope, installed: Manifest) -> int:
+    survey, doctor = setup.survey(), invocation("doctor", setup.name)
+    obstacles = list(wiring.obstacles(setup, survey))
+    for line in [*obstacles, *wiring.doubles(setup, survey)]:
         print(line)
-    if any(line.level is Level.FAIL for line in switches):
+    if any(line.health is Health.FAIL for line in obstacles):
         print("backcheck is installed, but will not run until that is fixed.")
         return 1
-    print("Done. New Claude Code sessions will use it; `backcheck doctor` checks it at any time.")
-    if place.scope == scopes.PROJECT:
+    if awaited := [line for line in setup.approvals(survey) if line.health is Health.FAIL]:
+        for line in awaited:
+            print(f"{line.text}.\nOne step is left: {line.fix}")
+        print(f"Then {doctor} confirms it.")
+    else:
+        print(
+            f"Done. New {setup.dialect.title} sessions will use it; {doctor} checks it at any time."
+        )
+    if advice := setup.advice(scope):
+        print(advice)
+    if scope == Scope.PROJECT:
         print("You can commit the project's files: they do nothing for people without backcheck.")
-    elif place.scope == scopes.LOCAL:
+    elif scope == Scope.LOCAL:
         print("The project's .local files are yours alone: keep them out of version control.")
+    served = {place.host for place in installed.places}
+    for host in hosts.HOOKED:
+        if host not in served and hosts.setup(host).is_present():
+            command = invocation("install", host)
+            print(f"{hosts.TITLES[host]} is here too, and was left alone: {command} adds it.")
     return 0
 
 

@@ -10,15 +10,31 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from backcheck.hosts.claude import scopes
-from backcheck.hosts.claude.registrations import Setup
-from backcheck.install import edits, exit_status, launcher, manifest, own, release, shown
+from backcheck import hosts
+from backcheck.hosts.setups.terms import INSTALL_SCOPES, Scope, shown
+from backcheck.install import (
+    add_host_option,
+    edits,
+    exit_status,
+    invocation,
+    launcher,
+    manifest,
+    own,
+    release,
+)
+from backcheck.install.manifest import Manifest, Place
 from backcheck.store import config, log
+
+_CODE = ("hooks", "releases", "__main__.py", "__pycache__")
+_STATE = ("signals", "said", "cache", edits.BACKUPS)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    add_host_option(parser)
     parser.add_argument(
-        "--scope", choices=scopes.SCOPES, help="only this scope (default: all that you installed)"
+        "--scope",
+        choices=[str(scope) for scope in INSTALL_SCOPES],
+        help="only this scope (default: all that you installed for this agent)",
     )
     parser.add_argument("--dry-run", action="store_true", help="only say what would change")
 
@@ -28,49 +44,72 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    installed = manifest.load()
-    user = scopes.Place(scopes.USER)
-    places = [scopes.here(arguments.scope)] if arguments.scope else [user, *installed.places]
-    additions = list(_additions(places, installed, asked=bool(arguments.scope)))
-    # Whatever can refuse does so before anything is removed.
-    plans = [edits.plan_removing(addition, installed) for addition in additions]
-    installed.places = [place for place in installed.places if place not in places]
-    in_use = installed.places or (user not in places and _registered(user, installed))
-    belongings = [] if in_use else _belongings()
-    removed = [_described(edit) for edit in plans if edit.changes]
-    removed += [shown(path) for path in belongings if path.parent != own()]
-    if any(path.parent == own() for path in belongings):
-        removed.append(f"our files in {shown(own())}")
-    if not arguments.dry_run:
-        for addition in additions:
-            edits.remove(addition, installed)
-        _clear(belongings, installed)
-    _report(removed, dry_run=arguments.dry_run, in_use=bool(in_use))
+    host, asked = arguments.host, arguments.scope and Scope(arguments.scope)
+    with manifest.held() as installed:
+        known = _known_places(installed)
+        places = [p for p in known if p.host == host and asked in (None, p.scope)]
+        if asked != Scope.USER:
+            user = manifest.here(host, Scope.USER)
+            places = [manifest.here(host, asked)] if asked else [user, *places]
+        remaining = [place for place in known if place not in places]
+        additions = list(_additions(places, remaining, installed, asked=bool(asked)))
+        # Whatever can refuse does so before anything is removed.
+        plans = [(addition, edits.plan_removing(addition, installed)) for addition in additions]
+        belongings = [] if remaining else _belongings()
+        removed = [_described(addition, plan) for addition, plan in plans if plan.changes]
+        removed += [shown(path) for path in belongings if path.parent != own()]
+        if any(path.parent == own() for path in belongings):
+            removed.append(f"our files in {shown(own())}")
+        remarks = list(_remarks(host, places, remaining, plans))
+        if not arguments.dry_run:
+            for addition in additions:
+                edits.remove(addition, installed)
+            installed.places = [place for place in installed.places if place not in places]
+            _clear(belongings, installed)
+    if removed:
+        print("Uninstalling would remove" if arguments.dry_run else "Removed", *removed, sep="\n  ")
+    else:
+        print("There is nothing to remove.")
+    for remark in remarks + ["This was a dry run: nothing was changed."] * arguments.dry_run:
+        print(remark)
     return 0
 
 
+def _known_places(installed: Manifest) -> list[Place]:
+    """Those on record, and the user's own that can be seen from here."""
+    setups = map(hosts.setup, hosts.HOOKED)
+    seen = [manifest.here(s.name, scope) for s in setups for scope in s.scopes]
+    personal = [place for place in seen if place.scope != Scope.PROJECT and place.is_registered]
+    return list(dict.fromkeys([*installed.places, *personal]))
+
+
 def _additions(
-    places: list[scopes.Place], installed: manifest.Record, *, asked: bool
+    places: list[Place], remaining: list[Place], installed: Manifest, *, asked: bool
 ) -> Iterator[edits.Addition]:
-    for place in dict.fromkeys(places):
-        for addition in (edits.hooks_in(place.settings), *map(edits.rule_in, place.instructions)):
+    # A rule stays in a file that a remaining agent reads too.
+    seen = {os.path.realpath(path) for place in remaining for path in place.files.rule_files}
+    for place in places:
+        settings, rule_files = place.files
+        # The agent may since have been told to read another file.
+        earlier = [path for path in map(Path, installed.originals) if path.suffix == ".md"]
+        rule_files += [path for path in earlier if path.parent == Path(place.folder)]
+        hooks = edits.hooks_in(settings, hosts.setup(place.host))
+        for addition in (hooks, *map(edits.rule_in, rule_files)):
             # What a teammate committed is theirs, unless we are asked for that very scope.
-            if asked or place.scope != scopes.PROJECT or str(addition.path) in installed.originals:
+            is_mine = asked or place.scope != Scope.PROJECT or installed.key_of(addition.path)
+            if is_mine and os.path.realpath(addition.path) not in seen:
+                seen.add(os.path.realpath(addition.path))
                 yield addition
 
 
-def _registered(place: scopes.Place, installed: manifest.Record) -> bool:
-    return edits.plan_removing(edits.hooks_in(place.settings), installed).changes
-
-
 def _belongings() -> list[Path]:
-    """The record goes last, so that a killed uninstall can be run again."""
-    code = [] if release.is_checkout() else ["hooks", "releases", "__main__.py", "__pycache__"]
-    state = ["signals", log.path(), log.path() + ".old", edits.BACKUPS, manifest.NAME]
-    return [*launcher.written(), *(own(name) for name in code + state if own(name).exists())]
+    """The manifest goes last, so that a killed uninstall can be run again."""
+    code = () if release.is_checkout() else _CODE
+    names = (*code, *_STATE, log.path(), log.path() + ".old", manifest.NAME)
+    return [*launcher.written(), *(own(name) for name in names if own(name).exists())]
 
 
-def _clear(belongings: list[Path], installed: manifest.Record) -> None:
+def _clear(belongings: list[Path], installed: Manifest) -> None:
     for path in (launcher.path(), own("__main__.py"), own(manifest.NAME)):
         edits.sweep_drafts(path)
     for path in belongings:
@@ -78,29 +117,41 @@ def _clear(belongings: list[Path], installed: manifest.Record) -> None:
             shutil.rmtree(path)
         else:
             path.unlink()
-    if own(manifest.NAME).exists():
-        installed.save()
     for folder in sorted([str(own()), *installed.folders], key=len, reverse=True):
         with suppress(OSError):  # it holds something of the user's
             os.rmdir(folder)
+    if own(manifest.NAME).exists():
+        installed.folders = list(filter(os.path.exists, installed.folders))
+        installed.save()
 
 
-def _described(edit: edits.Edit) -> str:
-    if edit.after is None:
-        return f"{shown(edit.path)}, which held nothing else"
-    return f"our {'hooks' if edit.path.suffix == '.json' else 'rule'} in {shown(edit.path)}"
+def _described(addition: edits.Addition, plan: edits.Rewrite) -> str:
+    if plan.after is None:
+        return f"{shown(plan.path)}, which held nothing else"
+    return f"our {addition.name} in {shown(plan.path)}"
 
 
-def _report(removed: list[str], *, dry_run: bool, in_use: bool) -> None:
-    if removed:
-        print("Uninstalling would remove" if dry_run else "Removed", *removed, sep="\n  ")
-    else:
-        print("There is nothing to remove.")
-    if in_use:
-        print(f"Kept the code in {shown(own())}, which another scope uses.")
-    elif os.path.lexists(config.user_path()):
-        print(f"Kept your {shown(config.user_path())}.")
-    for plugin in Setup().installed_plugins():
-        print(f"The plugin is separate: `claude plugin uninstall {plugin.plugin}` removes it.")
-    if dry_run:
-        print("This was a dry run: nothing was changed.")
+def _remarks(
+    host: str,
+    places: list[Place],
+    remaining: list[Place],
+    plans: list[tuple[edits.Addition, edits.Rewrite]],
+) -> Iterator[str]:
+    """What stays, and how to remove that too."""
+    for place in places:
+        if place.scope != Scope.USER and not os.path.isdir(place.folder):
+            command = invocation("uninstall", host, place.scope)
+            yield f"{shown(place.folder)} is gone. If it has moved, run {command} there."
+    cleared = [plan.path for _, plan in plans]
+    for found in hosts.setup(host).survey().registrations:
+        if found.plugin:
+            yield f"The plugin is separate: {found.removal} removes it."
+        elif found.scope == Scope.PROJECT and found.path not in cleared:
+            command = invocation("uninstall", host, found.scope)
+            yield f"Kept the project's hooks in {shown(found.path)}: {command} removes them."
+    others = dict.fromkeys(place.host for place in remaining)
+    for other in others:
+        user = "another scope" if other == host else hosts.TITLES[other]
+        yield f"Kept the code for {user}: {invocation('uninstall', other)} removes that too."
+    if not others and os.path.lexists(config.user_path()):
+        yield f"Kept your {shown(config.user_path())}."

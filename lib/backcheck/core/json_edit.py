@@ -1,28 +1,44 @@
-"""Edits valid JSON as text, so that every character outside the edit stays as it was."""
+"""Edits valid JSON as text, so that every character outside the edit stays as it was.
+
+Comments are allowed, and none is ever removed.
+"""
 
 from __future__ import annotations
 
 import json
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Union
 
-Route = Sequence[Union[str, int]]  # keys and indexes, from the outermost object inwards
+from backcheck.core.patterns import lazy
 
-_GAP = re.compile(r"[\s\ufeff,:]*")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Route = Sequence[str | int]  # keys and indexes, from the outermost object inwards
+
+_GAP = lazy(r"[\s\ufeff,:]*")
+# An unclosed string or comment runs as far as it can, so that no text is searched twice.
+_STRING_OR_COMMENT = lazy(r'(?s)"(?:[^"\\\n]|\\.)*"?|(//[^\r\n]*|/\*.*?\*/)|/\*.*')
 _DECODER = json.JSONDecoder()
 
 
-class Item(NamedTuple):
+class Item:
     """A member of an object or an element of an array, with its offsets in the text."""
 
-    key: str | int
-    start: int
-    value_start: int
-    end: int
+    def __init__(self, key: str | int, start: int, value_start: int, end: int) -> None:
+        self.key, self.start, self.value_start, self.end = key, start, value_start, end
+
+
+def without_comments(text: str) -> str:
+    """Each comment becomes spaces, so that offsets and line numbers stay."""
+    if "//" not in text and "/*" not in text:
+        return text
+    return _STRING_OR_COMMENT().sub(lambda m: re.sub(r"[^\r\n]", " ", m[0]) if m[1] else m[0], text)
 
 
 def find(text: str, route: Route) -> Item:
+    text = without_comments(text)
     start = _skip(text, 0)
     item = Item("", start, start, len(text.rstrip()))
     for key in route:
@@ -34,16 +50,19 @@ def find(text: str, route: Route) -> Item:
 def append(text: str, route: Route, value: Any, key: str | None = None) -> str:
     """Add a value at the end of an array, or under `key` at the end of an object."""
     parent = find(text, route)
-    children = _children(text, parent)
+    children = _children(without_comments(text), parent)
+    start = children[-1].end if children else parent.value_start + 1
+    comments = text[start : parent.end - 1].rstrip()  # they stay beside what they are about
+    outer = _newline(text) + _margin(text, parent.start)
+    one_line = "\n" not in text.strip() and not comments
     if children:
         gap = _space_before(text, children[-1].start) or " "
-        start = end = children[-1].end
-        opening, closing = "," + gap, ""
+        if comments:
+            gap = _newline(text) + _margin(text, children[-1].start)
+        end, opening, closing = start + len(comments), "," + comments + gap, ""
     else:
-        outer = _newline(text) + _margin(text, parent.start)
-        one_line = route and "\n" not in text.strip()
-        gap, closing = ("", "") if one_line else (outer + _indent(text), outer)
-        start, end, opening = parent.value_start + 1, parent.end - 1, gap
+        gap, closing = ("", "") if route and one_line else (outer + _indent(text), outer)
+        end, opening = parent.end - 1, comments + gap
     written = "" if key is None else json.dumps(key) + ": "
     if "\n" in gap:
         line_start = _newline(text) + gap.rpartition("\n")[2]
@@ -56,15 +75,28 @@ def append(text: str, route: Route, value: Any, key: str | None = None) -> str:
 def delete(text: str, route: Route) -> str:
     """Take out one item, with the comma and the space that `append` puts before it."""
     parent, item = find(text, route[:-1]), find(text, route)
-    children = _children(text, parent)
-    index = children.index(item)
+    children = _children(without_comments(text), parent)
+    index = [child.start for child in children].index(item.start)
     if index:
         start, end = children[index - 1].end, item.end
     elif len(children) > 1:
         start, end = item.start, children[1].start
     else:
         start, end = parent.value_start + 1, parent.end - 1
-    return text[:start] + text[end:]
+    return text[:start] + _comments_in(text, start, end) + text[end:]
+
+
+def _comments_in(text: str, start: int, end: int) -> str:
+    """What must stay of a stretch that is taken out."""
+    kept, open_line = "", False
+    for found in _STRING_OR_COMMENT().finditer(text, start, end):
+        if found[1]:
+            gap = _space_before(text, found.start())
+            kept += (_newline(text) if open_line and "\n" not in gap else "") + gap + found[1]
+            open_line = found[1].startswith("//")
+    if open_line and not text.startswith(("\n", "\r\n"), end):
+        kept += _newline(text) + _margin(text, end)
+    return kept
 
 
 def _children(text: str, parent: Item) -> list[Item]:
@@ -82,7 +114,7 @@ def _children(text: str, parent: Item) -> list[Item]:
 
 
 def _skip(text: str, position: int) -> int:
-    gap = _GAP.match(text, position)
+    gap = _GAP().match(text, position)
     return gap.end() if gap else position
 
 

@@ -2,34 +2,41 @@
 
 from __future__ import annotations
 
+import errno
 import glob
 import os
 import stat
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from backcheck.core import jsontext, limits
-from backcheck.hosts.claude import hook_commands, settings_file
-from backcheck.install import InstallError, instructions, own, shown
-from backcheck.install.manifest import Record
+from backcheck.hosts.setups import commands, editing, entries
+from backcheck.hosts.setups.protocol import Setup
+from backcheck.hosts.setups.terms import shown
+from backcheck.install import InstallError, instructions, own
+from backcheck.install.manifest import Manifest
 from backcheck.store import files
 
 BACKUPS = "backups"
+# A file that is mounted by itself, or is in someone else's folder, can only be written in place.
+_CANNOT_REPLACE = (errno.EBUSY, errno.EXDEV, errno.EACCES, errno.EPERM, errno.EROFS)
 
 
 class Addition(NamedTuple):
     """Something of ours in a file of theirs."""
 
+    name: str
     path: Path
-    decode: Callable[[bytes], str]
+    decode: Callable[[bytes], tuple[str, str]]  # gives the text, and its codec
     add: Callable[[str], str]
     remove: Callable[[str, str], str]  # given the text, and the text as it was before we came
 
 
-class Edit(NamedTuple):
+class Rewrite(NamedTuple):
     """A file's content, or None where there is no file."""
 
     path: Path
@@ -41,69 +48,78 @@ class Edit(NamedTuple):
         return self.before != self.after
 
 
-def hooks_in(path: Path, groups: Mapping[str, Any] | None = None) -> Addition:
+def hooks_in(path: Path, setup: Setup, groups: Mapping[str, Any] | None = None) -> Addition:
     """For removing, it does not matter which `groups` were added."""
-    wanted = groups or hook_commands.groups(hook_commands.shared, hook_commands.EVENTS)
+    wanted = groups or setup.groups(commands.shared, setup.required_events())
     return Addition(
+        "hooks",
         path,
-        settings_file.decode,
-        lambda text: settings_file.with_hooks(text, wanted),
-        settings_file.without_hooks,
+        partial(editing.decode, dialect=setup.dialect),
+        partial(editing.with_hooks, wanted=wanted, dialect=setup.dialect),
+        partial(editing.without_hooks, dialect=setup.dialect),
     )
 
 
 def rule_in(path: Path) -> Addition:
     return Addition(
+        "rule",
         path,
-        instructions.decode,
+        entries.decode,
         instructions.with_rule,
         lambda text, _: instructions.without_rule(text),
     )
 
 
-def plan_adding(addition: Addition) -> Edit:
+def is_there(addition: Addition) -> bool:
+    return _holds_ours(addition, _read(addition.path))
+
+
+def plan_adding(addition: Addition) -> Rewrite:
     before = _read(addition.path)
-    return _checked(Edit(addition.path, before, _changed(addition, before, addition.add)))
+    return _checked(Rewrite(addition.path, before, _changed(addition, before, addition.add)))
 
 
-def plan_removing(addition: Addition, record: Record) -> Edit:
+def plan_removing(addition: Addition, manifest: Manifest) -> Rewrite:
     """If nothing else has changed since we came, the file goes back byte for byte."""
     before = _read(addition.path)
     if not _holds_ours(addition, before):
-        return Edit(addition.path, before, before)
-    original = _original(addition.path, record)
-    original_text = addition.decode(original or b"")
+        return Rewrite(addition.path, before, before)
+    key = manifest.key_of(addition.path)
+    name = manifest.originals[key] if key else None
+    # If the backup has been deleted, an empty file is the safe guess.
+    original = (_read(own(BACKUPS, name)) or b"") if name else None
+    original_text, _ = addition.decode(original or b"")
 
     def remove(text: str) -> str:
         return addition.remove(text, original_text)
 
     after = _changed(addition, before, remove)
     untouched = after == _changed(addition, original, lambda text: remove(addition.add(text)))
-    on_record = str(addition.path) in record.originals
-    return _checked(Edit(addition.path, before, original if untouched and on_record else after))
+    return _checked(Rewrite(addition.path, before, original if untouched and key else after))
 
 
-def add(addition: Addition, record: Record) -> tuple[Edit, Path | None]:
-    """Plan afresh, since Claude Code writes settings too. Returns any backup made."""
+def add(addition: Addition, manifest: Manifest) -> tuple[Rewrite, Path | None]:
+    """Plan afresh, since the agent writes its settings too. Returns any backup made."""
     sweep_drafts(addition.path)
-    edit = plan_adding(addition)
-    if not edit.changes:
-        return edit, None
-    backup = None if edit.before is None else _back_up(edit.path, edit.before)
-    if not _holds_ours(addition, edit.before):
-        record.originals[str(edit.path)] = backup.name if backup else None
-        record.save()
-    record.make_folder(Path(os.path.realpath(edit.path)).parent)
-    _apply(edit)
-    return edit, backup
+    rewrite = plan_adding(addition)
+    if not rewrite.changes:
+        return rewrite, None
+    backup = None if rewrite.before is None else _back_up(rewrite.path, rewrite.before)
+    if not _holds_ours(addition, rewrite.before):
+        key = manifest.key_of(rewrite.path) or str(rewrite.path)
+        manifest.originals[key] = backup.name if backup else None
+        manifest.save()
+    manifest.make_folder(Path(os.path.realpath(rewrite.path)).parent)
+    _apply(rewrite)
+    return rewrite, backup
 
 
-def remove(addition: Addition, record: Record) -> None:
-    edit = plan_removing(addition, record)
-    if edit.changes:
-        _apply(edit)
-    sweep_drafts(edit.path)
-    record.originals.pop(str(edit.path), None)
+def remove(addition: Addition, manifest: Manifest) -> None:
+    rewrite = plan_removing(addition, manifest)
+    if rewrite.changes:
+        _apply(rewrite)
+    sweep_drafts(rewrite.path)
+    manifest.originals.pop(manifest.key_of(rewrite.path) or "", None)
 
 
 def sweep_drafts(path: Path) -> None:
@@ -112,22 +128,52 @@ def sweep_drafts(path: Path) -> None:
         files.discard(draft)
 
 
-def _apply(edit: Edit) -> None:
-    if _read(edit.path) != edit.before:
-        raise InstallError(f"something else has just changed {shown(edit.path)}. Run this again.")
-    target = os.path.realpath(edit.path)  # a symlink stays a symlink
-    if edit.after is None:
-        os.unlink(target)
-    elif edit.before is None:
+def _apply(rewrite: Rewrite) -> None:
+    path, before, after = rewrite
+    if _read(path) != before:
+        raise InstallError(f"something else has just changed {shown(path)}. Run this again.")
+    target = os.path.realpath(path)  # a symlink stays a symlink
+    if before is None:
         mask = os.umask(0o077)
         os.umask(mask)
-        files.write_atomic(target, edit.after, 0o666 & ~mask, durable=True)
-    else:
-        status = os.stat(target)
-        files.write_atomic(target, edit.after, stat.S_IMODE(status.st_mode), durable=True)
-        if hasattr(os, "chown"):
-            with suppress(PermissionError):
-                os.chown(target, status.st_uid, status.st_gid)
+        files.write_atomic(target, after or b"", 0o666 & ~mask, durable=True)
+    elif not _replaced(target, after):
+        _overwrite(target, before, after or b"")
+
+
+def _replaced(target: str, content: bytes | None) -> bool:
+    status = os.stat(target)
+    try:
+        if content is None:
+            os.unlink(target)
+        elif status.st_nlink > 1:  # its other names would keep the old content
+            return False
+        else:
+            files.write_atomic(target, content, stat.S_IMODE(status.st_mode), durable=True)
+            if hasattr(os, "chown"):
+                with suppress(PermissionError):
+                    os.chown(target, status.st_uid, status.st_gid)
+    except OSError as error:
+        if error.errno not in _CANNOT_REPLACE:
+            raise
+        return False
+    return True
+
+
+def _overwrite(target: str, before: bytes, after: bytes) -> None:
+    """The old content still has its space, so it can be put back if the disk fills."""
+
+    def write(content: bytes) -> None:
+        with open(target, "r+b") as file:
+            file.write(content)
+            file.truncate()
+            os.fsync(file.fileno())
+
+    try:
+        write(after)
+    except BaseException:
+        write(before)
+        raise
 
 
 def _read(path: Path) -> bytes | None:
@@ -142,35 +188,28 @@ def _read(path: Path) -> bytes | None:
 def _changed(addition: Addition, content: bytes | None, change: Callable[[str], str]) -> bytes:
     """Apply a change to the text, in the file's own encoding."""
     try:
-        text = change(addition.decode(content or b""))
+        text, codec = addition.decode(content or b"")
+        return change(text).encode(codec, "surrogateescape")
     except jsontext.MalformedError as error:
         raise InstallError(
             f"{shown(addition.path)}, {error}.\nIt was left as it is. Fix it, and run this again."
         ) from None
-    return text.encode(jsontext.encoding_of(content or b""), "surrogateescape")
 
 
 def _holds_ours(addition: Addition, content: bytes | None) -> bool:
     return _changed(addition, content, lambda text: addition.remove(text, "")) != (content or b"")
 
 
-def _checked(edit: Edit) -> Edit:
+def _checked(rewrite: Rewrite) -> Rewrite:
     """Replacing a file takes no notice of its own permissions, so we must."""
-    target = Path(os.path.realpath(edit.path))
-    folder = next(parent for parent in target.parents if parent.exists())
-    needed = [folder] if edit.before is None else [target, folder]
-    if edit.changes and not all(os.access(path, os.W_OK) for path in needed):
+    target = Path(os.path.realpath(rewrite.path))
+    needed = next(path for path in (target, *target.parents) if path.exists())
+    if rewrite.changes and not os.access(needed, os.W_OK):
         raise InstallError(
-            f"{shown(edit.path)} is read-only. Make it writable, or edit it by hand: "
+            f"{shown(rewrite.path)} is read-only. Make it writable, or edit it by hand: "
             "`backcheck install --print` shows the entries."
         )
-    return edit
-
-
-def _original(path: Path, record: Record) -> bytes | None:
-    """If the backup has been deleted, an empty file is the safe guess."""
-    name = record.originals.get(str(path))
-    return (_read(own(BACKUPS, name)) or b"") if name else None
+    return rewrite
 
 
 def _back_up(path: Path, content: bytes) -> Path:

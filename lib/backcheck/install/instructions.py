@@ -1,4 +1,4 @@
-"""The short rule that installing adds to CLAUDE.md, between two marker lines."""
+"""The short rule that installing adds to an agent's instructions, between two marker lines."""
 
 from __future__ import annotations
 
@@ -16,31 +16,41 @@ RULE = """\
   work since your last change, and say what you did not run.
 """
 
+# Any other line between the markers is the user's. A line that leaves RULE must stay known here.
+_OUR_LINES = frozenset(filter(None, RULE.split("\n")))
 _MARKER = re.compile(rf"(?:^|(?<=\ufeff))({BEGIN}|{END})(?=[ \t]*\r?$)", re.MULTILINE)
-
-
-def decode(content: bytes) -> str:
-    """Bytes in a legacy encoding pass through unharmed."""
-    if jsontext.encoding_of(content) == "utf-8":
-        return content.decode("utf-8", "surrogateescape")
-    return jsontext.decode(content)
 
 
 def with_rule(text: str) -> str:
     newline = "\r\n" if "\r\n" in text else "\n"
-    block = f"{BEGIN}\n{RULE}{END}".replace("\n", newline)
     if spans := _spans(text):
-        return text[: spans[0][0]] + block + text[spans[0][1] :]
+        start, end = spans[0]
+        if {line.rstrip() for line in text[start:end].split("\n")} >= _OUR_LINES:
+            return text
+        return text[:start] + _block(_theirs(text[start:end]), newline) + text[end:]
     if text.lstrip(jsontext.BOM):
         text += newline if text.endswith("\n") else newline * 2
-    return text + block + newline
+    return text + _block("", newline) + newline
 
 
 def without_rule(text: str) -> str:
     for start, end in reversed(_spans(text)):
-        before = re.sub(r"(?<=\n)\r?\n\Z", "", text[:start])
-        text = before + re.sub(r"\A\r?\n", "", text[end:])
+        before, theirs = text[:start], _theirs(text[start:end])
+        if not theirs:
+            before = re.sub(r"(?<=\n)\r?\n\Z", "", before)
+        text = before + theirs + re.sub(r"\A[ \t]*\r?\n", "", text[end:])
     return text
+
+
+def _block(theirs: str, newline: str) -> str:
+    return f"{BEGIN}\n{RULE}".replace("\n", newline) + theirs + END
+
+
+def _theirs(block: str) -> str:
+    """The lines between the markers that we did not write."""
+    lines = re.findall(r".*\n", block)[1:]
+    kept = "".join(line for line in lines if line.rstrip() not in _OUR_LINES)
+    return re.sub(r"\A(?:[ \t]*\r?\n)+", "", kept)
 
 
 def _spans(text: str) -> list[tuple[int, int]]:

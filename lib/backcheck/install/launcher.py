@@ -6,9 +6,9 @@ import os
 import shutil
 from pathlib import Path
 
-from backcheck.hosts.claude.hook_commands import WINDOWS, quote
+from backcheck.hosts.setups.commands import WINDOWS, quote
 from backcheck.install import own
-from backcheck.install.manifest import Record
+from backcheck.install.manifest import Manifest
 from backcheck.store import files
 
 _MARK = "Written by backcheck install"
@@ -29,8 +29,8 @@ def on_path() -> bool:
     return any(Path(folder) == path().parent for folder in os.get_exec_path())
 
 
-def write(python: str, record: Record) -> None:
-    record.make_folder(path().parent)
+def write(python: str, manifest: Manifest) -> None:
+    manifest.make_folder(path().parent)
     for target, content in _scripts(python).items():
         if _holds(target, _MARK) or not os.path.lexists(target):
             files.write_atomic(str(target), content, 0o755)

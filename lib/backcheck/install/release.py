@@ -7,13 +7,18 @@ hooks/, which are switched in one step, so a hook that is running never mixes tw
 from __future__ import annotations
 
 import os
+import py_compile
 import shutil
-import subprocess
+import struct
+import sys
 import time
+from importlib.util import MAGIC_NUMBER
+from pathlib import Path
 
-from backcheck import __version__
-from backcheck.hosts.claude import hook_commands
-from backcheck.hosts.claude.hook_commands import quote
+from backcheck import __version__, hosts
+from backcheck.hosts.setups import entries
+from backcheck.hosts.setups.commands import quote
+from backcheck.hosts.setups.terms import shown
 from backcheck.install import InstallError, own, source
 from backcheck.store import files
 
@@ -43,13 +48,31 @@ from backcheck.cli import main
 sys.exit(main())
 """
 
-_SHARED = """\
-# Written by `backcheck install`: runs the hook that a project's shared settings ask for,
-# unless this user's own settings run it already.
-grep -qsF "backcheck/hooks/$1" "${{CLAUDE_CONFIG_DIR:-$HOME/.claude}}/settings.json" \\
-    "$CLAUDE_PROJECT_DIR/.claude/settings.local.json" && exit 0
-script={folder}/$1
-{python} -I -S "$script" || python3 -I -S "$script"
+_SHARED_SH = """\
+# Written by `backcheck install`: runs the hook that a project's shared settings ask for.
+case ${{3:-{default}}} in
+{hosts}    *) exit 0 ;;
+esac
+{python} -I -S {script} "$@" || python3 -I -S {script} "$@"
+"""
+
+_SHARED_PY = """\
+# Written by `backcheck install`: runs a hook, unless the user's own settings run it already.
+import os
+import sys
+
+name, host, *personal = sys.argv[1:]
+folder = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+sys.path.insert(0, os.path.join(folder, "releases", {release!r}, "lib"))
+
+from backcheck.hosts.setups.entries import registers
+
+if not any(registers(path, name, shared=False) for path in personal):
+    sys.argv[1:] = ["--host", host]
+    script = os.path.join(folder, "releases", {release!r}, "hooks", name)
+    with open(script, "rb") as file:
+        code = compile(file.read(), script, "exec")
+    exec(code, {{"__name__": "__main__", "__file__": script}})
 """
 
 
@@ -58,29 +81,40 @@ def is_checkout() -> bool:
     return own("lib", "backcheck").is_dir()
 
 
-def copy(current: str, python: str) -> str:
+def copy(current: str) -> str:
     """Copy and compile the running code, unless the `current` release is the same. Name it."""
     contents = source.contents()
-    name = current
-    if not current or source.read_tree(own("releases", current)) != contents:
-        name = f"{__version__}-{os.urandom(4).hex()}"
-        for path, content in contents.items():
+    same = current and _bytes(source.tree(own("releases", current))) == _bytes(contents)
+    name = current if same else f"{__version__}-{os.urandom(4).hex()}"
+    try:
+        for path, original in contents.items():
             target = own("releases", name, path)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            target.write_bytes(content)
-    command = [python, "-I", "-S", "-m", "compileall", "-q", str(own("releases", name, "lib"))]
-    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    if done.returncode:
-        raise InstallError("the code does not compile:\n" + done.stdout.decode(errors="replace"))
+            if not same:
+                target.parent.mkdir(parents=True, exist_ok=True)
+                _copy(original, target)
+            if path.startswith("lib/") and path.endswith(".py"):
+                _compile(original, target)
+    except BaseException:
+        if not same:
+            shutil.rmtree(own("releases", name), ignore_errors=True)
+        raise
     return name
 
 
 def switch(name: str, previous: str, python: str) -> None:
     """Point the scripts that settings and the launcher name at a release."""
-    scripts = {f"hooks/{s}": _HOOK.format(release=name, script=s) for s in hook_commands.SCRIPTS}
+    scripts = {f"hooks/{s}": _HOOK.format(release=name, script=s) for s in entries.SCRIPTS}
     scripts["__main__.py"] = _MAIN.format(release=name)
-    scripts[f"hooks/{hook_commands.SHARED_SCRIPT}"] = _SHARED.format(
-        python=quote(python), folder=quote(str(own("hooks")))
+    scripts["hooks/shared.py"] = _SHARED_PY.format(release=name)
+    cases = [
+        f'    {host}) set -- "$1" {host} {hosts.setup(host).personal_settings} ;;\n'
+        for host in hosts.HOOKED
+    ]
+    scripts[f"hooks/{entries.SHARED_SCRIPT}"] = _SHARED_SH.format(
+        default=hosts.DEFAULT,
+        hosts="".join(cases),
+        python=quote(python),
+        script=quote(str(own("hooks", "shared.py"))),
     )
     own("hooks").mkdir(exist_ok=True)
     for path, text in scripts.items():
@@ -92,3 +126,39 @@ def switch(name: str, previous: str, python: str) -> None:
     for folder in own("releases").iterdir():
         if folder.name != name and folder.stat().st_mtime < time.time() - GRACE_SECONDS:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def _bytes(tree: dict[str, Path]) -> dict[str, bytes]:
+    return {name: path.read_bytes() for name, path in tree.items()}
+
+
+def _copy(original: Path, target: Path) -> None:
+    """With its time, by which Python knows its bytecode; not with a read-only mode."""
+    shutil.copyfile(original, target)
+    status = original.stat()
+    os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def _compile(original: Path, target: Path) -> None:
+    """Bytecode that is up to date is taken over, since compiling is most of an install's time."""
+    compiled = _bytecode(target)
+    if _is_current(compiled, target):
+        return
+    if _is_current(_bytecode(original), target):
+        compiled.parent.mkdir(exist_ok=True)
+        files.write_atomic(str(compiled), _bytecode(original).read_bytes(), 0o644)
+        return
+    try:
+        py_compile.compile(str(target), str(compiled), doraise=True, optimize=0)
+    except py_compile.PyCompileError as error:
+        raise InstallError(f"{shown(original)} does not compile: {error.exc_value}") from None
+
+
+def _bytecode(path: Path) -> Path:
+    return path.parent / "__pycache__" / f"{path.stem}.{sys.implementation.cache_tag}.pyc"
+
+
+def _is_current(compiled: Path, path: Path) -> bool:
+    status = path.stat()
+    stamp = struct.pack("<4sLLL", MAGIC_NUMBER, 0, int(status.st_mtime) % 2**32, status.st_size)
+    return compiled.is_file() and compiled.read_bytes().startswith(stamp)

@@ -17,18 +17,23 @@ def hooks_folder() -> Path:
     return PACKAGE / "hooks" if (PACKAGE / "hooks").is_dir() else ROOT / "hooks"
 
 
-def contents() -> dict[str, bytes]:
+def contents() -> dict[str, Path]:
     """Every file that a release needs, by its path in a checkout."""
-    found = {f"hooks/{name}": data for name, data in read_tree(hooks_folder()).items()}
-    for name, data in read_tree(PACKAGE).items():
+    found = {f"hooks/{name}": path for name, path in tree(hooks_folder()).items()}
+    for name, path in tree(PACKAGE).items():
         if not name.startswith(("hooks/", "lib/")):
-            found[f"lib/backcheck/{name}"] = data
+            found[f"lib/backcheck/{name}"] = path
     return found
 
 
-def read_tree(folder: Path) -> dict[str, bytes]:
-    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return {p.as_posix(): (folder / p).read_bytes() for p in paths if "__pycache__" not in p.parts}
+def tree(folder: Path) -> dict[str, Path]:
+    """The files under a folder, apart from bytecode."""
+    found = {}
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name != "__pycache__"]
+        prefix = Path(parent).relative_to(folder)
+        found.update({(prefix / name).as_posix(): Path(parent, name) for name in names})
+    return found
 
 
 def python() -> str:

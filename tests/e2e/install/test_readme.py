@@ -12,7 +12,7 @@ COMMANDS = "".join(re.findall(r"```sh\n(.*?)```", README, re.S)).splitlines()
 SUITE = "python3 -m unittest"  # cannot run inside itself; .ci/run runs it as written
 # command -> (exit status, something that it prints)
 EXPECTED = {
-    "./install.sh": (0, "no tests ran"),
+    "./install.sh": (0, "1 test passed"),
     "./install.sh --demo": (0, "count-drift"),
     "python3 lib/backcheck audit": (1, "fact-gate/no-run"),
     "backcheck stats --html report.html": (0, "report.html"),

@@ -6,9 +6,8 @@ import shutil
 import zipfile
 
 from tests import ROOT
-from tests.e2e.install.test_scripts import powershell
 from tests.support import claude_harness
-from tests.support.home import CLAIM, HomeTest, copy_source, needs, needs_program
+from tests.support.home import CLAIM, HomeTest, copy_source, needs, needs_program, powershell
 from tests.support.served import git_url, serve
 
 WHEELS = os.environ.get("BACKCHECK_WHEELS", "")
@@ -112,6 +111,15 @@ class RouteTest(HomeTest):
         (plugin,) = self.config.glob("plugins/cache/backcheck/backcheck/*")
         self.assertIn("the plugin backcheck@backcheck", self.backcheck("doctor", source=plugin))
         self.assertIn("registered twice", self.backcheck("install"))
+
+    def test_the_plugins_receipt_is_this_sessions(self):
+        write = claude_harness.tool(
+            "Write", file_path=str(self.project / "tax.py"), content="R = 2\n"
+        )
+        replies, prompts = [write, "Written.", "Shown."], ["Fix it.", "/backcheck:receipt"]
+        options = {"plugin_dir": ROOT, "args": ["--allowedTools", "Write"]}
+        result = claude_harness.run(self.root, replies, prompts, **options)
+        self.assertIn("1 file changed", json.dumps(result.requests[-1]["messages"]))
 
     def test_by_hand(self):
         source = copy_source(self.root / "any name")

@@ -9,34 +9,32 @@ import subprocess
 import sys
 import unittest
 
-from backcheck.hosts.claude import hook_commands
+from backcheck import hosts
+from backcheck.hosts.setups import commands
 from tests import ROOT
-from tests.support.home import HomeTest, copy_source, needs_program
+from tests.support.home import QUICK_TEST, HomeTest, copy_source, needs_program, powershell
 from tests.support.served import git_url, serve
 
-QUICK_TEST = """
-import os, unittest
+WAITING_TESTS = """
+import os, time, unittest
 class Quick(unittest.TestCase):
-    def test_it(self):
-        self.assertNotIn("clone", os.getcwd())
-        self.assertIn(os.environ["TMPDIR"], os.environ["CLAUDE_CONFIG_DIR"])
-        self.assertTrue({passes}, "on purpose")
+    def test_first(self):
+        pass
+    def test_second(self):
+        deadline = time.time() + 60
+        while not os.path.exists(os.environ["SEEN"]):
+            self.assertLess(time.time(), deadline)
+            time.sleep(0.01)
 """
 
 
-def powershell(test):
-    """The words that start pwsh, with its own caches kept out of the scratch home."""
-    caches = {f"XDG_{kind}_HOME": str(test.root / "xdg") for kind in ("CACHE", "CONFIG", "DATA")}
-    quiet = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
-    test.env.update(caches, **quiet, DOTNET_EnableDiagnostics="0")
-    test.env["POWERSHELL_DIAGNOSTICS_OPTOUT"] = "1"
-    return [shutil.which("pwsh") or "pwsh", "-NoProfile", "-NonInteractive"]
-
-
 class EitherScript:
+    def script(self, source, *words, **more):
+        return self.call(*self.launch(source), *words, **more)
+
     def clone(self, *, passes=True):
         source = copy_source(self.root / "clone")
-        self.write(source / "tests" / "quick.py", QUICK_TEST.format(passes=passes))
+        self.write(source / "tests" / "quick.py", QUICK_TEST.replace("(True", f"({passes}"))
         return source
 
     def test_it_tests_then_installs_then_uninstalls(self):
@@ -46,6 +44,31 @@ class EitherScript:
         self.assertEqual(os.listdir(self.project), [".claude"])
         self.script(source, "--uninstall")
         self.assertEqual(self.state(), {})
+
+    def test_the_host_and_the_rule_are_passed_on(self):
+        self.script(ROOT, "--skip-tests", "--host", "gemini", "--no-rule")
+        self.assertEqual(os.listdir(self.home / ".gemini"), ["settings.json"])
+        self.script(ROOT, "--skip-tests", "--host=gemini", "--rule")
+        self.assertTrue((self.home / ".gemini" / "GEMINI.md").exists())
+        self.script(ROOT, "--uninstall", "--host", "gemini")
+        self.assertEqual(self.state(), {})
+
+    def test_progress_shows_while_the_tests_run(self):
+        source, seen = self.clone(), self.root / "seen"
+        self.write(source / "tests" / "quick.py", WAITING_TESTS)
+        command = [*self.launch(source), "--test-only"]
+        environment = {**self.env, "SEEN": str(seen)}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as running:
+            while running.stdout.read(1) not in (b".", b""):
+                pass
+            seen.touch()
+            self.assertIn(b"2 tests passed", running.stdout.read())
+
+    def test_tests_that_fill_the_disk_get_one_line(self):
+        source = self.clone()
+        self.write(source / "tests" / "quick.py", "open('/dev/full', 'wb', 0).write(b'x')")
+        said = self.script(source, status=1).splitlines()
+        self.assertEqual(said[2:], ["backcheck: the disk is full. Nothing was changed."])
 
     def test_failing_tests_change_nothing(self):
         source = self.clone(passes=False)
@@ -72,6 +95,7 @@ class EitherScript:
             (["--unistall"], "unknown option --unistall"),
             (["--scope"], "--scope needs a value"),
             (["--scope=team"], "must be user, project or local"),
+            (["--host", "cortex"], "must be claude, codex, copilot or gemini"),
             (["--demo", "--uninstall"], "--demo and --uninstall"),
         ):
             with self.subTest(words):
@@ -128,8 +152,8 @@ class EitherScript:
 class ShellTest(EitherScript, HomeTest):
     USAGE_STATUS = 2
 
-    def script(self, source, *words, **more):
-        return self.call(source / "install.sh", *words, **more)
+    def launch(self, source):
+        return [source / "install.sh"]
 
     def piped(self, url, *words, **more):
         pipeline = f"curl -fsS {url}/install.sh | sh -s -- {shlex.join(words)}"
@@ -154,8 +178,8 @@ class ShellTest(EitherScript, HomeTest):
 class PowerShellTest(EitherScript, HomeTest):
     USAGE_STATUS = 1
 
-    def script(self, source, *words, **more):
-        return self.call(*powershell(self), "-File", source / "install.ps1", *words, **more)
+    def launch(self, source):
+        return [*powershell(self), "-File", source / "install.ps1"]
 
     def piped(self, url, *words, **more):
         fetch = f"irm {url}/install.ps1"
@@ -204,7 +228,7 @@ class PowerShellTest(EitherScript, HomeTest):
     def test_the_windows_hook_command_runs_in_both_shells(self):
         python = str(self.bin / "python3")
         for folder, expected in ((ROOT / "hooks", "block"), (self.root / "gone", None)):
-            command = hook_commands.personal(python, str(folder), "stop.py", windows=True)
+            command = commands.personal(python, str(folder), "stop.py", windows=True)
             for shell in (["sh", "-c"], [*powershell(self), "-Command"]):
                 done = subprocess.run(
                     [*shell, command],
@@ -221,3 +245,8 @@ class AddressTest(unittest.TestCase):
         texts = [(ROOT / name).read_text() for name in ("install.sh", "install.ps1")]
         first, second = (re.findall(r"DEFAULT_SOURCE ?= ?'(.*)'", text) for text in texts)
         self.assertEqual((first, len(first)), (second, 1))
+
+    def test_both_scripts_take_every_host(self):
+        for name, form in (("install.sh", "--host={}"), ("install.ps1", "'{}'")):
+            for host in hosts.HOOKED:
+                self.assertIn(form.format(host), (ROOT / name).read_text())

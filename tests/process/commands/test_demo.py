@@ -1,9 +1,8 @@
 import re
-import shutil
 import subprocess
 import sys
 
-from tests import ROOT
+from tests.support.home import copy_source
 from tests.support.scratch import ScratchHome
 
 
@@ -20,6 +19,12 @@ class Demo(ScratchHome):
         heeded = [(row["total"], row["verified"], row["corrected"]) for row in reactions]
         self.assertEqual(heeded, [(2, 1, 1), (1, 1, 0), (1, 1, 0)])
 
+    def test_it_shows_a_red_a_green_and_an_outdated_receipt_and_a_short_correction(self):
+        said = self.run_command("demo").stdout
+        receipts = re.findall(r"\n  receipt +1 file changed · (.*)", said)
+        self.assertEqual(receipts, ["pytest 1 failed", "pytest 48 passed", "pytest not rerun"])
+        self.assertIn("short correction", said)
+
     def test_the_users_own_files_and_settings_play_no_part(self):
         (self.config / "backcheck").mkdir(parents=True)
         (self.config / "backcheck" / "config.json").write_text('{"checks": {"hedge": "off"}}')
@@ -31,8 +36,7 @@ class Demo(ScratchHome):
         self.assertEqual(sorted(self.home.rglob("*")), before)
 
     def test_it_fails_when_a_hook_does(self):
-        for folder in ("hooks", "lib"):
-            shutil.copytree(ROOT / folder, self.home / folder)
+        copy_source(self.home)
         command = [sys.executable, self.home / "lib" / "backcheck", "demo"]
         for script, hint in (("", "did not answer"), ("raise SystemExit(1)", "did not run")):
             (self.home / "hooks" / "stop.py").write_text(script)

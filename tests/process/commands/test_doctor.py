@@ -2,7 +2,6 @@ import json
 import sys
 import time
 
-from backcheck.install.diagnosis.configuration import RULES
 from tests import ROOT
 from tests.support.home import HomeTest, copy_source
 
@@ -140,18 +139,18 @@ class DoctorTest(HomeTest):
 
     def test_what_is_wrong_in_a_config_file_is_named(self):
         self.backcheck("install")
-        mistakes = {"stuck_treshold": 4, "veto": "yes", "rules_off": ["stale", RULES[0]]}
+        mistakes = {"stuck_treshold": 4, "veto": "yes", "rules_off": ["stale", "fact-gate/no-run"]}
         self.write(self.own / "config.json", mistakes)
         self.write(self.project / ".claude" / "backcheck.json", {"veto_program": "./x"})
         said = self.doctor()
         self.assertEqual(said.count("  warn  "), 4)
-        for words in ('mean "stuck_threshold"', 'mean "fact-gate/stale"', "'veto' must be true"):
+        for words in ('mean "stuck_threshold"', 'mean "fact-gate/stale"', "`veto` must be true"):
             self.assertIn(words, said)
-        self.assertIn("backcheck.json: 'veto_program' can be set only in your own", said)
+        self.assertIn("backcheck.json: `veto_program` can be set only in your own", said)
         self.write(self.own / "config.json", '{"veto": true,}')
         self.assertIn("line 1, column 14: a trailing comma", self.doctor(broken=True))
         self.write(self.own / "config.json", {"veto": True, "veto_program": "absent"})
-        self.assertIn("'absent' cannot be found", self.doctor(broken=True))
+        self.assertIn("`absent` cannot be found", self.doctor(broken=True))
 
     def test_recent_log_entries_are_summed_up(self):
         self.backcheck("install")

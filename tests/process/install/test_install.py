@@ -7,7 +7,9 @@ import signal
 import subprocess
 from unittest import mock
 
+from backcheck import hosts
 from backcheck.install import InstallError, edits
+from backcheck.install.manifest import Manifest
 from tests import ROOT
 from tests.support.home import HomeTest, copy_source
 
@@ -19,7 +21,7 @@ import os, signal, sys
 lib, left = sys.argv[1], [int(sys.argv[2])]
 def count(event, arguments):
     copying = event == "open" and arguments[1] == "w" and "cli.py" in str(arguments[0])
-    if copying or event == "os.rename":
+    if copying or (event == "os.rename" and ".pyc" not in str(arguments[0])):
         left[0] -= 1
         if not left[0]:
             os.kill(os.getpid(), signal.SIGKILL)
@@ -35,7 +37,7 @@ class InstallTest(HomeTest):
         clone = copy_source(self.root / "clone")
         self.assertIn('you wrote "All tests pass', self.backcheck("install", source=clone))
         shutil.rmtree(clone)
-        self.assertTrue(list(self.own.glob("releases/*/lib/backcheck/__pycache__/hook.*.pyc")))
+        self.assertTrue(list(self.own.glob("releases/*/lib/backcheck/__pycache__/engine.*.pyc")))
         self.assert_catches()
         self.assertIn("check instead of guessing", (self.config / "CLAUDE.md").read_text())
         self.call("backcheck", "uninstall")
@@ -166,14 +168,15 @@ class UsersFilesTest(HomeTest):
         # Permissions do not bind root, who runs the tests in many containers.
         denied = mock.patch("os.access", lambda path, _mode: path != self.settings)
         with denied, self.assertRaisesRegex(InstallError, "read-only"):
-            edits.plan_adding(edits.hooks_in(self.settings))
+            edits.plan_adding(edits.hooks_in(self.settings, hosts.setup("claude")))
 
     def test_a_change_made_meanwhile_is_not_overwritten(self):
         self.write(self.settings, "{}")
-        record = mock.Mock(originals={}, save=lambda: self.write(self.settings, '{"a": 1}'))
+        record = Manifest()
+        record.save = lambda: self.write(self.settings, '{"a": 1}')
         scratch = mock.patch.dict(os.environ, CLAUDE_CONFIG_DIR=str(self.config))
         with scratch, self.assertRaisesRegex(InstallError, "just changed"):
-            edits.add(edits.hooks_in(self.settings), record)
+            edits.add(edits.hooks_in(self.settings, hosts.setup("claude")), record)
         self.assertEqual(self.settings.read_text(), '{"a": 1}')
 
     def test_later_changes_and_the_users_config_survive(self):
@@ -212,7 +215,7 @@ class UsersFilesTest(HomeTest):
 class UpgradeTest(HomeTest):
     def newer(self):
         source = copy_source(self.root / "newer")
-        model = source / "lib" / "backcheck" / "model.py"
+        model = source / "lib" / "backcheck" / "core" / "model.py"
         model.write_text(model.read_text().replace('"backcheck: "', '"backcheck 2: "'))
         return source
 

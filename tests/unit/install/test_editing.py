@@ -2,16 +2,27 @@
 
 import json
 import random
+import re
 import unittest
+from functools import partial
 
-from backcheck.core import jsontext
-from backcheck.hosts.claude import hook_commands, settings_file
-from backcheck.hosts.claude.settings_file import with_hooks, without_hooks
+from backcheck import hosts
+from backcheck.core import json_edit, jsontext
+from backcheck.hosts.setups import commands, editing
 from backcheck.install import instructions
 from tests import ROOT
 
-OURS = hook_commands.groups(hook_commands.shared, hook_commands.REQUIRED)
+CLAUDE, GEMINI = hosts.setup("claude"), hosts.setup("gemini")
+OURS = CLAUDE.groups(commands.shared, CLAUDE.required_events())
 THEIRS = {"type": "command", "command": "python3 ~/backcheck-notes/hooks/stop.py"}
+
+
+def with_hooks(text, groups, setup=CLAUDE):
+    return editing.with_hooks(text, groups, setup.dialect)
+
+
+def without_hooks(text, original="", setup=CLAUDE):
+    return editing.without_hooks(text, original, setup.dialect)
 
 
 def busy():
@@ -71,15 +82,60 @@ class SettingsTest(unittest.TestCase):
     def test_an_encoding_that_claude_code_ignores_is_refused(self):
         for content in ("{}".encode("utf-16-le"), b"\xfe\xff\0{\0}", "{}".encode("utf-32")):
             with self.subTest(content), self.assertRaisesRegex(ValueError, "save it as UTF-8"):
-                settings_file.decode(content)
+                editing.decode(content, CLAUDE.dialect)
 
     def test_the_plugin_registers_the_same_scripts_matchers_and_timeouts(self):
         plugin = json.loads((ROOT / "hooks.json").read_bytes())["hooks"]
-        self.assertEqual(set(plugin), set(hook_commands.REQUIRED))
+        self.assertEqual(set(plugin), set(CLAUDE.required_events()))
         for name, (group,) in plugin.items():
-            event, (hook,) = hook_commands.EVENTS[name], group["hooks"]
+            event, (hook,) = CLAUDE.hooks[name], group["hooks"]
             self.assertIn(f"/hooks/{event.script}", hook["command"])
-            self.assertEqual((hook["timeout"], group.get("matcher", "")), event[1:])
+            self.assertEqual(
+                (hook["timeout"], group.get("matcher", "")), (event.seconds, event.matcher)
+            )
+
+    def test_the_manual_shows_what_install_prints(self):
+        page = (ROOT / "docs" / "installing.md").read_text(encoding="utf-8")
+        (snippet,) = re.findall(r"```json\n(.*?)```", page, re.DOTALL)
+        command = partial(
+            commands.personal, "/usr/bin/python3", "/opt/backcheck/hooks", windows=False
+        )
+        groups = CLAUDE.groups(command, CLAUDE.required_events())
+        self.assertEqual(json.loads(snippet)["hooks"], {e: [g] for e, g in groups.items()})
+
+
+class CommentsTest(unittest.TestCase):
+    def test_comments_anywhere_survive_a_round_trip(self):
+        chance = random.Random(7)
+        gaps = ["", "", " ", "\n", ' // a "}, http://b\r\n', "/* [, */", "/*\n//*/ "]
+        for fields in (busy(), {"url": "http://x/*y*/"}):
+            tokens = list(json.JSONEncoder().iterencode(fields))
+            for _ in range(60):
+                text = "".join(token + chance.choice(gaps) for token in tokens)
+                added = with_hooks(text, OURS, GEMINI)
+                expected = merged(json.loads(json.dumps(fields)))
+                self.assertEqual(json.loads(json_edit.without_comments(added)), expected)
+                self.assertEqual(without_hooks(added, text, GEMINI), text)
+
+    def test_a_comment_stays_on_its_own_line(self):
+        for text, start in (
+            ('{\n  "a": 1 // why\n}', '{\n  "a": 1, // why\n  "hooks": {'),
+            ("{ // nothing yet\n}", '{ // nothing yet\n  "hooks": {'),
+            ("// nothing yet", '// nothing yet\n{\n  "hooks": {'),
+        ):
+            with self.subTest(text):
+                self.assertEqual(with_hooks(text, OURS, GEMINI)[: len(start)], start)
+
+    def test_a_comment_among_our_entries_is_kept(self):
+        for text in ("{}", '{"a": 1}', '{"hooks": {"Stop": []}, "a": 1}'):
+            added = with_hooks(text, OURS, GEMINI).replace('"type"', '// mine\n"type"')
+            left = without_hooks(added, text, GEMINI)
+            self.assertEqual(left.count("// mine"), len(OURS))
+            self.assertEqual(json.loads(json_edit.without_comments(left)), json.loads(text))
+
+    def test_an_unclosed_comment_is_refused(self):
+        with self.assertRaisesRegex(ValueError, "line 2"):
+            with_hooks("{\n/* mine\n}", OURS, GEMINI)
 
 
 class RuleTest(unittest.TestCase):
@@ -99,12 +155,25 @@ class RuleTest(unittest.TestCase):
                 self.assertEqual(instructions.with_rule(added), added)
                 self.assertEqual(instructions.without_rule(added), text)
 
-    def test_an_old_rule_is_replaced_where_it_stands(self):
-        text = f"Above\n\n{instructions.BEGIN}\nOld words\n{instructions.END}\n\nBelow\n"
+    def test_lines_added_between_the_markers_are_kept(self):
+        heading, *_, last = instructions.RULE.splitlines()
+        for newline in ("\n", "\r\n"):
+            installed = instructions.with_rule(f"Above{newline}") + f"{newline}Below{newline}"
+            for anchor in (instructions.BEGIN, heading, last):
+                with self.subTest(newline=newline, anchor=anchor):
+                    mine = f"{newline}- Mine{newline}{newline}  and more"
+                    text = installed.replace(anchor, anchor + mine)
+                    self.assertEqual(instructions.with_rule(text), text)
+                    left = instructions.without_rule(text)
+                    self.assertRegex(left, rf"\AAbove{newline}{mine}({newline})+Below{newline}\Z")
+
+    def test_a_rule_that_lacks_a_line_is_renewed_where_it_stands(self):
+        text = f"Above\n\n{instructions.BEGIN}\n## Evidence\nMine\n{instructions.END}\n\nBelow\n"
+        renewed = text.replace("## Evidence\n", instructions.RULE)
+        self.assertEqual(instructions.with_rule(text), renewed)
         self.assertEqual(
-            instructions.with_rule(text), text.replace("Old words\n", instructions.RULE)
+            instructions.without_rule(renewed.replace("Mine\n", "")), "Above\n\nBelow\n"
         )
-        self.assertEqual(instructions.without_rule(text), "Above\n\nBelow\n")
 
     def test_a_lone_marker_is_refused(self):
         for text in (

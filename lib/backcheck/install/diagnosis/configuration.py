@@ -5,46 +5,56 @@ from __future__ import annotations
 import difflib
 import json
 import os
-import shutil
 from collections.abc import Iterator, Sequence
 
 from backcheck import engine
-from backcheck.core.settings import Settings
-from backcheck.install import shown
-from backcheck.install.diagnosis import Level, Line
+from backcheck.core.quoting import code, inert
+from backcheck.core.settings import Doubts, Settings
+from backcheck.hook import nested
+from backcheck.hosts.setups.terms import Diagnosis, Health, shown
 from backcheck.store import config
 from backcheck.store.overlay import Problem
 
-RULES = engine.rule_names()
+MOST_SHOWN = 20
 
 
-def in_force() -> Iterator[Line]:
+def in_force() -> Iterator[Diagnosis]:
     problems: list[Problem] = []
     settings = config.load(os.getcwd(), problems.append)
     sources = ", then ".join(map(shown, config.paths(os.getcwd())))
     unset = f"the defaults; {shown(config.user_path())} would change them"
-    yield Line(Level.INFO, f"from {sources or unset}")
+    yield Diagnosis(Health.INFO, f"from {sources or unset}")
     for key in vars(Settings()):
-        yield Line(Level.INFO, f"{key:24} {json.dumps(getattr(settings, key), ensure_ascii=False)}")
-    yield from map(_explained, problems)
-    for rule in settings.rules_off:
-        if rule not in RULES:
-            yield Line(Level.WARN, f"rules_off: {rule!r} is not a rule", _suggestion(rule, RULES))
-    if settings.veto and not shutil.which(settings.veto_program):
-        text = f"the veto is on, but {settings.veto_program!r} cannot be found"
-        yield Line(Level.FAIL, text, "set veto_program to the full path of Claude Code.")
+        value = json.dumps(getattr(settings, key), ensure_ascii=False)
+        yield Diagnosis(Health.INFO, f"{key:24} {inert(value, 400)}")
+    rules = list(engine.rules())
+    mistakes = [*map(_explained, problems)] + [
+        Diagnosis(Health.WARN, f"rules_off: {code(rule)} is not a rule", _suggestion(rule, rules))
+        for rule in settings.rules_off
+        if rule not in rules
+    ]
+    yield from sorted(mistakes, key=lambda mistake: mistake.health != Health.FAIL)[:MOST_SHOWN]
+    if len(mistakes) > MOST_SHOWN:
+        yield Diagnosis(Health.INFO, f"and {len(mistakes) - MOST_SHOWN:,} more")
+    if settings.veto or settings.doubts == Doubts.VETO:
+        try:
+            nested.locate(settings.veto_program)
+        except nested.NoAnswerError:
+            text = f"the veto is on, but {code(settings.veto_program)} cannot be found"
+            yield Diagnosis(Health.FAIL, text, "set veto_program to the full path of Claude Code.")
 
 
-def _explained(problem: Problem) -> Line:
+def _explained(problem: Problem) -> Diagnosis:
+    path, text = shown(problem.path), inert(problem.text, 300)
     if not problem.key:
-        text = f"{shown(problem.path)}, {problem.text}"
-        return Line(Level.FAIL, text, "correct it; until then the whole file is ignored.")
+        fix = "correct it; until then the whole file is ignored."
+        return Diagnosis(Health.FAIL, f"{path}, {text}", fix)
     fix = "correct or remove it; until then it is ignored."
     if problem.choices:
         fix = _suggestion(problem.key.removeprefix("checks."), problem.choices)
-    return Line(Level.WARN, f"{shown(problem.path)}: {problem.key!r} {problem.text}", fix)
+    return Diagnosis(Health.WARN, f"{path}: {code(problem.key)} {text}", fix)
 
 
 def _suggestion(name: str, choices: Sequence[str]) -> str:
-    close = difflib.get_close_matches(name, choices, 1, cutoff=0.5)
+    close = difflib.get_close_matches(name[:100], choices, 1, cutoff=0.5)
     return f'did you mean "{close[0]}"?' if close else f"use one of {', '.join(choices)}."

@@ -6,33 +6,34 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 
-from backcheck.install import own, shown
-from backcheck.install.diagnosis import Level, Line
+from backcheck.core.quoting import inert
+from backcheck.hosts.setups.terms import Diagnosis, Health, shown
+from backcheck.install import own
 from backcheck.store import log
 
 DAYS = 7
 MOST_SHOWN = 10
 
 
-def recent() -> Iterator[Line]:
+def recent() -> Iterator[Diagnosis]:
     """One line for each kind of entry, the latest first."""
     now = time.time()
     times: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
     for entry in reversed(log.entries()):
         if -1 < (now - entry["time"]) / 86400 < DAYS:
-            key = tuple(str(entry.get(name, "")) for name in ("kind", "what", "where", "at"))
+            key = tuple(inert(str(entry.get(name, ""))) for name in ("kind", "what", "where", "at"))
             times[key].append(entry["time"])
     if not any(kind == "fault" for kind, *_ in times):
-        yield Line(Level.OK, f"no faults in the last {DAYS} days")
+        yield Diagnosis(Health.OK, f"no faults in the last {DAYS} days")
     faults_first = sorted(times.items(), key=lambda item: item[0][0] != "fault")
     for (kind, what, where, at), seen in faults_first[:MOST_SHOWN]:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(max(seen)))
         often = f"once, on {when}" if len(seen) == 1 else f"{len(seen)} times, last on {when}"
         if kind == "fault":
             text = f"{what} in {where} at {at}: {often}; the turn went on"
-            yield Line(Level.WARN, text, _fix(what, where))
+            yield Diagnosis(Health.WARN, text, _fix(what, where))
         else:
-            yield Line(Level.INFO, f"could not tell, and kept quiet ({what}): {often}")
+            yield Diagnosis(Health.INFO, f"could not tell, and kept quiet ({what}): {often}")
 
 
 def _fix(what: str, where: str) -> str:

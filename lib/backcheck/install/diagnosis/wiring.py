@@ -1,4 +1,4 @@
-"""Will Claude Code run the hooks, run them once, and get the right answers?"""
+"""Will the agent run the hooks, run them once, and get the right answers?"""
 
 from __future__ import annotations
 
@@ -6,115 +6,110 @@ import os
 import shutil
 from collections.abc import Iterator
 
-from backcheck.hosts.claude import hook_commands, known_cases, scopes, version
-from backcheck.hosts.claude.registrations import PLUGIN, Registration, Setup
-from backcheck.hosts.claude.settings_file import Entry
-from backcheck.install import own, proof, shown, source
-from backcheck.install.diagnosis import Level, Line
+from backcheck.core.quoting import code, inert
+from backcheck.hosts.setups import commands
+from backcheck.hosts.setups.entries import HookEntry
+from backcheck.hosts.setups.protocol import Setup
+from backcheck.hosts.setups.survey import Registration, Survey
+from backcheck.hosts.setups.terms import Diagnosis, Duty, Health, Scope, shown
+from backcheck.install import invocation, own, source, trial
 
 _MATCH_ALL = (None, "", "*", ".*")
 
 
-def switches(setup: Setup) -> Iterator[Line]:
+def obstacles(setup: Setup, survey: Survey) -> Iterator[Diagnosis]:
     """What would keep every hook from running."""
-    disabled, path = setup.value("disableAllHooks")
-    if disabled is True and path:
-        yield Line(Level.FAIL, f"disableAllHooks is true in {shown(path)}", "remove that line.")
-    if setup.managed.get("allowManagedHooksOnly") is True:
-        text = f"allowManagedHooksOnly is true in {scopes.managed_settings()}"
-        yield Line(Level.FAIL, text, "ask your administrator to allow backcheck.")
-    switch, path = setup.value("env", "BACKCHECK")
-    if _is_off(switch) and path:
-        yield Line(Level.FAIL, f"BACKCHECK is off in {shown(path)}", 'remove it from "env".')
-    elif switch is None and _is_off(os.environ.get("BACKCHECK")):
+    yield from setup.obstacles(survey)
+    if os.environ.get("BACKCHECK", "").strip().lower() == "off":
         text = "BACKCHECK=off is set here, so sessions started from here are not checked"
-        yield Line(Level.WARN, text, "unset it.")
+        yield Diagnosis(Health.WARN, text, "unset it.")
 
 
-def unreadable(setup: Setup) -> Iterator[Line]:
-    for path, cause in setup.unreadable.items():
-        yield Line(Level.FAIL, f"{shown(path)}, {cause}", "correct it, or Claude Code ignores it.")
+def unreadable(setup: Setup, survey: Survey) -> Iterator[Diagnosis]:
+    for path, cause in survey.unreadable.items():
+        fix = f"correct it: {setup.dialect.title} cannot use it."
+        yield Diagnosis(Health.FAIL, f"{shown(path)}, {inert(cause)}", fix)
 
 
-def doubles(registrations: list[Registration]) -> Iterator[Line]:
-    """The host runs equal commands once, and a project's stand down for the user's own."""
-    active = [r for r in registrations if r.scope != scopes.PROJECT or _shared_runs(registrations)]
-    seen = {(r.plugin, e.command) for r in active for e in r.entries if e.event == "Stop"}
-    if len(seen) < 2:
+def active(survey: Survey) -> list[Registration]:
+    """A project's entries run the user's own copy, and stand down for the user's own entries."""
+    personal = any(found.scope in (Scope.USER, Scope.LOCAL) for found in survey.registrations)
+    shared_runs = own("hooks").is_dir() and not personal
+    return [found for found in survey.registrations if found.scope != Scope.PROJECT or shared_runs]
+
+
+def doubles(setup: Setup, survey: Survey) -> Iterator[Diagnosis]:
+    """The agent runs equal commands once."""
+    running, stop = active(survey), setup.stop_event()
+    if len({(r.plugin, e.command) for r in running for e in r.entries if e.event == stop}) < 2:
         return
-    names = " and ".join(_title(registration) for registration in active)
-    if any(registration.scope == PLUGIN for registration in active):
-        fix = ", or ".join(map(_removal, active))
+    if any(found.scope not in setup.scopes for found in running):
+        removable = [found for found in running if found.scope != Scope.MANAGED]
+        fix = ", or ".join(
+            found.removal or invocation("uninstall", setup.name, found.scope) for found in removable
+        )
     else:  # installing makes the commands equal again
-        fix = " and ".join(map(_repair, active))
-    yield Line(Level.FAIL, f"registered twice, so every hook runs twice: {names}", f"run {fix}.")
+        fix = " and ".join(_repair(setup, found) for found in running)
+    names = " and ".join(map(_title, running))
+    text = f"registered twice, so every hook runs twice: {names}"
+    yield Diagnosis(Health.FAIL, text, f"run {fix}.")
 
 
-def commands(registration: Registration, pinned: str) -> Iterator[Line]:
+def tried(setup: Setup, registration: Registration, pinned: str) -> Iterator[Diagnosis]:
     """Play a known case through each command. `pinned` is the Python that was installed with."""
-    yield Line(Level.INFO, f"in {_title(registration)}:")
-    if registration.scope == PLUGIN:
+    yield Diagnosis(Health.INFO, f"in {_title(registration)}:")
+    if registration.scope == Scope.PLUGIN:
         python = next(filter(None, map(shutil.which, ("python3", "python", "py"))), "none")
-        yield Line(Level.INFO, f"it uses the Python on PATH: {shown(python)}")
-    repair = f"run {_repair(registration)}."
+        yield Diagnosis(Health.INFO, f"it uses the Python on PATH: {shown(python)}")
+    repair = f"run {_repair(setup, registration)}."
     events = {entry.event for entry in registration.entries}
-    if missing := [event for event in hook_commands.REQUIRED if event not in events]:
-        yield Line(Level.FAIL, f"not registered for {', '.join(missing)}", repair)
-    if registration.scope == scopes.PROJECT and not own("hooks").is_dir():
+    if missing := [event for event in setup.required_events() if event not in events]:
+        yield Diagnosis(Health.FAIL, f"not registered for {', '.join(missing)}", repair)
+    if registration.scope == Scope.PROJECT and not own("hooks").is_dir():
         text = "these do nothing until you install backcheck yourself"
-        yield Line(Level.WARN, text, "run `backcheck install`, unless you use the plugin.")
+        fix = f"run {invocation('install', setup.name)}, unless you use the plugin."
+        yield Diagnosis(Health.WARN, text, fix)
         return
-    for entry in registration.entries:
-        if entry.event in hook_commands.EVENTS:
-            yield _played(entry, registration, pinned, repair)
-    in_settings = hook_commands.BATCH in events and registration.scope != PLUGIN
-    if in_settings and () < version.version() < hook_commands.BATCH_SINCE:
-        yield Line(Level.FAIL, f"your Claude Code is too old for {hook_commands.BATCH}", repair)
+    # A project can list one command any number of times.
+    for entry in {(e.event, e.command): e for e in registration.entries}.values():
+        if entry.event in setup.hooks:
+            health, text = _played(setup, entry, registration, pinned)
+            yield Diagnosis(health, f"{entry.event:16} {text}", repair * (health != Health.OK))
 
 
-def _played(entry: Entry, registration: Registration, pinned: str, repair: str) -> Line:
-    name = f"{entry.event:16}"
-    event = hook_commands.EVENTS[entry.event]
-    if entry.event == "PreToolUse" and entry.matcher not in _MATCH_ALL:
-        return Line(Level.WARN, f"{name} sees only the tools that match {entry.matcher!r}", repair)
+def _played(
+    setup: Setup, entry: HookEntry, registration: Registration, pinned: str
+) -> tuple[Health, str]:
+    hook = setup.hooks[entry.event]
+    if hook.duty == Duty.LOOP and entry.matcher not in _MATCH_ALL:
+        return Health.WARN, f"sees only the tools that match {code(str(entry.matcher))}"
     # Anyone can put a command in a project's files, and doctor must not be a way to get it run.
-    folders = (str(own("hooks")), str(source.hooks_folder()))
-    pythons = (pinned, source.python())
-    known = [hook_commands.personal(p, f, event.script) for p in pythons for f in folders if p]
-    from_project = registration.scope in (scopes.PROJECT, scopes.LOCAL)
-    if from_project and entry.command not in (*known, hook_commands.shared(event.script)):
-        return Line(Level.FAIL, f"{name} not run: backcheck would not write this command", repair)
-    root = registration.path if registration.scope == PLUGIN else None
-    if trouble := proof.play(entry.command, entry.event, root).trouble:
-        return Line(Level.FAIL, f"{name} failed its known case: {trouble}", repair)
-    return Line(Level.OK, f"{name} {known_cases.EXPECTED[entry.event]}")
-
-
-def _shared_runs(registrations: list[Registration]) -> bool:
-    personal = any(r.scope in (scopes.USER, scopes.LOCAL) for r in registrations)
-    return own("hooks").is_dir() and not personal
+    known = [commands.shared(hook.script, setup.name)] + [
+        commands.personal(python, str(folder), hook.script, setup.name)
+        for python in filter(None, (pinned, source.python()))
+        for folder in (own("hooks"), source.hooks_folder())
+    ]
+    if registration.scope in (Scope.PROJECT, Scope.LOCAL) and entry.command not in known:
+        return Health.FAIL, "not run: backcheck would not write this command"
+    timeout, usual = entry.hook.get("timeout"), setup.entry(hook, "")["timeout"]
+    if isinstance(timeout, (int, float)) and 0 < timeout < usual / hook.seconds:
+        return Health.FAIL, f"is given under a second: its timeout should be {usual}"
+    root = registration.path if registration.scope == Scope.PLUGIN else None
+    if trouble := trial.play(setup, entry.event, entry.command, root).trouble:
+        return Health.FAIL, f"failed its known case: {trouble}"
+    return Health.OK, hook.duty
 
 
 def _title(registration: Registration) -> str:
-    if registration.scope != PLUGIN:
+    if registration.scope != Scope.PLUGIN:
         return shown(registration.path)
-    return f"the plugin {registration.plugin or 'at ' + shown(registration.path)}"
+    return f"the plugin {inert(registration.plugin) or 'at ' + shown(registration.path)}"
 
 
-def _repair(registration: Registration) -> str:
-    if registration.scope == PLUGIN:
+def _repair(setup: Setup, registration: Registration) -> str:
+    if registration.scope == Scope.PLUGIN:
         return "`python3 --version` to see that it is 3.9 or newer, then reinstall the plugin"
-    scope = "" if registration.scope == scopes.USER else f" --scope {registration.scope}"
-    return f"`backcheck install{scope}`"
-
-
-def _removal(registration: Registration) -> str:
-    if registration.scope != PLUGIN:
-        return f"`backcheck uninstall --scope {registration.scope}`"
-    if registration.plugin:
-        return f"`claude plugin uninstall {registration.plugin}`"
-    return "claude without --plugin-dir"
-
-
-def _is_off(switch: object) -> bool:
-    return str(switch).strip().lower() == "off"
+    if registration.scope == Scope.MANAGED:
+        return f"{invocation('install --print', setup.name)}, and give that to your administrator"
+    scope = None if registration.scope == Scope.USER else registration.scope
+    return invocation("install", setup.name, scope)

@@ -1,0 +1,203 @@
+"""Where Claude Code looks for hooks, plugins and instructions, and what turns hooks off."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import backcheck
+from backcheck import hosts
+from backcheck.core import quoting
+from backcheck.hosts.claude.script import Script
+from backcheck.hosts.setups import commands, entries
+from backcheck.hosts.setups.protocol import Setup
+from backcheck.hosts.setups.survey import Registration, Survey
+from backcheck.hosts.setups.terms import (
+    INSTALL_SCOPES,
+    Diagnosis,
+    Dialect,
+    Duty,
+    Files,
+    Health,
+    Hook,
+    Scope,
+    shown,
+)
+from backcheck.store import folders
+
+_BATCH = "PostToolBatch"
+_BATCH_SINCE = (2, 1, 118)  # some older versions drop a whole settings file that names this event
+_HOOKS = {
+    "Stop": Hook(Duty.CLAIM),
+    "SubagentStop": Hook(Duty.SUBAGENT, ".+"),
+    "UserPromptSubmit": Hook(Duty.REMINDER),
+    "PreToolUse": Hook(Duty.LOOP, "*"),
+    _BATCH: Hook(Duty.REJECTED),
+}
+_MANIFEST = Path(".claude-plugin", "plugin.json")
+
+
+class Claude(Setup):
+    name = "claude"
+    dialect = Dialect(hosts.TITLES[name], boms=True)
+    hooks = _HOOKS
+    stand_in = Script
+    scopes = INSTALL_SCOPES
+    optional_events = (_BATCH,)
+    # Copilot runs a project's hooks too, but not the user's: there, the first names no file.
+    personal_settings = (
+        '"${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json${COPILOT_CLI:+/}" '
+        '"$CLAUDE_PROJECT_DIR/.claude/settings.local.json"'
+    )
+
+    def folder(self) -> Path:
+        return Path(folders.config_folder())
+
+    def files(self, scope: Scope, folder: Path) -> Files:
+        if scope == Scope.USER:
+            return Files(folder / "settings.json", [folder / "CLAUDE.md"])
+        settings, names = "settings.json", ["CLAUDE.md", ".claude/CLAUDE.md"]
+        apart = folder / ".claude/rules/backcheck.md"
+        if scope == Scope.LOCAL:
+            settings, names = "settings.local.json", ["CLAUDE.local.md"]
+            apart = apart.with_name("backcheck.local.md")
+        usual = [folder / name for name in names]
+        # Claude Code stops reading AGENTS.md once a project has a CLAUDE.md, so add none there.
+        has_agents = any((f / "AGENTS.md").exists() for f in (folder / ".claude" / "_").parents)
+        existing = [path for path in (apart, *usual) if path.exists()]
+        choices = [*existing, apart if has_agents else usual[0], *usual, apart]
+        return Files(folder / ".claude" / settings, list(dict.fromkeys(choices)))
+
+    def events(self, scope: Scope) -> Iterable[str]:
+        # There is no knowing which version a teammate has.
+        recent = scope != Scope.PROJECT and _version() >= _BATCH_SINCE
+        return self.hooks if recent else self.required_events()
+
+    def survey(self, plugin_dir: Path | None = None) -> Survey:
+        """A plugin given by --plugin-dir takes the place of an installed one."""
+        managed = [(Scope.MANAGED, path) for path in _managed_settings()]
+        survey = Survey(self.dialect, [*self.layers(), *managed])
+        plugins = {"": plugin_dir.resolve()} if plugin_dir else self._installed_plugins(survey)
+        personal = any(found.scope != Scope.PROJECT for found in survey.registrations)
+        # --plugin-dir leaves only this trace, so our own folder counts only as a last resort.
+        traced = (self.folder() / "plugins" / "data" / "backcheck-inline").is_dir()
+        own = Path(backcheck.__file__).resolve().parents[2]
+        if traced and not (plugins or personal) and (own / _MANIFEST).is_file():
+            plugins = {"": own}
+        survey.registrations += [_plugin(survey, root, name) for name, root in plugins.items()]
+        return survey
+
+    def obstacles(self, survey: Survey) -> Iterator[Diagnosis]:
+        disabled, path = survey.value("disableAllHooks")
+        by_policy = survey.value("disableAllHooks", scope=Scope.MANAGED)[0]
+        managed = any(_is_managed(survey, found) for found in survey.registrations)
+        if disabled is True and (by_policy or not managed):
+            text = f"disableAllHooks is true in {shown(path)}"
+            yield Diagnosis(Health.FAIL, text, "remove that line.")
+        if not managed:
+            yield from _policies(survey)
+        switch, path = survey.value("env", "BACKCHECK")
+        if str(switch).strip().lower() == "off":
+            text = f"BACKCHECK is off in {shown(path)}"
+            yield Diagnosis(Health.FAIL, text, 'remove it from "env".')
+        for found in survey.registrations:
+            batches = found.scope in self.scopes and any(e.event == _BATCH for e in found.entries)
+            if batches and () < _version() < _BATCH_SINCE:
+                text = f"your Claude Code is too old for {_BATCH}, in {shown(found.path)}"
+                yield Diagnosis(
+                    Health.FAIL, text, f"run `backcheck install --scope {found.scope}`."
+                )
+
+    def shell(self) -> list[str]:
+        # The bash on PATH may be WSL's, so look beside git.
+        git = shutil.which("git")
+        beside = [str(folder / "bin" / "bash.exe") for folder in Path(git).parents] if git else []
+        for bash in (os.environ.get("CLAUDE_CODE_GIT_BASH_PATH", ""), *beside):
+            if commands.WINDOWS and os.path.isfile(bash):
+                return [bash, "-c"]
+        return commands.shell()
+
+    def is_present(self) -> bool:
+        return bool(shutil.which(self.name))  # its folder holds ours, whichever agent we serve
+
+    def _installed_plugins(self, survey: Survey) -> dict[str, Path]:
+        """The copies from a marketplace that are switched on here."""
+        index = survey.read(self.folder() / "plugins" / "installed_plugins.json", settings=False)
+        listed = index.get("plugins")
+        roots = {}
+        for name, copies in listed.items() if isinstance(listed, dict) else ():
+            enabled = name.startswith("backcheck@") and survey.value("enabledPlugins", name)[0]
+            if enabled and (root := _root_here(copies if isinstance(copies, list) else [copies])):
+                roots[name] = Path(root)
+        return roots
+
+
+SETUP = Claude()
+
+
+def _plugin(survey: Survey, root: Path, name: str) -> Registration:
+    named = survey.read(root / _MANIFEST, settings=False).get("hooks")
+    listed = [
+        file for file in (named if isinstance(named, list) else [named]) if isinstance(file, str)
+    ]
+    found = [entry for file in listed for entry in entries.every(survey.read(root / file))]
+    removal = (
+        quoting.code(f"claude plugin uninstall {name}") if name else "claude without --plugin-dir"
+    )
+    return Registration(Scope.PLUGIN, root, found, name, removal)
+
+
+def _root_here(copies: list[Any]) -> str:
+    """Of a plugin's installed copies, this project's comes before the user's."""
+    roots = {str(c.get("projectPath")): c.get("installPath") for c in copies if isinstance(c, dict)}
+    return str(roots.get(os.getcwd()) or next(iter(roots.values()), None) or "")
+
+
+def _managed_settings() -> list[Path]:
+    """The files through which an organisation overrides every scope, weakest first."""
+    folder = {
+        "darwin": "/Library/Application Support/ClaudeCode",
+        "win32": "C:/Program Files/ClaudeCode",
+    }.get(sys.platform, "/etc/claude-code")
+    main = Path(os.environ.get("BACKCHECK_MANAGED_SETTINGS") or f"{folder}/managed-settings.json")
+    return [main, *sorted(main.with_name("managed-settings.d").glob("[!.]*.json"))]
+
+
+def _is_managed(survey: Survey, registration: Registration) -> bool:
+    enabled = survey.value("enabledPlugins", registration.plugin, scope=Scope.MANAGED)[0]
+    return registration.scope == Scope.MANAGED or bool(enabled)
+
+
+def _policies(survey: Survey) -> Iterator[Diagnosis]:
+    only_managed, path = survey.value("allowManagedHooksOnly", scope=Scope.MANAGED)
+    if only_managed is True:
+        text = f"allowManagedHooksOnly is true in {shown(path)}"
+        yield Diagnosis(Health.FAIL, text, "ask your administrator to enable the plugin there.")
+    has_plugin = any(found.scope == Scope.PLUGIN for found in survey.registrations)
+    for locked, path in survey.values("strictPluginOnlyCustomization", scope=Scope.MANAGED):
+        if not has_plugin and (locked is True or (isinstance(locked, list) and "hooks" in locked)):
+            text = f"strictPluginOnlyCustomization allows only plugins' hooks, in {shown(path)}"
+            yield Diagnosis(Health.FAIL, text, "use backcheck as a plugin.")
+        if not isinstance(locked, list):  # lists are merged, and any other value overrides
+            break
+
+
+def _version() -> tuple[int, ...]:
+    """Empty if there is no `claude` on PATH, or it does not say."""
+    program = shutil.which("claude")
+    if not program:
+        return ()
+    try:
+        said = subprocess.run(
+            [program, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=15
+        ).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return ()
+    found = re.search(rb"(\d+)\.(\d+)\.(\d+) \(Claude Code\)", said)
+    return tuple(map(int, found.groups())) if found else ()
