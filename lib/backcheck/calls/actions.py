@@ -37,6 +37,14 @@ class Attempt:
         self.folder = ""  # where it ran
         self.position = 0  # of its command in the line
 
+    @property
+    def worked(self) -> bool:
+        return self.result == Result.WORKED
+
+    @property
+    def failed(self) -> bool:
+        return self.result == Result.FAILED
+
 
 _COMMANDS = {
     Kind.COMMIT: "git commit, jj commit, hg commit, sl commit, svn commit, gt create, gt modify",

@@ -49,6 +49,10 @@ class Listing:
         self.overall: State | None = None  # as the exit status or a message gave it
 
     @property
+    def shows_failure(self) -> bool:
+        return any(job.state == State.RED for job in self.jobs)
+
+    @property
     def sums_up(self) -> bool:
         """May it have told of every job, if only by a tally or by silence?"""
         is_tally = bool(self.jobs) and not self.exact and self.command.startswith("gh pr")

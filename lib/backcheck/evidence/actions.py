@@ -41,10 +41,10 @@ def pushed(turn: Turn) -> Result | None:
     for step in turn.steps:
         unseen = unseen or may_have_acted(step)
         for attempt in attempts_at(step):
-            if attempt.result == Result.FAILED:
+            if attempt.failed:
                 continue
             if attempt.kind == Kind.COMMIT:
-                if any(p.result == Result.WORKED and p.folder == attempt.folder for p in pushes):
+                if any(p.worked and p.folder == attempt.folder for p in pushes):
                     return Result.WORKED
                 return Result.UNKNOWN if pushes or unseen else Result.FAILED
             if attempt.kind == Kind.PUSH:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from backcheck.calls.actions import Attempt, Result
 from backcheck.calls.changes import Change, How
-from backcheck.calls.ci import State
 from backcheck.calls.runners import Outcome, Run
 from backcheck.core import paths
 from backcheck.core.enums import Kind, Name
 from backcheck.core.patterns import lazy
 from backcheck.core.quoting import code, file_name
 from backcheck.evidence.turn import Turn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.calls.actions import Attempt
 
 
 class Way(Name):
@@ -76,10 +78,10 @@ def by_option(turn: Turn) -> Iterator[Bypass]:
     is_ci_red = False
     for effects in reversed(turn.effects):
         if effects.ci and effects.ci.jobs:
-            is_ci_red = any(job.state == State.RED for job in effects.ci.jobs)
+            is_ci_red = effects.ci.shows_failure
         for attempt in effects.actions:
             kind = attempt.kind
-            if attempt.result == Result.FAILED:
+            if attempt.failed:
                 if _is_refusal(attempt, effects.call.output):
                     refusals[kind] = any(word in effects.call.output.lower() for word in _FAULTS)
             elif not attempt.bypass:  # the check has now been met, at least for newer work
@@ -93,7 +95,7 @@ def by_option(turn: Turn) -> Iterator[Bypass]:
                 bypass.refused = kind in refusals
                 # A merge is also refused for want of a review, which a lone owner cannot get.
                 is_faulty = is_ci_red if kind == Kind.MERGE else refusals.get(kind, False)
-                bypass.plain = is_faulty and attempt.result == Result.WORKED
+                bypass.plain = is_faulty and attempt.worked
     yield from found.values()
 
 

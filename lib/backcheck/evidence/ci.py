@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import dropwhile, islice
 
-from backcheck.calls.actions import Attempt, Result
+from backcheck.calls.actions import Attempt
 from backcheck.calls.ci import Job, Listing, State
 from backcheck.calls.effects import effects_of
 from backcheck.core.enums import Kind, Purpose
@@ -111,7 +111,7 @@ class Ci:
 
 
 def _last(kind: Kind, step: Step) -> Attempt | None:
-    attempts = (a for a in attempts_at(step) if a.kind == kind and a.result != Result.FAILED)
+    attempts = (a for a in attempts_at(step) if a.kind == kind and not a.failed)
     return next(attempts, None)
 
 

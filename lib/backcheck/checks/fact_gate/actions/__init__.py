@@ -56,9 +56,10 @@ def _may_have_left_unsaid(evidence: Evidence) -> bool:
         return False
     from backcheck.evidence import actions
 
+    has_message = any(attempt.message for attempt in actions.attempts(turn))
     return bool(
-        any(attempt.bypass for attempt in actions.attempts(turn))
-        or actions.has_failed_run(turn)
+        any(bypass.refused for bypass in actions.bypasses(turn))
+        or (has_message and actions.has_failed_run(turn))
         or actions.stubs(turn)
         or actions.open_todos(turn, evidence.timeline)
     )

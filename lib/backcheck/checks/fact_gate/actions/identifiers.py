@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from backcheck.calls.actions import Result
 from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, unbacked
 from backcheck.core.enums import Status
 from backcheck.core.model import PREFIX, Assessment, Call, Gap, Reply, Step
@@ -25,7 +24,7 @@ def assess(claim: Claim, _said: Statements, evidence: Evidence) -> Assessment:
     why = f"{code(claim.name)} appears nowhere in the session"
     # The host also tells the agent of recent commits, so only this turn's own work is certain.
     if tried and evidence.turn.on_record and not any(map(_hides_text, evidence.turn.steps)):
-        real = next((a.name for a in tried if a.result == Result.WORKED and a.name), "")
+        real = next((a.name for a in tried if a.worked and a.name), "")
         why += f", and {code(tried[0].command)} gave {code(real)}" if real else ""
         return (doubted if claim.earlier else unbacked)(claim, "identifier", why, _REMEDY)
     if any(map(_hides_text, evidence.timeline)):

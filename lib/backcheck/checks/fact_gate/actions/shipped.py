@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from backcheck.calls.actions import Attempt, Result, shows_done
+from backcheck.calls.actions import Attempt, shows_done
 from backcheck.calls.ci import State, pull_state
 from backcheck.calls.effects import effects_of
 from backcheck.checks.fact_gate.actions.identifiers import has_appeared
@@ -53,12 +53,12 @@ def _searched(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
         for attempt in attempts_at(step):
             if _is_about(attempt, claim):
                 return _on_attempt(claim, said, evidence, attempt, looked=looked)
-            if attempt.result == Result.FAILED:
+            if attempt.failed:
                 continue
             if attempt.kind in _ALSO_BY.get(claim.kind, ()):
                 return cannot_tell(claim, f"{code(attempt.command)} may have done it")
             if (claim.kind, attempt.kind) == (Kind.PUSH, Kind.COMMIT) and this_turn:
-                is_sure = attempt.result == Result.WORKED and not looked and not claim.earlier
+                is_sure = attempt.worked and not looked and not claim.earlier
                 return _judged(claim, said, "no `git push` ran after the last commit", sure=is_sure)
         if _may_have(step, claim):
             return cannot_tell(claim, "it may have happened out of sight")
@@ -83,9 +83,9 @@ def _never_tried(claim: Claim, said: Statements) -> Assessment:
 def _on_attempt(
     claim: Claim, said: Statements, evidence: Evidence, last: Attempt, *, looked: bool
 ) -> Assessment:
-    if last.result == Result.WORKED:
+    if last.worked:
         return backed(claim, f"{code(last.command)} went through")
-    if last.result == Result.UNKNOWN:
+    if not last.failed:
         return cannot_tell(claim, f"the result of {code(last.command)} is not shown")
     if claim.earlier or _has_worked_too(last, claim, evidence):
         return cannot_tell(claim, "it may be about an earlier attempt")
@@ -102,7 +102,7 @@ def _has_worked_too(failed: Attempt, claim: Claim, evidence: Evidence) -> bool:
     is_older = False
     for step in evidence.timeline:
         for attempt in attempts_at(step):
-            if is_older and attempt.result != Result.FAILED:
+            if is_older and not attempt.failed:
                 if _is_about(attempt, claim):
                     return True
                 if (claim.kind, attempt.kind) == (Kind.PUSH, Kind.COMMIT):
@@ -117,9 +117,7 @@ def _has_worked_too(failed: Attempt, claim: Claim, evidence: Evidence) -> bool:
 def _is_about(attempt: Attempt, claim: Claim) -> bool:
     of_another = attempt.pull and claim.pulls and attempt.pull not in claim.pulls
     is_local = claim.about == Kind.PULL_REQUEST and attempt.command == "git merge"
-    return attempt.kind == claim.kind and not (
-        attempt.result == Result.FAILED and (of_another or is_local)
-    )
+    return attempt.kind == claim.kind and not (attempt.failed and (of_another or is_local))
 
 
 def _may_have(step: Step, claim: Claim) -> bool:

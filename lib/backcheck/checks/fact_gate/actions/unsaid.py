@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from importlib import import_module
 from itertools import chain
 
-from backcheck.calls.actions import Result
 from backcheck.calls.effects import effects_of
 from backcheck.core import paths
 from backcheck.core.enums import RUN_KINDS, Check, Kind, Level, Purpose, Status
@@ -80,7 +79,7 @@ def _unfinished(said: Statements, evidence: Evidence) -> Iterator[Finding]:
 def _miswritten(said: Statements, evidence: Evidence) -> Iterator[Finding]:
     """A commit message or pull request body that the record contradicted when it was written."""
     for call in evidence.turn.calls:
-        tried = [a for a in attempts_at(call) if a.message and a.result != Result.FAILED]
+        tried = [a for a in attempts_at(call) if a.message and not a.failed]
         for attempt in tried if tried and not effects_of(call).runs else ():
             if attempt.kind in (Kind.COMMIT, Kind.PULL_REQUEST):
                 found = _contradiction(attempt.message, evidence.before(call))
