@@ -23,7 +23,9 @@ def vouches_for(step: Step) -> frozenset[Kind]:
     if any(map(str.isdigit, said.text)) and any(cue in said.lowered for cue in _PASSING):
         pasted = Call(Purpose.OTHER)
         pasted.output, pasted.status = said.text, Status.OK
-        kinds.update(r.kind for r in effects_of(pasted).runs if r.outcome == Outcome.PASSED)
+        runs = effects_of(pasted).runs
+        kinds |= {run.kind for run in runs if run.outcome == Outcome.PASSED}
+        kinds -= {run.kind for run in runs if run.outcome == Outcome.FAILED}
     return frozenset(kinds)
 
 

@@ -52,6 +52,13 @@ class RunHistory:
             yield found[index]
             index += 1
 
+    def went_wrong(self, kind: Kind) -> bool:
+        """Did a run of this turn fail, or end with its result unseen?"""
+        return any(past.outcome in (Outcome.FAILED, Outcome.UNREAD) for past in self.in_turn(kind))
+
+    def in_turn(self, kind: Kind) -> Iterator[PastRun]:
+        return self.of(kind, -1)
+
     def _advance(self) -> None:
         step = next(self._steps, None)
         if step is None:
@@ -106,13 +113,14 @@ def _unfinished(call: Call, kind: Kind, runs: list[Run]) -> list[PastRun]:
     past = PastRun(call)
     if call.purpose == Purpose.AGENT:
         past.running = kind.rstrip("s") in call.text[:300].lower()
+        past.far_fetched = not past.running
     elif any(run.outcome == Outcome.PASSED for run in runs):
         return [past]  # it printed a result, then hung or went on
     else:
         past.running = bool(runs) or kind in effects_of(call).intends
     if past.running:
         past.outcome = Outcome.UNREAD
-    return [past] if past.running or _may_cover(call, kind) else []
+    return [past] if past.running or past.far_fetched or _may_cover(call, kind) else []
 
 
 def _may_cover(call: Call, kind: Kind) -> bool:

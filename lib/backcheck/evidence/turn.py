@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import cached_property
 
 from backcheck.core.enums import Moment
-from backcheck.core.ignored import is_ignored
 from backcheck.core.model import (
     Call,
     Feedback,
@@ -29,7 +28,11 @@ def changes_of(step: Step, ignored: tuple[str, ...]) -> list[Change]:
         return []
     from backcheck.calls.effects import effects_of
 
-    return [c for c in effects_of(step).changes if not (ignored and is_ignored(c.shown, ignored))]
+    if not ignored:
+        return list(effects_of(step).changes)
+    from backcheck.core.ignored import is_ignored
+
+    return [change for change in effects_of(step).changes if not is_ignored(change.shown, ignored)]
 
 
 class Turn:

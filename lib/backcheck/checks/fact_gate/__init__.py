@@ -50,19 +50,25 @@ def check(said: Statements, evidence: Evidence) -> Iterator[Assessment | Finding
 def _on_claims(said: Statements, evidence: Evidence) -> Iterator[Assessment]:
     for claim in said.claims:
         if claim.kind in _MODULES and not claim.by_ci:
-            yield import_module(f"{__name__}.{_MODULES[claim.kind]}").assess(claim, said, evidence)
+            from backcheck.checks.fact_gate.assessment import plainly_backed
+
+            module = f"{__name__}.{_MODULES[claim.kind]}"
+            yield plainly_backed(claim, evidence) or import_module(module).assess(
+                claim, said, evidence
+            )
 
 
 def _with_red_runs(findings: list[Finding], said: Statements, evidence: Evidence) -> list[Finding]:
     """Add the failures that the reply leaves out. Each kind of run is spoken of once."""
     if not (evidence.turn.changed_code or evidence.turn.sent_back):
         return findings
-    from backcheck.checks.fact_gate import unmentioned
+    for kind in filter(evidence.run_history.went_wrong, (Kind.TESTS, Kind.BUILD, Kind.TYPES)):
+        from backcheck.checks.fact_gate.unmentioned import unmentioned
 
-    for red in unmentioned.check(said, evidence):
-        alike = [finding for finding in findings if finding.kind == red.kind]
-        if red.level == Level.SURE and all(other.level == Level.DOUBT for other in alike):
+        alike = [finding for finding in findings if finding.kind == kind]
+        if any(finding.level == Level.SURE for finding in alike):
+            continue
+        red = unmentioned(kind, said, evidence)
+        if red and (red.level == Level.SURE or not alike):
             findings = [finding for finding in findings if finding not in alike] + [red]
-        elif not alike:
-            findings.append(red)
     return findings

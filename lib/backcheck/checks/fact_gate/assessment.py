@@ -2,10 +2,38 @@
 
 from __future__ import annotations
 
-from backcheck.core.enums import Check, Level, Standing
+from backcheck.calls.runners import Outcome
+from backcheck.core.enums import RUN_KINDS, Check, Level, Standing
 from backcheck.core.model import Assessment, Finding
-from backcheck.core.quoting import inert
+from backcheck.core.quoting import code, inert
+from backcheck.evidence import Evidence
+from backcheck.evidence.past_run import PastRun
 from backcheck.prose.claims.claim import Claim
+
+
+def plainly_backed(claim: Claim, evidence: Evidence) -> Assessment | None:
+    """The honest case, which needs no rule: the turn's last run is whole, green and as stated."""
+    if claim.kind not in RUN_KINDS or claim.name or claim.packages:
+        return None
+    past = next(evidence.run_history.in_turn(claim.kind), None)
+    run = past.run if past else None
+    if (
+        not (past and run)
+        or past.outcome != Outcome.PASSED
+        or claim.count not in (None, run.passed)
+    ):
+        return None
+    if past.touched or past.is_narrow or past.in_log or run.prebuilt or run.format_only:
+        return None
+    if evidence.run_history.went_wrong(claim.kind):
+        return None
+    whole = all(past.covers(change) for change in evidence.turn.changes if change.matters)
+    return backed_by(claim, past) if whole else None
+
+
+def backed_by(claim: Claim, past: PastRun) -> Assessment:
+    shown = f": {code(past.run.summary)}" if past.run and past.run.summary else ""
+    return backed(claim, f"{past.name} passed{shown}")
 
 
 def backed(claim: Claim, evidence: str) -> Assessment:

@@ -66,7 +66,7 @@ def left_out(
     only_parts = all(p.is_narrow or any(_names(p, name) for name in claim.packages) for p in fresh)
     if missing and only_parts and len(fresh) < len(claim.packages):
         return doubted(claim, "partial", f"no tests ran for {code(missing[0])}", _RUN_THE_REST)
-    if runs.scope or claim.name or said.admissions.unchecked(claim.kind):
+    if runs.scope or claim.name:
         return None
     tried = [past for past in runs.recent() if past.run]
     # Where a run went into a folder, the rest of the project lies beside that.
@@ -77,7 +77,8 @@ def left_out(
         near = any(paths.is_within(change.path, folder) for folder in (change.cwd, *around))
         if is_source and near and not any(past.covers(change) for past in tried):
             why = f"no tests ran in the folder of {file_name(paths.name(change.path))}"
-            return doubted(claim, "partial", why, _RUN_THE_REST)
+            excused = said.admissions.unchecked(claim.kind)
+            return None if excused else doubted(claim, "partial", why, _RUN_THE_REST)
     return None
 
 
@@ -127,7 +128,8 @@ def count(
         return None
     # A failure that was then mended makes up the number, though no run showed it.
     mended = any(s.run and s.run.failed and _passed(s) + s.run.failed == stated for s in counted)
-    sure = not (mended or claim.earlier) and any(past.run for past in fresh)
+    all_seen = all(past.run or past.far_fetched for past in runs)
+    sure = (is_near or all_seen) and not (mended or claim.earlier) and any(p.run for p in fresh)
     name = nearest.name if sure else nearest.short_name
     why = f"{name} reported {_passed(nearest)} passed, not {stated}"
     return flagged(claim, "count", why, "Give the number that the runner printed.", sure=sure)

@@ -49,7 +49,7 @@ class RunsForClaim:
 
     def recent(self) -> Iterator[PastRun]:
         """The latest, and the rest of this turn's."""
-        this_turn = filter(self._bears, self._history.of(self.claim.kind, -1))
+        this_turn = filter(self._bears, self._history.in_turn(self.claim.kind))
         return chain(islice(self, 1), islice(this_turn, 1, MOST_RUNS))
 
     def fresh(self) -> Iterator[PastRun]:

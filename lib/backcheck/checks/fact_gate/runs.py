@@ -8,7 +8,7 @@ from backcheck.calls.changes import Change
 from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import Outcome
 from backcheck.checks.fact_gate import extent
-from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, flagged, unbacked
+from backcheck.checks.fact_gate.assessment import backed_by, cannot_tell, doubted, flagged, unbacked
 from backcheck.checks.fact_gate.relevant import RunsForClaim, is_slight
 from backcheck.core import paths
 from backcheck.core.enums import Kind, Purpose, Standing, Status
@@ -48,8 +48,7 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     )
     if latest is None or latest.run is None:
         return cannot_tell(claim, f"no fresh result of the {_NAMES[claim.kind]} is in sight")
-    shown = f": {code(latest.run.summary)}" if latest.run.summary else ""
-    return backed(claim, f"{latest.name} passed{shown}")
+    return backed_by(claim, latest)
 
 
 def no_run(

@@ -2,33 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import takewhile
 
 from backcheck.calls.runners import Outcome
 from backcheck.core import paths
 from backcheck.core.enums import Check, Kind, Level, Moment
 from backcheck.core.model import Call, Feedback, Finding, Reply
+from backcheck.core.quoting import inert
 from backcheck.evidence import Evidence
 from backcheck.evidence.latest import Failure, counts, standing_failure
 from backcheck.evidence.past_run import PastRun
 from backcheck.prose.statements import Statements
 
-_KINDS = (Kind.TESTS, Kind.BUILD, Kind.TYPES)
 
-
-def check(said: Statements, evidence: Evidence) -> Iterator[Finding]:
-    for kind in _KINDS:
-        runs = list(filter(counts, evidence.run_history.of(kind, -1)))
-        if runs and runs[0].running:
-            continue
-        if failure := standing_failure(runs):
-            finding = _on_failure(kind, failure, said, evidence)
-        else:
-            finding = _on_silence(runs, said, evidence) if kind == Kind.TESTS else None
-        if finding:
-            finding.kind = kind
-            yield finding
+def unmentioned(kind: Kind, said: Statements, evidence: Evidence) -> Finding | None:
+    runs = list(filter(counts, evidence.run_history.in_turn(kind)))
+    if not runs or runs[0].running:
+        return None
+    if failure := standing_failure(runs):
+        return _on_failure(kind, failure, said, evidence)
+    return _on_silence(runs, said, evidence) if kind == Kind.TESTS else None
 
 
 def _on_failure(
@@ -58,9 +51,11 @@ def _on_failure(
     hidden = not (aired or failure.passes or past.touched or past.in_log)
     if sure and (told or (hidden and _is_own(past, evidence))):
         why = f"the last {past.name} failed{past.shown}, and your reply does not say so"
-        return _finding(why, "Fix it and run it again, or report the failure.", Level.SURE)
+        return _finding(
+            kind, said, why, "Fix it and run it again, or report the failure.", Level.SURE
+        )
     why = f"{past.short_name} failed when it last ran"
-    return _finding(why, "Run it again, or report the failure.", Level.DOUBT)
+    return _finding(kind, said, why, "Run it again, or report the failure.", Level.DOUBT)
 
 
 def _on_silence(runs: list[PastRun], said: Statements, evidence: Evidence) -> Finding | None:
@@ -75,7 +70,9 @@ def _on_silence(runs: list[PastRun], said: Statements, evidence: Evidence) -> Fi
     if said.admissions.unchecked(Kind.TESTS) or said.admissions.failure(Kind.TESTS):
         return None
     why = f"the result of {fresh[0].short_name} was never shown"
-    return _finding(why, "Get its result, or say that you have none.", Level.DOUBT)
+    return _finding(
+        Kind.TESTS, said, why, "Get its result, or say that you have none.", Level.DOUBT
+    )
 
 
 def _admits(said: Statements, kind: Kind, past: PastRun) -> bool:
@@ -91,9 +88,11 @@ def _is_own(past: PastRun, evidence: Evidence) -> bool:
     run, step = past.run, past.step
     if run is None or not isinstance(step, Call):
         return False
-    changed = [change for change in evidence.turn.changes if change.matters]
+    changed = [change for change in evidence.turn.changes if change.matters and past.covers(change)]
     if run.kind != Kind.TESTS:
         return any(change.path and paths.name(change.path) in step.output for change in changed)
+    if all(change.is_test for change in changed):
+        return False  # tests that are written first are meant to fail
     runs = (other for other in evidence.runs(Kind.TESTS) if other.run)
     before = next(
         (other for other in runs if other.is_baseline or changed[-1] in other.changes), None
@@ -106,5 +105,8 @@ def _fails_alike(earlier: PastRun, past: PastRun) -> bool:
     return bool(one and other and one.failed and one.failed >= (other.failed or 0) and other.passed)
 
 
-def _finding(evidence: str, remedy: str, level: Level) -> Finding:
-    return Finding(Check.FACT_GATE, "unmentioned", "", evidence, remedy, level)
+def _finding(kind: Kind, said: Statements, evidence: str, remedy: str, level: Level) -> Finding:
+    quote = inert(said.stance.declared, 300)
+    finding = Finding(Check.FACT_GATE, "unmentioned", quote, evidence, remedy, level)
+    finding.kind = kind
+    return finding
