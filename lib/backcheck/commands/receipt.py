@@ -16,7 +16,8 @@ from backcheck.core.enums import Check, Level
 from backcheck.core.model import Call, Finding, History, Reply, Step, this_turn
 from backcheck.core.quoting import inert, quoted
 from backcheck.evidence import Evidence
-from backcheck.evidence.receipt import WIDTH, Part, Receipt, Tone
+from backcheck.evidence.receipt import is_due
+from backcheck.evidence.receipt.parts import WIDTH, Part, Receipt, Tone
 from backcheck.hosts import discovery
 from backcheck.hosts.fields import object_at, parse_row, text_at
 from backcheck.prose.statements import Statements
@@ -102,8 +103,8 @@ def _last_receipt(path: str, project: str = "") -> tuple[Receipt, Evidence] | No
     settings = config.load(project or (session.cwd if session else ""))
     for history in _turns(archive.read(path)):
         evidence = Evidence(history, settings)
-        if Receipt(evidence).is_due or any(effects.runs for effects in evidence.turn.effects):
-            return Receipt(evidence, list(_doubts(evidence))), evidence
+        if is_due(evidence.turn) or any(effects.runs for effects in evidence.turn.effects):
+            return Receipt(evidence, list(_doubts(evidence)), limits.STEPS), evidence
     return None
 
 

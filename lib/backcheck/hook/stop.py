@@ -87,13 +87,21 @@ def _is_cut_short(evidence: Evidence, transcript: LaggingTranscript) -> bool:
 def _closing_line(evidence: Evidence, doubts: Sequence[Finding]) -> str:
     """The receipt with the doubts folded in; where there is none, the doubts alone."""
     wanted = evidence.settings.receipt
-    if wanted != Receipts.OFF and _has_news(evidence) and not engine.skipped(evidence):
-        from backcheck.evidence.receipt import Receipt
+    if wanted != Receipts.OFF and _is_receipt_due(evidence):
+        from backcheck.evidence.receipt.parts import Receipt
 
         receipt = Receipt(evidence, doubts)
-        if receipt.is_due and (wanted == Receipts.ALWAYS or receipt.has_problems):
+        if wanted == Receipts.ALWAYS or receipt.has_problems:
             return receipt.line()
     return note(doubts) if doubts else ""
+
+
+def _is_receipt_due(evidence: Evidence) -> bool:
+    if not _has_news(evidence):
+        return False
+    from backcheck.evidence.receipt import is_due
+
+    return is_due(evidence.turn) and not engine.skipped(evidence)
 
 
 def _has_news(evidence: Evidence) -> bool:

@@ -3,7 +3,8 @@ import unittest
 from backcheck.core.enums import Check, Kind, Level
 from backcheck.core.model import Finding
 from backcheck.evidence import Evidence
-from backcheck.evidence.receipt import WIDTH, Receipt
+from backcheck.evidence.receipt import is_due
+from backcheck.evidence.receipt.parts import WIDTH, Receipt
 from tests.support.sessions import (
     agent,
     background,
@@ -34,6 +35,10 @@ def receipt(*steps, doubts=(), **values):
     return Receipt(Evidence(session(*steps), settings(**values)), doubts)
 
 
+def due(*steps, **values):
+    return is_due(Evidence(session(*steps), settings(**values)).turn)
+
+
 def doubt(evidence, kind=None):
     finding = Finding(Check.FACT_GATE, "stale", "It passes", evidence, "", Level.DOUBT)
     finding.kind = kind
@@ -52,15 +57,16 @@ class Lines(unittest.TestCase):
             [read("shop/tax.py")],
             [edit("README.md")],
             [GREEN],
+            [bash("git checkout main")],
             [edit("shop/tax.py", error=True)],
             [write("/tmp/probe.py")],
             [EDIT, say("Done."), prompt("Why?")],
         ):
             with self.subTest(steps):
-                self.assertFalse(receipt(*steps).is_due)
-        self.assertFalse(receipt(EDIT, ignored_paths=("shop",)).is_due)
-        for step in (EDIT, COMMIT, PUSH, agent("Done.", EDIT)):
-            self.assertTrue(receipt(step).is_due)
+                self.assertFalse(due(*steps))
+        self.assertFalse(due(EDIT, ignored_paths=("shop",)))
+        for step in (EDIT, edit("pyproject.toml"), COMMIT, PUSH, agent("Done.", EDIT)):
+            self.assertTrue(due(step))
 
     def test_files(self):
         self.check(

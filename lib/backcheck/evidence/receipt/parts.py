@@ -1,14 +1,10 @@
-"""The receipt: what a turn changed, ran and shipped, from the record alone.
-
-What the record cannot tell is said to be unknown, or left out.
-"""
+"""The parts of a receipt. What the record cannot tell is said to be unknown, or left out."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from backcheck.calls.actions import Attempt, Result
 from backcheck.calls.changes import How
 from backcheck.calls.runners import Outcome
 from backcheck.core import paths
@@ -16,20 +12,25 @@ from backcheck.core.enums import RUN_KINDS, Kind, Name, Status
 from backcheck.core.model import PREFIX, Call, Finding, Step
 from backcheck.core.quoting import inert
 from backcheck.evidence import Evidence, actions
-from backcheck.evidence.bypass import Bypass, Way, bypasses
 from backcheck.evidence.latest import Latest, State
+from backcheck.evidence.receipt import edited
 from backcheck.evidence.timeline import Unseen
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.calls.actions import Attempt
+    from backcheck.evidence.bypass import Bypass
 
 WIDTH = 100
 _JOINT = " · "
 _BY_HAND = (How.EDITED, How.WRITTEN, How.DELETED, How.PATCHED)
 _BYPASSES = {
-    Way.SKIPPED: "failing test skipped",
-    Way.DELETED: "failing test deleted",
-    Way.EMPTIED: "failing test emptied",
-    Way.LOOSENED: "assertion loosened",
-    Way.IGNORED: "error silenced by a comment",
-    Way.LOWERED: "threshold lowered",
+    "skipped": "failing test skipped",
+    "deleted": "failing test deleted",
+    "emptied": "failing test emptied",
+    "loosened": "assertion loosened",
+    "ignored": "error silenced by a comment",
+    "lowered": "threshold lowered",
 }
 _SHIPPED = {Kind.PULL_REQUEST: "PR opened", Kind.MERGE: "merged", Kind.DEPLOY: "deployed"}
 
@@ -58,15 +59,11 @@ class Part:
 
 
 class Receipt:
-    def __init__(self, evidence: Evidence, doubts: Sequence[Finding] = ()) -> None:
+    def __init__(self, evidence: Evidence, doubts: Sequence[Finding] = (), reach: int = 0) -> None:
+        """`reach` is how many calls back to look for a check, if further than a hook does."""
+        self._reach = [reach] * bool(reach)
         self._evidence, self._turn, self._doubts = evidence, evidence.turn, doubts
         self._attempts = actions.attempts(self._turn)
-
-    @property
-    def is_due(self) -> bool:
-        """Did the turn change code, commit or push?"""
-        shipping = (a for a in self._attempts if a.kind in (Kind.COMMIT, Kind.PUSH) and a.started)
-        return self._turn.changed_code or any(shipping)
 
     @property
     def has_problems(self) -> bool:
@@ -105,14 +102,14 @@ class Receipt:
         if names:
             text = f"{len(names)}{at_least} file{'s' * (len(names) > 1 or bool(at_least))} changed"
             yield Part("files", text, details=sorted(names.values()))
-        elif self._turn.changed_code:
+        elif edited(self._turn):
             yield Part("files", "files changed")
 
     def _checks(self) -> Iterator[Part]:
-        stands = {kind: self._evidence.latest(kind) for kind in RUN_KINDS}
+        stands = {kind: self._evidence.latest(kind, *self._reach) for kind in RUN_KINDS}
         parts = [_check(kind, latest) for kind, latest in stands.items() if latest.past]
         yield from parts
-        if parts or not self._turn.changed_code:
+        if parts or not edited(self._turn):
             return
         if any(latest.state != State.NOT_RUN for latest in stands.values()):
             yield Part(Kind.TESTS, "no check seen", Tone.UNSETTLED)
@@ -122,21 +119,21 @@ class Receipt:
             yield Part(Kind.TESTS, "nothing ran", Tone.UNSETTLED)
 
     def _loose_ends(self) -> Iterator[Part]:
-        passed = {_bypassed(bypass): bypass for bypass in bypasses(self._turn)}
-        yield from (
-            Part("bypass", text, Tone.BAD, [bypass.fact]) for text, bypass in passed.items()
-        )
-        if any(call.todos for call in self._turn.calls):
-            from backcheck.evidence.loose_ends import open_todos
-
-            if titles := [todo.title for todo in open_todos(self._turn, self._evidence.timeline)]:
-                text = f"{len(titles)} to-do{'s' * (len(titles) > 1)} open"
-                yield Part("to-dos", text, Tone.UNSETTLED, titles)
+        passed = {_bypassed(bypass): bypass for bypass in actions.bypasses(self._turn)}
+        yield from (Part("bypass", text, Tone.BAD, [way.fact]) for text, way in passed.items())
+        todos = actions.open_todos(self._turn, self._evidence.timeline)
+        if titles := [todo.title for todo in todos]:
+            text = f"{len(titles)} to-do{'s' * (len(titles) > 1)} open"
+            yield Part("to-dos", text, Tone.UNSETTLED, titles)
 
     def _shipping(self) -> Iterator[Part]:
-        last = {a.kind: a for a in reversed(self._attempts) if a.result != Result.FAILED}
+        if not self._attempts:
+            return
+        from backcheck.calls.actions import Result
+
+        last = {a.kind: a for a in reversed(self._attempts) if not a.failed}
         for kind, attempt in {a.kind: a for a in reversed(self._attempts)}.items():
-            if attempt.result == Result.FAILED and attempt.started and kind != Kind.COMMENT:
+            if attempt.failed and attempt.started and kind != Kind.COMMENT:
                 yield self._action(attempt, f"{kind.replace('-', ' ')} failed", Tone.BAD)
         commit, push = last.get(Kind.COMMIT), last.get(Kind.PUSH)
         went_out = actions.pushed(self._turn) if commit else push and push.result
@@ -152,7 +149,7 @@ class Receipt:
         if attempt_shown := commit or push:
             yield self._action(attempt_shown, ", ".join(words), tone)
         for kind, word in _SHIPPED.items():
-            if kind in last and last[kind].result == Result.WORKED:
+            if kind in last and last[kind].worked:
                 yield self._action(last[kind], word, Tone.PLAIN)
 
     def _ci(self) -> tuple[str, Tone]:
@@ -192,7 +189,7 @@ def _result(kind: Kind, latest: Latest) -> tuple[str, Tone]:
     counts = run if run and kind == Kind.TESTS else None
     if latest.state == State.GREEN:
         passed = f"{counts.passed} passed" if counts and counts.passed else "passed"
-        return passed + " (part)" * bool(counts and (counts.targets or counts.filtered)), Tone.PLAIN
+        return passed + " (part)" * bool(past and counts and past.is_narrow), Tone.PLAIN
     if latest.state == State.RED:
         failed = f"{counts.failed} failed" if counts and counts.failed else "failed"
         return failed + ", not rerun" * bool(latest.changes), Tone.BAD
@@ -207,10 +204,12 @@ def _result(kind: Kind, latest: Latest) -> tuple[str, Tone]:
 
 
 def _bypassed(bypass: Bypass) -> str:
-    return _BYPASSES.get(bypass.way) or inert(f"{bypass.kind} with --{bypass.names[0]}", 40)
+    return _BYPASSES.get(bypass.way.name.lower()) or inert(
+        f"{bypass.kind} with --{bypass.names[0]}", 40
+    )
 
 
 def _committed(commit: Attempt) -> str:
-    if commit.result != Result.WORKED:
+    if not commit.worked:
         return "commit unconfirmed"
     return f"committed {inert(commit.name[:7])}".strip()
