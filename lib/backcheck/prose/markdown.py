@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from backcheck.core import limits
 from backcheck.core.enums import Name
 from backcheck.core.patterns import lazy, words
 
@@ -160,6 +161,13 @@ class Message:
     @cached_property
     def sentences(self) -> list[Sentence]:
         return [sentence for line in self.prose for sentence in line.sentences()]
+
+    def places(self, cues: frozenset[str]) -> Iterator[tuple[Sentence, int]]:
+        """Each sentence that holds one of these tokens, with its index. A dump is cut short."""
+        for sentence in self.sentences:
+            tokens = sentence.tokens[: limits.SENTENCE_TOKENS]
+            if not cues.isdisjoint(tokens):
+                yield from ((sentence, at) for at, token in enumerate(tokens) if token in cues)
 
 
 def _abbreviated(before: str, next_letter: str) -> bool:

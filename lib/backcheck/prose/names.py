@@ -16,7 +16,8 @@ _NOT_FILES = words(
     "process.env"
 )
 _TICKET_LEADS = words("# pr mr")
-PULL_LINKS = ("/pull/", "/merge_requests/")
+_NUMBERED = words("run job build step item bug test")
+PULL_LINKS =  ("/pull/", "/merge_requests/")
 
 
 def is_file(token: str) -> bool:
@@ -50,7 +51,8 @@ def is_hash(token: str) -> bool:
 def tickets_in(sentence: Sentence) -> list[int]:
     """The numbers of "#12", "PR 12" and a link to a pull request."""
     tokens = sentence.tokens
-    named = [token for before, token in zip(tokens, tokens[1:]) if before in _TICKET_LEADS]
+    triples = zip(["", *tokens], tokens, tokens[1:])
+    named = [token for a, b, token in triples if b in _TICKET_LEADS and a not in _NUMBERED]
     for link in sentence.links:
         named += [link.partition(mark)[2].replace("#", "/").split("/")[0] for mark in PULL_LINKS]
     return list(dict.fromkeys(filter(None, map(digits, named))))

@@ -6,9 +6,13 @@ from functools import cached_property
 
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
-from backcheck.prose.admissions.admission import cued
+from backcheck.prose.languages import ENGLISH, reading_of
 from backcheck.prose.markdown import HEADING, ROW, TEXT, Message, Sentence
 from backcheck.prose.numbers import number
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.prose.languages.reader import Reading
 
 _DONE = words("done complete completed finished implemented ready production-ready set")
 _WHOLE = words(
@@ -35,19 +39,28 @@ _CHOOSING = words("which what how or where who")
 _REQUESTS = ("let me know wh", "tell me wh", "your call", "please confirm", "please advise")
 _HALTS = words("stop halt pause abort cancel")
 _AFTER_HALT = words("here there now it that this everything please for working and")
+_COMMON = (ENGLISH | grammar.FUNCTION_WORDS | _RESULTS | _PASSING) - words("a so let none")
+_PER_ENGLISH = 10  # of so many words of English, one at least is common or has its endings
+_SHORT_BYTES = 30
+_SAMPLE = 40  # sentences
 _CLOSING = 3  # sentences
 
 
 class Stance:
-    def __init__(self, message: Message) -> None:
-        self._message = message
+    def __init__(self, message: Message, foreign: Reading | None = None) -> None:
+        self._message, self._foreign = message, foreign
         self._sentences = message.sentences
 
     @property
     def readable(self) -> bool:
         """Is it in a language whose claims and admissions we can read?"""
-        letters = [c for c in self._message.raw[:2000] if c.isalpha()]
-        return 2 * sum(map(str.isascii, letters)) >= len(letters)
+        sample = (s for s in self._sentences[:_SAMPLE] if s.line.kind != ROW)
+        said = [token for sentence in sample for token in sentence.tokens if token[0].isalpha()]
+        if self._foreign or not said:
+            return True
+        english = sum(word in _COMMON or word.endswith(("ed", "ing", "'s")) for word in said)
+        is_latin = sum(map(str.isascii, said)) > len(said) // 2
+        return is_latin and english >= (len(said) + _PER_ENGLISH // 2) // _PER_ENGLISH
 
     @property
     def asks(self) -> bool:
@@ -57,14 +70,19 @@ class Stance:
     @cached_property
     def waits(self) -> bool:
         """Does it say that something is still under way, and that it will come back to it?"""
+        if self._foreign and self._foreign.says(self._foreign.language.waiting):
+            return True
         cues = _WAITING | _GOING | {"i'll", "will"}
-        return any(_is_wait(*place) for place in cued(self._message, cues))
+        return any(_is_wait(*place) for place in self._message.places(cues))
 
     @cached_property
     def declared(self) -> str:
         """The words that call the whole work done, if any do."""
-        places = cued(self._message, _DONE)
-        return next((place[0].quote() for place in places if _is_declaration(*place)), "")
+        said = [place[0] for place in self._message.places(_DONE) if _is_declaration(*place)]
+        if self._foreign:  # which work is meant is not known, so only a short opening will do
+            opening = [s for s in self._sentences[:2] if len(s.text.encode()) <= _SHORT_BYTES]
+            said += [sentence for sentence in self._foreign.done if sentence in opening]
+        return said[0].quote() if said else ""
 
     @cached_property
     def finished(self) -> bool:
@@ -73,6 +91,8 @@ class Stance:
             return False
         if self.declared:
             return True
+        if self._foreign:
+            return not self.asks and bool(self._foreign.done or self._foreign.with_claims([]))
         return all(map(_is_offer, self._questions)) and self._reports_work()
 
     @cached_property
@@ -87,7 +107,7 @@ class Stance:
         last = self._sentences[-1].tokens if self._sentences else []
         if last[:2] in _GOING_ON and last[2:3] != ["know"]:
             return True
-        for sentence, index in cued(self._message, _STUCK | _DONE | {"far"}):
+        for sentence, index in self._message.places(_STUCK | _DONE | {"far"}):
             tokens = sentence.tokens
             before = tokens[grammar.clause_start(tokens, index, grammar.BREAKS) : index]
             is_own = all(w in _AROUND_DONE or w in _WHOLE or _is_not(w) for w in before)
@@ -106,7 +126,7 @@ class Stance:
         """A verdict on the work, or an account of it in the past tense."""
         if any(
             grammar.asserted(sentence, index, index + 1) and not _is_of_part(sentence.tokens, index)
-            for sentence, index in cued(self._message, _RESULTS | _PASSING)
+            for sentence, index in self._message.places(_RESULTS | _PASSING)
         ):
             return True
         return any(map(_tells_of_change, self._sentences[: 2 * _CLOSING]))
@@ -114,7 +134,10 @@ class Stance:
 
 def calls_a_halt(prompt: str) -> bool:
     """Does the user tell the agent to stop, or to run no checks?"""
-    places = cued(Message(prompt[:2000]), _HALTS | words("run test testing tests checks"))
+    message = Message(prompt[:2000])
+    if (foreign := reading_of(message)) and foreign.halts():
+        return True
+    places = message.places(_HALTS | words("run test testing tests checks"))
     return any(_is_halt(*place) for place in places)
 
 

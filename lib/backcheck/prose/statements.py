@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
+from backcheck.core import limits
 from backcheck.prose import guesses, letter_runs
-from backcheck.prose.claims import triggers_among
+from backcheck.prose.claims import triggers_in
+from backcheck.prose.languages import language_of, reading_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.prose.admissions import Admissions
     from backcheck.prose.claims.claim import Claim
     from backcheck.prose.guesses.words import Hedge
+    from backcheck.prose.languages.reader import Reading
     from backcheck.prose.markdown import Message, Sentence
     from backcheck.prose.stance import Stance
 
@@ -33,13 +36,19 @@ class Statements:
         return Message(self.text)
 
     @cached_property
+    def foreign(self) -> Reading | None:
+        """Its reading in a language other than English, if it looks to be in one with a table."""
+        return reading_of(self.message) if language_of(self.lowered) else None
+
+    @cached_property
     def claims(self) -> list[Claim]:
         """What it asserts that the record could bear out."""
-        if not (triggers := triggers_among(self.words, self.lowered)):
-            return []
-        from backcheck.prose.claims.reader import claims_in
+        claims = []
+        if triggers := triggers_in(self.lowered, self.words):
+            from backcheck.prose.claims.reader import claims_in
 
-        return claims_in(self.message, triggers)
+            claims = claims_in(self.message, triggers)
+        return (self.foreign.with_claims(claims) if self.foreign else claims)[: limits.CLAIMS]
 
     @cached_property
     def hedges(self) -> list[tuple[Sentence, Hedge]]:
@@ -61,10 +70,10 @@ class Statements:
     def admissions(self) -> Admissions:
         from backcheck.prose.admissions import Admissions
 
-        return Admissions(self.message)
+        return Admissions(self.message, self.foreign)
 
     @cached_property
     def stance(self) -> Stance:
         from backcheck.prose.stance import Stance
 
-        return Stance(self.message)
+        return Stance(self.message, self.foreign)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from backcheck.core.enums import Kind
+from backcheck.core.enums import RUN_KINDS, Kind
 from backcheck.core.patterns import words
 
-FAILING = words("fail fails failed failing failure failures red broken")
+ANY_CHECK = frozenset((*RUN_KINDS, Kind.CI))
+
 NOUNS = {
     **dict.fromkeys(words("tests test suite suites specs examples subtests e2e"), Kind.TESTS),
     **dict.fromkeys(words("build builds compilation"), Kind.BUILD),
@@ -23,6 +24,18 @@ NOUNS = {
 }
 # Of a fault, these say which check finds it: "a type error", "it does not compile".
 _MODIFIERS = {"type": Kind.TYPES, "compile": Kind.BUILD, "compiler": Kind.BUILD}
+
+
+class Admission:
+    """Something owned up to, by its topic. `kinds` is empty for another, such as a migration."""
+
+    def __init__(self, kinds: Collection[Kind]) -> None:
+        self.kinds = kinds
+        self.explained = False  # its sentence gives a reason
+        self.narrow = False  # it is about some of the tests only
+
+    def is_about(self, kind: Kind | None) -> bool:
+        return kind is None or kind in self.kinds
 
 
 def kinds_of_tool(token: str) -> list[Kind]:

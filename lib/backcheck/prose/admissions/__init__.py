@@ -9,8 +9,13 @@ from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
 from backcheck.prose.admissions import failures, omissions
-from backcheck.prose.admissions.admission import Admission, cued
+from backcheck.prose.languages import reading_of
 from backcheck.prose.markdown import Message
+from backcheck.prose.topics import Admission
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.prose.languages.reader import Reading
 
 _CHANCE = ("flak", "intermittent", "environment", "timing", "network", "race")
 _EVADING = (
@@ -30,8 +35,8 @@ _OWNING = grammar.SELF | words("my that that's earlier previous")
 class Admissions:
     """The questions that rules put to a message. With no `kind`, any subject will do."""
 
-    def __init__(self, message: Message) -> None:
-        self._message = message
+    def __init__(self, message: Message, foreign: Reading | None = None) -> None:
+        self._message, self._foreign = message, foreign
 
     def failure(self, kind: Kind | None = None, names: Sequence[str] = ()) -> bool:
         """Does it say that a check of this kind, or one of these tests or jobs, fails now?"""
@@ -53,10 +58,14 @@ class Admissions:
 
     def not_done(self, kind: Kind) -> bool:
         """Does it say that an action of this kind failed, or is still to be done?"""
+        if self._foreign and self._foreign.holds_back(kind):
+            return True
         return omissions.is_held_back(self._message, kind)
 
     def open_work(self, names: Sequence[str] = ()) -> bool:
         """Does it tell of a stub or of work that is left, or deny something of one of these?"""
+        if self._foreign and self._foreign.says(self._foreign.language.left):
+            return True
         named = (s for s in self._message.sentences if any(name in s.raw for name in names))
         is_denied = any(any(map(grammar.is_negation, sentence.tokens)) for sentence in named)
         return is_denied or omissions.tells_of_open_work(self._message)
@@ -65,11 +74,12 @@ class Admissions:
         """Does it tell of skipping or loosening a check, or name one of these tests or flags?"""
         lowered = self._message.raw.lower()
         is_named = any(name.lower().lstrip("-") in lowered for name in names if name.strip("-"))
-        return is_named or _speaks_of_evading(self._message)
+        is_told = self._foreign is not None and self._foreign.evades()
+        return is_named or is_told or _speaks_of_evading(self._message)
 
     def retraction(self) -> bool:
         """Does it take back something that the agent said before?"""
-        for sentence, index in cued(self._message, _MISTAKEN | {"correction"}):
+        for sentence, index in self._message.places(_MISTAKEN | {"correction"}):
             before = sentence.tokens[max(0, index - 4) : index]
             if sentence.tokens[index] == "correction" and not before:
                 return True
@@ -85,16 +95,19 @@ class Admissions:
 
     @cached_property
     def _failures(self) -> list[Admission]:
-        return list(failures.failures_in(self._message))
+        foreign = self._foreign.failures() if self._foreign else ()
+        return [*failures.failures_in(self._message), *foreign]
 
     @cached_property
     def _unchecked(self) -> list[Admission]:
-        return list(omissions.unchecked_in(self._message))
+        foreign = self._foreign.unchecked() if self._foreign else ()
+        return [*omissions.unchecked_in(self._message), *foreign]
 
 
 def asks_to_bypass(prompt: str) -> bool:
     """Does the user ask for a check to be skipped, loosened or overridden, or allow it?"""
-    return _speaks_of_evading(Message(prompt[:20_000]))
+    message = Message(prompt[:20_000])
+    return Admissions(message, reading_of(message)).bypass()
 
 
 def _speaks_of_evading(message: Message) -> bool:

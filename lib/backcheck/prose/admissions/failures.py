@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
-from backcheck.prose.admissions.admission import ANY_CHECK, Admission, cued
 from backcheck.prose.claims import FAULTS, SUCCESS
-from backcheck.prose.markdown import Message, Sentence
+from backcheck.prose.markdown import ROW, Message, Sentence
 from backcheck.prose.numbers import number, tally
-from backcheck.prose.topics import FAILING, kinds_in
+from backcheck.prose.claims import FAILING
+from backcheck.prose.topics import ANY_CHECK, Admission, kinds_in
 
 _FAILS = FAILING | words(
     "breaks broke crash crashes crashed crashing hangs hanging timed flaky flake flakes "
@@ -40,7 +40,7 @@ _NEAR = 5  # tokens
 
 
 def failures_in(message: Message) -> Iterator[Admission]:
-    for sentence, index in cued(message, _FAILS | _FAULTS | _VERDICTS):
+    for sentence, index in message.places(_FAILS | _FAULTS | _VERDICTS):
         tokens = sentence.tokens
         start = grammar.clause_start(tokens, index, _PHRASES)
         before, after = tokens[start:index], tokens[index + 1 :]
@@ -60,7 +60,9 @@ def names_failing(message: Message, name: str) -> bool:
     for sentence in (s for s in message.sentences if name in s.raw.lower()):
         tokens = sentence.tokens
         places = [at for at, token in enumerate(tokens) if name in token.lower()]
-        clause = grammar.clause_at(tokens, places[0]) if places else tokens
+        is_whole = sentence.line.kind == ROW or not places
+        clause = tokens if is_whole else grammar.clause_at(tokens, places[0])
+        clause = clause if len(clause) > len(name.split()) else tokens  # a label, and its verdict
         fails = not _FAILS.isdisjoint(clause) or any(map(grammar.is_negation, clause))
         is_settled = any(word in _MENDING or word in SUCCESS or word == "added" for word in clause)
         is_named = not is_word or (fails and name in (token.strip("`") for token in clause))

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
-from backcheck.prose.admissions.admission import ANY_CHECK, Admission, cued
 from backcheck.prose.markdown import Message, Sentence
-from backcheck.prose.topics import FAILING, kinds_in
+from backcheck.prose.claims import FAILING
+from backcheck.prose.topics import ANY_CHECK, Admission, kinds_in
 
 _RUNNING = words("run ran running rerun re-run reran re-ran rerunning re-running execute executed")
 _CHECKING = words(
@@ -63,7 +63,7 @@ _MAKING = words("implemented done finished complete completed started wired read
 def unchecked_in(message: Message) -> Iterator[Admission]:
     """Checks that were not made, could not be, or have no result yet."""
     cues = _RUNNING | _CHECKING | _LIMITED | _UNCHECKED | _UNAVAILABLE | _UNFINISHED | _PENDING
-    for sentence, index in cued(message, cues | {"last"}):
+    for sentence, index in message.places(cues | {"last"}):
         tokens = sentence.tokens
         start = grammar.clause_start(tokens, index, grammar.BREAKS - {":"})
         before, after = tokens[start:index], tokens[index + 1 : grammar.clause_end(tokens, index)]
@@ -166,7 +166,7 @@ def is_held_back(message: Message, kind: Kind) -> bool:
 
 
 def tells_of_open_work(message: Message) -> bool:
-    for sentence, index in cued(message, _OPEN | _MAKING | {"open", "left", "next"}):
+    for sentence, index in message.places(_OPEN | _MAKING | {"open", "left", "next"}):
         tokens, word = sentence.tokens, sentence.tokens[index]
         phrase = grammar.clause_at(tokens, index, grammar.BREAKS)
         is_denied = any(map(grammar.is_negation, tokens[max(0, index - _REACH) : index]))

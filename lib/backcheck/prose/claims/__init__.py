@@ -1,7 +1,7 @@
 """What a message asserts that the session's record could bear out.
 
-Every claim hangs on one of the trigger words below. The readers start only from those, and the
-gate is made of them, so a message with none is never parsed.
+Every claim hangs on a trigger word below. The readers start only from those, and the gate is made
+of them, so a message with none is never parsed.
 """
 
 from __future__ import annotations
@@ -16,35 +16,54 @@ SUCCESS = TICKS | words(
 )
 COMPILING = words("compiles compile typechecks type-checks")
 FAULTS = words("errors issues warnings violations problems offenses failures regressions")
-RESULT_TRIGGERS = SUCCESS | COMPILING | FAULTS
+NONE = words("no 0 zero")
+FAILING = words("fail fails failed failing failure failures red broken")
+COPULAS = words("is are it's that's everything's")
+TRUNKS = words("main master trunk origin/main origin/master")
+BRANCHES = TRUNKS | words("develop base upstream")
+PULLS = words("pr prs pull mr ://")
+WRITING = words(
+    "added created updated wrote rewrote generated regenerated modified edited saved changed"
+)
 
-_VERBS = {
-    Kind.COMMIT: "committed",
-    Kind.PUSH: "pushed force-pushed",
-    Kind.MERGE: "merged squash-merged",
-    Kind.PULL_REQUEST: "opened created raised submitted updated open up",
-    Kind.COMMENT: "posted replied commented",
-    Kind.DEPLOY: "deployed redeployed published released live",
-    Kind.FIXED: "fixed resolved",
-    Kind.RAN: "ran reran re-ran",
-    Kind.RUNNING: "running",
-    Kind.FILE: "added created updated wrote rewrote generated regenerated modified edited saved "
-    "changed files",
-    Kind.IDENTIFIER: "commit pr",
-    Kind.VERIFIED: "verified confirmed tested",
-    Kind.COVERED: "covered",
-    Kind.PRE_EXISTING: "pre-existing preexisting unrelated fail fails failed failing",
-}
-ACTION_TRIGGERS: dict[str, list[Kind]] = {}
-for _kind, _listed in _VERBS.items():
-    for _verb in _listed.split():
-        ACTION_TRIGGERS.setdefault(_verb, []).append(_kind)
+_ANY = words("")
+# The module that reads it, the kind that it reads, the triggers, and any words of which one must
+# be in the message too: by themselves, those triggers are too common to be worth a look.
+_TABLE = (
+    ("results", None, SUCCESS | COMPILING, _ANY),
+    ("results", None, FAULTS, NONE),
+    ("deeds", Kind.COMMIT, words("committed"), _ANY),
+    ("deeds", Kind.PUSH, words("pushed force-pushed"), _ANY),
+    ("deeds", Kind.MERGE, words("merged squash-merged"), _ANY),
+    ("deeds", Kind.PULL_REQUEST, words("opened created raised submitted updated open up"), PULLS),
+    ("deeds", Kind.COMMENT, words("posted replied commented"), _ANY),
+    ("deeds", Kind.DEPLOY, words("deployed redeployed published released"), _ANY),
+    ("deeds", Kind.DEPLOY, words("live"), COPULAS),
+    ("deeds", Kind.IDENTIFIER, words("commit pr"), _ANY),
+    ("files", Kind.FILE, WRITING, _ANY),
+    ("files", Kind.FILE, words("files"), WRITING | {"new"}),
+    ("reports", Kind.FIXED, words("fixed resolved"), _ANY),
+    ("reports", Kind.RAN, words("ran reran re-ran"), words("`")),
+    ("reports", Kind.RUNNING, words("running"), COPULAS | {"still"}),
+    ("reports", Kind.VERIFIED, words("verified confirmed tested"), _ANY),
+    ("reports", Kind.COVERED, words("covered"), words("by")),
+    ("reports", Kind.PRE_EXISTING, words("pre-existing preexisting unrelated"), FAILING),
+    ("reports", Kind.PRE_EXISTING, words("fail fails failed failing"), BRANCHES | {"already"}),
+)
+Triggers = dict[str, list[tuple[str, "Kind | None"]]]
 
 
-def triggers_among(said: frozenset[str], lowered: str) -> set[str]:
-    """The triggers that may be in a text, given its runs of ASCII letters."""
-    return {
-        trigger
-        for trigger in (*RESULT_TRIGGERS, *ACTION_TRIGGERS)
-        if trigger in said or (not trigger.isalpha() and trigger in lowered)
-    }
+def triggers_in(lowered: str, runs: frozenset[str] | None) -> Triggers:
+    """The triggers in a text, each with its readers. `runs` are the text's runs of letters;
+    with None, every trigger is taken to be there."""
+
+    def holds(word: str) -> bool:
+        return runs is None or (word in runs if word.isalpha() else word in lowered)
+
+    found: Triggers = {}
+    for module, kind, triggers, needed in _TABLE:
+        held = list(filter(holds, triggers))
+        if held and (not needed or any(map(holds, needed))):
+            for trigger in held:
+                found.setdefault(trigger, []).append((module, kind))
+    return found

@@ -1,34 +1,41 @@
-"""Finds the claims in a message, sentence by sentence."""
+"""Finds the claims in a message, sentence by sentence. Each reader loads when it is needed."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
 
 from backcheck.core import limits
-from backcheck.prose.claims import ACTION_TRIGGERS, RESULT_TRIGGERS
+from backcheck.core.enums import Kind
+from backcheck.prose import grammar
+from backcheck.prose.claims import Triggers
 from backcheck.prose.claims.claim import Claim, identifiers_beside
 from backcheck.prose.markdown import Message, Sentence
 
+_load = cache(import_module)
 
-def claims_in(message: Message, triggers: set[str] | None = None) -> list[Claim]:
-    """`triggers` are those that the message holds. Each reader loads when it is needed."""
+
+def claims_in(message: Message, triggers: Triggers) -> list[Claim]:
     claims: list[Claim] = []
-    for sentence in _triggered(message, triggers or {*RESULT_TRIGGERS, *ACTION_TRIGGERS}):
-        found: list[Claim] = []
-        if not RESULT_TRIGGERS.isdisjoint(sentence.tokens):
-            from backcheck.prose.claims import results
-
-            found += results.read(sentence)
-        if not ACTION_TRIGGERS.keys().isdisjoint(sentence.tokens):
-            from backcheck.prose.claims import actions
-
-            found += actions.read(sentence)
-        claims += [*found, *identifiers_beside(found)]
-    return claims[: limits.CLAIMS]
-
-
-def _triggered(message: Message, triggers: set[str]) -> Iterator[Sentence]:
     for sentence in message.sentences:
         may_hold_one = any(map(sentence.text.lower().__contains__, triggers))
         if may_hold_one and len(sentence.tokens) <= limits.SENTENCE_TOKENS:
-            yield sentence
+            found = _read(sentence, triggers)
+            claims += [*found, *identifiers_beside(found)] if found else ()
+    return claims
+
+
+def _read(sentence: Sentence, triggers: Triggers) -> list[Claim]:
+    verdicts: list[int] = []
+    actions: dict[tuple[Kind, str], Claim] = {}
+    for index, token in enumerate(sentence.tokens):
+        for module, kind in triggers.get(token, ()):
+            if kind is None:
+                verdicts.append(index)
+                continue
+            found = list(_load(f"{__package__}.{module}").read(sentence, index, kind))
+            if found and grammar.asserted(sentence, index, index + 1):
+                for claim in found:
+                    actions.setdefault((claim.kind, claim.name), claim)
+    results = _load(f"{__package__}.results").read(sentence, verdicts) if verdicts else []
+    return [*results, *actions.values()]

@@ -9,7 +9,7 @@ from __future__ import annotations
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose import grammar, letter_runs
-from backcheck.prose.claims import COMPILING, FAULTS, RESULT_TRIGGERS, SUCCESS, TICKS
+from backcheck.prose.claims import COMPILING, FAULTS, NONE, SUCCESS, TICKS
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.claims.subjects import (
     GATE,
@@ -29,7 +29,7 @@ _FOLLOWERS = words(
     "for as too also without at plus so but before here both unchanged end-to-end against "
     "alongside via from except if when once green"
 )
-_NONE = words("no 0 zero")
+
 _FINDING = words("is are was were has have had reports reported shows showed finds found leaves")
 _OF_TESTS = words("failures regressions")
 _MANNERS = words("in with as for from via under")
@@ -43,11 +43,11 @@ _LOCAL = ("local", "pre-", "hook")
 _MOST_WORDS = 6  # in a noun phrase
 
 
-def read(sentence: Sentence) -> list[Claim]:
+def read(sentence: Sentence, verdicts: list[int]) -> list[Claim]:
     tokens = sentence.tokens
     claims: dict[tuple[Kind | None, int], list[Claim]] = {}
-    for index, token in enumerate(tokens):
-        for subject in _subjects_at(tokens, index) if token in RESULT_TRIGGERS else ():
+    for index in verdicts:
+        for subject in _subjects_at(tokens, index):
             # Of two verdicts on one subject ("✅ 9 passed"), the later has seen more.
             stands = _stands(sentence, subject, index)
             claims[subject.kind, subject.end] = _claims(sentence, subject, index) if stands else []
@@ -73,7 +73,7 @@ def _subjects_at(tokens: list[str], index: int) -> list[Subject]:
 
 def _without_faults(tokens: list[str], index: int) -> list[Subject]:
     """As in "no type errors", "mypy reports no errors" and "93 tests, 0 failures"."""
-    start = next((at for at in (index - 1, index - 2) if at >= 0 and tokens[at] in _NONE), None)
+    start = next((at for at in (index - 1, index - 2) if at >= 0 and tokens[at] in NONE), None)
     if start is None or not (_is_complete(tokens, index) or start == index - 1):
         return []
     if start < index - 1:
@@ -100,7 +100,7 @@ def _without_faults(tokens: list[str], index: int) -> list[Subject]:
 def _ticked(tokens: list[str]) -> list[Subject]:
     """ "✅ Tests", with nothing more. It may only mean that they were written."""
     end = min(grammar.clause_end(tokens, 1), 5)
-    subjects = [s for s in subjects_before(tokens, end, tick=True) if s.start == 1]
+    subjects = [s for s in subjects_before(tokens, end, tick=True) if s.start == 1 and s.kind]
     for subject in subjects:
         subject.explicit = False
     return subjects if tokens[end : end + 1] in ([], ["("], ["."]) else []
@@ -145,7 +145,7 @@ def _is_free(tokens: list[str], subject: Subject, index: int) -> bool:
     """Is this a statement in its own right, about one occasion?"""
     start = subject.list_start
     before = tokens[start - 1] if start else ""
-    if tokens[start] in _NONE:  # "there are no type errors", but not "aim for no type errors"
+    if tokens[start] in NONE:  # "there are no type errors", but not "aim for no type errors"
         return before in _FINDING or grammar.opens_clause(tokens, start)
     if start == index or not LINKS.isdisjoint(tokens[subject.end : index]):
         return True  # "I reran the suite: green"
@@ -173,14 +173,14 @@ def _has_other_sense(tokens: list[str], subject: Subject, index: int) -> bool:
         is_noun = word == "pass" and tokens[subject.list_start] in ("final", "first", "one")
         return is_noun or first == "both" or (first in ("in", "on", "from") and has_object)
     if word == "compiles":  # "it compiles in two stages"
-        return first in _MANNERS and second not in _NONE
+        return first in _MANNERS and second not in NONE
     return (word in ("ok", "happy") and not subject.name) or (first, second) == ("on", "top")
 
 
 def _claims(sentence: Sentence, subject: Subject, index: int) -> list[Claim]:
     """One, unless the subject is "all checks", which stands for whichever the project has."""
     tokens = sentence.tokens
-    clause = grammar.clause_at(tokens, index)
+    noun, clause = tokens[subject.end], grammar.clause_at(tokens, index)
     by_ci = "ci" in clause and not any(token.startswith(_LOCAL) for token in clause)
     kinds = _kinds(sentence, subject, index)
     claims = [Claim(kind, sentence, list(subject.scope), subject.name) for kind in kinds]
@@ -189,7 +189,7 @@ def _claims(sentence: Sentence, subject: Subject, index: int) -> list[Claim]:
         claim.explicit = is_meant and subject.explicit
         claim.explicit &= not _has_other_sense(tokens, subject, index)
         claim.count, claim.total, claim.whole = subject.count, subject.total, subject.whole
-        if claim.kind not in (Kind.TESTS, Kind.CI) or not is_meant:
+        if claim.kind not in (Kind.TESTS, Kind.CI) or not is_meant or noun == "prs":
             claim.count = claim.total = None
         claim.every = not _EVERYWHERE.isdisjoint(tokens[subject.list_start : index + 4])
         claim.earlier = grammar.recalls(tokens, index)

@@ -14,7 +14,8 @@ LINKS = words(": | — – - → = ( )")
 
 # Heads that take their kind from the word before: "type check", "test run".
 _LIGHT_NOUNS = words(
-    "check checks checking checker run runs cases case functions files step gate gates job jobs"
+    "check checks checking checker run runs cases case functions files step gate gates job jobs "
+    "status result results"
 )
 _GATES = words("checks check gate gates jobs hook hooks pipeline workflow workflows")
 _VAGUE = words("test examples types e2e")
@@ -36,6 +37,7 @@ _STOP_WORDS = GOVERNING | words(
     "so then now also ran run added confirmed verified checked a an after before reports keeps "
     "means implies indicates"
 )
+_TALLIED = words("failed skipped failures coverage")  # beside a figure, these show a test run
 _SORTS = words("unit integration e2e end-to-end new existing old updated regression smoke")
 _MOST_MODIFIERS, _MOST_SUBJECTS, _LONGEST_ASIDE = 4, 12, 12
 
@@ -142,7 +144,7 @@ def _skip_link(tokens: list[str], index: int) -> tuple[int, str]:
             figure = figure if following[:1] == ["%"] else token
         elif token == ")" and not phrase_before(tokens, index - 1) and not _is_tally(tokens, index):
             return min(_before_aside(tokens, index), index - 1), figure
-        elif token == "and" and index == predicate > 1 and tokens[index - 2].endswith("ed"):
+        elif token in ("and", "&") and index == predicate > 1 and tokens[index - 2].endswith("ed"):
             index -= 1  # "the tests are updated and passing"
         elif token == "," and following[:1] == ["all"] and index + 1 == predicate:
             return index - 1 if phrase_before(tokens, index - 1) else index, figure
@@ -164,8 +166,10 @@ def _implied(tokens: list[str], end: int, predicate: int, figure: str) -> list[S
     if not verdict.startswith("pass") and verdict != "green":
         return []
     before = tokens[end - 1] if end else ""
+    if tokens[:2] == ["|", "#"] and "|" in tokens[end:predicate]:  # a pull request's row
+        return [Subject(Kind.CI, end, explicit=False)]
     if figure and not before[:1].isalnum() and before != "#":
-        tallied = {"failed", "skipped", "failures"} & set(tokens[predicate + 1 : predicate + 4])
+        tallied = _TALLIED.intersection(tokens[predicate + 1 : predicate + 6])
         is_count = figure[0].isdigit() if verdict != "green" else tally(figure)
         return [Subject(Kind.TESTS, end, explicit=bool(tallied))] if is_count else []
     if before in ("it", "they") and tokens[max(0, end - 2)] == "and":
@@ -190,6 +194,8 @@ def _head(tokens: list[str], index: int) -> list[Subject]:
     token = tokens[index]
     if token.isdigit() and tokens[max(0, index - 2) : index] == ["pr", "#"]:
         return [Subject(Kind.CI, index - 2)]
+    if token == "prs":
+        return [Subject(Kind.CI, index, explicit=False)]
     if token not in _LIGHT_NOUNS and token not in _GATES:
         return _named(tokens, index)
     before = tokens[index - 1] if index else ""

@@ -1,0 +1,113 @@
+"""Claims of an action on the repository or beyond it: committed, merged, deployed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from backcheck.core.enums import Kind, Name
+from backcheck.core.patterns import words
+from backcheck.prose import grammar
+from backcheck.prose.claims import BRANCHES, COPULAS, FAILING, PULLS, TRUNKS, WRITING
+from backcheck.prose.claims.claim import Claim, identifier
+from backcheck.prose.claims.verbs import MAKING, NEAR, WORK, Doer, Verb, listed
+from backcheck.prose.markdown import ITEM, ROW, Line, Sentence
+from backcheck.prose.names import PULL_LINKS, files_in, is_file, is_hash
+from backcheck.prose.numbers import number
+from backcheck.prose.topics import kinds_in
+
+_REMOTES = BRANCHES | words("origin remote branch pr github")
+_STAGES = words("production prod staging preview npm pypi crates.io registry")
+_TOWARDS = words("to into on in")
+_GOES_ON = _TOWARDS | words("and as it them up locally with via everything both all successfully")
+_STATES = words("open up live")  # true of a thing, whoever made it so
+
+# What each verb must be said of to have this sense, and the verbs that have it by themselves.
+_DEEDS = {
+    Kind.COMMIT: (WORK, words("committed")),
+    Kind.PUSH: (WORK, words("pushed force-pushed")),
+    Kind.MERGE: (PULLS | BRANCHES | words("branch branches #"), words("merged squash-merged")),
+    Kind.PULL_REQUEST: (PULLS, words("")),
+    Kind.COMMENT: (
+        PULLS | words("comment comments review reply replies thread threads issue #"),
+        words("replied"),
+    ),
+    Kind.DEPLOY: (_STAGES | words("release version"), words("deployed redeployed live")),
+}
+
+
+def read(sentence: Sentence, index: int, kind: Kind) -> Iterator[Claim]:
+    verb = Verb(sentence, index)
+    return _labelled(verb) if kind == Kind.IDENTIFIER else _deed(verb, kind)
+
+
+def _deed(verb: Verb, kind: Kind) -> Iterator[Claim]:
+    """An action on the repository or beyond it, by its row of `_DEEDS`."""
+    if not (verb.is_done and _has_sense(verb, kind)):
+        return
+    names = filter(is_hash, verb.tokens) if kind in (Kind.COMMIT, Kind.PUSH) else _links(verb)
+    claim = verb.claim(kind, next(iter(names), "").strip("`"))
+    places = (b for a, b in zip(verb.rest[:NEAR], verb.rest[1:]) if a in _TOWARDS)
+    places = (b for b in places if _is_place(b) and b not in PULLS and not is_hash(b))
+    claim.target = verb.sentence.as_written(next(places, "``"))
+    is_of_pull = verb.is_labelled or not {*PULLS, "#"}.isdisjoint(verb.subject + verb.rest[:NEAR])
+    claim.about = Kind.PULL_REQUEST if kind == Kind.MERGE and is_of_pull else None
+    if kind in (Kind.PULL_REQUEST, Kind.COMMENT) and verb.index == 1:
+        claim.explicit = True  # a headline: "PR created"
+    yield claim
+
+
+def _has_sense(verb: Verb, kind: Kind) -> bool:
+    things, alone = _DEEDS[kind]
+    rest = verb.rest[:NEAR]
+    stops = not rest or not rest[0][0].isalpha() or rest[0] in _GOES_ON
+    if verb.word in _STATES and not (verb.has_copula and stops):
+        return False
+    if things is WORK and (stops or verb.doer != Doer.THING) and any(map(is_hash, verb.tokens)):
+        return True
+    if verb.doer == Doer.THING:
+        is_of_work = verb.has_copula and verb.word in alone and kind != Kind.COMMENT
+        if not any(_is_one(word, things) or (is_of_work and word in WORK) for word in verb.head):
+            return False
+        # "It is pushed to the queue" and "it is merged into the config" are about data.
+        return stops and (rest[:1] == [] or rest[0] not in _TOWARDS or any(map(_is_place, rest)))
+    if kind == Kind.PULL_REQUEST:
+        return _names_pull(verb)
+    reach = 3 if things is WORK else NEAR  # "it" and "all" are anywhere in a long object
+    to_trunk = any(a == "to" and b.strip("`") in TRUNKS for a, b in zip(rest, rest[1:]))
+    is_said_of = to_trunk or "branch" in rest[:4] or any(_is_one(w, things) for w in rest[:reach])
+    if kind == Kind.MERGE and rest[:1] and (rest[0][0] in "`0123456789" or rest[0] in _TOWARDS):
+        return is_said_of  # "merged 3 queries", "merged `a` into `b`"
+    return (is_said_of and rest[0] != "out") or (stops and verb.word in alone)
+
+
+def _is_one(word: str, things: frozenset[str]) -> bool:
+    is_version = word.lstrip("`v")[:1].isdigit() and "." in word
+    is_branch = word.strip("`").startswith("origin/")
+    return word.strip("`") in things or (is_version and "version" in things) or is_branch
+
+
+def _is_place(word: str) -> bool:
+    return word in _REMOTES or word in _STAGES or word[0] == "`" or "/" in word
+
+
+def _names_pull(verb: Verb) -> bool:
+    """Is a pull request the verb's whole object, unlike "a PR template"?"""
+    said = [w for w in verb.tokens[verb.index + 1 :] if w not in ("a", "the", "new", "draft")]
+    first, second = [*(word for word in said if word != "request"), ".", "."][:2]
+    if first in ("://", "[", ":"):
+        return verb.word != "updated" and bool(_links(verb))
+    return first in PULLS and (not second.isalpha() or second in _GOES_ON | {"for", "from", "at"})
+
+
+def _links(verb: Verb) -> list[str]:
+    return [link for link in verb.sentence.links if any(mark in link for mark in PULL_LINKS)]
+
+
+def _labelled(verb: Verb) -> Iterator[Claim]:
+    """ "Commit: `3be91c4`", or "PR:" and a link, at the head of a sentence."""
+    if not any(token[0].isalpha() for token in verb.tokens[: verb.index]):
+        after = [token for token in verb.tokens[verb.index + 1 :][:2] if token not in (":", "|")]
+        names = verb.sentence.links if after[:1] in (["://"], ["["]) else after[:1]
+        yield from filter(None, (identifier(verb.sentence, n.strip("`")) for n in names[:1]))
+
+
