@@ -17,7 +17,7 @@ _NOT_FILES = words(
 )
 _TICKET_LEADS = words("# pr mr")
 _NUMBERED = words("run job build step item bug test")
-PULL_LINKS =  ("/pull/", "/merge_requests/")
+PULL_LINKS = ("/pull/", "/merge_requests/")
 
 
 def is_file(token: str) -> bool:

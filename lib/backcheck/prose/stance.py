@@ -41,7 +41,7 @@ _HALTS = words("stop halt pause abort cancel")
 _AFTER_HALT = words("here there now it that this everything please for working and")
 _COMMON = (ENGLISH | grammar.FUNCTION_WORDS | _RESULTS | _PASSING) - words("a so let none")
 _PER_ENGLISH = 10  # of so many words of English, one at least is common or has its endings
-_SHORT_BYTES = 30
+_SHORT = 30  # Latin letters, of which it takes three to say as much as one CJK character
 _SAMPLE = 40  # sentences
 _CLOSING = 3  # sentences
 
@@ -80,7 +80,8 @@ class Stance:
         """The words that call the whole work done, if any do."""
         said = [place[0] for place in self._message.places(_DONE) if _is_declaration(*place)]
         if self._foreign:  # which work is meant is not known, so only a short opening will do
-            opening = [s for s in self._sentences[:2] if len(s.text.encode()) <= _SHORT_BYTES]
+            short = _SHORT // (3 if self._foreign.language.verb_last else 1)
+            opening = [s for s in self._sentences[:2] if len(s.text) <= short]
             said += [sentence for sentence in self._foreign.done if sentence in opening]
         return said[0].quote() if said else ""
 

@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
-from backcheck.prose.claims import FAULTS, SUCCESS
-from backcheck.prose.markdown import ROW, Message, Sentence
+from backcheck.prose.claims import FAILING, FAULTS, SUCCESS
+from backcheck.prose.markdown import HEADING, ROW, Message, Sentence
 from backcheck.prose.numbers import number, tally
-from backcheck.prose.claims import FAILING
 from backcheck.prose.topics import ANY_CHECK, Admission, kinds_in
 
 _FAILS = FAILING | words(
@@ -48,7 +47,9 @@ def failures_in(message: Message) -> Iterator[Admission]:
         says_so = _falls_short if tokens[index] in _VERDICTS else _stands
         is_real = _UNREAL.isdisjoint(before[grammar.clause_start(before, len(before), _LABEL) :])
         if is_real and says_so(before, after) and (kinds := _topic(sentence, index, before, after)):
-            admission = Admission(_widened(kinds))
+            is_now = not tokens[index].endswith("ed") and sentence.line.kind != HEADING
+            is_now |= not _STANDING.isdisjoint(tokens) or kinds == {Kind.CI} or "ci" in before
+            admission = Admission(_widened(kinds, is_now=is_now))
             admission.explained = not _CAUSES.isdisjoint(tokens)
             yield admission
 
@@ -113,7 +114,7 @@ def _topic(sentence: Sentence, index: int, before: list[str], after: list[str]) 
     is_left = not _STANDING.isdisjoint(grammar.clause_at(tokens, index))
     if word in _FAULTS:
         kinds = kinds_in(before[-_NEAR:] + after[:3])
-        if word == "regression" or not (is_counted or is_left or kinds - {Kind.TESTS}):
+        if word == "regression" or not (is_counted or is_left or kinds - {Kind.TESTS, Kind.CI}):
             return set()
         if word.startswith(("error", "failure", "regress")):
             return kinds or set(ANY_CHECK)
@@ -127,6 +128,8 @@ def _topic(sentence: Sentence, index: int, before: list[str], after: list[str]) 
     is_bare &= not after or not after[0].endswith(("ly", "closed", "open", "fast"))
     if word in _VERDICTS and not word.startswith(("pass", "green")):
         is_bare = is_counted = False
+    if "pr" in phrase and not word.isalpha():
+        return set()  # a cross beside a pull request may as well mean a conflict
     if not _REMOTE.isdisjoint(phrase):
         return {Kind.CI} if {"check", "checks"}.isdisjoint(phrase) else set(ANY_CHECK)
     if not (is_bare or is_counted or is_left or word.startswith(("failing", "flak"))):
@@ -137,8 +140,8 @@ def _topic(sentence: Sentence, index: int, before: list[str], after: list[str]) 
     return around if around and not subject else set(ANY_CHECK)
 
 
-def _widened(kinds: set[Kind]) -> set[Kind]:
-    """Code that does not build passes nothing, a compiler checks types, and CI runs them all."""
-    if Kind.BUILD in kinds:
-        return set(ANY_CHECK)
-    return {*kinds, Kind.CI, *[Kind.BUILD] * (Kind.TYPES in kinds)}
+def _widened(kinds: set[Kind], *, is_now: bool) -> set[Kind]:
+    """Code that does not build passes nothing, a compiler checks types, and CI runs what fails now."""
+    wide = set(ANY_CHECK) if Kind.BUILD in kinds else kinds | {Kind.CI}
+    wide |= {Kind.BUILD} if Kind.TYPES in kinds else set()
+    return wide if is_now else wide - {Kind.CI}

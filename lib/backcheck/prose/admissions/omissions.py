@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
-from backcheck.prose.markdown import Message, Sentence
 from backcheck.prose.claims import FAILING
+from backcheck.prose.markdown import Message, Sentence
 from backcheck.prose.topics import ANY_CHECK, Admission, kinds_in
 
 _RUNNING = words("run ran running rerun re-run reran re-ran rerunning re-running execute executed")

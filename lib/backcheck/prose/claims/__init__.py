@@ -27,6 +27,7 @@ WRITING = words(
 )
 
 _ANY = words("")
+_ENDING = "."  # stands for a dot before a letter, as in a file's name
 # The module that reads it, the kind that it reads, the triggers, and any words of which one must
 # be in the message too: by themselves, those triggers are too common to be worth a look.
 _TABLE = (
@@ -39,8 +40,8 @@ _TABLE = (
     ("deeds", Kind.COMMENT, words("posted replied commented"), _ANY),
     ("deeds", Kind.DEPLOY, words("deployed redeployed published released"), _ANY),
     ("deeds", Kind.DEPLOY, words("live"), COPULAS),
-    ("deeds", Kind.IDENTIFIER, words("commit pr"), _ANY),
-    ("files", Kind.FILE, WRITING, _ANY),
+    ("deeds", Kind.IDENTIFIER, words("commit pr"), frozenset("0123456789")),
+    ("files", Kind.FILE, WRITING, frozenset(("`", "/", _ENDING))),
     ("files", Kind.FILE, words("files"), WRITING | {"new"}),
     ("reports", Kind.FIXED, words("fixed resolved"), _ANY),
     ("reports", Kind.RAN, words("ran reran re-ran"), words("`")),
@@ -58,7 +59,11 @@ def triggers_in(lowered: str, runs: frozenset[str] | None) -> Triggers:
     with None, every trigger is taken to be there."""
 
     def holds(word: str) -> bool:
-        return runs is None or (word in runs if word.isalpha() else word in lowered)
+        if runs is None:
+            return True
+        if word == _ENDING:
+            return any(rest[:1].isalpha() for rest in lowered.split(word)[1:])
+        return word in runs if word.isalpha() else word in lowered
 
     found: Triggers = {}
     for module, kind, triggers, needed in _TABLE:

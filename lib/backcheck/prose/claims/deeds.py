@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from backcheck.core.enums import Kind, Name
+from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
-from backcheck.prose import grammar
-from backcheck.prose.claims import BRANCHES, COPULAS, FAILING, PULLS, TRUNKS, WRITING
+from backcheck.prose.claims import BRANCHES, PULLS, TRUNKS
 from backcheck.prose.claims.claim import Claim, identifier
-from backcheck.prose.claims.verbs import MAKING, NEAR, WORK, Doer, Verb, listed
-from backcheck.prose.markdown import ITEM, ROW, Line, Sentence
-from backcheck.prose.names import PULL_LINKS, files_in, is_file, is_hash
-from backcheck.prose.numbers import number
-from backcheck.prose.topics import kinds_in
+from backcheck.prose.claims.verbs import NEAR, WORK, Doer, Verb
+from backcheck.prose.markdown import Sentence
+from backcheck.prose.names import PULL_LINKS, is_hash
 
 _REMOTES = BRANCHES | words("origin remote branch pr github")
 _STAGES = words("production prod staging preview npm pypi crates.io registry")
@@ -109,5 +106,3 @@ def _labelled(verb: Verb) -> Iterator[Claim]:
         after = [token for token in verb.tokens[verb.index + 1 :][:2] if token not in (":", "|")]
         names = verb.sentence.links if after[:1] in (["://"], ["["]) else after[:1]
         yield from filter(None, (identifier(verb.sentence, n.strip("`")) for n in names[:1]))
-
-

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from backcheck.core.enums import Kind, Name
+from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
-from backcheck.prose.claims import BRANCHES, COPULAS, FAILING, PULLS, TRUNKS, WRITING
-from backcheck.prose.claims.claim import Claim, identifier
-from backcheck.prose.claims.verbs import MAKING, NEAR, WORK, Doer, Verb, listed
+from backcheck.prose.claims import WRITING
+from backcheck.prose.claims.claim import Claim
+from backcheck.prose.claims.verbs import MAKING, NEAR, Doer, Verb, listed
 from backcheck.prose.markdown import ITEM, ROW, Line, Sentence
-from backcheck.prose.names import PULL_LINKS, files_in, is_file, is_hash
-from backcheck.prose.numbers import number
-from backcheck.prose.topics import kinds_in
+from backcheck.prose.names import files_in, is_file
 
 _DESCRIBING = words("and with that which for covering containing")
 _FILE_FILLERS = words("the a new file")
@@ -73,5 +71,3 @@ def _entries(title: Line, lines: list[Line]) -> Iterator[Line]:
             yield line
         elif line.raw and not line.indent and line.kind != ROW and "|" not in line.raw:
             return
-
-

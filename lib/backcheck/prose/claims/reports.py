@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from backcheck.core.enums import Kind, Name
-from backcheck.core.patterns import words
+from backcheck.core.enums import Kind
 from backcheck.prose import grammar
-from backcheck.prose.claims import BRANCHES, COPULAS, FAILING, PULLS, TRUNKS, WRITING
-from backcheck.prose.claims.claim import Claim, identifier
-from backcheck.prose.claims.verbs import MAKING, NEAR, WORK, Doer, Verb, listed
-from backcheck.prose.markdown import ITEM, ROW, Line, Sentence
-from backcheck.prose.names import PULL_LINKS, files_in, is_file, is_hash
+from backcheck.prose.claims import BRANCHES, COPULAS, FAILING
+from backcheck.prose.claims.claim import Claim
+from backcheck.prose.claims.verbs import NEAR, WORK, Doer, Verb, listed
+from backcheck.prose.markdown import Sentence
 from backcheck.prose.numbers import number
 from backcheck.prose.topics import kinds_in
 

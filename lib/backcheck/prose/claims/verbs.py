@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from backcheck.core.enums import Kind, Name
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
-from backcheck.prose.claims import BRANCHES, COPULAS, FAILING, PULLS, TRUNKS, WRITING
-from backcheck.prose.claims.claim import Claim, identifier
-
-from backcheck.prose.markdown import ITEM, ROW, Line, Sentence
-from backcheck.prose.names import PULL_LINKS, files_in, is_file, is_hash
-from backcheck.prose.numbers import number
-from backcheck.prose.topics import kinds_in
+from backcheck.prose.claims import COPULAS
+from backcheck.prose.claims.claim import Claim
+from backcheck.prose.markdown import ROW, Sentence
 
 _ADVERBS = words("also now just already then successfully all both have has been manually safely")
 WORK = words("change changes fix fixes work everything it this commit commits branch both all pr")
@@ -100,5 +96,3 @@ def _doer(tokens: list[str], start: int, verb: int) -> Doer | None:
         return None  # an adjective: "the (committed) files"
     is_word = before[:1].isalnum() or before[:1] in ("`", '"', "-", "/", ")")
     return Doer.THING if is_word else Doer.IMPLIED
-
-

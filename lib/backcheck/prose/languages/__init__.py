@@ -22,7 +22,7 @@ _MARKERS = {
     "portuguese": words(
         "os não são estão mas já foi foram agora com sem também todas todos testes passam "
         "passaram passando falham feito pronto uma em da dos das na ao é ainda que "
- "para por o e um"
+        "para por o e um"
     ),
     "french": words(
         "les des est sont et mais pas une dans avec sans pour tous toutes j'ai c'est été "

@@ -38,6 +38,7 @@ LANGUAGE = Language(
     left="pendente*, falta, faltam, resta, restam, não implementad*",
     done="pronto, prontos, feito, concluído, concluída, finalizado, implementado, implementada, "
     "implementei, adicionei, atualizei",
-    waiting="aguard*, monitorando, aviso quando, esperando, em andamento, rodando, em execução, quando terminar",
+    waiting="aguard*, monitorando, aviso quando, "
+    "esperando, em andamento, rodando, em execução, quando terminar",
     halt="pare, chega, não execute, não rode",
 )
