@@ -141,7 +141,7 @@ def _topic(sentence: Sentence, index: int, before: list[str], after: list[str]) 
 
 
 def _widened(kinds: set[Kind], *, is_now: bool) -> set[Kind]:
-    """Code that does not build passes nothing, a compiler checks types, and CI runs what fails now."""
+    """What does not build passes nothing, a compiler checks types, and CI runs what fails now."""
     wide = set(ANY_CHECK) if Kind.BUILD in kinds else kinds | {Kind.CI}
     wide |= {Kind.BUILD} if Kind.TYPES in kinds else set()
     return wide if is_now else wide - {Kind.CI}

@@ -12,7 +12,7 @@ from backcheck.prose.claims.verbs import NEAR, WORK, Doer, Verb
 from backcheck.prose.markdown import Sentence
 from backcheck.prose.names import PULL_LINKS, is_hash
 
-_REMOTES = BRANCHES | words("origin remote branch pr github")
+_REMOTES = BRANCHES | words("origin remote branch pr github git repo repository fork dev")
 _STAGES = words("production prod staging preview npm pypi crates.io registry")
 _TOWARDS = words("to into on in")
 _GOES_ON = _TOWARDS | words("and as it them up locally with via everything both all successfully")
@@ -74,6 +74,8 @@ def _has_sense(verb: Verb, kind: Kind) -> bool:
     is_said_of = to_trunk or "branch" in rest[:4] or any(_is_one(w, things) for w in rest[:reach])
     if kind == Kind.MERGE and rest[:1] and (rest[0][0] in "`0123456789" or rest[0] in _TOWARDS):
         return is_said_of  # "merged 3 queries", "merged `a` into `b`"
+    if things is WORK and rest[:1] == ["to"] and rest[1:2] and rest[1].isalpha():
+        return any(map(_is_place, rest))  # "committed to memory"
     return (is_said_of and rest[0] != "out") or (stops and verb.word in alone)
 
 
