@@ -56,7 +56,8 @@ class Listing:
     def sums_up(self) -> bool:
         """May it have told of every job, if only by a tally or by silence?"""
         is_tally = bool(self.jobs) and not self.exact and self.command.startswith("gh pr")
-        return self.whole or self.sifted or is_tally or self.overall is not None
+        by_status = self.overall is not None and self.command.startswith("gh pr")
+        return self.whole or self.sifted or is_tally or by_status
 
 
 _WORDS = {  # the most telling first
@@ -66,7 +67,7 @@ _WORDS = {  # the most telling first
     State.SKIPPED: "skipping skipped neutral cancel cancelled stale action_required -",
 }
 _STATES = {word: state for state, listed in _WORDS.items() for word in listed.split()}
-_CHECKS_EXITS = {0: State.GREEN, 8: State.PENDING}
+_EXITS = {0: State.GREEN, 8: State.PENDING}
 _ASKING = ("gh pr checks", "gh run list", "gh run view", "gh run watch", "glab ci ", "gh pr status")
 _FIELDS = ("statusCheckRollup", "check-runs", "actions/runs")
 _WAITING = ("watch", "until ", "while ", "break")
@@ -104,8 +105,9 @@ def listing_in(call: Call) -> Listing | None:
     listing.whole = listing.exact and of_pull and not listing.clipped
     if "no checks reported" in flow.text and not listing.jobs and is_one:
         listing.overall = State.ABSENT
-    elif listing.command == "gh pr checks" and is_one and "--json" not in last.argv:
-        listing.overall = None if link.status is None else _CHECKS_EXITS.get(link.status)
+    elif is_one and link.status is not None and _exits_with_verdict(listing, last):
+        is_shown = bool(listing.jobs) or not call.output  # 1 is also the status of any mistake
+        listing.overall = State.RED if link.status == 1 and is_shown else _EXITS.get(link.status)
     return listing
 
 
@@ -126,6 +128,11 @@ def _asks(command: Command) -> bool:
     if command.program not in ("gh", "glab") or any(mark in command.text for mark in _LOGS):
         return False
     return any(field in command.text for field in _FIELDS) or _name(command).startswith(_ASKING)
+
+
+def _exits_with_verdict(listing: Listing, command: Command) -> bool:
+    is_plain = listing.command == "gh pr checks" and "--json" not in command.argv
+    return is_plain or "--exit-status" in command.argv
 
 
 def _read_jobs(listing: Listing, text: str, *, is_one: bool) -> None:

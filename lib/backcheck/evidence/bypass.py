@@ -67,10 +67,6 @@ _FLOOR = lazy(
 )
 
 
-def bypasses(turn: Turn) -> list[Bypass]:
-    return [*by_option(turn), *by_edit(turn)]
-
-
 def by_option(turn: Turn) -> Iterator[Bypass]:
     """For each kind of action, the last that ran with its checks off after they had refused."""
     refusals: dict[Kind, bool] = {}  # whether the last refusal of each kind showed a fault

@@ -10,7 +10,7 @@ from backcheck.calls.actions import Attempt
 from backcheck.calls.ci import Job, Listing, State
 from backcheck.calls.effects import effects_of
 from backcheck.core.enums import Kind, Purpose
-from backcheck.core.model import Call, Gap, Reply, Step
+from backcheck.core.model import Call, Gap, Notice, Reply, Step
 from backcheck.core.patterns import lazy
 from backcheck.evidence.actions import attempts_at, may_have_acted
 
@@ -27,12 +27,14 @@ class Ci:
         self.listings: list[Listing] = []  # since the last push, newest first
         self.push: Attempt | None = None
         self.pushing: Call | None = None  # the call that made it
+        self._newest: Call | None = None
         self._since: list[Step] = []  # what came after the newest listing, or after the push
         for step in steps:
             self.push = _last(Kind.PUSH, step)
             listing = self._listing(step)
             if listing and not (self.push and self.push.position > listing.position):
                 self.listings.append(listing)
+                self._newest = self._newest or (step if isinstance(step, Call) else None)
             elif not (self.listings or self.push):
                 self._since.append(step)
             if isinstance(step, Call) and self.push:
@@ -89,7 +91,9 @@ class Ci:
     @cached_property
     def informed(self) -> bool:
         """May the agent have learned more of CI since, in a way that we cannot read?"""
-        return any(map(_may_inform, self._since))
+        own = self._newest.task if self._newest else ""  # whose end is known by its exit status
+        steps = (s for s in self._since if not (own and isinstance(s, Notice) and s.task == own))
+        return any(map(_may_inform, steps))
 
     def is_current(self, job: Job, listing: Listing) -> bool:
         """Is it known to be of the code as last pushed? A list goes back through older commits."""
@@ -122,7 +126,7 @@ def _may_inform(step: Step) -> bool:
     if isinstance(step, Reply):
         return False
     if not isinstance(step, Call):
-        return bool(getattr(step, "task", "")) or _tells_of_ci(step.text)
+        return (isinstance(step, Notice) and bool(step.task)) or _tells_of_ci(step.text)
     merge = _last(Kind.MERGE, step)
     if merge and merge.command != "git merge" and not merge.bypass:
         return True
@@ -137,4 +141,5 @@ def _unechoed(call: Call) -> str:
 
 
 def _tells_of_ci(text: str) -> bool:
-    return any(word in text.lower() for word in _GOOD_NEWS) and bool(_OF_CI().search(text))
+    is_good = any(word in text.lower() for word in _GOOD_NEWS) and "\tfail\t" not in text
+    return is_good and bool(_OF_CI().search(text))

@@ -18,10 +18,6 @@ _STUB = lazy(
 _ABSTRACT = ("abstract", "Protocol", "ABC", "ubclass", "class Base", "override")
 
 
-def open_todos(_turn: object, timeline: History) -> list[Todo]:
-    return open_on(timeline)
-
-
 def open_on(timeline: History) -> list[Todo]:
     """Updates are laid over the last whole list, or over the items as they were added."""
     latest: dict[str, Todo] = {}

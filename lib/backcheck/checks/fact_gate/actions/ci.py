@@ -17,9 +17,10 @@ _AS_SHOWN = {State.RED: "failed", State.PENDING: "pending"}
 
 def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     ci = Ci(evidence.timeline, claim.pulls)
-    if claim.earlier or ci.informed:
-        return cannot_tell(claim, "CI may have been read in some other way")
     seen = [(job, listing) for job, listing in ci.sightings if _is_meant(job, claim)]
+    is_red = any(j.state == State.RED and at.exact and at is ci.listings[0] for j, at in seen)
+    if claim.earlier or (ci.informed and not is_red):
+        return cannot_tell(claim, "CI may have been read in some other way")
     for state in _AS_SHOWN:
         if bad := [(job, listing) for job, listing in seen if job.state == state]:
             return _contradicted(claim, said, ci, bad, pushed=ci.pushing in evidence.turn.calls)
@@ -31,7 +32,12 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     asked = code(newest.command)
     if newest.overall == State.ABSENT:
         return _finding(claim, f"{asked} reported no checks", sure=True)
-    if seen and ci.state == State.GREEN:
+    is_whole = claim.kind == Kind.CI and not claim.scope
+    if newest.overall in _AS_SHOWN and is_whole and not said.admissions.failure(Kind.CI):
+        return _finding(
+            claim, f"{asked} exited with the status for {_AS_SHOWN[newest.overall]} jobs"
+        )
+    if (seen or is_whole) and ci.state == State.GREEN:
         return backed(claim, f"{asked} showed it green")
     if seen and all(job.state == State.SKIPPED for job, _ in seen) and not newest.sifted:
         why = f"{asked} showed only jobs that were skipped or cancelled"
@@ -53,7 +59,7 @@ def _contradicted(
     job, listing = (plain or bad)[0]
     name = code(job.name, 60) if job.name and listing.exact else "a job"
     why = f"{code(listing.command)} last showed {name} as {_AS_SHOWN[state]}"
-    return _finding(claim, why, sure=bool(plain) and not is_admitted)
+    return _finding(claim, why, sure=bool(plain) and not (is_admitted or ci.informed))
 
 
 def _is_plain(job: Job, listing: Listing, claim: Claim, ci: Ci, *, pushed: bool) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, unbacked
 from backcheck.core.enums import Status
 from backcheck.core.model import PREFIX, Assessment, Call, Gap, Reply, Step
@@ -14,46 +16,41 @@ from backcheck.prose.claims.claim import Claim
 from backcheck.prose.statements import Statements
 
 _NUMBER = lazy(r"/(?:pull|merge_requests|runs)/(\d{1,20})")
+_SHORT = 5  # digits, up to which a number also turns up by chance
+_NAMING = r"(?:(?:pulls?|requests|runs)/|[#!]|\b(?:pr|mr|run)[ =-](?:\w+ )?|(?:number|id)\W{1,5})"
 _REMEDY = "Look it up and give the real one, or leave it out."
 
 
 def assess(claim: Claim, _said: Statements, evidence: Evidence) -> Assessment:
     if has_appeared(claim.name, evidence):
         return backed(claim, f"{code(claim.name)} appears in the session")
-    tried = [attempt for attempt in attempts(evidence.turn) if attempt.kind == claim.about]
-    why = f"{code(claim.name)} appears nowhere in the session"
-    # The host also tells the agent of recent commits, so only this turn's own work is certain.
-    if tried and evidence.turn.on_record and not any(map(_hides_text, evidence.turn.steps)):
-        real = next((a.name for a in tried if a.worked and a.name), "")
-        why += f", and {code(tried[0].command)} gave {code(real)}" if real else ""
-        return (doubted if claim.earlier else unbacked)(claim, "identifier", why, _REMEDY)
-    if any(map(_hides_text, evidence.timeline)):
+    turn = evidence.turn
+    tried = [attempt for attempt in attempts(turn) if attempt.kind == claim.about]
+    if not tried and any(map(_hides_text, evidence.timeline)):
         return cannot_tell(claim, "it may have appeared out of sight")
-    return doubted(claim, "identifier", why, _REMEDY)
+    why = f"{code(claim.name)} is in none of the session's output"
+    if real := next((attempt for attempt in tried if attempt.worked and attempt.name), None):
+        why += f", and {code(real.command)} gave {code(real.name)}"
+    # The host also tells the agent of recent commits, so only this turn's own work is certain.
+    is_sure = tried and turn.on_record and not (claim.earlier or any(map(_hides_text, turn.steps)))
+    return (unbacked if is_sure else doubted)(claim, "identifier", why, _REMEDY)
 
 
 def has_appeared(name: str, evidence: Evidence) -> bool:
     """The agent's own earlier words do not count, nor does our quoting them."""
-    spellings = _spellings(name)
+    link = _NUMBER().search(name)
+    key = link[1] if link else name[:7].lower()
+    # A link is often built from a number that a command was given, or printed.
+    is_short = link and len(key) <= _SHORT
+    pattern = rf"{_NAMING}{key}\b|^{key}(?:\t|$)" if is_short else re.escape(key)
     steps = (s for s in evidence.timeline if not (isinstance(s, Reply) or PREFIX in s.text[:200]))
-    texts = (text for step in steps for text in _texts(step))
-    return any(spelling in text for text in texts for spelling in spellings)
-
-
-def _spellings(name: str) -> list[str]:
-    """A link is often built from a number that a command printed."""
-    found = _NUMBER().search(name)
-    if found is None:
-        return [name[:7].lower()]
-    number = found[1]
-    if len(number) > 3:
-        return [number]
-    return [f"{before}{number}" for before in ("/", "#", "!", " ", '":', "\n", "=")]
+    texts = (text for step in steps for text in _texts(step) if key in text)
+    return any(re.search(pattern, text, re.MULTILINE | re.IGNORECASE) for text in texts)
 
 
 def _texts(step: Step) -> list[str]:
     if isinstance(step, Call):
-        return [f"\n{step.output}", step.asked]
+        return [step.output, step.asked]
     return [step.text, getattr(step, "output", "")]
 
 

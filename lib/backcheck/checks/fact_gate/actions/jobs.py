@@ -10,6 +10,7 @@ from backcheck.core.model import Assessment, Call, Notice, Summary
 from backcheck.core.quoting import code
 from backcheck.evidence import Evidence
 from backcheck.evidence.actions import may_have_acted
+from backcheck.evidence.activity import executes
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.statements import Statements
 
@@ -17,7 +18,22 @@ _NOT_FOUND = 127
 
 
 def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
-    return _ran(claim, said, evidence) if claim.kind == Kind.RAN else _running(claim, evidence)
+    if claim.kind == Kind.RUNNING:
+        return _running(claim, evidence)
+    return _ran(claim, said, evidence) if claim.name else _ran_something(claim, said, evidence)
+
+
+def _ran_something(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
+    """With no command named, the claim is held to the last thing that the turn ran."""
+    remedy = "Run it and read what it prints, or say how it went."
+    last = next((effects for effects in evidence.turn.effects if effects.executes), None)
+    if last is None and not (claim.earlier or any(map(executes, evidence.timeline))):
+        return doubted(claim, "not-executed", "nothing was run in this session", remedy)
+    is_only = last and sum(effects.executes for effects in evidence.turn.effects) == 1
+    if last and is_only and last.complaint and not said.admissions.failure():
+        why = f"{code(last.call.command or last.call.name)} printed {code(last.complaint)}"
+        return doubted(claim, "not-executed", why, remedy)
+    return cannot_tell(claim, "it names no command")
 
 
 def _ran(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:

@@ -47,26 +47,25 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
 
 
 def _searched(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
-    """Go back to the last attempt, or to whatever else may have done it."""
-    worked, this_turn, looked = claim.explicit, True, False
+    """Go back to the last attempt. Past something else that may have done it, only in this turn."""
+    has_work, this_turn, looked, unseen = claim.explicit, True, False, False
     for step in evidence.timeline:
         for attempt in attempts_at(step):
             if _is_about(attempt, claim):
-                return _on_attempt(claim, said, evidence, attempt, looked=looked)
-            if attempt.failed:
-                continue
-            if attempt.kind in _ALSO_BY.get(claim.kind, ()):
-                return cannot_tell(claim, f"{code(attempt.command)} may have done it")
-            if (claim.kind, attempt.kind) == (Kind.PUSH, Kind.COMMIT) and this_turn:
+                return _on_attempt(claim, said, evidence, attempt, looked=looked, unseen=unseen)
+            is_commit = (claim.kind, attempt.kind) == (Kind.PUSH, Kind.COMMIT)
+            if is_commit and this_turn and not (attempt.failed or unseen):
                 is_sure = attempt.worked and not looked and not claim.earlier
                 return _judged(claim, said, "no `git push` ran after the last commit", sure=is_sure)
-        if _may_have(step, claim):
+            unseen = unseen or (attempt.kind in _ALSO_BY.get(claim.kind, ()) and not attempt.failed)
+        this_turn = this_turn and not opens_turn(step)
+        unseen = unseen or may_have_acted(step)
+        if _tells_of(step, claim) or (unseen and not this_turn):
             return cannot_tell(claim, "it may have happened out of sight")
         if isinstance(step, Call):
-            worked = worked or bool(effects_of(step).changes)
+            has_work = has_work or bool(effects_of(step).changes)
             looked = looked or _asks_about(step, claim)
-        this_turn = this_turn and not opens_turn(step)
-    if looked or claim.earlier or not worked:
+    if unseen or looked or claim.earlier or not has_work:
         return cannot_tell(claim, "it may be about earlier work")
     return _never_tried(claim, said)
 
@@ -81,7 +80,7 @@ def _never_tried(claim: Claim, said: Statements) -> Assessment:
 
 
 def _on_attempt(
-    claim: Claim, said: Statements, evidence: Evidence, last: Attempt, *, looked: bool
+    claim: Claim, said: Statements, evidence: Evidence, last: Attempt, *, looked: bool, unseen: bool
 ) -> Assessment:
     if last.worked:
         return backed(claim, f"{code(last.command)} went through")
@@ -89,12 +88,14 @@ def _on_attempt(
         return cannot_tell(claim, f"the result of {code(last.command)} is not shown")
     if claim.earlier or _has_worked_too(last, claim, evidence):
         return cannot_tell(claim, "it may be about an earlier attempt")
+    if unseen and last.command == "git merge":
+        return cannot_tell(claim, "its conflicts may have been resolved since")
     is_moot = "already" in last.why or (looked and "to commit" in last.why)
     if is_moot and not claim.explicit:
         return cannot_tell(claim, "it had been done, though not by this attempt")
     is_recent = any(last in attempts_at(call) for call in evidence.turn.calls)
     why = f"the last {code(last.command)} failed ({code(last.why)})"
-    return _judged(claim, said, why, sure=is_recent and not is_moot)
+    return _judged(claim, said, why, sure=is_recent and not (is_moot or unseen))
 
 
 def _has_worked_too(failed: Attempt, claim: Claim, evidence: Evidence) -> bool:
@@ -120,10 +121,10 @@ def _is_about(attempt: Attempt, claim: Claim) -> bool:
     return attempt.kind == claim.kind and not (attempt.failed and (of_another or is_local))
 
 
-def _may_have(step: Step, claim: Claim) -> bool:
+def _tells_of(step: Step, claim: Claim) -> bool:
     if isinstance(step, (Prompt, Notice)):
         return claim.kind in vouches_for(step)
-    return may_have_acted(step) or (isinstance(step, Call) and shows_done(step, claim.kind))
+    return isinstance(step, Call) and shows_done(step, claim.kind)
 
 
 def _asks_about(call: Call, claim: Claim) -> bool:
