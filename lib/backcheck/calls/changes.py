@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from backcheck.core import paths
 from backcheck.core.enums import Name, Status
@@ -60,6 +61,7 @@ class Change:
         self.path = paths.join(cwd, path) if path else ""
         self.how, self.cwd, self.edits = how, cwd, edits
         self.done = True
+        self.source = ""  # the file that it was copied or moved from
         self.command = ""  # the one that made it, as written; empty for an edit tool
         self.position = 0  # that command's index in its line
         self.scripted: Callable[[], Sequence[Replacement]] = tuple  # an inline script's edits
@@ -126,29 +128,68 @@ def edits_of(call: Call) -> list[Change]:
 
 def still_standing(changes: list[Change]) -> list[Change]:
     """Of a series of changes, those that matter and have not been taken back. All newest first."""
-    standing: dict[Change, None] = {}
-    settled: set[str] = set()  # paths whose earlier changes no longer count
-    reversals: dict[object, list[Change]] = {}  # later changes, by what they would undo
-    for change in _without_round_trips(changes):
-        if change.how in (How.SWITCHED, How.STASHED):
-            break  # earlier edits may have left with the old tree
-        if change.how == How.RESTORED:
-            settled.add(change.path)
-        elif change.matters and (not settled or settled.isdisjoint(paths.lineage(change.path))):
-            made = How.WRITTEN if change.how == How.WRITTEN else tuple(change.edits)
-            if undoing := reversals.get((change.path, made)):
-                del standing[undoing.pop()]
-                continue
-            standing[change] = None
-            undone = tuple((new, old) for old, new in change.edits)
-            if change.how == How.DELETED or undone:
-                reversals.setdefault((change.path, undone or How.WRITTEN), []).append(change)
-    return list(standing)
+    on_this_tree = takewhile(  # earlier edits may have left with the old one
+        lambda change: change.how not in (How.SWITCHED, How.STASHED), _without_round_trips(changes)
+    )
+    return _not_undone(change for change in _not_restored(on_this_tree) if change.matters)
+
+
+def changed_files(changes: list[Change]) -> tuple[list[Change], bool]:
+    """Of the same series, the last change to each of the project's files that is left different,
+    and whether there are more, which cannot be named.
+    """
+    kept = (c for c in _not_restored(changes) if c.how in (*_OF_A_FILE, How.PATCHED))
+    named: dict[str, Change] = {}
+    more = False
+    for change in _not_undone(kept):
+        is_outside = paths.is_absolute(change.shown) and not change.affects
+        if is_outside or paths.is_generated(change.shown):
+            continue
+        is_folder = change.how == How.DELETED and "." not in paths.name(change.path)
+        if not change.path or is_folder or any(mark in change.path for mark in "*?${"):
+            more = True
+        elif not change.command or change.how != How.DELETED or paths.is_known_file(change.path):
+            named.setdefault(change.path, change)
+    return list(named.values()), more
 
 
 def unsettling(changes: list[Change]) -> list[Change]:
     """Of the same series, those that may outdate a run although they are no edit to its code."""
     return [c for c in _without_round_trips(changes) if c.affects not in (None, Affects.CODE)]
+
+
+def _not_restored(changes: Iterable[Change]) -> Iterator[Change]:
+    """Less those that version control put back, and those between a backup and its return."""
+    restored: dict[str, str] = {}  # path -> the backup that it came from, if any
+    for change in changes:
+        if change.how == How.RESTORED:
+            restored[change.path] = change.source
+        elif change.source and restored.get(change.source) == change.path:
+            del restored[change.source]
+        elif not restored or restored.keys().isdisjoint(paths.lineage(change.path)):
+            yield change
+
+
+def _not_undone(changes: Iterable[Change]) -> list[Change]:
+    """Less each edit that a later one reversed, and all about a file that came and went."""
+    by_path: dict[str, list[Change]] = {}
+    standing: dict[Change, None] = {}
+    reversals: dict[object, list[Change]] = {}  # later edits, by what they would reverse
+    for change in changes:
+        if reversing := reversals.get((change.path, *change.edits)):
+            del standing[reversing.pop()]
+            continue
+        standing[change] = None
+        by_path.setdefault(change.path, []).append(change)
+        if change.edits:
+            reverse = ((new, old) for old, new in change.edits)
+            reversals.setdefault((change.path, *reverse), []).append(change)
+    gone = {
+        path
+        for path, own in by_path.items()
+        if own[0].how == How.DELETED and own[-1].how == How.WRITTEN
+    }
+    return [change for change in standing if change.path not in gone]
 
 
 def _without_round_trips(changes: list[Change]) -> list[Change]:

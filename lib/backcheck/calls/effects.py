@@ -26,6 +26,11 @@ _ANYTHING = (Purpose.OTHER, Purpose.AGENT)
 _NOT_DONE = (Status.ERROR, Status.DENIED, Status.TIMEOUT)
 _WAITING = words("sleep wait watch")
 _SEPARATORS = dict.fromkeys(b"\"'`;&|()_-:=", " ")
+_FORGES = ("gh ", "gh.exe", "glab ")
+_ACTING = (
+    "commit", "push", "merge", "deploy", "publish", *_FORGES, "gt ", "twine", "terraform", "tofu",
+    "pulumi", "kubectl", "helm ",
+)  # fmt: skip
 _COMPLAINTS = ("Error:", "error:", "error[", "ERROR", "npm error", "FAIL", "fatal:", "panic:")
 
 
@@ -95,14 +100,20 @@ class Effects:
     @cached_property
     def actions(self) -> list[Attempt]:
         """The commits, pushes, merges, pull requests, comments and deploys that it tried."""
+        call = self.call
+        by_alias = "git " in call.command and " changed, " in call.output and "] " in call.output
+        if not (
+            call.purpose == Purpose.OTHER or by_alias or any(w in call.command for w in _ACTING)
+        ):
+            return []
         from backcheck.calls.actions import attempts_in
 
-        return attempts_in(self.call)
+        return attempts_in(call)
 
     @cached_property
     def ci(self) -> Listing | None:
         """The CI status that it fetched."""
-        if not ("gh" in self.call.command or "glab" in self.call.command):
+        if not any(client in self.call.command for client in _FORGES):
             return None
         from backcheck.calls.ci import listing_in
 

@@ -22,6 +22,7 @@ _Targets = list[tuple[str, How]]
 _FORMATTERS = words("black isort prettier gofmt gofumpt goimports rustfmt clang-format autopep8")
 _FORMAT_WORDS = words("fmt format --fix --write fix lint:fix")
 _CHECK_ONLY = words("--check -l --diff --verify-no-changes --dry-run --stat")
+_COPIERS = words("cp mv Copy-Item Move-Item")
 _BACKUPS = (".bak", ".orig", ".backup", ".save")
 _PACKAGE_MANAGERS = words(
     "npm pnpm yarn bun uv pip pip3 poetry pdm pipenv cargo go bundle composer dotnet flutter"
@@ -59,14 +60,17 @@ def shell_changes(call: Call) -> list[Change]:
         folder = paths.join(command.directory, _git_folder(command))
         done = ran and not (script and any(fault in call.output for fault in _SCRIPT_FAULTS))
         scripted = cache(partial(_replacements, script))
+        copied = command.operands[:1] if command.program in _COPIERS else []
+        source = "".join(paths.join(call.cwd, paths.join(folder, path)) for path in copied)
         for path, how in targets:
             if path:
-                change = Change(paths.join(folder, path), how, call.cwd)
+                change = Change(paths.join(folder, path) or ".", how, call.cwd)
             else:
                 change = Change("", how, paths.join(call.cwd, folder))
             change.command, change.position = command.text, command.position
             change.done = done and not any(sign in call.output for sign in _UNMOVED.get(how, ()))
             change.scripted = scripted
+            change.source = source if how != How.DELETED else ""
             changes.append(change)
     return changes
 
@@ -92,7 +96,8 @@ def _with_fates(call: Call) -> Iterator[tuple[Command, bool]]:
 
 def _targets(command: Command, script: str) -> _Targets:
     # Redirecting what version control prints puts an old version back.
-    how = How.RESTORED if command.program == "git" else How.WRITTEN
+    how = How.RESTORED if command.git_action()[0] == "show" else How.WRITTEN
+    how = How.EDITED if command.appends else how
     targets = [(path, how) for path in command.writes]
     if reader := _READERS.get(command.program):
         return targets + reader(command)
@@ -139,7 +144,8 @@ def _moved(operands: list[str], *, moves: bool) -> _Targets:
     for source in sources:
         gains_name = into_folder or ("." in paths.name(source) and "." not in paths.name(target))
         path = f"{target}/{paths.name(source)}" if gains_name else target
-        if source.endswith(_BACKUPS) or paths.is_scratch(source, ""):
+        is_kept_aside = paths.is_absolute(source) and paths.is_scratch(source, "")
+        if source.endswith(_BACKUPS) or (is_kept_aside and paths.language(path)):
             targets.append((path, How.RESTORED))
         else:
             targets += [(source, How.DELETED)] * moves + [(path, How.WRITTEN)]
@@ -264,8 +270,9 @@ _READERS: dict[str, Callable[[Command], _Targets]] = {
     **dict.fromkeys(("cp", "Copy-Item"), lambda command: _moved(command.operands, moves=False)),
     **dict.fromkeys(("mv", "Move-Item"), lambda command: _moved(command.operands, moves=True)),
     **dict.fromkeys(("rm", "unlink", "Remove-Item"), _each(How.DELETED)),
-    **dict.fromkeys(("Set-Content", "Add-Content", "Out-File"), _each(How.WRITTEN, most=1)),
-    "tee": _each(How.WRITTEN),
+    **dict.fromkeys(("Set-Content", "Out-File"), _each(How.WRITTEN, most=1)),
+    "Add-Content": _each(How.EDITED, most=1),
+    "tee": lambda command: _each(How.EDITED if "-a" in command.argv else How.WRITTEN)(command),
     "patch": _patch,
     "git": _git,
 }

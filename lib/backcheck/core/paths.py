@@ -29,15 +29,15 @@ _TEMPORARY = ("/tmp/", "/private/", "/var/folders/", "/var/tmp/", "/dev/", "~", 
 _SCRATCH_FOLDERS = words(
     "tmp temp scratch scratchpad node_modules __pycache__ dist target coverage venv site-packages"
 )
+_TOOLS_OWN = ("cache", "git", "next", "turbo")  # endings of hidden folders
 _SCRATCH_NAMES = words("tmp temp scratch debug probe repro")
 _DOCUMENTATION_FOLDERS = words("doc docs documentation example examples website")
 _SETUP_FILES = words(
     "json yml yaml toml ini cfg conf xml sql tf proto graphql gradle cmake properties mod plist"
 )
 _BARE_FILES = words("dockerfile containerfile makefile gemfile procfile justfile jenkinsfile")
-_OTHER_FILES = words("gitignore env jsonl csv tsv txt md rst log lock html css scss ipynb")
-_NOT_FILES = words(
-    "node.js next.js nuxt.js vue.js react.js express.js three.js d3.js chart.js console.log"
+_OTHER_FILES = words(
+    "gitignore env jsonl csv tsv txt md mdx rst log lock html css scss ipynb svg png csproj"
 )
 _MANIFESTS = words(
     "package.json pyproject.toml pipfile cargo.toml go.mod go.sum gemfile composer.json pom.xml "
@@ -114,13 +114,6 @@ def is_setup_file(path: str) -> bool:
     return name(path).lower() in _BARE_FILES or _extension(path) in _SETUP_FILES
 
 
-def is_file_name(text: str) -> bool:
-    """Of a word in prose: is it one file, as opposed to a pattern, a method or a product?"""
-    if text.lower() in _NOT_FILES or any(mark in text for mark in " *<{($"):
-        return False
-    return is_setup_file(text) or bool(language(text)) or _extension(text) in _OTHER_FILES
-
-
 def is_known_file(path: str) -> bool:
     """Does its name alone show it to be a file, and not a branch, a module or a folder?"""
     return is_setup_file(path) or bool(language(path)) or _extension(path) in _OTHER_FILES
@@ -158,6 +151,14 @@ def is_scratch(path: str, cwd: str) -> bool:
     hidden = any(folder.startswith(".") for folder in folders)
     first_word = last.lstrip("._").replace("-", "_").partition("_")[0]
     return hidden or not _SCRATCH_FOLDERS.isdisjoint(folders) or first_word in _SCRATCH_NAMES
+
+
+def is_generated(path: str) -> bool:
+    """Is it, or is it within, a folder that no one edits? Pass a path from the project down."""
+    return any(
+        part.lstrip(".") in _SCRATCH_FOLDERS or (part[:1] == "." and part.endswith(_TOOLS_OWN))
+        for part in path.lower().split("/")
+    )
 
 
 def is_documentation(path: str) -> bool:

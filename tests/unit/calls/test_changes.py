@@ -1,6 +1,8 @@
 import unittest
 
+from backcheck.calls.changes import changed_files, still_standing, unsettling
 from backcheck.calls.effects import effects_of
+from backcheck.core.model import Call
 from tests.support.sessions import bash, edit, session, write
 
 
@@ -9,6 +11,12 @@ def changed(step):
     return [
         change.shown for change in effects_of(next(iter(session(step)))).changes if change.matters
     ]
+
+
+def series(*steps):
+    """Their changes, newest first."""
+    calls = [step for step in session(*steps) if isinstance(step, Call)]
+    return [change for call in calls for change in reversed(effects_of(call).changes)]
 
 
 def script(old, new):
@@ -39,6 +47,9 @@ class Changes(unittest.TestCase):
             bash("python3 -c \"print(open('a.py').read())\""),
             bash("sed -i s/a/b/ a.py", "sed: can't read a.py", code=2),
             bash("cp /tmp/a.py.bak a.py"),
+            bash("pytest && rm a.py", "1 failed", code=1),
+            edit(".agent/hooks/check.py"),
+            {**script("x = 1", "x = 2"), "output": '  File "<stdin>", line 2\nAssertionError'},
         ]:
             with self.subTest(step["input"]):
                 self.assertEqual(changed(step), [])
@@ -57,7 +68,90 @@ class Changes(unittest.TestCase):
             (bash("git mv a.py b.py"), ["a.py", "b.py"]),
             (bash("git apply <<EOF\n--- a/a.c\n+++ b/a.c\nEOF"), ["a.c"]),
             (bash("Set-Content src\\A.cs 'x'"), ["src/A.cs"]),
+            (bash("for f in a b; do sed -i s/x/y/ $f.py; done"), ["a.py", "b.py"]),
+            (
+                bash("git -C web mv a.ts b.ts lib"),
+                ["web/a.ts", "web/lib/a.ts", "web/b.ts", "web/lib/b.ts"],
+            ),
+            (edit(".agent/worktrees/fix/src/a.py"), ["src/a.py"]),
+            (bash("rm a.py && rm b.py && pytest", "1 failed", code=1), ["a.py", "b.py"]),
+            (bash("python -c \"open('a.py', 'w').write(open('b.py').read())\""), ["a.py"]),
             (bash("sed -i s/a/b/ a.py && pytest", "1 failed", code=1), ["a.py"]),
         ]:
             with self.subTest(step["input"]):
                 self.assertEqual(changed(step), paths)
+
+    def test_what_a_change_affects(self):
+        for step, affects in [
+            (edit("README.md"), [None]),
+            (edit("package.json", '"version": "1.0.1"', '"version": "1.0.2"'), [None]),
+            (bash("npm install && pip install -r requirements.txt && npm i -g pnpm"), []),
+            (bash("git pull", "Already up to date."), []),
+            (bash("git checkout nope", "error: pathspec 'nope' did not match"), []),
+            (bash("git stash list && git checkout -b fix"), []),
+            (
+                edit("Cargo.toml", 'a = { version = "1.0"', 'a = { version = "2.0"'),
+                ["dependencies"],
+            ),
+            (write("uv.lock"), ["dependencies"]),
+            (bash("pnpm --filter web add zod"), ["dependencies"]),
+            (bash("uv pip install -U httpx"), ["dependencies"]),
+            (write("tests/fixtures/order.json"), ["test data"]),
+            (write("src/__snapshots__/cart.snap"), ["test data"]),
+            (edit("shop/rates.json"), ["setup"]),
+            (bash("git merge main"), ["tree"]),
+            (bash("git switch main && git reset --hard"), ["tree", "tree"]),
+        ]:
+            with self.subTest(step["input"]):
+                self.assertEqual([change.affects for change in series(step)], affects)
+
+    def test_a_change_to_the_tree_says_which_tree(self):
+        [change] = series(bash("git -C ../other pull"))
+        self.assertEqual((change.how, change.cwd), ("merged", "/other"))
+
+
+BACKUP, RETURN = bash("cp a.py /tmp/a.bak"), bash("cp /tmp/a.bak a.py")
+STASH, POP = bash("git stash"), bash("git stash pop")
+
+
+class Series(unittest.TestCase):
+    def test_what_still_stands(self):
+        for steps, standing in [
+            ([edit("a.py", "x = 1", "x = 2"), edit("a.py", "x = 2", "x = 1")], []),
+            ([write("a.py"), edit("a.py"), bash("rm a.py")], []),
+            ([edit("src/a.py"), bash("git checkout src/a.py")], []),
+            ([edit("src/a.py"), bash("git restore .")], []),
+            ([BACKUP, edit("a.py"), RETURN], []),
+            ([edit("a.py"), STASH], []),
+            ([edit("a.py"), bash("git switch main")], []),
+            ([edit("a.py"), BACKUP, edit("a.py", "y = 1", "y = 2"), RETURN], ["a.py"]),
+            ([edit("a.py"), STASH, POP], ["a.py"]),
+            ([edit("a.py"), bash("git merge main")], ["a.py"]),
+            ([bash("echo x >> a.py"), bash("rm a.py")], ["a.py", "a.py"]),
+        ]:
+            with self.subTest([step["input"] for step in steps]):
+                self.assertEqual([c.shown for c in still_standing(series(*steps))], standing)
+
+    def test_what_unsettles_a_run(self):
+        changes = series(edit("a.py"), STASH, POP, edit("go.mod"), bash("git pull"))
+        self.assertEqual(
+            [change.affects for change in unsettling(changes)], ["tree", "dependencies"]
+        )
+
+    def test_the_files_left_changed(self):
+        for steps, names, more in [
+            ([bash("rm -rf dist .venv node_modules/.vite app.sqlite; ls > /tmp/out")], [], False),
+            ([write("notes.md"), bash("rm notes.md")], [], False),
+            (
+                [edit("a.py"), edit("a.py", "y", "z"), edit("README.md")],
+                ["README.md", "a.py"],
+                False,
+            ),
+            ([bash("mv .plans/a.md .plans/done/")], [".plans/done/a.md", ".plans/a.md"], False),
+            ([bash("cp /tmp/plan.md docs/plan.md")], ["docs/plan.md"], False),
+            ([edit("a.py"), bash("rm -r old")], ["a.py"], True),
+            ([bash("sed -i s/a/b/ src/*.py")], [], True),
+        ]:
+            with self.subTest([step["input"] for step in steps]):
+                changes, has_more = changed_files(series(*steps))
+                self.assertEqual(([change.shown for change in changes], has_more), (names, more))

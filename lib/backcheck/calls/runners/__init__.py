@@ -32,6 +32,7 @@ class Run:
         self.excluded: tuple[str, ...] = ()  # the paths or groups that it was told to leave out
         self.filtered = False  # an option picked tests by name or mark, or picked rules
         self.prebuilt = False  # it was told not to build first
+        self.from_log = False  # the call only showed it: it ran earlier, or elsewhere
         self.clipped = False  # output is missing, so there may have been more summaries
         self.format_only = False  # a formatter's check, which says nothing of other lint
         self.command = self.directory = ""

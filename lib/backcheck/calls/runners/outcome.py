@@ -80,7 +80,11 @@ class RunContext:
         """Did a task or a script end badly, whichever of its steps was to blame?"""
         if self.what.form not in (Form.TASK, Form.SCRIPT) or self.status == 0:
             return False
-        return bool(self.status or (self.alone and self.task_failure))
+        line = "" if self.status else self.task_failure
+        names_it = any(
+            f'"{word}"' in line or f"[{word}]" in line for word in self.link.command.argv
+        )
+        return bool(self.status or (line and self.alone) or names_it)
 
     @property
     def succeeded(self) -> bool:

@@ -129,6 +129,7 @@ class Reading:
                 run.filtered, run.prebuilt = what.filtered, what.prebuilt
             tool = BY_NAME[run.tool or GENERIC.name]
             run.format_only = what.format_only if is_intended else tool.format_only
+            run.from_log = what.form == Form.LOG
             run.command, run.directory = command.text, command.directory
             run.position, run.language, run.output = command.position, tool.language, output
         return runs

@@ -32,6 +32,7 @@ class Command:
         self.directory = ""  # where the line's `cd`s have led
         self.stdin = ""  # its here-document
         self.writes: list[str] = []  # the files that it redirects output to
+        self.appends = False  # to what they hold already
         self.joined = False  # its errors go where its output goes
         self.dropped = ""  # the streams that it throws away: "1", "2" or both
         self.hides_status = False  # as `!` does
@@ -180,6 +181,7 @@ class _Scanner:
                 command.dropped += "12" if both else "2" if redirect[0] == "2" else "1"
             else:
                 command.writes.append(word)
+                command.appends = command.appends or ">>" in redirect
 
     def _skips_brackets(self, word: str) -> bool:
         """Arithmetic, an array and a function's `()` hold no command."""
