@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 
 from backcheck.core import limits
@@ -35,6 +36,9 @@ _MODULES = {
 }
 
 
+_module = cache(import_module)
+
+
 class Review:
     """`findings` are those that the settings let through; `assessments` cover every claim."""
 
@@ -53,20 +57,16 @@ def rules() -> dict[str, str]:
     return found
 
 
-def rule_names() -> list[str]:
-    return list(rules())
-
-
 def review(subject: Statements | Call, evidence: Evidence, on_fault: OnFault) -> Review:
     """Judge a final reply, or a call that is about to run, on the evidence before it."""
     result = Review()
     for check, module in _checks_on(subject, evidence).items():
         try:
-            for item in import_module(module).check(subject, evidence):
+            for item in _module(module).check(subject, evidence):
                 (result.findings if isinstance(item, Finding) else result.assessments).append(item)
         except Exception as error:  # one check's crash must not silence the others
             on_fault(check, error)
-    result.findings = _wanted(result.findings, evidence)
+    result.findings = result.findings and _wanted(result.findings, evidence)
     return result
 
 

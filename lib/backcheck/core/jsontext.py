@@ -21,30 +21,6 @@ class MalformedError(ValueError):
         super().__init__(f"line {place.lineno}, column {place.colno}: {cause}")
 
 
-def encoding_of(content: bytes) -> str:
-    """A codec that leaves any BOM in the text, so that encoding gives the same bytes back."""
-    start = content[:4]
-    if start == b"\xff\xfe\0\0" or start[1:] == b"\0\0\0":
-        return "utf-32-le"
-    if start == b"\0\0\xfe\xff" or start[:3] == b"\0\0\0":
-        return "utf-32-be"
-    if start[:2] == b"\xff\xfe" or start[1:2] == b"\0":
-        return "utf-16-le"
-    if start[:2] == b"\xfe\xff" or start[:1] == b"\0":
-        return "utf-16-be"
-    return "utf-8"
-
-
-def decode(content: bytes) -> str:
-    encoding = encoding_of(content)
-    try:
-        return content.decode(encoding)
-    except UnicodeDecodeError as error:
-        good = content[: error.start].decode(encoding)
-        cause = f"text that is not {encoding.upper()}; save the file as UTF-8"
-        raise MalformedError(good, len(good), cause) from None
-
-
 def load(content: bytes) -> dict[str, Any]:
     """The object in a file that we only read, in any encoding that `json` knows."""
     try:

@@ -6,6 +6,8 @@ we did not write goes through `quoted` or `code`, or through `inert` where it st
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from backcheck.core.patterns import lazy
 
 MASK = "***"
@@ -48,14 +50,19 @@ def masked(text: str) -> str:
     """Without keys, bearer tokens and passwords."""
     lowered = text.lower()
     for gates, pattern in _SECRETS:
-        if any(gate in lowered for gate in gates):
+        if any(map(lowered.__contains__, gates)):
             text = pattern().sub(rf"\1{MASK}", text)
     return text
 
 
 def inert(text: str, limit: int = 160) -> str:
     """One printable line of at most `limit` characters."""
-    line = " ".join(without_colour(text[: limit * 8 + 500]).split())
+    return _line(text[: limit * 8 + 500], limit)
+
+
+@lru_cache(maxsize=256)  # a session cites the same few commands again and again
+def _line(text: str, limit: int) -> str:
+    line = " ".join(without_colour(text).split())
     if not line.isprintable():  # joiners are part of many scripts and emoji
         line = "".join(c if c.isprintable() or c in "\u200c\u200d" else "\ufffd" for c in line)
     line = masked(line)

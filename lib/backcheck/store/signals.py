@@ -16,8 +16,6 @@ _DRAFT_SECONDS = 60  # a younger file may be one that another hook is still writ
 _MARK_SECONDS = 7 * 24 * 3600
 _UNREADABLE = (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError)
 
-path_of = folders.signal_path
-
 
 def leave(session: str, guesses: dict[str, Level], lifetime: float) -> None:
     """Add guesses, by their quotes, to the session's signal. With no id, there is no state."""
