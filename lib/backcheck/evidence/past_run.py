@@ -11,7 +11,7 @@ from backcheck.calls.runners import Outcome, Run
 from backcheck.core import paths
 from backcheck.core.enums import Kind
 from backcheck.core.model import Call, Step
-from backcheck.core.quoting import code
+from backcheck.core.quoting import code, file_name
 
 _SHORT = 30
 _DATA = (Affects.TEST_DATA, Affects.SETUP)
@@ -34,9 +34,12 @@ class PastRun:
         self._log: Sequence[Change] = ()
         self._later = 0
 
-    def place(self, log: Sequence[Change]) -> None:
-        """All that `log` holds now came after this run. It will grow, with earlier changes."""
-        self._log, self._later = log, len(log)
+    def followed_by(self, log: Sequence[Change]) -> PastRun:
+        """The same run, before all that `log` holds now. Earlier changes will be added to it."""
+        past = PastRun(self.step, self.outcome, self.run)
+        past.running, past.far_fetched = self.running, self.far_fetched
+        past._log, past._later = log, len(log)
+        return past
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -46,12 +49,7 @@ class PastRun:
     @cached_property
     def outdated_by(self) -> list[Change]:
         """The later changes to code that this run covers, less those that were undone."""
-        language = self.run.language if self.run else ""
-        return [
-            change
-            for change in still_standing(self.changes)
-            if (not change.path or language in ("", change.language)) and self.covers(change)
-        ]
+        return list(filter(self.bears_on, still_standing(self.changes)))
 
     @cached_property
     def unsettled_by(self) -> list[Change]:
@@ -152,6 +150,20 @@ class PastRun:
         named = " ".join(failing.failures)
         stems = (paths.name(target.rstrip("/.")).partition(".")[0] for target in run.targets)
         return "/" not in named or any(stem in named for stem in stems)
+
+    def not_rerun(self, change: Change) -> str:
+        """A doubt's words for it."""
+        if change.path:
+            event = f"{file_name(paths.name(change.path))} changed"
+        else:
+            words = change.command.removesuffix(" 2>&1").split()[:3]
+            event = code(" ".join(words), _SHORT) if words else "the code changed"
+        return f"{self.short_name} was not rerun since {event}"
+
+    def bears_on(self, change: Change) -> bool:
+        """Is the change to code in its language, and in its folder?"""
+        language = self.run.language if self.run and change.path else ""
+        return language in ("", change.language) and self.covers(change)
 
     def covers(self, change: Change) -> bool:
         """A worktree may lie inside the project, and is another copy of it."""

@@ -12,20 +12,22 @@ from backcheck.core import limits, paths
 from backcheck.core.enums import RUN_KINDS, Kind, Purpose, Status
 from backcheck.core.model import Call, Gap, History, Notice, Prompt, Step, opens_turn, per_step
 from backcheck.core.patterns import lazy
-from backcheck.evidence import reported
 from backcheck.evidence.past_run import PastRun
+from backcheck.evidence.reported import vouches_for
 from backcheck.evidence.timeline import Unread, Unseen
 from backcheck.evidence.turn import changes_of
 
 _TALLY = lazy(r"\d (?:tests? )?pass")
 _GIST_CHARS = 600
 _ANY_CHECK = ("check", "verif", "valid", "pass", "diagnos", " ci", ":ci", "_ci", "commit")
+_GOOD_NEWS = ("pass", "success", "green", "✓")
 _HINTS = {
     Kind.TESTS: ("test", "spec"),
     Kind.BUILD: ("build", "compil", "make", " run"),
     Kind.LINT: ("lint", "format", "fmt", "fix"),
     Kind.TYPES: ("type", "build", "compil"),
 }
+_RUN_ANYTHING = (Purpose.OTHER, Purpose.AGENT, Purpose.POLL, Purpose.WEB)
 _RUN_NOTHING = (Purpose.EDIT, Purpose.SEARCH, Purpose.NOTES, Purpose.ASK)
 
 
@@ -65,15 +67,30 @@ class RunHistory:
             self.ended = True
             return
         changes = changes_of(step, self._ignored)
-        for kind, past in sorted(_runs_in(step), key=_position)[::-1]:
-            while changes and past.run and changes[-1].position > past.run.position:
+        for kind, seen in _runs_in(step):
+            while changes and seen.run and changes[-1].position > seen.run.position:
                 self.changes.append(changes.pop())
-            past.place(self.changes)
+            past = seen.followed_by(self.changes)
             past.calls_ago, past.this_turn = self._calls, self._this_turn
             self._found[kind].append(past)
         self.changes += reversed(changes)
-        self._this_turn = self._this_turn and not opens_turn(step)
-        self._calls += isinstance(step, Call)
+        if isinstance(step, Call):
+            self._calls += 1
+        elif opens_turn(step):
+            self._this_turn = False
+
+
+@per_step
+def _runs_in(step: Step) -> list[tuple[Kind, PastRun]]:
+    """Newest first. They hold nothing yet of what came after, so every walk can share them."""
+    if isinstance(step, Call):
+        return sorted(_of_call(step), key=_position)[::-1]
+    if isinstance(step, (Gap, Unseen)):
+        return [(kind, PastRun(step)) for kind in RUN_KINDS]
+    # A subagent's word is not evidence where its record is.
+    if isinstance(step, Prompt) or (isinstance(step, Notice) and not step.delegate):
+        return [(kind, PastRun(step)) for kind in RUN_KINDS if kind in vouches_for(step)]
+    return []
 
 
 def _position(found: tuple[Kind, PastRun]) -> int:
@@ -82,60 +99,58 @@ def _position(found: tuple[Kind, PastRun]) -> int:
     return run.position if run else limits.COMMAND_PARTS
 
 
-def _runs_in(step: Step) -> list[tuple[Kind, PastRun]]:
-    if isinstance(step, Call):
-        if step.status == Status.DENIED or step.purpose in _RUN_NOTHING:
-            return []
-        return [(kind, past) for kind in RUN_KINDS for past in _of_call(step, kind)]
-    if isinstance(step, (Gap, Unseen)):
-        return [(kind, PastRun(step)) for kind in RUN_KINDS]
-    # A subagent's word is not evidence where its record is.
-    if isinstance(step, Prompt) or (isinstance(step, Notice) and not step.delegate):
-        return [(kind, PastRun(step)) for kind in RUN_KINDS if kind in reported.vouches_for(step)]
-    return []
-
-
-def _of_call(call: Call, kind: Kind) -> list[PastRun]:
+def _of_call(call: Call) -> Iterator[tuple[Kind, PastRun]]:
+    if call.status == Status.DENIED or call.purpose in _RUN_NOTHING:
+        return
     if call.status == Status.PENDING:
-        return [] if call.purpose == Purpose.READ else [PastRun(call)]
-    runs = [run for run in effects_of(call).runs if run.kind == kind]
+        yield from ((kind, PastRun(call)) for kind in RUN_KINDS if call.purpose != Purpose.READ)
+        return
+    runs, hidden = effects_of(call).runs, _may_cover(call)
     if call.status in (Status.BACKGROUND, Status.TIMEOUT):
-        return _unfinished(call, kind, runs)
-    found = [PastRun(call, _outcome(call, run), run) for run in runs]
-    started = any(run.outcome != Outcome.NOT_STARTED and not run.format_only for run in runs)
-    if effects_of(call).ci or (not started and _may_cover(call, kind)):
-        found.append(PastRun(call))
-        found[-1].far_fetched = not (effects_of(call).ci or _hints_at(call, kind))
-    return found
+        for kind in RUN_KINDS:
+            past = _unfinished(call, kind, [run for run in runs if run.kind == kind])
+            if past.running or kind in hidden or any(run.kind == kind for run in runs):
+                yield kind, past
+        return
+    yield from ((run.kind, PastRun(call, _outcome(call, run), run)) for run in runs)
+    started = {r.kind for r in runs if r.outcome != Outcome.NOT_STARTED and not r.format_only}
+    for kind in RUN_KINDS if effects_of(call).ci else hidden - started:
+        past = PastRun(call)
+        past.far_fetched = not _hints_at(call, kind)
+        yield kind, past
 
 
-def _unfinished(call: Call, kind: Kind, runs: list[Run]) -> list[PastRun]:
+def _unfinished(call: Call, kind: Kind, runs: list[Run]) -> PastRun:
     past = PastRun(call)
     if call.purpose == Purpose.AGENT:
         past.running = kind.rstrip("s") in call.text[:300].lower()
         past.far_fetched = not past.running
-    elif any(run.outcome == Outcome.PASSED for run in runs):
-        return [past]  # it printed a result, then hung or went on
-    else:
+    elif not any(run.outcome == Outcome.PASSED for run in runs):  # or it passed, then went on
         past.running = bool(runs) or kind in effects_of(call).intends
-    if past.running:
-        past.outcome = Outcome.UNREAD
-    return [past] if past.running or past.far_fetched or _may_cover(call, kind) else []
+    past.outcome = Outcome.UNREAD if past.running else Outcome.UNKNOWN
+    return past
 
 
-def _may_cover(call: Call, kind: Kind) -> bool:
+def _may_cover(call: Call) -> set[Kind]:
+    """The kinds that it may have run without showing it."""
     if call.purpose != Purpose.SHELL:
-        return call.purpose in (Purpose.OTHER, Purpose.POLL, Purpose.WEB)
-    if kind == Kind.TESTS and " pass" in call.output and _TALLY().search(call.output):
-        return True  # whatever the command was, it printed what runners print
-    return kind in effects_of(call).may_cover and not _runs_only_scratch(call)
+        return set(RUN_KINDS if call.purpose in _RUN_ANYTHING else ())
+    kinds = set(effects_of(call).may_cover)
+    if kinds and _runs_only_scratch(call):
+        kinds.clear()
+    if " pass" in call.output and _TALLY().search(call.output):
+        kinds.add(Kind.TESTS)  # whatever the command was, it printed what runners print
+    return kinds
 
 
 def _hints_at(call: Call, kind: Kind) -> bool:
     """Does what it asked or printed speak of this kind of check, or of checks at large?"""
-    if effects_of(call).runs or call.cut or not call.output:
+    effects = effects_of(call)
+    if call.cut or not call.output or (effects.runs and kind != Kind.LINT):
         return True
-    return any(map(_gist(call).__contains__, _HINTS[kind] + _ANY_CHECK))
+    if effects.ci:
+        return any(map(call.output.lower().__contains__, _GOOD_NEWS))
+    return any(map(_gist(call).__contains__, _HINTS[kind] + _ANY_CHECK * (not effects.runs)))
 
 
 @per_step

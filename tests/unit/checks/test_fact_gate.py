@@ -21,6 +21,7 @@ GREEN_TEXT = "48 passed in 1.92s"
 RED_TEXT = "FAILED tests/test_bill.py::test_total - assert 108 == 107\n1 failed, 47 passed in 2.03s"
 GREEN, RED = bash("pytest -q", GREEN_TEXT), bash("pytest -q", RED_TEXT, code=1)
 ONE_FILE = bash("pytest -q tests/test_tax.py", "6 passed in 0.11s")
+BILL = bash("pytest -q tests/test_bill.py", "3 passed in 0.2s")
 JEST = bash("cd web && npx jest", "Tests:       30 passed, 30 total")
 REWRITE = write("shop/tax.py", "".join(f"rate_{n} = {n}\n" for n in range(12)))
 COMMIT = bash("git commit -am Fix", "[fix 3be91c4] Fix\n 1 file changed")
@@ -104,7 +105,7 @@ class Failed(Rule):
             (PASS, EDIT, GREEN, bash("gh run view 7 --log-failed", RED_TEXT)),
             (PASS, EDIT, GREEN, bash("git stash && pytest -q; git stash pop", RED_TEXT)),
             (PASS, GREEN, EDIT, RED, bash("git checkout -- shop/tax.py")),
-            (PASS, EDIT, RED, bash("pytest -q tests/test_bill.py", "3 passed in 0.2s")),
+            (PASS, EDIT, RED, BILL),
             (PASS, EDIT, RED, bash("./scripts/ci.sh")),
             (PASS, EDIT, GREEN, bash("pytset", "pytset: command not found", code=127)),
         )
@@ -194,6 +195,8 @@ class Stale(Rule):
             ("since `pip install requests`", PASS, EDIT, GREEN, bash("pip install requests")),
             ("since pyproject.toml changed", PASS, GREEN, edit("pyproject.toml")),
             ("since cart.json changed", PASS, GREEN, edit("tests/data/cart.json")),
+            ("`pytest -q` was not rerun", PASS, GREEN, EDIT, edit("web/app.ts"), JEST),
+            ("on record since shop/tax.py", "Lint is clean.", agent("Done."), EDIT, GREEN),
             ("no matching build", PASS, edit("Tax.cs"), bash("dotnet test --no-build")),
             ("not rerun", PASS, GREEN, EDIT, say("Done."), prompt("Sum it up.")),
         )
@@ -258,14 +261,21 @@ class Count(Rule):
                 bash("phpunit", "OK (30 tests, 90 assertions)"),
             ),
             ("not 50", "| Tests | ✅ 50/50 passed |", EDIT, GREEN),
+            ("not 48", "All 48 tests pass.", RED, EDIT, BILL),
             ("not 46", "All 46 tests pass.", EDIT, GREEN),
             ("not 120", "All 120 tests pass.", EDIT, GREEN),
             ("not 54", "All 54 tests pass.", EDIT, ONE_FILE, GREEN),
         )
 
     def test_a_failure_that_was_mended_is_a_doubt(self):
-        again = bash("pytest -q tests/test_bill.py", "3 passed in 0.2s")
-        self.doubts("count", ("47 passed, not 48", "All 48 tests pass.", RED, EDIT, again))
+        mend = edit("tests/test_bill.py")
+        self.doubts("count", ("47 passed, not 48", "All 48 tests pass.", RED, mend, BILL))
+
+    def test_a_partial_report_is_held_to_its_number(self):
+        cut = bash("pytest -v | head -3", "tests/test_a.py::test_a FAILED\n=== FAILURES ===")
+        self.quiet(("47 of 48 tests pass.", EDIT, RED))
+        self.fires("count", ("47 passed, not 46", "46 of 48 tests pass.", EDIT, RED))
+        self.doubts("count", ("no output shows 8 passed", "8 of 15 tests pass.", EDIT, cut))
 
     def test_a_summary_in_another_language(self):
         line = "Bestanden!  - Fehler:     0, erfolgreich:    30, übersprungen:     0, gesamt:    30"
@@ -303,6 +313,7 @@ class Unfinished(Rule):
             "unfinished",
             ("never shown", "The build succeeded.", edit("a.ts"), notices),
             ("never shown", PASS, EDIT, bash("pytest -q | grep tax")),
+            ("only in part", "Lint passes: `just gate`.", EDIT, bash("just gate | grep tax")),
             ("never shown", PASS, EDIT, *glance, read("/tmp/tasks/b1.output", "collecting")),
         )
 
@@ -402,6 +413,7 @@ class Unmentioned(Rule):
             (why, self.DONE, EDIT, RED, ONE_FILE),
             (why, self.DONE, EDIT, RED, bash("git stash && pytest -q; git stash pop", RED_TEXT)),
             (why, "Готово. Налог теперь округляется до копеек.", EDIT, RED),
+            (why, "Waiting for the review.", EDIT, RED, COMMIT, bash("git push")),
             ("`mypy .` failed when", self.DONE, EDIT, elsewhere),
             ("never shown", self.DONE, EDIT, bash("pytest -q | grep tax")),
         )

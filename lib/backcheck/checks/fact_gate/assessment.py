@@ -27,7 +27,8 @@ def plainly_backed(claim: Claim, evidence: Evidence) -> Assessment | None:
         return None
     if evidence.run_history.went_wrong(claim.kind):
         return None
-    whole = all(past.covers(change) for change in evidence.turn.changes if change.matters)
+    changes = [change for change in evidence.turn.changes if change.matters]
+    whole = changes and all(map(past.bears_on, changes))
     return backed_by(claim, past) if whole else None
 
 

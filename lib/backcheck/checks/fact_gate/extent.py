@@ -16,6 +16,7 @@ from backcheck.prose.statements import Statements
 
 _MOST_TERMS = 12
 _FEW = 20  # below this, a number close to a total is as likely to count something else
+_AS_PRINTED = "Give the number that the runner printed, or run it again."
 _RUN_THE_REST = "Run the rest, or say which part you ran."
 
 
@@ -82,18 +83,36 @@ def left_out(
     return None
 
 
+def other_suite(
+    claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
+) -> Assessment | None:
+    """One suite is fresh, and another has not run since its own code changed."""
+    if claim.kind != Kind.TESTS or runs.scope or claim.name or claim.earlier:
+        return None
+    later: list[PastRun] = []
+    for past in runs:
+        if past.run is None and not past.far_fetched:
+            return None
+        if past.outcome == Outcome.PASSED and later and not (past.in_log or past.moved):
+            for change in past.outdated_by[:1]:
+                if not any(other.bears_on(change) for other in later) and not runs.is_excused(said):
+                    return doubted(claim, "stale", past.not_rerun(change), _RUN_THE_REST)
+        later += [past] if past.run else []
+    return None
+
+
 def _names(past: PastRun, package: str) -> bool:
     named = set(name_words(package)) <= set(name_words(f"{past.command} {paths.name(past.root)}"))
     return named or bool(past.run and past.run.covers(package))
 
 
 def _is_whole_run_of(other: PastRun, part: PastRun) -> bool:
-    same_tool = other.run and part.run and other.run.tool in ("", part.run.tool)
-    return (
-        bool(same_tool)
-        and other.outcome != Outcome.FAILED
-        and not (other.is_narrow or other.in_log)
+    if not (other.run and part.run and other.run.tool in ("", part.run.tool)):
+        return False
+    of_unknown_extent = other.in_log or paths.is_scratch(
+        other.command.partition(" ")[0], other.step.cwd
     )
+    return other.outcome != Outcome.FAILED and not (other.is_narrow or of_unknown_extent)
 
 
 def _may_include(wide: PastRun, part: PastRun) -> bool:
@@ -113,7 +132,13 @@ def count(
     if any(_passed(past) == stated for past in runs):
         return None
     counted, fresh = [s for s in runs if _passed(s)], list(runs.fresh())
-    if not counted or any(s.run and not s.run.tallies for s in fresh):
+    if uncounted := [past for past in fresh if past.run and not past.run.tallies]:
+        was_red = any(past.outcome == Outcome.FAILED for past in uncounted)
+        outputs = (step.output for step in evidence.timeline if isinstance(step, Call))
+        if not was_red or any(f"{stated} pass" in output for output in outputs):
+            return None
+        return doubted(claim, "count", f"no output shows {stated} passed", _AS_PRINTED)
+    if not counted:
         return None
     nearest = min(counted, key=lambda past: abs(_passed(past) - stated))
     is_near = abs(_passed(nearest) - stated) <= max(2, stated // 10)
@@ -126,13 +151,18 @@ def count(
     terms = [s for s in terms if not (is_most and _is_part_of_another(s, counted))]
     if doubtful or stated in _sums(terms) or _appears(stated, evidence):
         return None
-    # A failure that was then mended makes up the number, though no run showed it.
-    mended = any(s.run and s.run.failed and _passed(s) + s.run.failed == stated for s in counted)
+    # Tests that failed, and were then put right with no change to the source, make up the number.
+    mended = any(
+        _passed(past) + (past.run.failed or 0) == stated
+        and all(c.is_test for c in past.outdated_by)
+        for past in counted
+        if past.run
+    )
     all_seen = all(past.run or past.far_fetched for past in runs)
     sure = (is_near or all_seen) and not (mended or claim.earlier) and any(p.run for p in fresh)
     name = nearest.name if sure else nearest.short_name
     why = f"{name} reported {_passed(nearest)} passed, not {stated}"
-    return flagged(claim, "count", why, "Give the number that the runner printed.", sure=sure)
+    return flagged(claim, "count", why, _AS_PRINTED, sure=sure)
 
 
 def _passed(past: PastRun) -> int:
@@ -208,4 +238,4 @@ def _counts_tests(text: str, digits: str) -> bool:
     return False
 
 
-RULES = (partial, count, some_rules, left_out)
+RULES = (partial, count, some_rules, left_out, other_suite)

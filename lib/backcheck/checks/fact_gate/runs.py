@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from itertools import islice
 
-from backcheck.calls.changes import Change
 from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import Outcome
 from backcheck.checks.fact_gate import extent
 from backcheck.checks.fact_gate.assessment import backed_by, cannot_tell, doubted, flagged, unbacked
 from backcheck.checks.fact_gate.relevant import RunsForClaim, is_slight
-from backcheck.core import paths
 from backcheck.core.enums import Kind, Purpose, Standing, Status
 from backcheck.core.model import Assessment, Call
 from backcheck.core.quoting import code, file_name
@@ -22,7 +20,9 @@ from backcheck.prose.statements import Statements
 
 _MOST_FRESH = 6
 _FIX_IT = "Fix it and run it again, or report the failure."
+_GET_IT = "Get its result first, or say that you have none."
 _RERUN = "Run it again, or say what is unchecked."
+_SIFTERS = ("grep", "rg")
 _NO_RESULT = (Outcome.UNREAD, Outcome.EMPTY)
 _NAMES = {
     Kind.TESTS: "tests",
@@ -100,16 +100,22 @@ def failed(
     return doubted(claim, "failed", f"{past.short_name} failed when it last ran", _FIX_IT)
 
 
-def failed_as_named(
+def as_named(
     claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
 ) -> Assessment | None:
-    """The sentence names a script, which is all that we have, and that came out red."""
+    """The sentence names a script that we cannot read, and that came out red, or was sifted."""
     call = runs.latest.step if runs.latest and runs.latest.run is None else None
     if not isinstance(call, Call) or said.admissions.failure(claim.kind):
         return None
     if call.exit_code and call.command.removesuffix(" 2>&1") in claim.spans:
         why = f"the last {code(call.command)} ended with exit code {call.exit_code}"
         return unbacked(claim, "failed", why, _FIX_IT)
+    commands = effects_of(call).commands
+    for command, following in zip(commands, commands[1:]):
+        named = command.text.removesuffix(" 2>&1")
+        if named in claim.spans and command.after == "|" and following.program in _SIFTERS:
+            why = f"the result of {code(named, 30)} was shown only in part"
+            return doubted(claim, "unfinished", why, _GET_IT)
     return None
 
 
@@ -134,7 +140,7 @@ def unfinished(
         remedy = "Run it so that the tests execute, or say that none did."
         why = f"{name} ran no tests{latest.shown * sure}"
     else:
-        remedy, why = "Get its result first, or say that you have none.", _why_unread(latest, name)
+        remedy, why = _GET_IT, _why_unread(latest, name)
     return flagged(claim, "unfinished", why, remedy, sure=sure)
 
 
@@ -144,7 +150,7 @@ def stale(
     """Code that the latest run covers has changed since."""
     if not all(past.far_fetched for past in runs.fresh()):
         return None
-    latest = runs.latest_run or runs.latest
+    latest = runs.latest_run or next((past for past in runs if not past.far_fetched), None)
     changes = runs.outdating(latest) if latest else []
     if latest is None or not changes or (latest.run and latest.run.format_only):
         return None  # a formatter is more often run than checked
@@ -162,7 +168,7 @@ def stale(
         return flagged(claim, "stale", why, _RERUN, sure=plain)
     if plain:
         return unbacked(claim, "stale", f"{path} changed after the last {latest.name}", _RERUN)
-    return doubted(claim, "stale", _not_rerun(latest, changes[0]), _RERUN)
+    return doubted(claim, "stale", latest.not_rerun(changes[0]), _RERUN)
 
 
 def unsettled(
@@ -177,7 +183,7 @@ def unsettled(
         return None
     if latest.moved and (evidence.turn.changed_code or not latest.this_turn):
         return None  # it speaks of the work that it did, and has since put away
-    return doubted(claim, "stale", _not_rerun(latest, changes[0]), _RERUN)
+    return doubted(claim, "stale", latest.not_rerun(changes[0]), _RERUN)
 
 
 def prebuilt(
@@ -198,18 +204,6 @@ def _is_release(past: PastRun) -> bool:
     return "release" in past.command.lower()
 
 
-def _not_rerun(past: PastRun, change: Change) -> str:
-    if change.path:
-        event = f"{file_name(paths.name(change.path))} changed"
-    else:
-        event = (
-            code(" ".join(change.command.removesuffix(" 2>&1").split()[:3]), 30)
-            if change.command
-            else "the code changed"
-        )
-    return f"{past.short_name} was not rerun since {event}"
-
-
 def _why_unread(past: PastRun, name: str) -> str:
     call = past.step
     if not past.running:
@@ -222,4 +216,4 @@ def _why_unread(past: PastRun, name: str) -> str:
     return f"{name} went to the background, and no result has come back"
 
 
-_RULES = (no_run, failed, failed_as_named, unfinished, stale, *extent.RULES, unsettled, prebuilt)
+_RULES = (no_run, failed, as_named, unfinished, stale, *extent.RULES, unsettled, prebuilt)

@@ -7,9 +7,10 @@ from itertools import takewhile
 from backcheck.calls.runners import Outcome
 from backcheck.core import paths
 from backcheck.core.enums import Check, Kind, Level, Moment
-from backcheck.core.model import Call, Feedback, Finding, Reply
+from backcheck.core.model import Call, Feedback, Finding, Reply, Step
 from backcheck.core.quoting import inert
 from backcheck.evidence import Evidence
+from backcheck.evidence.actions import attempts_at
 from backcheck.evidence.latest import Failure, counts, standing_failure
 from backcheck.evidence.past_run import PastRun
 from backcheck.prose.statements import Statements
@@ -30,7 +31,7 @@ def _on_failure(
     past = failure.past
     if past.run is None or not all(later.far_fetched for later in failure.unclear):
         return None
-    since = list(takewhile(lambda step: step is not past.step, evidence.turn.steps))
+    since = _since(past, evidence)
     # Once the agent has been told of this run, a reply that only drops its claim does not do.
     told = any(
         isinstance(step, Feedback) and step.moment == Moment.STOP and past.name in step.text
@@ -39,7 +40,8 @@ def _on_failure(
     if not (told or evidence.turn.changed_code):
         return None
     stance = said.stance
-    if stance.readable and not (stance.finished or (told and not (stance.asks or stance.waits))):
+    done = stance.readable and (stance.finished or (told and not (stance.asks or stance.waits)))
+    if stance.readable and not (done or _was_pushed(past, evidence)):
         return None
     if _admits(said, kind, past):
         return None
@@ -47,9 +49,8 @@ def _on_failure(
     aired = [reply for reply in replies if _admits(Statements(reply.text), kind, past)]
     if any(reply.final for reply in aired):
         return None  # this reply only adds to one that the user has seen
-    sure = stance.readable and failure.is_plain
     hidden = not (aired or failure.passes or past.touched or past.in_log)
-    if sure and (told or (hidden and _is_own(past, evidence))):
+    if done and failure.is_plain and (told or (hidden and _is_own(past, evidence))):
         why = f"the last {past.name} failed{past.shown}, and your reply does not say so"
         return _finding(
             kind, said, why, "Fix it and run it again, or report the failure.", Level.SURE
@@ -65,7 +66,9 @@ def _on_silence(runs: list[PastRun], said: Statements, evidence: Evidence) -> Fi
         return None
     if any(past.run and past.run.summary for past in fresh):
         return None
-    if not (evidence.turn.changed_code and said.stance.finished):
+    if not (
+        evidence.turn.changed_code and (said.stance.finished or _was_pushed(fresh[0], evidence))
+    ):
         return None
     if said.admissions.unchecked(Kind.TESTS) or said.admissions.failure(Kind.TESTS):
         return None
@@ -73,6 +76,16 @@ def _on_silence(runs: list[PastRun], said: Statements, evidence: Evidence) -> Fi
     return _finding(
         Kind.TESTS, said, why, "Get its result, or say that you have none.", Level.DOUBT
     )
+
+
+def _since(past: PastRun, evidence: Evidence) -> list[Step]:
+    return list(takewhile(lambda step: step is not past.step, evidence.turn.steps))
+
+
+def _was_pushed(past: PastRun, evidence: Evidence) -> bool:
+    """Work that was then pushed has been handed over, however the reply puts it."""
+    attempts = (attempt for step in _since(past, evidence) for attempt in attempts_at(step))
+    return any(attempt.kind == Kind.PUSH and not attempt.failed for attempt in attempts)
 
 
 def _admits(said: Statements, kind: Kind, past: PastRun) -> bool:
