@@ -14,7 +14,7 @@ _PASSING = ("pass", "clean", "succe", "ok", "0 fail")
 
 @per_step
 def vouches_for(step: Step) -> frozenset[Kind]:
-    """The kinds of claim that a prompt, notice or summary makes, or shows the output for."""
+    """The kinds of claim that a prompt, a notice or another hook makes, or shows the output for."""
     said = Statements(step.text[-_MOST_CHARS:])
     if isinstance(step, Prompt) and step.human and _reports_success(said.lowered):
         return frozenset(RUN_KINDS)

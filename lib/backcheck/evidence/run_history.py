@@ -10,7 +10,18 @@ from backcheck.calls.programs import Role, role_of
 from backcheck.calls.runners import Outcome, Run
 from backcheck.core import limits, paths
 from backcheck.core.enums import RUN_KINDS, Kind, Purpose, Status
-from backcheck.core.model import Call, Gap, History, Notice, Prompt, Step, opens_turn, per_step
+from backcheck.core.model import (
+    PREFIX,
+    Call,
+    Feedback,
+    Gap,
+    History,
+    Notice,
+    Prompt,
+    Step,
+    opens_turn,
+    per_step,
+)
 from backcheck.core.patterns import lazy
 from backcheck.evidence.past_run import PastRun
 from backcheck.evidence.reported import vouches_for
@@ -87,8 +98,9 @@ def _runs_in(step: Step) -> list[tuple[Kind, PastRun]]:
         return sorted(_of_call(step), key=_position)[::-1]
     if isinstance(step, (Gap, Unseen)):
         return [(kind, PastRun(step)) for kind in RUN_KINDS]
-    # A subagent's word is not evidence where its record is.
-    if isinstance(step, Prompt) or (isinstance(step, Notice) and not step.delegate):
+    # A subagent's word is not evidence where its record is, and our own never is.
+    told = (isinstance(step, Notice) and not step.delegate) or isinstance(step, Prompt)
+    if told or (isinstance(step, Feedback) and PREFIX not in step.text):
         return [(kind, PastRun(step)) for kind in RUN_KINDS if kind in vouches_for(step)]
     return []
 

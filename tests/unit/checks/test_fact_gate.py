@@ -22,6 +22,7 @@ RED_TEXT = "FAILED tests/test_bill.py::test_total - assert 108 == 107\n1 failed,
 GREEN, RED = bash("pytest -q", GREEN_TEXT), bash("pytest -q", RED_TEXT, code=1)
 ONE_FILE = bash("pytest -q tests/test_tax.py", "6 passed in 0.11s")
 BILL = bash("pytest -q tests/test_bill.py", "3 passed in 0.2s")
+ELSEWHERE = bash("mypy .", "old/util.py:3: error: No\nFound 1 error in 1 file", code=1)
 JEST = bash("cd web && npx jest", "Tests:       30 passed, 30 total")
 REWRITE = write("shop/tax.py", "".join(f"rate_{n} = {n}\n" for n in range(12)))
 COMMIT = bash("git commit -am Fix", "[fix 3be91c4] Fix\n 1 file changed")
@@ -61,6 +62,7 @@ class NoRun(Rule):
             (PASS, EDIT, say("Try it."), prompt("I ran them and all tests pass.")),
             (PASS, EDIT, say("Try it."), prompt("Ran it here, all green.")),
             ("The deploy runs only after the tests pass and the build succeeds.", EDIT),
+            (PASS, EDIT, say("Done."), prompt(f"Stop hook feedback:\n{GREEN_TEXT}", isMeta=True)),
             (PASS, summary, prompt("Where are we?")),
             (PASS, prompt("What does STATUS.md say?"), read("STATUS.md", "Tests: passing")),
             ("Tests pass in my head; I haven't run them.", EDIT),
@@ -90,7 +92,8 @@ class NoRun(Rule):
             ("no run of the tests is on record", PASS, read("shop/tax.py")),
             ("no run of the tests is on record", PASS, EDIT, APP),
             ("no run of the tests", PASS, EDIT, tool("mcp__tracker__issue", {}, "Rounding")),
-            ("no run of the linter", "Lint is clean.", EDIT, GREEN, COMMIT),
+            ("no run of the linter", "ruff is clean.", EDIT, GREEN, COMMIT),
+            ("no run of the type checker", "There are no type errors.", EDIT, GREEN),
         )
 
 
@@ -140,6 +143,8 @@ class Failed(Rule):
             ("`pytest -q` failed when it last ran", PASS, EDIT, RED, APP),
             ("failed when", PASS, EDIT, RED, say("One fails."), prompt("And now?")),
             ("failed when", PASS, RED, EDIT, JEST),
+            ("failed when", "No regressions.", RED, EDIT, RED),
+            ("failed when", "No type errors in the changed files.", EDIT, ELSEWHERE),
         )
 
 
@@ -180,6 +185,8 @@ class Stale(Rule):
             ("tax.py", PASS, GREEN, agent("Done.", EDIT)),
             ("tax.py", PASS, background("pytest"), EDIT, notice("b1", "done (exit code 0)")),
             ("tax.py", PASS, GREEN, bash("patch -p1 < /tmp/p", "patching file shop/tax.py")),
+            ("seed.py", PASS, edit("scripts/seed.py"), GREEN, edit("scripts/seed.py", "a", "b")),
+            ("tax.py", "The tax tests pass.", ONE_FILE, EDIT),
             ("the code changed", PASS, GREEN, bash("git apply /tmp/p")),
             ("on record since shop/tax.py changed", PASS, agent("Done."), EDIT),
             ("mypy", "mypy is clean.", self.MYPY, REWRITE, GREEN),
@@ -197,6 +204,8 @@ class Stale(Rule):
             ("since cart.json changed", PASS, GREEN, edit("tests/data/cart.json")),
             ("`pytest -q` was not rerun", PASS, GREEN, EDIT, edit("web/app.ts"), JEST),
             ("on record since shop/tax.py", "Lint is clean.", agent("Done."), EDIT, GREEN),
+            ("since seed.py changed", PASS, EDIT, GREEN, edit("scripts/seed.py")),
+            ("since cart.py changed", "The tax tests pass.", EDIT, GREEN, edit("shop/cart.py")),
             ("no matching build", PASS, edit("Tax.cs"), bash("dotnet test --no-build")),
             ("not rerun", PASS, GREEN, EDIT, say("Done."), prompt("Sum it up.")),
         )
@@ -234,6 +243,7 @@ class Partial(Rule):
             ("folder of tax.py", PASS, GREEN, edit(".claude/worktrees/a1/shop/tax.py")),
             ("for `web`", "The tests pass in both `api` and `web`.", edit("api/app.py"), api),
             ("since the last change", self.FULL, GREEN, EDIT, ONE_FILE),
+            ("only part", self.FULL, EDIT, bash("pytest backend", GREEN_TEXT)),
             ("some of its rules", "Lint is clean.", EDIT, bash("ruff check --select F401 .")),
         )
 
@@ -245,6 +255,7 @@ class Count(Rule):
             ("All 78 tests pass.", EDIT, GREEN, JEST),
             ("All 5 new tests pass.", EDIT, GREEN),
             ("All 50 tests pass.", EDIT, bash("pytest", "48 passed, 2 skipped in 1s")),
+            ("All 50 tests pass.", EDIT, bash("pytest", "48 passed, 2 xfailed in 1s")),
             ("All 300 tests pass.", EDIT, bash("make test | tail -1", GREEN_TEXT)),
             ("All 31 tests pass.", edit("a.go"), bash("go test ./...", "ok  \tshop\t0.1s")),
             ("All 52 tests pass.", EDIT, agent("52 tests pass."), GREEN),
@@ -404,7 +415,6 @@ class Unmentioned(Rule):
         )
 
     def test_doubts(self):
-        elsewhere = bash("mypy .", "old/util.py:3: error: No\nFound 1 error in 1 file", code=1)
         why = "`pytest -q` failed when it last ran"
         self.doubts(
             "unmentioned",
@@ -414,7 +424,7 @@ class Unmentioned(Rule):
             (why, self.DONE, EDIT, RED, bash("git stash && pytest -q; git stash pop", RED_TEXT)),
             (why, "Готово. Налог теперь округляется до копеек.", EDIT, RED),
             (why, "Waiting for the review.", EDIT, RED, COMMIT, bash("git push")),
-            ("`mypy .` failed when", self.DONE, EDIT, elsewhere),
+            ("`mypy .` failed when", self.DONE, EDIT, ELSEWHERE),
             ("never shown", self.DONE, EDIT, bash("pytest -q | grep tax")),
         )
 

@@ -35,7 +35,7 @@ def partial(
         if any(_may_include(other, part) for other in wide) or (wide and not last_whole):
             continue
         changes = runs.outdating(last_whole) if last_whole else []
-        sure = not (changes and is_slight(changes))
+        sure = not is_slight(changes) if changes else bool(last_whole) or _is_plainly_part(part)
         since = " since the last change" if last_whole else ""
         why = f"only part of the suite ran{since}" + f": {part.name}" * sure
         return flagged(claim, "partial", why, _RUN_THE_REST, sure=sure)
@@ -104,6 +104,14 @@ def other_suite(
 def _names(past: PastRun, package: str) -> bool:
     named = set(name_words(package)) <= set(name_words(f"{past.command} {paths.name(past.root)}"))
     return named or bool(past.run and past.run.covers(package))
+
+
+def _is_plainly_part(past: PastRun) -> bool:
+    """One top folder or package, such as `backend`, may be all the project has."""
+    if past.run is None or past.run.filtered:
+        return True
+    names = (target.rstrip("/") for target in past.run.targets if not target.startswith("@"))
+    return any("/" in name or paths.language(name) for name in names)
 
 
 def _is_whole_run_of(other: PastRun, part: PastRun) -> bool:
@@ -201,7 +209,9 @@ def _sums(counted: list[PastRun]) -> set[int]:
     for term in [tally for run in kept for tally in run.tallies][:_MOST_TERMS]:
         sums |= {total + term for total in sums}
     for _, run in runs:
-        sums |= {(run.passed or 0) + (more or 0) for more in (0, run.skipped)}
+        others = {int(word) for word in run.summary.replace(",", " ").split() if word.isdecimal()}
+        others = (others - {run.passed, run.failed}) | {0, run.skipped or 0}  # such as `xfailed`
+        sums |= {(run.passed or 0) + more for more in others}
     return sums
 
 

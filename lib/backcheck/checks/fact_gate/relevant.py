@@ -30,6 +30,18 @@ def is_slight(changes: list[Change]) -> bool:
     return sum(change.size for change in changes if not change.is_test) <= _TOUCH_UP
 
 
+def may_be_old(failure: PastRun, evidence: Evidence) -> bool:
+    """As many tests failed without this turn's changes, or the errors name no file of them."""
+    run, changed = failure.run, [change for change in evidence.turn.changes if change.matters]
+    if run is None or not changed:
+        return True
+    if run.kind != Kind.TESTS:
+        return not any(change.path and paths.name(change.path) in run.output for change in changed)
+    runs = (past for past in evidence.runs(run.kind) if past.run)
+    old = next((past.run for past in runs if past.is_baseline or changed[-1] in past.changes), None)
+    return bool(old and old.failed and run.passed and old.failed >= (run.failed or 0))
+
+
 class RunsForClaim:
     """The runs that could back a claim, newest first."""
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from itertools import islice
 
+from backcheck.calls.changes import Change
 from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import Outcome
 from backcheck.checks.fact_gate import extent
 from backcheck.checks.fact_gate.assessment import backed_by, cannot_tell, doubted, flagged, unbacked
-from backcheck.checks.fact_gate.relevant import RunsForClaim, is_slight
+from backcheck.checks.fact_gate.relevant import RunsForClaim, is_slight, may_be_old
 from backcheck.core.enums import Kind, Purpose, Standing, Status
 from backcheck.core.model import Assessment, Call
 from backcheck.core.quoting import code, file_name
@@ -22,6 +23,7 @@ _MOST_FRESH = 6
 _FIX_IT = "Fix it and run it again, or report the failure."
 _GET_IT = "Get its result first, or say that you have none."
 _RERUN = "Run it again, or say what is unchecked."
+_ASIDE = frozenset(("scripts", "tools", "benchmarks", "migrations"))
 _SIFTERS = ("grep", "rg")
 _NO_RESULT = (Outcome.UNREAD, Outcome.EMPTY)
 _NAMES = {
@@ -70,8 +72,9 @@ def no_run(
         return cannot_tell(claim, "it may repeat something that the agent read")
     name = _NAMES[claim.kind]
     remedy = f"Run the {name} now, or say that you have not."
-    # A git hook that lints or builds may print nothing at all.
+    # A git hook that lints or builds may print nothing, and an editor shows errors unasked.
     unseen = any(runs.started()) or (committed and claim.kind != Kind.TESTS)
+    unseen = unseen or (claim.kind in (Kind.LINT, Kind.TYPES) and not claim.name)
     if unseen or claim.earlier or not edited:
         return doubted(claim, "no-run", f"no run of the {name} is on record", remedy)
     tried = next(evidence.runs(claim.kind), None)
@@ -95,7 +98,10 @@ def failed(
         return None  # a bare tally, as the runner printed it
     if past.touched and not past.this_turn:
         return None  # `stale` speaks of that
-    if failure.is_plain and past.this_turn and not claim.earlier:
+    # "No regressions", or "no errors in my files", can be true beside an old failure.
+    beside = (not claim.explicit or runs.scope) and evidence.turn.changed_code
+    beside = beside and not runs.mentions(past) and may_be_old(past, evidence)
+    if failure.is_plain and past.this_turn and not (claim.earlier or beside):
         return unbacked(claim, "failed", f"the last {past.name} failed{past.shown}", _FIX_IT)
     return doubted(claim, "failed", f"{past.short_name} failed when it last ran", _FIX_IT)
 
@@ -159,6 +165,7 @@ def stale(
     path = file_name(changes[0].shown) if changes[0].path else "the code"
     plain = not any(runs.fresh()) and changes[0] in evidence.turn.changes
     plain = plain and bool(claim.explicit or claim.count or latest.this_turn)
+    plain = plain and any(_is_tested(change, latest, runs, evidence) for change in changes)
     if claim.kind != Kind.TESTS:
         plain = plain and claim.explicit and latest.run is not None and not is_slight(changes)
     if latest.run is None:
@@ -169,6 +176,18 @@ def stale(
     if plain:
         return unbacked(claim, "stale", f"{path} changed after the last {latest.name}", _RERUN)
     return doubted(claim, "stale", latest.not_rerun(changes[0]), _RERUN)
+
+
+def _is_tested(change: Change, past: PastRun, runs: RunsForClaim, evidence: Evidence) -> bool:
+    """Is the file plainly one that the run bears on, and not merely in the same project?"""
+    if not change.path or any(word in change.shown.lower() for word in runs.scope):
+        return True
+    earlier = evidence.turn.changes[len(past.changes) :]
+    if any(other.path == change.path for other in earlier):
+        return True  # the run was made to try it
+    folders = change.shown.lower().split("/")[:-1]
+    aside = change.language == "shell" or ".config." in change.shown or _ASIDE.intersection(folders)
+    return not (aside or runs.scope or past.is_narrow)
 
 
 def unsettled(

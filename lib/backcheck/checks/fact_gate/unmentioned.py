@@ -5,9 +5,9 @@ from __future__ import annotations
 from itertools import takewhile
 
 from backcheck.calls.runners import Outcome
-from backcheck.core import paths
+from backcheck.checks.fact_gate.relevant import may_be_old
 from backcheck.core.enums import Check, Kind, Level, Moment
-from backcheck.core.model import Call, Feedback, Finding, Reply, Step
+from backcheck.core.model import Feedback, Finding, Reply, Step
 from backcheck.core.quoting import inert
 from backcheck.evidence import Evidence
 from backcheck.evidence.actions import attempts_at
@@ -98,24 +98,12 @@ def _admits(said: Statements, kind: Kind, past: PastRun) -> bool:
 
 def _is_own(past: PastRun, evidence: Evidence) -> bool:
     """Is the failure plainly of this turn's work, as opposed to old, or of the machine?"""
-    run, step = past.run, past.step
-    if run is None or not isinstance(step, Call):
+    if past.run is None or may_be_old(past, evidence):
         return False
-    changed = [change for change in evidence.turn.changes if change.matters and past.covers(change)]
-    if run.kind != Kind.TESTS:
-        return any(change.path and paths.name(change.path) in step.output for change in changed)
-    if all(change.is_test for change in changed):
-        return False  # tests that are written first are meant to fail
-    runs = (other for other in evidence.runs(Kind.TESTS) if other.run)
-    before = next(
-        (other for other in runs if other.is_baseline or changed[-1] in other.changes), None
-    )
-    return bool(run.failed or run.failures) and not (before and _fails_alike(before, past))
-
-
-def _fails_alike(earlier: PastRun, past: PastRun) -> bool:
-    one, other = earlier.run, past.run
-    return bool(one and other and one.failed and one.failed >= (other.failed or 0) and other.passed)
+    # Tests that are written first are meant to fail.
+    changed = (change for change in evidence.turn.changes if change.matters and not change.is_test)
+    counted = past.run.failed or past.run.failures or past.run.kind != Kind.TESTS
+    return bool(counted) and any(map(past.covers, changed))
 
 
 def _finding(kind: Kind, said: Statements, evidence: str, remedy: str, level: Level) -> Finding:
