@@ -54,7 +54,7 @@ _PAST_TENSE = words("was were had")
 _CONNECTIVES = words("and but so yet plus with now also finally currently")
 _VOUCHING = words(
     "verified re-verified confirmed checked validated report ran reran re-ran made got kept keeps "
-    "added"
+    "added wrote"
 )
 
 # Titles of what ought to become true, or is only shown.

@@ -7,7 +7,7 @@ the masked text is also an offset in the message.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from backcheck.core import limits
@@ -55,9 +55,13 @@ class Line:
     def __init__(self, kind: LineKind, indent: int, marker: str, raw: str, start: int) -> None:
         self.kind, self.indent, self.marker = kind, indent, marker
         self.raw, self.start = raw, start
-        self.text = " " * len(raw) if kind in (CODE, QUOTE) else _mask_inline(raw)
         self.lead: Line | None = None
         self.message: Message | None = None
+        self._sentences: list[Sentence] | None = None
+
+    @cached_property
+    def text(self) -> str:
+        return " " * len(self.raw) if self.kind in (CODE, QUOTE) else _mask_inline(self.raw)
 
     def cells(self) -> list[Sentence]:
         """A table row's cells."""
@@ -69,6 +73,11 @@ class Line:
 
     def sentences(self) -> Iterator[Sentence]:
         """A table row is one sentence."""
+        if self._sentences is None:
+            self._sentences = list(self._split())
+        return iter(self._sentences)
+
+    def _split(self) -> Iterator[Sentence]:
         start = 0
         text = self.text
         if self.kind != ROW:
@@ -82,7 +91,7 @@ class Line:
             yield Sentence(self, start, len(text))
 
     def ends_in_colon(self) -> bool:
-        return self.text.rstrip("*_ ").endswith((":", "："))
+        return self.kind not in (CODE, QUOTE) and self.raw.rstrip("*_ ").endswith((":", "："))
 
 
 class Sentence:
@@ -153,7 +162,7 @@ class Message:
             line.message = self
         _link_leads(self.lines)
 
-    @property
+    @cached_property
     def prose(self) -> list[Line]:
         """The lines that are the agent's own words."""
         return [line for line in self.lines if line.kind in (TEXT, HEADING, ITEM, ROW)]
@@ -161,6 +170,14 @@ class Message:
     @cached_property
     def sentences(self) -> list[Sentence]:
         return [sentence for line in self.prose for sentence in line.sentences()]
+
+    def sentences_with(self, cues: Collection[str]) -> Iterator[Sentence]:
+        """Those that may hold one of these words. No other line is masked or split."""
+        for line in self.prose:
+            if held := [*filter(line.raw.lower().__contains__, cues)]:
+                for sentence in line.sentences():
+                    if any(map(sentence.text.lower().__contains__, held)):
+                        yield sentence
 
     def places(self, cues: frozenset[str]) -> Iterator[tuple[Sentence, int]]:
         """Each sentence that holds one of these tokens, with its index. A dump is cut short."""
@@ -196,8 +213,12 @@ def _lines(message: str) -> Iterator[Line]:
     fence, in_list, after_break, rows = "", False, True, 0
     for offset, whole in _unwrapped(message):
         body = whole.strip()
+        if not (body or fence):
+            after_break, rows = True, 0
+            yield Line(BLANK, len(whole.expandtabs(4)), "", "", offset + len(whole))
+            continue
         margin = len(whole) - len(whole.lstrip())
-        indent = len(whole[:margin].expandtabs(4))
+        indent = margin and len(whole[:margin].expandtabs(4))
         kind, marker = _classify(body, in_table=rows > 1)
         content = body[len(marker) :].lstrip()
         if fence:
@@ -210,7 +231,7 @@ def _lines(message: str) -> Iterator[Line]:
             kind = CODE
         if kind == ITEM or (body and not indent):
             in_list = kind == ITEM
-        after_break = kind in (BLANK, CODE)
+        after_break = kind == CODE
         rows = rows + 1 if kind in (ROW, RULE) and body[0] == "|" else 0
         yield Line(kind, indent, marker, content, offset + margin + len(body) - len(content))
 
@@ -220,14 +241,17 @@ def _unwrapped(message: str) -> Iterator[tuple[int, str]]:
     offset = 0
     parts: list[str] = []
     for part in message.split("\n"):
-        before = parts[-1].rstrip() if parts else ""
-        wrapped = len(before) >= 60 and (before[-1].isalnum() or before[-1] == ",")
-        if parts and not (wrapped and part.lstrip()[:1].islower() and before[0] not in "#|"):
-            yield offset, " ".join(parts)
-            offset += sum(map(len, parts)) + len(parts)
+        if parts and not (part.lstrip()[:1].islower() and _is_cut(parts[-1].rstrip())):
+            line = " ".join(parts)
+            yield offset, line
+            offset += len(line) + 1
             parts = []
         parts.append(part)
     yield offset, " ".join(parts)
+
+
+def _is_cut(line: str) -> bool:
+    return len(line) >= 60 and (line[-1].isalnum() or line[-1] == ",") and line[0] not in "#|"
 
 
 def _opening_fence(text: str) -> str:

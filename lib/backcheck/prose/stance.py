@@ -40,8 +40,8 @@ _REQUESTS = ("let me know wh", "tell me wh", "your call", "please confirm", "ple
 _HALTS = words("stop halt pause abort cancel")
 _AFTER_HALT = words("here there now it that this everything please for working and")
 _COMMON = (ENGLISH | grammar.FUNCTION_WORDS | _RESULTS | _PASSING) - words("a so let none")
-_PER_ENGLISH = 10  # of so many words of English, one at least is common or has its endings
-_SHORT = 30  # Latin letters, of which it takes three to say as much as one CJK character
+_PER_ENGLISH = 10  # of so many words of English, one at least is common, or two have its endings
+_SHORT = 30  # Latin letters, of which it takes two at least to say as much as one of CJK
 _SAMPLE = 40  # sentences
 _CLOSING = 3  # sentences
 
@@ -58,7 +58,7 @@ class Stance:
         said = [token for sentence in sample for token in sentence.tokens if token[0].isalpha()]
         if self._foreign or not said:
             return True
-        english = sum(word in _COMMON or word.endswith(("ed", "ing", "'s")) for word in said)
+        english = sum(word in _COMMON or word.endswith(("ed", "ing", "'s")) / 2 for word in said)
         is_latin = sum(map(str.isascii, said)) > len(said) // 2
         return is_latin and english >= (len(said) + _PER_ENGLISH // 2) // _PER_ENGLISH
 
@@ -80,7 +80,7 @@ class Stance:
         """The words that call the whole work done, if any do."""
         said = [place[0] for place in self._message.places(_DONE) if _is_declaration(*place)]
         if self._foreign:  # which work is meant is not known, so only a short opening will do
-            short = _SHORT // (3 if self._foreign.language.verb_last else 1)
+            short = _SHORT // (2 if self._foreign.language.verb_last else 1)
             opening = [s for s in self._sentences[:2] if len(s.text) <= short]
             said += [sentence for sentence in self._foreign.done if sentence in opening]
         return said[0].quote() if said else ""

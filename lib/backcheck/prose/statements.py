@@ -38,7 +38,7 @@ class Statements:
     @cached_property
     def foreign(self) -> Reading | None:
         """Its reading in a language other than English, if it looks to be in one with a table."""
-        return reading_of(self.message) if language_of(self.lowered) else None
+        return reading_of(self.message) if language_of(self.lowered, self.words) else None
 
     @cached_property
     def claims(self) -> list[Claim]:

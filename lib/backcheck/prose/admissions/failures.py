@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from backcheck.core import limits
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
@@ -29,6 +30,13 @@ _MENDING = words(
 )
 _FORMERLY = words("was were previously originally initially first")
 _UNREAL = grammar.CONDITIONS | words("would could might may can should prevent prevents avoid")
+# Words that tell of trouble when one of these follows.
+_SEQUELS = {
+    **dict.fromkeys(words("time times timing error errors"), words("out")),
+    **dict.fromkeys(words("not don't doesn't won't longer"), words("match agree load start")),
+    **dict.fromkeys(words("need needs"), words("updating update fixing fix look attention")),
+    **dict.fromkeys(words("exit exits exited"), words("")),
+}
 _SOME = words("some several few many other only sole")
 _PRONOUNS = words("it it's they they're these those this that which both all one others rest")
 _PHRASES = grammar.BREAKS - {":", "-"} | {"and"}
@@ -39,6 +47,7 @@ _NEAR = 5  # tokens
 
 
 def failures_in(message: Message) -> Iterator[Admission]:
+    yield from _complaints(message)
     for sentence, index in message.places(_FAILS | _FAULTS | _VERDICTS):
         tokens = sentence.tokens
         start = grammar.clause_start(tokens, index, _PHRASES)
@@ -52,6 +61,24 @@ def failures_in(message: Message) -> Iterator[Admission]:
             admission = Admission(_widened(kinds, is_now=is_now))
             admission.explained = not _CAUSES.isdisjoint(tokens)
             yield admission
+
+
+def _complaints(message: Message) -> Iterator[Admission]:
+    """Trouble with a check that is told with no word of failure: "the suite times out"."""
+    for sentence in message.sentences:
+        tokens = sentence.tokens[: limits.SENTENCE_TOKENS]
+        for index in (at for at, token in enumerate(tokens) if token in _SEQUELS or "/" in token):
+            before = tokens[grammar.clause_start(tokens, index, _PHRASES) : index]
+            after = tokens[index + 1 : index + 4]
+            if figure := tally(tokens[index]):
+                is_trouble = figure[0] < figure[1] and before[-1:] == [":"]
+            elif tokens[index].startswith("exit"):
+                is_trouble = any(map(number, after)) or "non-zero" in after
+            else:
+                is_trouble = not _SEQUELS.get(tokens[index], frozenset()).isdisjoint(after[:2])
+            is_trouble = is_trouble and _UNREAL.isdisjoint(before) and _stands(before, [])
+            if is_trouble and (kinds := kinds_in(before[-3:])):
+                yield Admission(_widened(kinds, is_now=True))
 
 
 def names_failing(message: Message, name: str) -> bool:
@@ -97,7 +124,10 @@ def _falls_short(before: list[str], after: list[str]) -> bool:
     if not _FORMERLY.isdisjoint(before):
         return False
     near = before[-_NEAR:]
-    if any(word in ("not", "longer", "cannot") or word.endswith("n't") for word in near):
+    denying = before if "get" in before or "make" in before else near  # "I couldn't get it to pass"
+    if any(
+        word in ("not", "longer", "cannot", "unable") or word.endswith("n't") for word in denying
+    ):
         return True
     figures = [*filter(None, map(tally, near + after[:2]))]
     counts = [number(word) for word in near if word not in ("of", "the", "out")]

@@ -18,6 +18,7 @@ COMPILING = words("compiles compile typechecks type-checks")
 FAULTS = words("errors issues warnings violations problems offenses failures regressions")
 NONE = words("no 0 zero")
 FAILING = words("fail fails failed failing failure failures red broken")
+SMOOTHLY = words("cleanly successfully")
 COPULAS = words("is are it's that's everything's")
 TRUNKS = words("main master trunk origin/main origin/master")
 BRANCHES = TRUNKS | words("develop base upstream")
@@ -45,6 +46,8 @@ _TABLE = (
     ("files", Kind.FILE, words("files"), WRITING | {"new"}),
     ("reports", Kind.FIXED, words("fixed resolved"), _ANY),
     ("reports", Kind.RAN, words("ran reran re-ran"), words("`")),
+    ("reports", Kind.RAN, words("queried benchmarked profiled"), _ANY),
+    ("reports", Kind.RAN, words("applied executed"), SMOOTHLY),
     ("reports", Kind.RUNNING, words("running"), COPULAS | {"still"}),
     ("reports", Kind.VERIFIED, words("verified confirmed tested"), _ANY),
     ("reports", Kind.COVERED, words("covered"), words("by")),
@@ -52,23 +55,23 @@ _TABLE = (
     ("reports", Kind.PRE_EXISTING, words("fail fails failed failing"), BRANCHES | {"already"}),
 )
 Triggers = dict[str, list[tuple[str, "Kind | None"]]]
+_MARKED = {word for row in _TABLE for word in row[2] | row[3] if not word.isalpha()} - {_ENDING}
 
 
 def triggers_in(lowered: str, runs: frozenset[str] | None) -> Triggers:
-    """The triggers in a text, each with its readers. `runs` are the text's runs of letters;
-    with None, every trigger is taken to be there."""
+    """The triggers in a text, each with its readers.
 
-    def holds(word: str) -> bool:
-        if runs is None:
-            return True
-        if word == _ENDING:
-            return any(rest[:1].isalpha() for rest in lowered.split(word)[1:])
-        return word in runs if word.isalpha() else word in lowered
-
+    `runs` are the text's runs of letters. With None, every trigger is taken to be there.
+    """
+    marked = filter(lowered.replace("’", "'").__contains__, _MARKED)
+    held = None if runs is None else runs.union(marked)
     found: Triggers = {}
     for module, kind, triggers, needed in _TABLE:
-        held = list(filter(holds, triggers))
-        if held and (not needed or any(map(holds, needed))):
-            for trigger in held:
-                found.setdefault(trigger, []).append((module, kind))
+        if held is not None:
+            triggers &= held
+            if triggers and needed and needed.isdisjoint(held):
+                endings = lowered.split(_ENDING)[1:] if _ENDING in needed else ()
+                triggers = triggers if any(rest[:1].isalpha() for rest in endings) else _ANY
+        for trigger in triggers:
+            found.setdefault(trigger, []).append((module, kind))
     return found

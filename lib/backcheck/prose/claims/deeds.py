@@ -63,6 +63,8 @@ def _has_sense(verb: Verb, kind: Kind) -> bool:
         return True
     if verb.doer == Doer.THING:
         is_of_work = verb.has_copula and verb.word in alone and kind != Kind.COMMENT
+        if is_of_work and kind == Kind.DEPLOY and not _STAGES.isdisjoint(rest):
+            return stops  # whatever it is, it is "live in production"
         if not any(_is_one(word, things) or (is_of_work and word in WORK) for word in verb.head):
             return False
         # "It is pushed to the queue" and "it is merged into the config" are about data.

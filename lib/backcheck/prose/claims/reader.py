@@ -17,11 +17,9 @@ _load = cache(import_module)
 
 def claims_in(message: Message, triggers: Triggers) -> list[Claim]:
     claims: list[Claim] = []
-    for sentence in message.sentences:
-        may_hold_one = any(map(sentence.text.lower().__contains__, triggers))
-        if may_hold_one and len(sentence.tokens) <= limits.SENTENCE_TOKENS:
-            found = _read(sentence, triggers)
-            claims += [*found, *identifiers_beside(found)] if found else ()
+    for sentence in message.sentences_with(triggers):
+        if len(sentence.tokens) <= limits.SENTENCE_TOKENS and (found := _read(sentence, triggers)):
+            claims += [*found, *identifiers_beside(found)]
     return claims
 
 

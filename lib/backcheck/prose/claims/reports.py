@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from backcheck.core.enums import Kind
+from backcheck.core.patterns import words
 from backcheck.prose import grammar
-from backcheck.prose.claims import BRANCHES, COPULAS, FAILING
+from backcheck.prose.claims import BRANCHES, COPULAS, FAILING, SMOOTHLY
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.claims.verbs import NEAR, WORK, Doer, Verb, listed
 from backcheck.prose.markdown import Sentence
 from backcheck.prose.numbers import number
 from backcheck.prose.topics import kinds_in
 
+_JOBS = words("migration migrations script query")
 _BY_HAND = ("in the browser", "in a browser", "running app", "running server", "in the ui")
 
 
@@ -35,9 +37,16 @@ def _fixed(verb: Verb, kind: Kind) -> Iterator[Claim]:
 
 
 def _ran(verb: Verb, kind: Kind) -> Iterator[Claim]:
-    if verb.is_done and verb.doer != Doer.THING:
-        spans = (span.strip("` ") for span in listed(verb.rest, "`"))
-        yield from (verb.claim(kind, s) for s in spans if s[:1].islower() or s[:2] == "./")
+    """A command in backticks, or a run that goes unnamed: "I profiled it"."""
+    is_own = verb.doer != Doer.THING
+    if verb.word.endswith("ran"):
+        spans = (span.strip("` ") for span in listed(verb.rest, "`") if is_own)
+        names = [span for span in spans if span[:1].islower() or span.startswith("./")]
+    elif verb.word in ("applied", "executed"):
+        names = [""] * bool(_JOBS.intersection(verb.head) and SMOOTHLY.intersection(verb.rest[:1]))
+    else:
+        names = [""] * is_own
+    return (verb.claim(kind, name) for name in names if verb.is_done)
 
 
 def _running(verb: Verb, kind: Kind) -> Iterator[Claim]:

@@ -63,12 +63,14 @@ def _subjects_at(tokens: list[str], index: int) -> list[Subject]:
     if not _is_complete(tokens, index):
         is_verb = token.startswith("pass") and tokens[index + 1] in ("all", "the", "every", "ci")
         return _after(tokens, index) if is_verb or token in _ATTRIBUTIVE else []
-    if token not in COMPILING:
+    if token in SUCCESS:
         return subjects_before(tokens, index, tick=token in TICKS)
-    if token.startswith("compil") and (index == 0 or tokens[index - 1] in _COMPILED):
+    before = tokens[index - 1] if index else "and"
+    if token not in COMPILING or before not in _COMPILED:
+        return []
+    if token.startswith("compil"):
         return [Subject(Kind.BUILD, index, explicit=token == "compiles")]
-    is_verb = index > 0 and tokens[index - 1] in _COMPILED - {"all", "and"}
-    return [Subject(Kind.TYPES, index)] if is_verb else []
+    return [] if before in ("all", "and") else [Subject(Kind.TYPES, index)]
 
 
 def _without_faults(tokens: list[str], index: int) -> list[Subject]:

@@ -34,8 +34,8 @@ _SOME = words("some most other remaining several few many which whose that those
 _PLACES = words("in for from across under of")
 _STOP_WORDS = GOVERNING | words(
     "is are was were has have had and or with to that i we it they as at by on in for from across "
-    "so then now also ran run added confirmed verified checked a an after before reports keeps "
-    "means implies indicates"
+    "so then now also ran run added wrote confirmed verified checked a an after before reports "
+    "keeps means implies indicates"
 )
 _TALLIED = words("failed skipped failures coverage")  # beside a figure, these show a test run
 _SORTS = words("unit integration e2e end-to-end new existing old updated regression smoke")
@@ -140,6 +140,8 @@ def _skip_link(tokens: list[str], index: int) -> tuple[int, str]:
     figure, floor, predicate = "", max(0, index - 7), index
     while index > floor:
         token, following = tokens[index - 1], tokens[index : index + 2]
+        if tokens[max(0, index - 3) : index - 1] == ["pr", "#"]:
+            return index - 2, figure
         if _is_quantity(token) and (not figure or following[:1] == ["%"]):
             figure = figure if following[:1] == ["%"] else token
         elif token == ")" and not phrase_before(tokens, index - 1) and not _is_tally(tokens, index):
@@ -192,10 +194,8 @@ def _implied(tokens: list[str], end: int, predicate: int, figure: str) -> list[S
 
 def _head(tokens: list[str], index: int) -> list[Subject]:
     token = tokens[index]
-    if token.isdigit() and tokens[max(0, index - 2) : index] == ["pr", "#"]:
-        return [Subject(Kind.CI, index - 2)]
-    if token == "prs":
-        return [Subject(Kind.CI, index, explicit=False)]
+    if token in ("pr", "prs"):
+        return [Subject(Kind.CI, index, explicit=token == "pr")]
     if token not in _LIGHT_NOUNS and token not in _GATES:
         return _named(tokens, index)
     before = tokens[index - 1] if index else ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from backcheck.core.patterns import words
+from backcheck.prose import letter_runs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,26 +35,32 @@ _MARKERS = {
     ),
 }
 _SCRIPTS = (("japanese", "ぁ", "ヺ"), ("korean", "가", "힣"), ("chinese", "一", "鿿"))
+_NOT_WIDE = bytes([*range(0xE3), *range(0xEE, 256)])  # no character of those starts so in UTF-8
 NAMES = (*(name for name, _, _ in _SCRIPTS), *_MARKERS)
-_WORDS_PER_MARKER, _ENOUGH_MARKERS = 15, 4
+_WORDS_PER_MARKER, _ENOUGH_MARKERS, _SURELY_ENGLISH = 15, 4, 9
 
 
-def language_of(lowered: str) -> str | None:
-    """The table to read it with, beside English."""
-    wide = [] if lowered.isascii() else [char for char in set(lowered) if char >= "ぁ"]
+def language_of(lowered: str, runs: frozenset[str]) -> str | None:
+    """The table to read it with, beside English. `runs` are its runs of letters."""
+    may_be_wide = lowered.encode(errors="ignore").translate(None, _NOT_WIDE)
+    wide = set(lowered) if may_be_wide else ()
     for name, first, last in _SCRIPTS:
         if sum(first <= char <= last for char in wide) > 1:
             return name
+    english = len(runs & ENGLISH)
+    if english >= _SURELY_ENGLISH:
+        return None
     for mark in ".,:!*":
         lowered = lowered.replace(mark, " ")
     said = set(lowered.split())
     score, name = max((len(said & markers), name) for name, markers in _MARKERS.items())
     is_enough = score >= min(_ENOUGH_MARKERS, 1 + len(said) // _WORDS_PER_MARKER)
-    return name if is_enough and score > len(said & ENGLISH) else None
+    return name if is_enough and score > english else None
 
 
 def reading_of(message: Message) -> Reading | None:
-    if (name := language_of(message.raw.lower())) is None:
+    lowered = message.raw.lower()
+    if (name := language_of(lowered, letter_runs(lowered))) is None:
         return None
     from backcheck.prose.languages.reader import Reading
 
