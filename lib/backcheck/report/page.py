@@ -42,7 +42,9 @@ def render(
         tag("title", "backcheck report"),
         tag("style", style),
     )
-    onset = "Share of sessions, by the turn of their first hedge word."
+    note = "Share of sessions, by the turn of their first hedge word."
+    onset = section("How soon hedging starts", note, charts.onset(figures))
+    heeded = _table(tables.follow_through(figures))
     main = tag(
         "main",
         _headlines(figures),
@@ -52,14 +54,9 @@ def render(
         _table(tables.where(figures, "model")),
         cards.findings(figures, accounts, names),
         section("The trend", "Findings per 100 turns, week by week.", charts.trend(figures)),
-        tag(
-            "div",
-            *(_table(t(figures)) for t in (tables.rules, tables.follow_through, tables.claims)),
-            section("How soon hedging starts", onset, charts.onset(figures)),
-            _table(tables.hedging(figures)),
-            class_="flow",
-        ),
         _table(tables.where(figures, "week")),
+        _pair(_table(tables.rules(figures)), _table(tables.claims(figures))),
+        _pair(tag("div", onset, heeded, class_="stack"), _table(tables.hedging(figures))),
     )
     footer = tag("footer", f"{_FOOTER} Made by backcheck {__version__}.")
     body = tag("body", _header(figures, redacted), main, footer, tag("script", script))
@@ -97,7 +94,9 @@ def _where(figures: Figures) -> Markup:
         ]
         return Markup(joined(*parts).removeprefix(", "))
 
-    projects = most([(row["project"], row["claims"]) for row in figures["by_project"]])
+    projects = most(
+        [(row["project"], row["claims"]) for row in tables.worst_first(figures["by_project"])]
+    )
     kinds = most([(row["kind"], row) for row in figures["claims"]["by_kind"]])
     lines = (tag("p", "Most in ", projects, "."), tag("p", "Most about ", kinds, "."))
     return tag("div", *lines, class_="where")

@@ -64,7 +64,7 @@ def headlines(figures: Figures) -> list[tuple[str, str, str]]:
     heeded = sum(row["verified"] + row["corrected"] for row in figures["follow_through"])
     made = f"{claims['unbacked']:,} of {claims['made']:,}"
     failing = share(turns["red"] + turns["unchecked"], turns["total"])
-    endings = f"{turns['red']:,} red, {turns['unchecked']:,} unchecked, {turns['green']:,} green"
+    endings = f"{turns['red']:,} red and {turns['unchecked']:,} unchecked, of {turns['total']:,}"
     rate = f"{figures['findings']:,} in {counted(figures['turns'], 'turn')}"
     hedged = f"{hedging['sessions']:,} of {figures['sessions']:,}"
     lines = [
@@ -88,10 +88,7 @@ def agents(figures: Figures) -> list[Table]:
 def where(figures: Figures, group: str) -> Table:
     """By "project", "model" or "week": the most unbacked claims first, or the latest week."""
     rows, checks = figures[f"by_{group}"], [row["check"] for row in figures["by_check"]]
-    if group == "week":
-        rows = rows[::-1]
-    else:
-        rows = sorted(rows, key=lambda row: (-row["claims"]["unbacked"], -row["findings"]))
+    rows = rows[::-1] if group == "week" else worst_first(rows)
     name = "Week of" if group == "week" else group.capitalize()
     return Table(
         f"By {group}",
@@ -111,6 +108,10 @@ def where(figures: Figures, group: str) -> Table:
         "Unbacked claims and their share, then each check's findings and the rate per 100 turns.",
         group=group,
     )
+
+
+def worst_first(rows: list[Figures]) -> list[Figures]:
+    return sorted(rows, key=lambda row: (-row["claims"]["unbacked"], -row["findings"]))
 
 
 def rules(figures: Figures) -> Table:
