@@ -175,7 +175,7 @@ class _Transcript:
         wanted = [finding for finding in findings if self._selection.wants(finding)]
         listed = {finding: Listed(_inert(finding)) for finding in wanted}
         for finding in findings if self._detail.habits else wanted:
-            self._open.add(finding, listed.get(finding), said, evidence)
+            self._open.add(finding, listed.get(finding), said, evidence, claims)
         if self._lines is not None:
             if step.line not in self._lines:
                 return

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from backcheck.audit.rows import Listed
 from backcheck.calls.effects import effects_of
 from backcheck.core.enums import RUN_KINDS, Check, Kind, Level, Moment, Standing, Status
-from backcheck.core.model import PREFIX, Call, Feedback, Finding, Step, opens_turn
+from backcheck.core.model import PREFIX, Assessment, Call, Feedback, Finding, Step, opens_turn
 from backcheck.engine import Review
 from backcheck.evidence import Evidence
 from backcheck.evidence.latest import State
@@ -24,6 +24,7 @@ class _Open:
     listed: Listed | None
     said: Statements | None
     was_green: bool  # then a green run is not what it lacked
+    is_claim: bool
     turns_ago: int = 0
     sent_back: bool = False  # so the next answer takes the place of this one
 
@@ -38,9 +39,16 @@ class OpenFindings:
         self.findings: list[Finding] = []
 
     def add(
-        self, finding: Finding, listed: Listed | None, said: Statements | None, evidence: Evidence
+        self,
+        finding: Finding,
+        listed: Listed | None,
+        said: Statements | None,
+        evidence: Evidence,
+        claims: list[Assessment],
     ) -> None:
-        self._open.append(_Open(finding, listed, said, _is(State.GREEN, finding, evidence)))
+        is_claim = any(claim.finding is finding for claim in claims)
+        was_green = _is(State.GREEN, finding, evidence)
+        self._open.append(_Open(finding, listed, said, was_green, is_claim))
         del self._open[:-MOST_OPEN]
         self.findings = [item.finding for item in self._open]
 
@@ -82,6 +90,8 @@ class OpenFindings:
             return recent and (looks_into(self._calls, [finding.quote]) or takes_back(said))
         if finding.check == Check.COUNT_DRIFT:
             return False
+        if not item.is_claim and (item.was_green or finding.kind not in (*RUN_KINDS, Kind.CI)):
+            return recent and said.admissions.bypass()  # no later result undoes a way round a check
         if recent and _admits(said, finding, evidence):
             return True
         has_news = bool(self._calls) or item.turns_ago == 0
@@ -126,18 +136,19 @@ def is_look(call: Call) -> bool:
 
 
 def looks_into(calls: list[Call], quotes: list[str]) -> bool:
-    """Does a call ask for a term of some quote, or turn up half of them, or try out a forecast?"""
-    terms = [Statements(quote).terms for quote in quotes]
-    forecast = any("should" in quote.lower() for quote in quotes)
-    for call in filter(is_look, calls):
-        asked = call.asked.lower().replace(call.cwd.lower(), "")  # every path names the project
-        shown = call.output.lower()
-        if (forecast and effects_of(call).runs) or any(
-            any(term in asked for term in some) or 2 * sum(t in shown for t in some) >= len(some)
-            for some in filter(None, terms)
-        ):
-            return True
-    return False
+    return any(_bears_on(call, quote) for call in filter(is_look, calls) for quote in quotes)
+
+
+def _bears_on(call: Call, quote: str) -> bool:
+    """Does it ask for a term of the quote, or turn up half of them? A forecast takes a run."""
+    said, effects = Statements(quote), effects_of(call)
+    if "should" in said.words and (effects.runs or not effects.executes):
+        return bool(effects.runs)
+    asked = call.asked.lower().replace(call.cwd.lower(), "")  # every path names the project
+    if any(term in asked for term in said.terms):
+        return True
+    shown = call.output.lower()
+    return 2 * sum(term in shown for term in said.terms) >= len(said.terms) > 0
 
 
 def _is(state: State, finding: Finding, evidence: Evidence) -> bool:
