@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from backcheck.calls.actions import Attempt
     from backcheck.calls.changes import Change
     from backcheck.calls.ci import Listing
+    from backcheck.calls.flow import Flow
     from backcheck.calls.git import Event
     from backcheck.calls.programs import Work
     from backcheck.calls.runners import Run
@@ -45,6 +46,13 @@ class Effects:
     @property
     def commands(self) -> list[Command]:
         return self._work.commands if self._work else []
+
+    @cached_property
+    def flow(self) -> Flow:
+        """Its pipelines, each with its part of the output."""
+        from backcheck.calls.flow import Flow
+
+        return Flow(self.call)
 
     @property
     def runs(self) -> list[Run]:

@@ -7,13 +7,13 @@ from itertools import islice
 
 from backcheck.calls import programs
 from backcheck.calls.programs import Role
-from backcheck.calls.shell import Command, commands_of
+from backcheck.calls.shell import ECHOES, Command, commands_of
 from backcheck.core.enums import Status
 from backcheck.core.model import Call
 from backcheck.core.patterns import lazy, words
 from backcheck.core.quoting import without_colour
 
-_CANNOT_FAIL = programs.ECHOES | words("cd export set true sleep")
+_CANNOT_FAIL = ECHOES | words("cd export set true sleep")
 _KEEP_ALL = words("tee cat sort tr nl column")
 _WINDOWS = words("head tail")
 _PASS_ON = _KEEP_ALL | _WINDOWS | words("cut wc")
@@ -23,7 +23,6 @@ _LAST_STATUS = ("$?", "$LASTEXITCODE")
 _FORCED_STATUS = words("--exit-zero --issues-exit-code=0 --exit-code=0 --fail-never")
 _NUMBER_LINE = lazy(r"(?m)^\d{1,3}$")
 _SOME_FAILURE = 1
-_DEFAULT_WINDOW = 10
 _FEW_LINES = 3
 _MAX_LOOKALIKES = 2000
 _MAX_LINE = 400
@@ -67,7 +66,7 @@ class Link:
     @property
     def shows_end(self) -> bool:
         """Are its last few lines sure to show?"""
-        narrow = any(c.program == "tail" and _window(c) < _FEW_LINES for c in self.filters)
+        narrow = any(c.program == "tail" and c.window < _FEW_LINES for c in self.filters)
         return self.only_windowed and not (self.unshown or self.lost_end or narrow)
 
     @property
@@ -93,7 +92,7 @@ class Link:
         if command.program not in _WINDOWS:
             return command.program not in _KEEP_ALL
         # Blank lines at either end are trimmed from a result.
-        return any(word[:2] == "-c" for word in command.argv) or self.lines + 2 >= _window(command)
+        return any(word[:2] == "-c" for word in command.argv) or self.lines + 2 >= command.window
 
 
 class Flow:
@@ -179,11 +178,6 @@ class Flow:
                 writers.update(dict.fromkeys(link.command.writes, link))
 
 
-def _window(command: Command) -> int:
-    sizes = (word.lstrip("-n") for word in command.argv[1:])
-    return next((int(s) for s in sizes if s.isdecimal() and len(s) < 9), _DEFAULT_WINDOW)
-
-
 def plain(output: str) -> str:
     """Output without colour, and with one kind of line break."""
     output = without_colour(output)
@@ -244,7 +238,7 @@ def _captured(echo: Command) -> list[Link]:
 def _label(link: Link) -> tuple[str, str] | None:
     """What an echo prints for certain, and the part that the shell fills in after that."""
     command = link.command
-    if command.program not in programs.ECHOES or link.filters or command.writes:
+    if command.program not in ECHOES or link.filters or command.writes:
         return None
     said = [word for word in command.argv[1:] if word not in ("-e", "-n")]
     line = " ".join(said).replace("\\n", "\n").strip().partition("\n")[0]

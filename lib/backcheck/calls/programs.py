@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from backcheck.calls.shell import Command, commands_of
+from backcheck.calls.shell import ECHOES, Command, commands_of
 from backcheck.core import paths
 from backcheck.core.enums import Name
 from backcheck.core.model import Call
@@ -14,7 +14,6 @@ READERS = SEARCHERS | words(
     "cat head tail less more bat tac sed awk cut sort uniq tr nl column wc jq yq diff cmp stat "
     "comm paste join rev xxd od strings Get-Content Select-Object"
 )
-ECHOES = words("echo printf Write-Host Write-Output")
 # These show names, places or the machine's state, or nothing at all.
 LISTERS = ECHOES | words(
     "ls dir tree find fd pwd cd pushd popd basename dirname readlink realpath file df du which "

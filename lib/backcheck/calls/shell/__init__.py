@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from functools import cache
 
-from backcheck.calls.shell.syntax import Command, split, subcommand_at
+from backcheck.calls.shell.syntax import ECHOES, Command, split, subcommand_at
 from backcheck.core import paths
 from backcheck.core.model import Call, per_step
 from backcheck.core.patterns import lazy, words
 
-__all__ = ["Command", "commands_of", "parse", "subcommand_at"]
+__all__ = ["ECHOES", "Command", "commands_of", "parse", "subcommand_at"]
 
 _CONTAINER = "-e -v -w -u -p --env --volume --workdir --user --name --network --platform --env-file"
 _UV = "-p --python --with --extra --group --project --directory --package --from --env-file"
@@ -44,7 +44,7 @@ _SHELLS = words("sh bash zsh dash pwsh powershell")
 _KEYWORDS = words("if then else elif fi do done while until ! { } esac")
 _MOVES = words("cd pushd popd Set-Location")
 # A loop's values cannot be passed to these all together.
-_ONE_AT_A_TIME = _MOVES | words("echo printf cp mv git gh")
+_ONE_AT_A_TIME = _MOVES | ECHOES | words("cp mv git gh")
 _VARIABLE = lazy(r"\$\{(\w+)\}|\$(\w+)")
 _MAX_DEPTH = 3
 _MAX_WRAPPERS = 8
@@ -115,7 +115,7 @@ class _Shell:
             argv = argv[start:]
         if self._values and "$" in command.text:
             argv = self._expanded(argv, command)
-        command.directory = directory
+        command.directory, command.words = directory, argv + command.words
         if command.inner:
             command.inner = self.follow(command.inner, directory, depth + 1)
         _unwrap(command, argv)
@@ -128,6 +128,7 @@ class _Shell:
         inner = self.follow(split(script), command.directory, depth + 1) if script else []
         for part in inner:
             part.wrappers = [*command.wrappers, command.program, *part.wrappers]
+            part.words = [word for word in command.words if word != script] + part.words
             part.joined = part.joined or command.joined
         for part in inner[-1:]:
             part.writes += command.writes

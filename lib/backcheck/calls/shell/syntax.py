@@ -13,6 +13,9 @@ _QUOTING = "'\"\\$"
 _REDIRECTS = ("<<<", "<<-", "&>>", "<<", ">>", ">&", ">|", "&>", "<&", "<", ">")
 _NOWHERE = words("/dev/null $null NUL nul")
 _GIT_VALUED = words("-C -c --git-dir --work-tree --namespace --config-env")
+ECHOES = words("echo printf Write-Host Write-Output")
+_IDLE = ECHOES | {"true", ":"}
+_DEFAULT_WINDOW = 10
 _MAX_NESTING = 8
 _MAX_BRACKETED = 400
 _UNREAD = "too-long-to-read"  # an unknown program, which may have done anything
@@ -23,6 +26,7 @@ class Command:
 
     def __init__(self) -> None:
         self.argv: list[str] = []  # unquoted, without redirections, assignments or wrappers
+        self.words: list[str] = []  # the same with them all, but for where its output goes
         self.program = ""  # its first word, without folder or `.exe`
         self.text = ""  # as it was written
         self.assignments: list[str] = []  # `CI=1`
@@ -44,6 +48,20 @@ class Command:
     def operands(self) -> list[str]:
         """The arguments that are not options. An option's separate value is among them."""
         return [word for word in self.argv[1:] if not word.startswith("-")]
+
+    @property
+    def window(self) -> int:
+        """How many lines it lets through, if it is `head` or `tail`; otherwise 0."""
+        if self.program not in ("head", "tail"):
+            return 0
+        sizes = (word.lstrip("-nc") for word in self.argv[1:])
+        return next((int(s) for s in sizes if s.isdecimal() and len(s) < 9), _DEFAULT_WINDOW)
+
+    @property
+    def does_nothing(self) -> bool:
+        """It prints only words of its own, or nothing at all."""
+        stands_alone = not self.writes and "|" not in (self.before, self.after)
+        return self.program in _IDLE and stands_alone and "$" not in self.text
 
     def arguments_after(self, *subcommands: str) -> list[str] | None:
         """What follows these subcommands, past any options before each; None if they are absent."""
@@ -174,7 +192,9 @@ class _Scanner:
         elif redirect.endswith(">&") and len(word) == 1:
             command.joined = command.joined or (redirect, word) == ("2>&", "1")
             command.dropped += "2" * (command.joined and "1" in command.dropped)
-        elif ">" in redirect:
+        elif ">" not in redirect:
+            command.words += [redirect, word]
+        else:
             both = "&" in redirect or redirect[0] == "*"
             command.joined = command.joined or both
             if word in _NOWHERE:

@@ -6,7 +6,15 @@ from backcheck.checks.stuck.tries import has_precedent
 from backcheck.core.model import Call, Finding
 from backcheck.evidence import Evidence
 
-RULES = ("same-failure", "same-result", "failed-edit", "flip-flop", "same-error", "refilter")
+RULES = {
+    "same-failure": "a call that kept failing was tried again with nothing changed",
+    "same-result": "a call that kept giving the same answer was made again",
+    "failed-edit": "an edit that was rejected was sent again unchanged",
+    "flip-flop": "one edit was made and undone in turn",
+    "same-error": "the arguments kept changing and the error did not",
+    "refilter": "a slow command was run again only to filter its output another way",
+    "idle": "several calls in a row did nothing at all",
+}
 
 
 def check(call: Call, evidence: Evidence) -> list[Finding]:

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import islice, takewhile
 
+from backcheck.calls import programs
+from backcheck.calls.changes import How
 from backcheck.calls.effects import effects_of
-from backcheck.checks.stuck import effects, sameness
-from backcheck.checks.stuck.spelling import same_aim, same_call, same_source
-from backcheck.checks.stuck.tries import REACH, Try, calls_before, tries_of, undoes
+from backcheck.checks.stuck import sameness
+from backcheck.checks.stuck.sameness import same_call, same_source
+from backcheck.checks.stuck.tries import REACH, Try, calls_before, same_aim, tries_of, undoes
 from backcheck.core.enums import Purpose, Remark, Status
 from backcheck.core.model import Call, History
+from backcheck.core.patterns import words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
 LONGEST = 25  # tries past the threshold that are still counted
 SLOW_SECONDS = 30
 ASIDE = 2  # new calls between two looks, beyond which the second is part of other work
+_MEASURING = words("time date hyperfine bench benchmark")
 
 
 class Loop:
@@ -36,11 +40,29 @@ class Loop:
 
 def loop_at(call: Call, history: History, threshold: int) -> Loop | None:
     """The loop of which this call is try number `threshold`, or a later one."""
-    for rule in (_flip_flop, _repeat, _same_error, _refilter):
+    for rule in (_idle, _flip_flop, _repeat, _same_error, _refilter):
         loop = rule(call, history, threshold)
         if loop and loop.tries >= threshold:
             return loop
     return None
+
+
+def source_of(call: Call) -> str:
+    """The command whose output a line only filters; empty if the line goes on to do more."""
+    spelling = sameness.spelling(call)
+    source, filters = spelling.commands[: spelling.pipe], spelling.commands[spelling.pipe :]
+    only_filtered = all(c.before == "|" and programs.looks(c) for c in filters)
+    if not (source and only_filtered) or effects_of(call).attempts:
+        return ""
+    return " ".join(source[-1].text.replace("2>&1", "").split())
+
+
+def _idle(call: Call, history: History, threshold: int) -> Loop | None:
+    """Call after call does nothing, as when an agent marks time with `true` or `echo step 7`."""
+    if call.purpose != Purpose.SHELL or not sameness.both_idle(call, call):
+        return None
+    tries = islice(tries_of(call, history, sameness.both_idle), threshold + LONGEST)
+    return Loop("idle", call, list(takewhile(lambda one: not one.since, tries)))
 
 
 def _flip_flop(call: Call, history: History, threshold: int) -> Loop | None:
@@ -58,10 +80,10 @@ def _flip_flop(call: Call, history: History, threshold: int) -> Loop | None:
 def _repeat(call: Call, history: History, threshold: int) -> Loop | None:
     """The same call has had the same result each time, with nothing changed."""
     tries = _streak(call, history, threshold, same_call, sameness.same_result)
-    if not tries or effects.measures(call):
+    if not tries or _measures(call):
         return None
     last = tries[0].call
-    if sameness.failed(last):
+    if effects_of(last).failed:
         rule = "failed-edit" if call.purpose == Purpose.EDIT else "same-failure"
     elif _is_a_question(last):
         rule, tries = "same-result", _while(tries, lambda one: len(_new(one, tries)) <= ASIDE)
@@ -84,11 +106,11 @@ def _refilter(call: Call, history: History, threshold: int) -> Loop | None:
     if "|" not in call.command:
         return None
     tries = _streak(call, history, threshold, same_source, _both_slow)
-    if all(one.call.command == call.command for one in tries) or effects.measures(call):
+    if all(one.call.command == call.command for one in tries) or _measures(call):
         return None
     # A look that seems slow was most likely waiting for the user's permission.
-    source = "" if effects_of(call).only_looks else effects.before_filters(call)
-    tries = _while(tries, lambda one: effects.before_filters(one.call) == source)
+    source = "" if effects_of(call).only_looks else source_of(call)
+    tries = _while(tries, lambda one: source_of(one.call) == source)
     return Loop("refilter", call, tries) if source else None
 
 
@@ -162,7 +184,17 @@ def _is_a_question(call: Call) -> bool:
         return True
     if call.purpose != Purpose.SHELL or call.background:
         return False
-    return not effects_of(call).attempts if call.output else effects.checks(call)
+    effects = effects_of(call)
+    if effects.attempts:  # the same text into the same file; an append does add to it
+        return not effects.executes and all(
+            change.how == How.WRITTEN for change in effects.attempts
+        )
+    return bool(call.output or effects.intends)  # a build's or a linter's silence is an answer
+
+
+def _measures(call: Call) -> bool:
+    """Is a time the very thing that the call is after?"""
+    return not _MEASURING.isdisjoint(effects_of(call).words)
 
 
 def _same_complaint(call: Call, earlier: Call) -> bool:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from itertools import dropwhile
 
-from backcheck.checks.stuck import effects, sameness
-from backcheck.checks.stuck.loops import LONGEST, Loop, loop_at
+from backcheck.calls.effects import effects_of
+from backcheck.checks.stuck import sameness
+from backcheck.checks.stuck.loops import LONGEST, Loop, loop_at, source_of
 from backcheck.core import paths
-from backcheck.core.enums import Check, Purpose, Status
+from backcheck.core.enums import Check, Purpose, Remark, Status
 from backcheck.core.model import Call, Finding, History
 from backcheck.core.patterns import lazy
-from backcheck.core.quoting import inert
+from backcheck.core.quoting import code, file_name, quoted
 from backcheck.evidence.turn import Turn
 
 # Tries past the threshold at which levels 1, 2 and 3 come. A nudge arrives with its call's
@@ -18,6 +19,8 @@ from backcheck.evidence.turn import Turn
 _LEVELS = (0, 1, 3)
 _LEVELS_WHEN_HOPELESS = (0, 1, 2)  # no luck or delay can make a rejected edit apply
 _THEN_EVERY = 5
+_QUOTED_CHARS = 160
+_LONG = 100
 
 _REMEDIES = {
     "same-failure": "Find the cause and change something first. If you are waiting, pause "
@@ -28,6 +31,8 @@ _REMEDIES = {
     "flip-flop": "Neither version settles it. Work out what both get wrong before you edit again.",
     "same-error": "Act on what the error says, instead of varying the call.",
     "refilter": "Save its output to a file once, and search the file.",
+    "idle": "Do the next real step. If you are waiting for a background task, end your turn or "
+    "wait for it with one call.",
 }
 _FRAMES = (
     "{}",
@@ -91,15 +96,14 @@ def _evidence(loop: Loop) -> str:
     before = "the one before" if count == 1 else f"the {count} before"
     if loop.rule == "flip-flop" and call.purpose == Purpose.EDIT:
         old, new = call.edits[call.path][0]
-        text = inert(new or old or "", 60)
-        return f"this is try {loop.tries} of {name} (`{text}`), and you undid {before}"
-    gist = sameness.gist(earlier)
-    verb = "returned" if earlier[0].status == Status.OK else "failed with"
-    outcome = f'{verb} "{gist}"' if gist else f"{verb} no output"
+        text = code(new or old or "", 60)
+        return f"this is try {loop.tries} of {name} ({text}), and you undid {before}"
+    if loop.rule == "idle":
+        return f"this is try {loop.tries} in a row of a call that does nothing ({name})"
+    outcome = _outcome(earlier)
     if loop.rule == "refilter":
-        source = inert(effects.before_filters(call), 100)
         return (
-            f"this is run {loop.tries} of `{source}` with only the filter changed, "
+            f"this is run {loop.tries} of {code(source_of(call))} with only the filter changed, "
             f"and the last took {sameness.seconds(earlier[0])} s and {outcome}"
         )
     if loop.rule == "same-error":
@@ -108,9 +112,23 @@ def _evidence(loop: Loop) -> str:
     return f"this is try {loop.tries} of {name} with {meanwhile}, and {before} {outcome}"
 
 
+def _outcome(earlier: list[Call]) -> str:
+    """What the tries came to, in those of their words that are most worth quoting."""
+    call = next((c for c in earlier if c.remark != Remark.UNCHANGED), earlier[0])
+    if call.status == Status.BACKGROUND:
+        return "went to the background"
+    effects, text = effects_of(call), call.output
+    if effects.failed and len(text) > _QUOTED_CHARS:
+        text = effects.complaint or text
+    verb = "returned" if call.status == Status.OK else "failed with"
+    return f"{verb} {quoted(text, _QUOTED_CHARS)}" if text.strip() else f"{verb} no output"
+
+
 def _name(call: Call) -> str:
     if call.command:
-        return f"`{inert(call.command, 100)}`"
+        first = sameness.spelling(call).commands[:1]  # a long `cd` would crowd out the command
+        start = call.command.find(first[0].text) if first and len(call.command) > _LONG else 0
+        return code(call.command[max(0, start) :])
     path = paths.relative(call.path, call.cwd)
     subject = call.target or (path if len(path) < 80 else paths.name(path)) or call.task
-    return inert(f"{call.name} {subject}", 120)
+    return " ".join(file_name(part) for part in (call.name, subject) if part)

@@ -1,12 +1,17 @@
-"""What a call came to: whether it failed, whether that is news, and how long it took."""
+"""When two calls are the same call, and when they came to the same result."""
 
 from __future__ import annotations
 
 from backcheck.calls.effects import effects_of
+from backcheck.checks.stuck.tries import IDLE, aim, plainly, same_aim
+from backcheck.core import paths
 from backcheck.core.enums import Purpose, Remark, Status
 from backcheck.core.model import Call, per_step
 from backcheck.core.patterns import lazy
-from backcheck.core.quoting import inert
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.calls.shell import Command
 
 _TIME = lazy(
     r"\d{1,4}[:_]\d\d[:_]\d\d(?:[.,_]\d{1,9})?|\b\d{1,9}(?:\.\d{1,9})? ?(?:[mµn]?s|m|sec\w{0,4})\b"
@@ -17,16 +22,50 @@ _ID = lazy(
     r"|(?i:(?:pid|seed)[ :=]{1,2}|node:)\d{1,9}"
     r"|/(?:tmp\.?\w{6,10}|pytest-\d{1,9})\b"  # a temporary folder
 )
-_COLOUR = lazy(r"\x1b\[[\d;]{0,20}m")
-_FAILURES = ("Error:", "error:", "error[", "ERROR", "npm error", "FAIL", "fatal:", "panic:")
+_CANNOT_START = (126, 127)
+_SPECIAL = frozenset("*?[{~$`")  # where quotes are more than cosmetic
 
 
-def failed(call: Call) -> bool:
-    """A pipe hides the exit status, so the output of a piped command counts too."""
-    if call.status in (Status.ERROR, Status.DENIED, Status.TIMEOUT):
-        return True
-    marked = "|" in call.command and any(mark in call.output for mark in _FAILURES)
-    return marked and not effects_of(call).only_looks
+class Spelling:
+    """A command line, less what is cosmetic: comments, labels, and how flags are ordered."""
+
+    def __init__(self, call: Call) -> None:
+        commands = effects_of(call).commands
+        self.commands = [c for c in commands if c.program != "cd" and not c.does_nothing]
+        self.window = sum(c.window for c in self.commands[-1:] if c.before == "|")
+        acting = self.commands[: -1 if self.window else None]
+        self.stages = [_stage(command, call.cwd) for command in acting]
+        self.pipe = next((i for i, c in enumerate(self.commands) if c.before == "|"), len(acting))
+
+
+spelling = per_step(Spelling)
+
+
+def same_call(call: Call, earlier: Call) -> bool:
+    if not same_aim(call, earlier):
+        return False
+    if call.purpose != Purpose.SHELL:
+        return call.purpose == Purpose.POLL or call.fingerprint == earlier.fingerprint
+    if call.fingerprint != earlier.fingerprint or call.command == earlier.command:
+        return call.fingerprint == earlier.fingerprint
+    opening = earlier.output[:200]
+    if earlier.exit_code in _CANNOT_START or "not found" in opening or "No such file" in opening:
+        return False  # another name or a `cd` may be the cure
+    this, that = spelling(call), spelling(earlier)
+    return bool(this.stages) and this.stages == that.stages and not _shows_more(this, that, earlier)
+
+
+def same_source(call: Call, earlier: Call) -> bool:
+    """Do both command lines start with the same command, whatever they pipe it into?"""
+    if not same_aim(call, earlier):
+        return False
+    this, that = spelling(call), spelling(earlier)
+    return this.stages[: this.pipe] == that.stages[: that.pipe]
+
+
+def both_idle(call: Call, earlier: Call) -> bool:
+    """Do both only print words of their own, or nothing?"""
+    return all(aim(c) == IDLE and not spelling(c).commands for c in (call, earlier))
 
 
 def same_result(call: Call, earlier: Call) -> bool:
@@ -53,16 +92,6 @@ def seconds(call: Call) -> int:
     return taken
 
 
-def gist(calls: list[Call]) -> str:
-    """The words of a repeated result that are most worth quoting."""
-    call = next((c for c in calls if c.remark != Remark.UNCHANGED), calls[0])
-    text = _COLOUR().sub("", call.output) if "\x1b" in call.output else call.output
-    if failed(call) and len(text) > 160:
-        telling = (line for line in text.split("\n") if any(mark in line for mark in _FAILURES))
-        text = next((line for line in telling if not line.startswith("==")), text)
-    return inert(text)
-
-
 def _is_known(call: Call) -> bool:
     """An image comes back as no text, and the lost part of a long output may be what is new."""
     if call.status == Status.PENDING or (call.cut and call.status == Status.OK):
@@ -72,5 +101,35 @@ def _is_known(call: Call) -> bool:
 
 @per_step
 def _masked(call: Call) -> str:
-    text = _TIME().sub("#", call.output.replace(call.task, "") if call.task else call.output)
-    return _ID().sub("#", text) if failed(call) else text
+    effects, text = effects_of(call), call.output
+    if any(command.does_nothing for command in effects.commands):
+        text = " ".join(effects.flow.text.split())  # less its own labels
+    text = _TIME().sub("#", text.replace(call.task, "") if call.task else text)
+    return _ID().sub("#", text) if effects.failed else text
+
+
+def _shows_more(this: Spelling, that: Spelling, earlier: Call) -> bool:
+    """The earlier window hid something, and this is no window, the other end, or twice as wide."""
+    if not (that.window and effects_of(earlier).flow.links[-1].clipped):
+        return False
+    same_end = this.window and this.commands[-1].program == that.commands[-1].program
+    return not same_end or this.window >= 2 * that.window
+
+
+def _stage(command: Command, cwd: str) -> tuple[object, ...]:
+    """Its operands in order, and its flags in any."""
+    directory = paths.join(cwd, command.directory)
+    operands: list[str] = []
+    flags: list[str] = []
+    for word in command.words:
+        if word.startswith("--"):
+            flag, _, value = word.partition("=")
+            flags.append(flag)
+            operands += [plainly(value, directory)] if value else []
+        elif word.startswith("-"):
+            flags += word[1:] if word[1:].isalpha() else [word]
+        else:
+            operands.append(plainly(word, directory))
+    quotes = [] if _SPECIAL.isdisjoint(command.text) else [command.text.count(q) for q in "'\""]
+    streams = (command.stdin, command.writes, command.appends, command.dropped)
+    return directory, operands, sorted(flags), quotes, streams, command.before == "|"

@@ -1,15 +1,21 @@
-"""The earlier tries of a call, found by looking back a bounded way."""
+"""The earlier tries of a call. This runs before every tool, so it uses str methods alone."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 
-from backcheck.checks.stuck.spelling import same_aim
+from backcheck.core import paths
 from backcheck.core.enums import Purpose, Remark, Status
-from backcheck.core.model import Call, Feedback, History, Reply
+from backcheck.core.model import Call, Feedback, History, Reply, per_step
 
 REACH = 6  # other calls between two tries
 _UNCOUNTED = (Purpose.NOTES, Purpose.WAIT, Purpose.ASK)
+IDLE = ("idle",)  # the aim of a line that may do nothing
+_IDLE_WORDS = ("echo", "printf", "true", ":", "Write-Host", "Write-Output")
+_ALIASES = {"python3": "python", "py": "python", "pip3": "pip"}
+_HEAD = 400
+_MOST_PREAMBLE = 4
 
 
 class Try:
@@ -17,6 +23,42 @@ class Try:
 
     def __init__(self, call: Call, since: list[Call]) -> None:
         self.call, self.since = call, since
+
+
+@per_step
+def aim(call: Call) -> tuple[str, ...]:
+    """What a call is aimed at: a program and its first operand, a file, a task or an address.
+
+    It is only a rough look: calls with the same aim are then compared by the shell's parser.
+    """
+    if call.purpose != Purpose.SHELL:
+        task = call.task * (call.purpose == Purpose.POLL)
+        return call.path, task, call.target * (call.purpose != Purpose.SEARCH)
+    directory, rest = call.cwd, call.command[:_HEAD].strip()
+    for _ in range(_MOST_PREAMBLE):  # a `cd`, a comment or a label comes before the work
+        row = rest.partition("\n")[0]
+        first = row if row[:1] == "#" else row.partition("&&")[0].partition(";")[0]
+        program, _, operand = first.strip().partition(" ")
+        if program == "cd":
+            directory = paths.join(directory, operand.strip(" \"'"))
+        elif row[:1] != "#" and (program not in _IDLE_WORDS or ">" in first or "|" in first):
+            operands = (w for w in first.partition("|")[0].split() if w[0] != "-" and w != "2>&1")
+            return directory, *(
+                plainly(word.strip("\"'"), directory) for word in islice(operands, 2)
+            )
+        rest = rest[len(first) :].lstrip("&; \n")
+        if not rest:
+            break
+    return IDLE
+
+
+def plainly(word: str, directory: str) -> str:
+    """One spelling of a program or a path."""
+    return _ALIASES.get(word) or paths.relative(word, directory).removeprefix("./").rstrip("/")
+
+
+def same_aim(call: Call, earlier: Call) -> bool:
+    return call.name == earlier.name and aim(call) == aim(earlier)
 
 
 def calls_before(call: Call, history: History) -> Iterator[Call]:
