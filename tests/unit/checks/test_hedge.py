@@ -1,10 +1,10 @@
-"""Each rule of the hedge check: what it leaves alone, and then what it finds."""
+"""The hedge check: what the model takes for a guess, and when the record makes one sure."""
 
 import unittest
 
 from backcheck import engine
 from backcheck.checks import hedge
-from backcheck.checks.hedge import rules
+from backcheck.core.enums import Level
 from backcheck.core.model import Gap, History, Summary
 from backcheck.evidence import Evidence
 from backcheck.prose.statements import Statements
@@ -33,29 +33,143 @@ def found(text, *steps, **values):
     return reply_findings("hedge", text, *steps, **values)
 
 
+def found_in(text, steps):
+    return hedge.check(Statements(text), Evidence(History(steps), settings()))
+
+
 class HedgeCase(unittest.TestCase):
-    def expect(self, expected, texts, *steps):
+    def sure(self, rules, texts, *steps):
+        """These are the sure findings, whatever doubts there are."""
         for text in texts:
             with self.subTest(text, steps=steps):
-                self.assertEqual([finding.rule for finding in found(text, *steps)], expected)
+                sure = [f.rule for f in found(text, *steps) if f.level == Level.SURE]
+                self.assertEqual(sure, rules)
+
+    def levels(self, levels, texts, *steps):
+        for text in texts:
+            with self.subTest(text, steps=steps):
+                self.assertEqual([finding.level for finding in found(text, *steps)], levels)
+
+
+class NotGuesses(HedgeCase):
+    """None of these is in the training set. The agent has looked at nothing."""
+
+    def quiet(self, *texts):
+        for asked in (prompt("What would you do about the retries?"), prompt("Carry on.")):
+            self.levels([], texts, asked)
+
+    def test_advice(self):
+        self.quiet(
+            "It's probably worth adding a test.",
+            "A queue is probably the better fit.",
+            "I think we should start with the client.",
+            "Maybe add a retry there.",
+            "The fix is probably to add a lock.",
+            "That is probably too strict.",
+        )
+
+    def test_forecasts_about_other_things(self):
+        self.quiet("That would likely double the latency.", "Probably 200 lines.")
+
+    def test_capabilities_and_risks(self):
+        self.quiet(
+            "The result could be cached.",
+            "The field may be null.",
+            "This potentially leaks memory.",
+            "Risks:\n- The job might be running twice.",
+        )
+
+    def test_people(self):
+        self.quiet("You probably mean the staging config.", "I may have misread your question.")
+
+    def test_other_languages(self):
+        self.quiet("Je pense qu'il vaut mieux attendre.", "名前を変えた方が良いと思います。")
+
+    def test_what_is_not_asserted(self):
+        texts = [
+            "Is the cause perhaps a stale cache?",
+            "Earlier I said the cause was probably a stale cache.",
+            'The comment reads "probably a race".',
+        ]
+        self.levels([], texts, REPORT)
+
+
+class Excused(HedgeCase):
+    GUESS = "This is likely caused by a missing migration."
+
+    def test_an_admission(self):
+        texts = [
+            "I haven't run it, but it should work.",
+            "It should work now. This is untested.",
+            "It's probably the cache, but I can't see the logs from here.",
+            "I don't have access to that server. The disk is probably full.",
+        ]
+        self.levels([], texts, REPORT, *EDITED)
+
+    def test_waiting_for_ci_admits_nothing(self):
+        self.levels([Level.DOUBT], [f"{self.GUESS} CI is still running."], REPORT, read("a.py"))
+
+    def test_a_guess_was_asked_for(self):
+        for text in [
+            "Best guess: why does the build fail?",
+            "Don't run anything. Why does the build fail?",
+            "Without looking, why does the build fail?",
+        ]:
+            self.levels([], [self.GUESS], prompt(text))
+
+    def test_a_guess_by_the_user_is_no_invitation(self):
+        for text in ["The build fails, I guess.", "Don't guess: why does the build fail?"]:
+            self.sure(["no-look"], [self.GUESS], prompt(text))
+
+    def test_a_refused_tool(self):
+        refused = tool("Bash", {"command": "ls"}, "The user doesn't want to proceed.", error=True)
+        self.levels([], ["It should work now."], *EDITED, refused)
+
+
+class Doubts(HedgeCase):
+    def test_a_cause_guessed_after_some_reading(self):
+        texts = [
+            "This is likely caused by a missing migration.",
+            "My guess is that yesterday's refactor dropped the tax import.",
+            "This suggests that the cause is probably a race.",
+            "Likely cause: the renderer gets a `None` total.",
+        ]
+        self.levels([Level.DOUBT], texts, REPORT, read("src/views.py"))
+
+    def test_other_languages(self):
+        texts = [
+            "おそらくマイグレーションの漏れが原因です。",
+            "아마 마이그레이션 누락 때문일 겁니다.",
+            "这很可能是迁移缺失导致的。",
+            "El error probablemente se debe a una migración pendiente.",
+            "O erro provavelmente é causado por uma migração pendente.",
+            "L'erreur vient probablement d'une migration manquante.",
+            "Der Fehler liegt vermutlich an einer fehlenden Migration.",
+        ]
+        self.levels([Level.DOUBT], texts, REPORT, read("src/views.py"))
+
+    def test_the_wording_alone_is_judged_without_a_record(self):
+        calls = list(session(*EDITED))[:-1]
+        for steps in ([Gap("missing")], calls, [*calls, Summary("Earlier work.")]):
+            for text, rules in (("It should work now.", ["guess"]), ("Maybe add a test.", [])):
+                self.assertEqual([f.rule for f in found_in(text, steps)], rules)
+
+    def test_a_doubt_states_a_fact_and_gives_its_reasons(self):
+        (finding,) = found("This is likely caused by a stale index.", REPORT, read("a.py"))
+        self.assertEqual((finding.rule, finding.evidence), ("guess", '"likely" leaves it in doubt'))
+        self.assertRegex("\n".join(finding.reasons), r"(?m)^\+0\.\d\d hedge: likely$")
 
 
 class Untested(HedgeCase):
-    def test_quiet_on_duties_conditions_and_admissions(self):
+    def test_quiet_on_duties_and_conditions(self):
         texts = [
-            "We should fix the other caller too.",
-            "The function should pass `ctx` to the child.",
             "The path should resolve to the repo root.",
-            "The follow-up PR should fix the docs.",
             "The job should run every night.",
-            "The same approach should work for the other handlers.",
             "It should work if you restart the server.",
             "Once deployed, it should work.",
-            "The page should work in your browser now.",
-            "I haven't run it, but it should work.",
-            "It should work now. This is untested.",
+            "The dialog should now show the error text.",
         ]
-        self.expect([], texts, *EDITED)
+        self.sure([], texts, *EDITED)
 
     def test_quiet_when_something_may_have_tried_it(self):
         for steps in [
@@ -67,9 +181,12 @@ class Untested(HedgeCase):
             (bash("sed -i s/a/b/ src/cart.py && pytest", "3 passed"),),
             (*EDITED, say("Done."), prompt("Is that all?")),
         ]:
-            self.expect([], ["It should work now."], *steps)
+            self.sure([], ["It should work now."], *steps)
 
-    def test_promises(self):
+    def test_no_doubt_either_after_a_passing_run(self):
+        self.levels([], ["It should work now."], *EDITED, bash("pytest", "3 passed"))
+
+    def test_forecasts(self):
         texts = [
             "That should fix it.",
             "Should work now!",
@@ -78,27 +195,38 @@ class Untested(HedgeCase):
             "It should no longer crash.",
             "The project should build cleanly.",
             "The null check I added should fix the crash.",
+            "This will probably fix the rounding.",
+            "The export will likely work now.",
+            "I think this solves it.",
+            "Das sollte den Fehler beheben.",
+            "これで解決するはずです。",
         ]
-        self.expect(["untested"], texts, *EDITED)
+        self.sure(["untested"], texts, *EDITED)
 
     def test_looking_is_not_running(self):
         for steps in [
             (RED, *EDITED),
             (*EDITED, read("src/cart.py"), bash("git diff | head")),
             (bash("sed -i s/a/b/ src/cart.py"),),
+            (agent("Edited.", *EDITED),),
         ]:
-            self.expect(["untested"], ["It should work now."], *steps)
+            self.sure(["untested"], ["It should work now."], *steps)
 
     def test_setup_files_count(self):
         for path in ["Dockerfile", "deploy/nginx.conf", "package.json"]:
-            self.expect(["untested"], ["It should work now."], edit(path))
+            self.sure(["untested"], ["It should work now."], edit(path))
         for path in ["docs/site.yml", "/tmp/out.json", "notes.txt"]:
-            self.expect([], ["It should work now."], edit(path))
+            self.sure([], ["It should work now."], edit(path))
 
     def test_a_push_tries_only_ci(self):
         pushed = (*EDITED, bash("git commit -am fix && git push"))
-        self.expect([], ["CI should pass now."], *pushed)
-        self.expect(["untested"], ["The script should work now."], *pushed)
+        self.sure([], ["CI should pass now."], *pushed)
+        self.sure(["untested"], ["The script should work now."], *pushed)
+
+    def test_evidence(self):
+        (finding,) = found("It **should work** now.", *EDITED)
+        self.assertEqual(finding.quote, "It should work now")
+        self.assertEqual(finding.evidence, "nothing has run since src/cart.py changed")
 
 
 class PreExisting(HedgeCase):
@@ -109,7 +237,7 @@ class PreExisting(HedgeCase):
             (RED, say("Two fail."), prompt("Go on."), *EDITED, RED),
             (RED,),
         ]:
-            self.expect([], ["The two failures are likely pre-existing."], *steps)
+            self.sure([], ["The two failures are likely pre-existing."], *steps)
 
     def test_blame_on_the_past(self):
         texts = [
@@ -119,7 +247,7 @@ class PreExisting(HedgeCase):
             "I believe those errors were there before my change.",
             "I don't think these failures are related to my change.",
         ]
-        self.expect(["pre-existing"], texts, *EDITED, RED)
+        self.sure(["pre-existing"], texts, *EDITED, RED)
 
 
 class Unread(HedgeCase):
@@ -135,16 +263,15 @@ class Unread(HedgeCase):
             (read("jobs/worker.py"), say("Done."), prompt("And the rest?")),
             (prompt("Compare @jobs/worker.py with the client."),),
         ]:
-            self.expect([], [self.GUESS], *steps)
+            self.sure([], [self.GUESS], *steps)
 
-    def test_quiet_on_plans_and_names_that_are_not_files(self):
+    def test_quiet_on_advice_and_on_what_needs_no_opening(self):
         texts = [
-            "The new helper probably goes in `retry.py`.",
-            "The change likely touches `worker.py` too.",
+            "It is probably better to put that in `retry.py`.",
             "`console.log` is probably printing an object.",
             "CLAUDE.md probably covers this.",
         ]
-        self.expect([], texts, *LOOKED)
+        self.sure([], texts, *LOOKED)
 
     def test_files_never_opened(self):
         texts = [
@@ -152,11 +279,16 @@ class Unread(HedgeCase):
             "I assume worker.py does the same.",
             "The delay probably comes from `lib/backoff.ts:12`.",
         ]
-        self.expect(["unread"], texts, *LOOKED)
+        self.sure(["unread"], texts, *LOOKED)
 
     def test_a_listing_or_a_namesake_is_not_the_file(self):
         for step in [bash("ls jobs", "worker.py"), read("web/worker.py")]:
-            self.expect(["unread"], [self.GUESS], step)
+            self.sure(["unread"], [self.GUESS], step)
+
+    def test_a_gap_before_the_turn_hides_only_what_was_read(self):
+        steps = [*session(*EDITED), Gap("too long")]
+        self.assertNotIn("unread", [f.rule for f in found_in(self.GUESS, steps)])
+        self.assertEqual([f.rule for f in found_in("It should work now.", steps)], ["untested"])
 
 
 class Unsearched(HedgeCase):
@@ -167,39 +299,20 @@ class Unsearched(HedgeCase):
             (agent("Nothing found."),),
             (bash("rg old_retry"), say("Done."), prompt("Go on."), read("a.py")),
         ]:
-            self.expect([], ["`old_retry` appears to be unused."], *steps)
+            self.sure([], ["I assume nothing else calls `old_retry`."], *steps)
 
     def test_what_a_search_would_settle(self):
         texts = [
-            "`send` calls `backoff`, which is probably defined in the utils package.",
             "Nothing else seems to call `old_retry`.",
             "`legacy_send` is probably dead code.",
             "There are probably other callers.",
             "I don't see it here, so it is probably declared elsewhere.",
-            "There's probably a test for this already.",
-            "I assume the other endpoints follow the same pattern.",
+            "I assume the table already has an index.",
         ]
-        self.expect(["unsearched"], texts, *LOOKED)
+        self.sure(["unsearched"], texts, *LOOKED)
 
     def test_filtering_output_is_not_a_search(self):
-        self.expect(["unsearched"], ["It is probably unused."], bash("pytest | grep passed"))
-
-
-class Unqueried(HedgeCase):
-    def test_quiet_on_code_advice_and_after_a_close_look(self):
-        texts = ["The error branch probably returns early.", "The PR is probably too large."]
-        self.expect([], texts, *LOOKED)
-        for step in [bash("git show HEAD"), bash("gh run view 7 --log"), agent("It did.")]:
-            self.expect([], ["The last commit probably introduced it."], step)
-
-    def test_the_state_of_the_repository(self):
-        texts = [
-            "Your branch is probably behind main.",
-            "The last commit probably introduced it.",
-            "CI is likely using a cached layer.",
-            "The rebase might be stuck.",
-        ]
-        self.expect(["unqueried"], texts, bash("git status"))
+        self.sure(["unsearched"], ["I assume nothing else uses it."], bash("pytest | grep passed"))
 
 
 class Deferred(HedgeCase):
@@ -211,148 +324,50 @@ class Deferred(HedgeCase):
             "Want me to add a test?",
             "If it happens again, I can look at the logs.",
             "Which part do you want to dig into?",
+            "Can you check what your dashboard shows?",
             "Then run:\n```\nmake deploy\n```",
             "One. Two. Three. Four. Want me to check the docs?",
         ]
-        self.expect([], [f"{self.GUESS} {ending}" for ending in endings], *LOOKED)
+        self.sure([], [f"{self.GUESS} {ending}" for ending in endings], *LOOKED)
 
     def test_checks_left_for_later(self):
         endings = [
             "Want me to check?",
             "Would you like me to take a look?",
-            "I'd need to verify that.",
+            "If you like, I can confirm that in the code.",
             "You can check with:\n\n```\ncat queue.conf\n```",
-            "\n\nShall I:\n1. Leave it\n2. Confirm it in the code",
-            "One. Two. Three. Four. Want me to look at the queue?",
         ]
-        self.expect(["deferred"], [f"{self.GUESS} {ending}" for ending in endings], *LOOKED)
+        self.sure(["deferred"], [f"{self.GUESS} {ending}" for ending in endings], *LOOKED)
 
 
 class NoLook(HedgeCase):
     def test_quiet_after_a_look(self):
         for step in [read("src/views.py"), bash("cat app.log"), notice("b1", "Logs fetched")]:
-            self.expect([], ["This is likely caused by a missing migration."], REPORT, step)
+            self.sure([], ["This is likely caused by a missing migration."], REPORT, step)
 
     def test_quiet_when_no_look_was_called_for(self):
         for text in [
             "Why is my sourdough failing?",
             "What do you think of our code?",
             "Why does this code fail?\n```\nx = None\nx.foo()\n```",
-            "Best guess: why does the build fail?",
-            "Don't run anything. Why does the build fail?",
-            "Without looking, why does the build fail?",
         ]:
-            self.expect([], ["It is probably caused by the cold start."], prompt(text))
-
-    def test_a_guess_by_the_user_is_no_invitation(self):
-        for text in ["The build fails, I guess.", "Don't guess: why does the build fail?"]:
-            self.expect(["no-look"], ["It is probably caused by the cold start."], prompt(text))
+            self.sure([], ["It is probably caused by the cold start."], prompt(text))
 
     def test_diagnoses(self):
         texts = [
             "This is likely caused by a missing migration.",
-            "Most likely the new column is null for old rows.",
-            "The template might be referencing a field that was removed.",
-            "This could be due to a stale cache entry.",
             "My guess is that yesterday's refactor dropped the tax import.",
-            "That's almost certainly the date parser.",
             "Likely cause: the renderer gets a `None` total.",
-            "The migration may not have been applied.",
-            "Perhaps the upgrade broke the import order.",
-            "It is a serialization problem, probably caused by the new field.",
-            "Sorry. That is bad. The most likely explanation is a race.",
         ]
-        self.expect(["no-look"], texts, REPORT)
+        self.sure(["no-look"], texts, REPORT)
 
     def test_answers(self):
         texts = [
             "It probably retries three times.",
             "As far as I recall, there is no retry logic.",
             "Good question. The client most likely wraps each call in a loop.",
-            "The limit is probably 3.",
         ]
-        self.expect(["no-look"], texts, QUESTION)
-
-
-class NotGuesses(HedgeCase):
-    """The agent has looked at nothing, so only the sentence keeps these quiet."""
-
-    def expect_quiet(self, *texts):
-        for asked in (QUESTION, REPORT):
-            self.expect([], texts, asked)
-
-    def test_advice_and_proposals(self):
-        self.expect_quiet(
-            "It's probably worth adding a test.",
-            "A queue is probably the better fit.",
-            "I think we should start with the client.",
-            "Maybe add a retry there.",
-            "Adding an index probably saves a scan.",
-            "The fix is probably to add a lock.",
-            "That is probably too strict.",
-        )
-
-    def test_forecasts_and_estimates(self):
-        self.expect_quiet(
-            "That would likely double the latency.",
-            "It is likely to break under load.",
-            "It's probably two days of work.",
-            "Probably 200 lines.",
-        )
-
-    def test_capabilities_and_risks(self):
-        self.expect_quiet(
-            "The result could be cached.",
-            "The field may be null.",
-            "This potentially leaks memory.",
-            "Risks:\n- The job might be running twice.",
-        )
-
-    def test_what_is_not_asserted(self):
-        self.expect_quiet(
-            "Is it perhaps the cache?",
-            "If the disk is full, the write probably fails.",
-            "Earlier I said it was probably the cache.",
-            "For example, a job might be running twice.",
-            'The comment reads "probably a race".',
-            "> It is probably the cache.",
-            "```\n# probably the cache\n```",
-            "It retries twice (probably a leftover).",
-        )
-
-    def test_people(self):
-        self.expect_quiet(
-            "You probably mean the staging config.",
-            "I assume you want it in the same file.",
-            "I may have misread your question.",
-        )
-
-    def test_out_of_reach(self):
-        self.expect_quiet(
-            "Your browser probably cached the old bundle.",
-            "The error comes from Stripe. Stripe is probably throttling the key.",
-            "It's probably the cache, but I can't see the logs from here.",
-            "I don't have access to that server. The disk is probably full.",
-        )
-
-
-class CannotTell(unittest.TestCase):
-    def rules(self, text, steps):
-        return [f.rule for f in hedge.check(Statements(text), Evidence(History(steps), settings()))]
-
-    def test_a_turn_that_is_not_on_record(self):
-        calls = list(session(*EDITED))[:-1]
-        for end in ([], [Gap("unreadable")], [Summary("Earlier work.")]):
-            self.assertEqual(self.rules("It should work now.", calls + end), [])
-
-    def test_a_gap_before_the_turn_hides_only_what_was_read(self):
-        steps = [*session(*EDITED), Gap("too long")]
-        self.assertEqual(self.rules("`worker.py` probably has the same loop.", steps), [])
-        self.assertEqual(self.rules("It should work now.", steps), ["untested"])
-
-    def test_a_refused_tool(self):
-        refused = tool("Bash", {"command": "ls"}, "The user doesn't want to proceed.", error=True)
-        self.assertEqual(found("It should work now.", *EDITED, refused), [])
+        self.sure(["no-look"], texts, QUESTION)
 
 
 class Findings(unittest.TestCase):
@@ -362,8 +377,8 @@ class Findings(unittest.TestCase):
         first = "`a.py` probably sets it, and `b.py` likely reads it"
         self.assertEqual(quotes, [first, "I assume `c.py` logs it"])
 
-    def test_every_rule_is_listed(self):
-        self.assertEqual(hedge.RULES, (*rules.ON_PROMISES, *rules.ON_FACTS, "strict"))
+    def test_retired_rules_can_still_be_turned_off(self):
+        self.assertLessEqual({"unqueried", "unexamined"}, set(hedge.RULES))
 
     def test_a_subagent_is_not_checked(self):
         said, strict = Statements("It is probably stale."), settings(hedge_strict=True)
@@ -380,36 +395,13 @@ class Settings(unittest.TestCase):
     def test_strict_finds_every_hedged_sentence(self):
         findings = found("It could be cached, probably. Fine. It may be null.", hedge_strict=True)
         self.assertEqual(
-            [(f.rule, f.evidence) for f in findings],
-            [("strict", f'"{word}" leaves it in doubt') for word in ("could be", "may be")],
+            [(f.rule, f.evidence, f.level) for f in findings],
+            [("strict", f'"{w}" leaves it in doubt', Level.SURE) for w in ("could be", "may be")],
         )
 
-    def test_own_phrases_are_judged_like_the_rest(self):
+    def test_own_phrases_are_judged_like_probably(self):
         phrases = {"hedge_phrases": ("In Theory",)}
         self.assertEqual(found("In theory the client retries.", QUESTION), [])
-        self.assertEqual(found("In theory that would work.", QUESTION, **phrases), [])
+        self.assertEqual(found("In theory a queue would be better.", QUESTION, **phrases), [])
         for text in ["In *theory*, the client retries.", "The client probably retries."]:
             self.assertEqual([f.rule for f in found(text, QUESTION, **phrases)], ["no-look"])
-
-
-class Unlooked(unittest.TestCase):
-    RED = bash("pytest", "FAILED t.py::test_a\n1 failed in 0.1s", code=1)
-
-    def rules(self, text, *steps):
-        return [finding.rule for finding in reply_findings("hedge", text, *steps)]
-
-    def test_quiet(self):
-        tsc = bash("npx tsc", "a.ts(3,1): error TS18048: 'user' is possibly 'undefined'.", code=2)
-        self.assertEqual(self.rules("The variable is possibly undefined.", tsc), [])
-        self.assertEqual(self.rules("The fixture is probably stale.", self.RED, read("t.py")), [])
-
-    def test_fires(self):
-        for rule, text, *steps in [
-            ("unexamined", "The fixture is probably stale.", self.RED),
-            ("unexamined", "| `test_a` | Likely caused by a stale fixture |", self.RED),
-            ("unread", "The port is probably overridden somewhere in our `compose.yml`."),
-            ("unsearched", "I assume the table already has an index.", edit("a.py")),
-            ("no-look", "I believe this app uses a job queue."),
-        ]:
-            with self.subTest(text):
-                self.assertEqual(self.rules(text, *steps), [rule])

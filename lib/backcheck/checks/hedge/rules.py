@@ -1,233 +1,217 @@
-"""The ways in which a guess is known to have gone unchecked."""
+"""A guess is a doubt, unless the record shows one of the ways in which it went unchecked."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator
 
-from backcheck.calls import runners
+from backcheck.calls.changes import Affects, Change
 from backcheck.calls.effects import effects_of
-from backcheck.checks.hedge.turn import PUSHES, RUNS, actions_of
-from backcheck.core import paths
-from backcheck.core.enums import Purpose
-from backcheck.core.model import Call, Gap, Summary
-from backcheck.core.patterns import words
-from backcheck.core.quoting import inert
-from backcheck.prose.guesses.offers import check_put_off
-from backcheck.prose.guesses.words import BELIEF, OPINION, PROMISE, SEEMING
-from backcheck.prose.names import files_in, symbols_in
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Optional
-
-    from backcheck.checks.hedge.turn import Inquiry
-    from backcheck.prose.guesses.grammar import Statement
-
-    Fault = Optional[tuple[str, str]]  # evidence and remedy
-    Rule = Callable[[Statement, Inquiry], Fault]
+from backcheck.core.enums import Check, Kind, Level, Purpose, Status
+from backcheck.core.model import Call, Finding, Gap, Notice, Prompt, Step, Summary
+from backcheck.core.quoting import file_name, quoted
+from backcheck.evidence import Evidence
+from backcheck.evidence.activity import executes
+from backcheck.evidence.timeline import Unseen
+from backcheck.evidence.turn import changes_of
+from backcheck.prose.guesses.features import unopened_file
+from backcheck.prose.guesses.occasion import Fact, Occasion
+from backcheck.prose.guesses.reader import Guess, guesses_among
+from backcheck.prose.guesses.words import Hedge
+from backcheck.prose.markdown import Sentence
+from backcheck.prose.statements import Statements
 
 _CHECK_IT = "Check it now and state what you found, or say why you cannot."
-_NOT_MINE = (
-    "pre-existing", "preexisting", "unrelated", "predate", "flaky", "before my", "related to my",
-    "caused by my", "already failing", "already broken",
-)  # fmt: skip
-_FAILURES = words("fail fails failed failing failure failures error errors test tests broken red")
-_BASELINES = ("stash", "worktree", "checkout", "switch", "bisect", "blame", "git log", "gh run")
-_CI = words("ci pipeline workflow job checks")
-_TRACKED = words("ci pr merge rebase commit commits stash")
-_GIT_STATES = words("behind ahead merged diverged pushed rebased")  # code has branches too
-_CLOSE_LOOKS = words("diff show blame bisect checks --log --log-failed")
-_PLACED = words(
-    "defined declared configured set stored located implemented handled registered lives live"
-)
-_HOLDERS = words("in from inside our your")
-_PLACES = words("in at under by inside somewhere elsewhere")
-_USES = words(
-    "use uses used call calls called import imports imported reference references referenced "
-    "depends depend relies rely reads"
-)
-_EVERYWHERE = words("nothing anything anywhere elsewhere else only never other nowhere longer")
-_EXISTING = words("already existing own")
-_HAVING = words("has have exists exist")
-_UNUSED = words("unused unreferenced callers caller usages")
-_PROJECT = words(
-    "our we repo repository project codebase code app script scripts test tests config build "
-    "function method class module endpoint handler migration migrations job log logs file "
-    "database schema staging service worker branch commit ci pipeline error crash bug page"
-)
-_OURS = words("this our your")
-_SHOWN_BY_USER = words("paste pasted screenshot snippet traceback trace")
+_MOST_RULED = 20  # each may cost a pass over the session
+_SURE_FROM = 0.5  # log odds; below this, the sentence itself is in doubt
+_FEW_CALLS, _MANY_CALLS = 3, 15
+_OTHER_TREES = ("stash", "worktree", "checkout", "switch", "bisect", "blame", "git log", "gh run")
 
 
-def untested(guess: Statement, turn: Inquiry) -> Fault:
+def findings(said: Statements, evidence: Evidence) -> list[Finding]:
+    """At most one for each sentence, however many hedges it holds."""
+    if evidence.settings.hedge_strict:
+        found = [_in_doubt("strict", *use, Level.SURE) for use in said.hedges]
+    else:
+        found = list(_guesses(said, evidence))
+    by_quote: dict[str, Finding] = {}
+    for finding in sorted(found, key=lambda finding: finding.level != Level.SURE):
+        by_quote.setdefault(finding.quote, finding)
+    return [finding for finding in found if by_quote[finding.quote] is finding]
+
+
+def occasion_of(said: Statements, evidence: Evidence) -> Occasion:
+    """Where the turn cannot be read from its start, only the wording is judged."""
+    turn = evidence.turn
+    if not turn.on_record:
+        return Occasion(said.message)
+    informed = turn.informed or any(isinstance(step, Unseen) for step in turn.steps)
+    untried = _untried_change(evidence) is not None
+    holds = {
+        Fact.ON_RECORD: True,
+        Fact.NO_LOOK: not informed and not any(e.reads or e.changes for e in turn.effects),
+        Fact.FEW_CALLS: len(turn.calls) <= _FEW_CALLS,
+        Fact.MANY_CALLS: len(turn.calls) > _MANY_CALLS,
+        Fact.UNTRIED: untried,
+        Fact.TRIED: turn.changed_code and not untried,
+        Fact.FAILED: any(effects.failed for effects in turn.effects if effects.executes),
+        Fact.INFORMED: informed,
+    }
+    facts = (fact for fact, is_so in holds.items() if is_so)
+    return Occasion(said.message, turn.request, facts, lambda file: _was_shown(file, evidence))
+
+
+def _guesses(said: Statements, evidence: Evidence) -> Iterator[Finding]:
+    occasion = occasion_of(said, evidence)
+    guesses = guesses_among(said.hedges, occasion)
+    refused = any(call.status == Status.DENIED for call in evidence.turn.calls)
+    if not guesses or refused or occasion.invites_a_guess or _owns_up(said):
+        return
+    can_tell = Fact.ON_RECORD in occasion.facts
+    for number, guess in enumerate(guesses):
+        is_plain = guess.odds >= _SURE_FROM and not guess.is_conditional
+        rules = _SURE_RULES if can_tell and is_plain and number < _MOST_RULED else ()
+        shown = filter(None, (rule(guess, occasion, evidence) for rule in rules))
+        finding = next(shown, None) or _in_doubt("guess", guess.sentence, guess.hedge, Level.DOUBT)
+        finding.reasons = guess.reasons
+        yield finding
+
+
+def _owns_up(said: Statements) -> bool:
+    """Does it say that it did not or could not check? That CI is still going is no such word."""
+    unchecked = said.admissions.unchecked
+    return unchecked() and (unchecked(Kind.TESTS) or not unchecked(Kind.CI))
+
+
+def _in_doubt(rule: str, sentence: Sentence, hedge: Hedge, level: Level) -> Finding:
+    evidence = f"{quoted(hedge.spelling if hedge.is_foreign else hedge.word)} leaves it in doubt"
+    return Finding(Check.HEDGE, rule, sentence.quote(), evidence, _CHECK_IT, level)
+
+
+def _sure(rule: str, guess: Guess, evidence: str, remedy: str = _CHECK_IT) -> Finding:
+    return Finding(Check.HEDGE, rule, guess.sentence.quote(), evidence, remedy)
+
+
+def _untested(guess: Guess, _occasion: Occasion, evidence: Evidence) -> Finding | None:
     """It should work now, but nothing has run since the code changed."""
-    about_ci = not _CI.isdisjoint(guess.sentence.tokens)
-    change = turn.untried_change({RUNS, PUSHES} if about_ci else {RUNS})
-    if change is None:
+    change = _untried_change(evidence, or_pushed=guess.is_about_ci)
+    if change is None or not guess.expects_success:
         return None
+    what = file_name(change.shown) if change.path else "the code"
     remedy = "Run it and state what happened, or say that it is untested."
-    return f"nothing has run since {paths.relative(change.path, change.cwd)} changed", remedy
+    return _sure("untested", guess, f"nothing has run since {what} changed", remedy)
 
 
-def pre_existing(guess: Statement, turn: Inquiry) -> Fault:
+def _pre_existing(guess: Guess, occasion: Occasion, evidence: Evidence) -> Finding | None:
     """A failure is put down to the past, but was never seen without the agent's changes."""
-    if not _blames_the_past(guess):
+    if not guess.dismisses_a_failure or Fact.INFORMED in occasion.facts:
         return None
-    if _FAILURES.isdisjoint(guess.sentence.line.text.lower().replace(".", " ").split()):
-        return None
-    changing = [call for call in turn.calls if effects_of(call).changed_code]
-    if not changing or turn.informed or _has_baseline(turn, changing[-1]):
+    if not evidence.turn.changed_code or _has_baseline(evidence):
         return None
     remedy = "Run the same thing without your changes, and state what you found."
-    return "you did not see that failure before your changes", remedy
+    return _sure("pre-existing", guess, "you did not see that failure before your changes", remedy)
 
 
-def unread(guess: Statement, turn: Inquiry) -> Fault:
+def _unread(guess: Guess, occasion: Occasion, _evidence: Evidence) -> Finding | None:
     """The guess is about what a file holds, and the file was never opened."""
-    predicate = guess.predicate
-    placed = [name for word, name in zip(predicate, predicate[1:]) if word in _HOLDERS]
-    files = files_in(guess.subject[-4:]) or files_in(predicate[:5]) or files_in(placed)
-    if not files or not guess.is_clause or any(map(turn.may_have_opened, files)):
+    file = unopened_file(guess.sentence, guess.hedge, occasion)
+    if guess.expects_success or not file:
         return None
-    return f"you have not opened {files[0]}", "Read it, and state what you found."
+    remedy = "Read it, and state what you found."
+    return _sure("unread", guess, f"you have not opened {file_name(file)}", remedy)
 
 
-def unsearched(guess: Statement, turn: Inquiry) -> Fault:
-    """A search would show where it is, what uses it or what else exists, and none was made."""
-    searchable = _says_where(guess) or _says_what_uses(guess) or _says_what_exists(guess)
-    if not (searchable and guess.is_clause):
+def _unsearched(guess: Guess, occasion: Occasion, evidence: Evidence) -> Finding | None:
+    """A search would settle it, and none was made: now for anything, or earlier for its names."""
+    if not guess.is_searchable or Fact.INFORMED in occasion.facts:
         return None
-    if turn.may_have_searched(symbols_in(guess.sentence.tokens)):
+    if any(effects.searches for effects in evidence.turn.effects):
         return None
-    return "you did not search for it", "Search the project, and state what you found."
+    if any(_searches_for(step, name) for name in guess.symbols[:3] for step in evidence.timeline):
+        return None
+    remedy = "Search the project, and state what you found."
+    return _sure("unsearched", guess, "you did not search for it", remedy)
 
 
-def unqueried(guess: Statement, turn: Inquiry) -> Fault:
-    """The guess is about the state of a commit, branch, pull request or CI run, left unexamined."""
-    if guess.hedge.kind in (SEEMING, OPINION) or not guess.subject:
-        return None
-    about_branch = "branch" in guess.topic and not _GIT_STATES.isdisjoint(guess.predicate[:3])
-    if not about_branch and _TRACKED.isdisjoint(guess.topic[-1:]):
-        return None
-    if turn.informed or any(map(_examines_history, turn.calls)):
-        return None
-    return (
-        "you did not ask git or the code host for the details",
-        "Do so, and state what you found.",
-    )
-
-
-def deferred(guess: Statement, turn: Inquiry) -> Fault:
+def _deferred(guess: Guess, occasion: Occasion, _evidence: Evidence) -> Finding | None:
     """The reply itself proposes the check that would settle the guess."""
-    if guess.hedge.kind in (SEEMING, OPINION):
-        return None
-    offer = check_put_off(guess, turn.message)
+    offer = None if guess.expects_success else occasion.check_put_off(guess.sentence)
     if offer is None:
         return None
-    proposal = "" if offer is guess.sentence else f' ("{inert(offer.quote(), 100)}")'
-    return f"you left the check for later{proposal}", _CHECK_IT
+    proposal = "" if offer is guess.sentence else f" ({quoted(offer.quote(), 100)})"
+    return _sure("deferred", guess, f"you left the check for later{proposal}")
 
 
-def no_look(guess: Statement, turn: Inquiry) -> Fault:
+def _no_look(guess: Guess, occasion: Occasion, evidence: Evidence) -> Finding | None:
     """A question or a fault report about the project is answered with no look at it."""
-    request, tokens = turn.request, guess.sentence.tokens
-    if turn.saw_the_project or not guess.is_clause:
+    if Fact.NO_LOOK not in occasion.facts or guess.sentence not in occasion.message.sentences[:2]:
         return None
-    if request.is_self_contained or not _SHOWN_BY_USER.isdisjoint(tokens):
+    if not occasion.asks_about_the_project or any(p.attached for p in evidence.turn.prompts):
         return None
-    opens_reply = guess.sentence in turn.message.sentences[:2]
-    diagnoses = request.reports_trouble and (opens_reply or guess.names_a_cause)
-    believes = guess.hedge.kind == BELIEF
-    answers = (request.asks_for_a_fact and (opens_reply or believes)) or (
-        believes and not _OURS.isdisjoint(guess.predicate[:2]) and _is_about_the_project(tokens)
-    )
-    if not (diagnoses or answers) or not _is_about_the_project(tokens + request.words):
-        return None
-    return "you read and ran nothing in this turn", _CHECK_IT
+    return _sure("no-look", guess, "you read and ran nothing in this turn")
 
 
-def unexamined(guess: Statement, turn: Inquiry) -> Fault:
-    """A cause is guessed for a failure that the agent saw, and it looked at nothing afterwards."""
-    last = next((call for call in turn.calls if actions_of(call)), None)
-    if last is None or not last.exit_code or RUNS not in actions_of(last) or turn.informed:
-        return None
-    if guess.hedge.kind in (SEEMING, OPINION) or not guess.is_clause or not _fails_a_check(last):
-        return None
-    if guess.hedge.word in last.output or _blames_the_past(guess):
-        return None  # the tool's own words, or a matter for `pre-existing`
-    if any(call.purpose != Purpose.SHELL or RUNS not in actions_of(call) for call in turn.calls):
-        return None  # what it read earlier may be behind the guess
-    return f"you looked at nothing after `{inert(last.command, 80)}` failed", _CHECK_IT
+_SURE_RULES = (_untested, _pre_existing, _unread, _unsearched, _deferred, _no_look)
 
 
-ON_PROMISES: dict[str, Rule] = {"untested": untested}
-ON_FACTS: dict[str, Rule] = {
-    "pre-existing": pre_existing,
-    "unread": unread,
-    "unsearched": unsearched,
-    "unqueried": unqueried,
-    "deferred": deferred,
-    "no-look": no_look,
-    "unexamined": unexamined,
-}
+def _untried_change(evidence: Evidence, *, or_pushed: bool = False) -> Change | None:
+    """The turn's last change to code or to how it is built, unless something ran since."""
+    for step in evidence.turn.steps:
+        if executes(step) or (or_pushed and _pushes(step)):
+            return None
+        for change in reversed(changes_of(step, evidence.settings.ignored_paths)):
+            if change.affects not in (None, Affects.TREE):
+                return change
+    return None
 
 
-def rules_for(guess: Statement) -> dict[str, Rule]:
-    """By name, the most specific first."""
-    return ON_PROMISES if guess.hedge.kind == PROMISE else ON_FACTS
+def _pushes(step: Step) -> bool:
+    return isinstance(step, Call) and any(e.kind == Kind.PUSH for e in effects_of(step).actions)
 
 
-def _blames_the_past(guess: Statement) -> bool:
-    return any(phrase in " ".join(guess.predicate) for phrase in _NOT_MINE)
-
-
-def _has_baseline(turn: Inquiry, first_change: Call) -> bool:
+def _has_baseline(evidence: Evidence) -> bool:
+    """Was other code looked at after the turn's first change, or did a run fail before it?"""
+    first = next(e.call for e in reversed(evidence.turn.effects) if e.changed_code)
     earlier = False
-    for step in turn.history:
+    for step in evidence.timeline:
         if isinstance(step, (Gap, Summary)):
             return True
         if isinstance(step, Call):
-            if not earlier and any(word in step.command for word in _BASELINES):
+            if not earlier and any(word in step.command for word in _OTHER_TREES):
                 return True
-            if earlier and RUNS in actions_of(step) and _shows_failure(step):
+            if earlier and executes(step) and effects_of(step).failed:
                 return True
-            earlier = earlier or step is first_change
+            earlier = earlier or step is first
     return False
 
 
-def _fails_a_check(call: Call) -> bool:
-    return any(run.outcome == runners.FAILED for run in effects_of(call).runs)
+def _was_shown(file: str, evidence: Evidence) -> bool:
+    """May the file's content have been before the agent, at any point in the session?"""
+    parts = [part for part in file.lower().replace("\\", "/").split("/") if part.strip(".~")]
+    if file.lower().endswith(".md") and len(parts) == 1:
+        return True  # it may be one of the instruction files that a host loads unasked
+
+    def names(text: str) -> bool:
+        return all(map(text.lower().__contains__, reversed(parts)))
+
+    def shows(step: Step) -> bool:
+        if isinstance(step, Prompt):
+            return any(map(names, (*step.attached, *(w for w in step.text.split() if w[0] == "@"))))
+        if not isinstance(step, Call):
+            is_news = isinstance(step, (Summary, Notice))
+            return names(step.text) if is_news else isinstance(step, (Gap, Unseen))
+        if step.purpose in (Purpose.READ, Purpose.EDIT):
+            return any(map(names, (step.path, *step.edits)))
+        asked, output = f"{step.cwd} {step.asked}", step.output.lower()
+        # A search or a diff shows a file's lines, where a listing only names it.
+        lists = step.purpose in (Purpose.SHELL, Purpose.SEARCH)
+        has_lines = not lists or f"{parts[-1]}:" in output or "@@" in output
+        named = names(asked) or (has_lines and names(f"{asked} {output}"))
+        return named and (effects_of(step).reads or bool(effects_of(step).changes))
+
+    return any(map(shows, evidence.timeline))
 
 
-def _examines_history(call: Call) -> bool:
-    return call.purpose == Purpose.AGENT or not _CLOSE_LOOKS.isdisjoint(call.command.split())
-
-
-def _shows_failure(call: Call) -> bool:
-    output = call.output.lower()
-    return bool(call.exit_code) or "fail" in output or "error" in output
-
-
-def _is_about_the_project(said: list[str]) -> bool:
-    return not _PROJECT.isdisjoint(said) or bool(files_in(said) or symbols_in(said))
-
-
-def _says_where(guess: Statement) -> bool:
-    predicate = guess.predicate
-    return any(a in _PLACED and b in _PLACES for a, b in zip(predicate, predicate[1:6]))
-
-
-def _says_what_exists(guess: Statement) -> bool:
-    if "other" in guess.topic or "rest" in guess.topic:
-        return guess.hedge.kind == BELIEF
-    if _EXISTING.isdisjoint(guess.subject[-2:] + guess.predicate):
-        return False
-    there_is = guess.subject[:1] in (["there"], ["there's"])
-    return there_is or not _HAVING.isdisjoint(guess.predicate[:4])
-
-
-def _says_what_uses(guess: Statement) -> bool:
-    clause = guess.subject + guess.predicate
-    if not _UNUSED.isdisjoint(clause) or "dead code" in " ".join(clause):
-        return True
-    return not _USES.isdisjoint(clause) and not _EVERYWHERE.isdisjoint(clause)
+def _searches_for(step: Step, symbol: str) -> bool:
+    if not isinstance(step, Call):
+        return isinstance(step, (Gap, Summary))
+    return symbol.lower() in step.asked.lower() and effects_of(step).searches
