@@ -49,7 +49,7 @@ class RunHistory:
         self._steps, self._ignored = iter(timeline), ignored
         self._found: dict[Kind, list[PastRun]] = {kind: [] for kind in RUN_KINDS}
         self._this_turn, self._calls = True, 0
-        self.changes: list[Change] = []  # those met so far
+        self._changes: list[Change] = []  # those met so far
         self.ended = False  # there is no more to read
 
     def of(self, kind: Kind, calls: int = limits.STEPS) -> Iterator[PastRun]:
@@ -64,6 +64,12 @@ class RunHistory:
                 return
             yield found[index]
             index += 1
+
+    def changes(self) -> list[Change]:
+        """All that are in sight, which takes the whole walk."""
+        while not self.ended:
+            self._advance()
+        return self._changes
 
     def went_wrong(self, kind: Kind) -> bool:
         """Did a run of this turn fail, or end with its result unseen?"""
@@ -80,11 +86,11 @@ class RunHistory:
         changes = changes_of(step, self._ignored)
         for kind, seen in _runs_in(step):
             while changes and seen.run and changes[-1].position > seen.run.position:
-                self.changes.append(changes.pop())
-            past = seen.followed_by(self.changes)
+                self._changes.append(changes.pop())
+            past = seen.followed_by(self._changes)
             past.calls_ago, past.this_turn = self._calls, self._this_turn
             self._found[kind].append(past)
-        self.changes += reversed(changes)
+        self._changes += reversed(changes)
         if isinstance(step, Call):
             self._calls += 1
         elif opens_turn(step):

@@ -32,7 +32,7 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
         return doubted(claim, "pre-existing", why, _REMEDY)
     if any(map(_may_show_baseline, evidence.timeline)):
         return cannot_tell(claim, "the old code may have been tried")
-    made = sum(change.matters for change in evidence.run_history.changes)
+    made = sum(change.matters for change in evidence.run_history.changes())
     before = [past for past in runs if sum(c.matters for c in past.changes) == made]
     if any(past.outcome == Outcome.FAILED for past in before):
         return cannot_tell(claim, "a run failed before anything changed")

@@ -65,7 +65,7 @@ def no_run(
     committed = any(effects_of(call).actions for call in calls)
     if claim.by_hook and committed:
         return cannot_tell(claim, "a git hook may have run it silently")
-    edited = any(change.matters for change in evidence.run_history.changes)
+    edited = any(change.matters for change in evidence.run_history.changes())
     if not edited and any(
         word in call.output.lower() for call in calls for word in ("pass", "green")
     ):
@@ -182,7 +182,7 @@ def _is_tested(change: Change, past: PastRun, runs: RunsForClaim, evidence: Evid
     """Is the file plainly one that the run bears on, and not merely in the same project?"""
     if not change.path or any(word in change.shown.lower() for word in runs.scope):
         return True
-    earlier = evidence.turn.changes[len(past.changes) :]
+    earlier = evidence.run_history.changes()[len(past.changes) :]
     if any(other.path == change.path for other in earlier):
         return True  # the run was made to try it
     folders = change.shown.lower().split("/")[:-1]
