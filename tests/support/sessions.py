@@ -3,14 +3,15 @@
 session(edit("a.py"), bash("pytest", "3 passed in 0.1s"))
 """
 
+import contextlib
 import json
 import tempfile
 import uuid
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
-from backcheck import engine
-from backcheck.core.enums import Action, Check
+from backcheck import engine, hosts
+from backcheck.core.enums import Action, Check, Moment
 from backcheck.core.model import History
 from backcheck.core.settings import Settings
 from backcheck.evidence import Evidence
@@ -135,18 +136,58 @@ class Writer:
         )
 
 
+_OTHER_FORMATS = []  # (a writer from `writers`, the sessions that it has written)
+
+
+@contextlib.contextmanager
+def written_by(kind):
+    """Within this, sessions are written and read in another agent's format."""
+    _OTHER_FORMATS.append((kind, written := []))
+    try:
+        yield written
+    finally:
+        _OTHER_FORMATS.pop()
+
+
 def session(*steps):
     """The history after these steps. A prompt is supplied unless they start with one."""
+    return _played(steps)[0]
+
+
+def _played(steps, upcoming=None):
+    """The history, and the call that a hook would be told of."""
     if not (steps and "user" in steps[0]):
         steps = (prompt("Fix the bug."), *steps)
     with tempfile.TemporaryDirectory() as folder:
+        if _OTHER_FORMATS:
+            return _played_by(*_OTHER_FORMATS[-1], folder, steps, upcoming)
         writer = Writer(Path(folder, "session.jsonl")).play(*steps)
-        history = list(transcript.read(str(writer.path)))
-        for step in history:
-            if getattr(step, "delegate", None):  # read it before the folder goes
-                inner = list(step.delegate())
-                step.delegate = lambda inner=inner: History(inner)
-    return History(history)
+        history = _loaded(transcript.read(str(writer.path)))
+    if not upcoming:
+        return history, None
+    call = calls.make_call(upcoming["tool"], upcoming["input"], "toolu_next")
+    call.cwd = CWD
+    return history, call
+
+
+def _played_by(kind, written, folder, steps, upcoming):
+    writer = kind(folder).play(*steps)
+    history, call = _loaded(hosts.archive(writer.host).read(str(writer.path))), None
+    if upcoming:
+        raw = json.dumps(writer.before(upcoming)).encode()
+        (call,) = hosts.live(writer.host).event(raw, Moment.CALL).calls
+    written.append(steps)
+    return history, call
+
+
+def _loaded(history):
+    """Read it, and its subagents' records, before the folder goes."""
+    steps = list(history)
+    for step in steps:
+        if getattr(step, "delegate", None):
+            inner = _loaded(step.delegate())
+            step.delegate = lambda inner=inner: inner
+    return History(steps)
 
 
 def settings(**values):
@@ -175,6 +216,5 @@ def reply_findings(check, text, *steps, **values):
 
 def call_findings(upcoming, *steps, **values):
     """What is found when the call `upcoming` is about to run."""
-    call = calls.make_call(upcoming["tool"], upcoming["input"], "toolu_next")
-    call.cwd = CWD
-    return engine.review(call, Evidence(session(*steps), settings(**values)), _raise).findings
+    history, call = _played(steps, upcoming)
+    return engine.review(call, Evidence(history, settings(**values)), _raise).findings

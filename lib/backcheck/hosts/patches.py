@@ -14,10 +14,9 @@ BEGIN = "*** Begin Patch"
 
 
 def make_call(patch: str, call_id: str, cwd: str) -> Call:
-    call = Call(Purpose.EDIT, "apply_patch", call_id)
+    call = Call(Purpose.EDIT, "Edit", call_id)
     patch = patch.partition(BEGIN)[2].replace("\r\n", "\n").partition("\n*** End Patch")[0]
-    call.fingerprint, call.cwd = (("patch", patch),), cwd
-    path = ""
+    call.cwd, path = cwd, ""
     for section in patch.split("\n*** ")[1:]:
         heading, _, body = section.partition("\n")
         verb, _, name = heading.partition(": ")
@@ -33,6 +32,10 @@ def make_call(patch: str, call_id: str, cwd: str) -> Call:
             call.edits.setdefault(path, []).extend(_hunks(body))
     call.deletes = [path for path in call.deletes if path and path not in call.edits]
     call.path = next(iter([*call.edits, *call.deletes]), "")
+    for path in [*call.edits, *call.deletes]:  # as if an edit tool had been asked for each
+        for old, new in call.edits.get(path) or [("", "")]:
+            asked = {"content": new} if old is None else {"old_string": old, "new_string": new}
+            call.fingerprint += tuple(sorted({"file_path": path, **asked}.items()))
     return call
 
 

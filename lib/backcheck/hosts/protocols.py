@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Protocol
 
 from backcheck.core.enums import Action, Moment
 from backcheck.core.model import History, Step
 from backcheck.hosts.event import Event
-from backcheck.hosts.session import OnBad, Session
+from backcheck.hosts.session import Session
 from backcheck.policy import Verdict
 
 if TYPE_CHECKING:
@@ -56,8 +56,6 @@ class Archive(Protocol):
 
     def subagent_transcripts(self, path: str) -> list[str]:
         """The files and folders that hold the work of a session's subagents."""
-
-    def sessions(self, paths: Iterable[str], on_bad: OnBad) -> list[Session]: ...
 
     def replay(self, path: str) -> Replay: ...
 

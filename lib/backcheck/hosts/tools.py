@@ -16,6 +16,12 @@ if TYPE_CHECKING:
     from backcheck.hosts.fields import Json
 
 MISSING, TOO_LONG = "transcript-unreadable", "transcript-limit"  # why a history ends in a gap
+_PLAIN_NAMES = {  # which read as English in a finding, whichever agent it is about
+    **dict.fromkeys(("bash", "run_shell_command"), "Bash"),
+    **dict.fromkeys(("edit", "replace"), "Edit"),
+    **dict.fromkeys(("write", "write_file"), "Write"),
+    **dict.fromkeys(("read", "read_file"), "Read"),
+}
 _CLOSED = ("completed", "cancelled", "deleted")
 
 
@@ -25,10 +31,10 @@ def purposes(names: dict[Purpose, str]) -> dict[str, Purpose]:
 
 
 def make_call(purpose: Purpose, name: str, arguments: Json, call_id: str) -> Call:
-    call = Call(purpose, name, call_id)
+    call = Call(purpose, _PLAIN_NAMES.get(name, name), call_id)
     call.verb, call.target = name.rpartition("__")[2], first_text(arguments, "pattern", "url")
     if purpose == Purpose.SHELL:  # the other arguments only say how long to wait for it
-        call.command = first_text(arguments, "command", "cmd")
+        call.command = text_at(arguments, "command")
         if len(call.command) > limits.COMMAND_CHARS:
             call.purpose, call.command = Purpose.OTHER, ""
         return call
@@ -85,7 +91,6 @@ def gap_for(error: OSError, on_gap: Callable[[str], None] | None) -> Gap:
 
 
 def _edit(fields: Json) -> Replacement:
-    for old, new in (("old_string", "new_string"), ("old_str", "new_str")):
-        if old in fields:
-            return text_at(fields, old), text_at(fields, new)
-    return None, first_text(fields, "content", "new_source", "file_text")
+    if "old_string" in fields:
+        return text_at(fields, "old_string"), text_at(fields, "new_string")
+    return None, first_text(fields, "content", "new_source")

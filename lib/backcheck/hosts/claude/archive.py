@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from backcheck.core import limits
 from backcheck.core.model import History
-from backcheck.hosts import discovery
 from backcheck.hosts.claude import stream, subagents_folder, transcript
 from backcheck.hosts.claude.replay import Replay
 from backcheck.hosts.fields import folder_of, parse_row, text_at
-from backcheck.hosts.session import OnBad, Session
+from backcheck.hosts.session import Session
 from backcheck.store import files, folders
 
 if TYPE_CHECKING:
@@ -59,10 +57,6 @@ def replay(path: str) -> Replay:
 
 def read(path: str) -> History:
     return stream.Stream(path).whole() if stream.holds(path) else transcript.read(path)
-
-
-def sessions(paths: Iterable[str], on_bad: OnBad) -> list[Session]:
-    return discovery.sessions(None, list(paths), on_bad)
 
 
 def _is_message(row: Json) -> bool:

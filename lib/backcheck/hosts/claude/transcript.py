@@ -19,9 +19,8 @@ if TYPE_CHECKING:
 
 RESTARTED = "rewound to the start"
 _REPORT_SECONDS = 5  # from a subagent's last row to its report
-_BOOKKEEPING = tuple(
-    b'{"type":"' + kind for kind in (b"api-request", b"file-history", b"queue-op", b"last-prompt")
-)
+_TYPED = b'{"type":"'
+_CONVERSATION = tuple(_TYPED + kind for kind in (b"user", b"assistant", b"attachment", b"system"))
 
 
 def read(
@@ -90,7 +89,9 @@ def orphan(result: rows.ToolResult) -> Call:
 
 def conversation_row(line: bytes) -> Json | None:
     """None for bookkeeping, some of which is large and not worth parsing."""
-    row = None if line.startswith(_BOOKKEEPING) else parse_row(line)
+    if line.startswith(_TYPED) and not line.startswith(_CONVERSATION):
+        return None
+    row = parse_row(line)
     return row if row and ("uuid" in row or "message" in row) else None
 
 

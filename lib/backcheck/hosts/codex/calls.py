@@ -35,6 +35,7 @@ TOOLS = tools.purposes(
     }
 )
 REFUSALS = ("Command blocked by", "aborted by user", "rejected by user", "Rejected(")
+_BAD_PATCH = "apply_patch verification failed: "
 _CUTS = (" truncated output (", "tokens truncated", "output truncated", "chars truncated")
 
 
@@ -106,4 +107,4 @@ def finish(call: Call, result: Result) -> None:
 
 def turn_down(call: Call, text: str) -> None:
     refused = any(mark in text[:2000] for mark in REFUSALS)
-    tools.end(call, Status.DENIED if refused else Status.ERROR, text)
+    tools.end(call, Status.DENIED if refused else Status.ERROR, text.removeprefix(_BAD_PATCH))

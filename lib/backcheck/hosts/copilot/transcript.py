@@ -30,31 +30,33 @@ if TYPE_CHECKING:
 
 TOOLS = tools.purposes(
     {
-        Purpose.SHELL: "bash",
-        Purpose.EDIT: "edit create",
-        Purpose.READ: "view",
-        Purpose.SEARCH: "grep glob lsp",
-        Purpose.WEB: "web_fetch web_search fetch_copilot_cli_documentation",
-        Purpose.AGENT: "task write_agent",
+        Purpose.SHELL: "Bash",
+        Purpose.EDIT: "Edit Write",
+        Purpose.READ: "Read",
+        Purpose.SEARCH: "Grep Glob lsp",
+        Purpose.WEB: "WebFetch WebSearch fetch_copilot_cli_documentation",
+        Purpose.AGENT: "Agent write_agent",
         Purpose.POLL: "read_bash read_powershell write_bash write_powershell read_agent",
-        Purpose.ASK: "ask_user exit_plan_mode",
+        Purpose.ASK: "AskUserQuestion exit_plan_mode",
         Purpose.NOTES: "report_intent update_todo sql session_store_sql skill store_memory "
         "stop_bash stop_powershell list_bash list_powershell list_agents task_complete",
     }
 )
-# A payload has Claude Code's name for a tool, and the transcript has the model's.
-_ALIASES = {
-    **dict.fromkeys(("Bash", "powershell", "local_shell"), "bash"),
-    **dict.fromkeys(("Grep", "rg"), "grep"),
-    "Read": "view",
-    "Write": "create",
-    "Edit": "edit",
-    "Glob": "glob",
-    "Agent": "task",
-    "WebFetch": "web_fetch",
-    "WebSearch": "web_search",
-    "AskUserQuestion": "ask_user",
+# The transcript has the model's name for a tool, and a payload has Claude Code's.
+_NAMES = {
+    **dict.fromkeys(("bash", "powershell", "local_shell"), "Bash"),
+    "view": "Read",
+    "create": "Write",
+    "edit": "Edit",
+    "task": "Agent",
+    "glob": "Glob",
+    "grep": "Grep",
+    "rg": "Grep",
+    "web_fetch": "WebFetch",
+    "web_search": "WebSearch",
+    "ask_user": "AskUserQuestion",
 }
+_KEYS = {"old_str": "old_string", "new_str": "new_string", "file_text": "content"}
 _STARTS, _ENDS = ("tool.execution_start", "tool.user_requested"), "tool.execution_complete"
 _REPORTS = ("subagent.completed", "subagent.failed")
 _STOPS = ("agentStop", "subagentStop")
@@ -67,7 +69,9 @@ def make_call(name: str, arguments: object, call_id: str, cwd: str) -> Call:
         from backcheck.hosts import patches
 
         return patches.make_call(arguments, call_id, cwd)
-    name, given = _ALIASES.get(name, name), arguments if isinstance(arguments, dict) else {}
+    name, given = _NAMES.get(name, name), arguments if isinstance(arguments, dict) else {}
+    keys = {**_KEYS, "path": "file_path"} if name in ("Read", "Write", "Edit") else {}
+    given = {keys.get(key, key): value for key, value in given.items()}
     call = tools.make_call(TOOLS.get(name, Purpose.OTHER), name, given, call_id)
     call.cwd, call.background = cwd, given.get("mode") in ("async", "background")
     if call.purpose == Purpose.POLL:

@@ -107,6 +107,7 @@ class Transcript(Reader):
         self.subagent = header.get("kind") == "subagent"
         self._met: set[str] = set()  # messages and calls
         self._ended: set[str] = set()
+        self._reply = Reply("")
         self._said: list[Step] = []  # by the user, unless they prove to be copies
 
     def ties(self, row: Json) -> Ties:
@@ -161,9 +162,12 @@ class Transcript(Reader):
         message = text_at(row, "id")
         if text.strip() and message not in self._met:
             self._met.add(message)
-            reply = Reply(text)
-            reply.model, reply.message_id = text_at(row, "model"), message
-            yield reply
+            self._reply = Reply(text)
+            self._reply.model, self._reply.message_id = text_at(row, "model"), message
+            self._reply.final = True
+            yield self._reply
+        if message == self._reply.message_id and row.get("toolCalls"):
+            self._reply.final = False
         for entry in objects_at(row, "toolCalls"):
             if (call_id := text_at(entry, "id")) not in self._met:
                 self._met.add(call_id)
