@@ -83,14 +83,17 @@ def make_call(name: str, arguments: object, call_id: str, cwd: str) -> Call:
 def wait_for_stop(path: str, payload: Json) -> bool:
     """Has the file caught up? A Stop has no message to look for, so its time has to tell."""
     sent, deadline = time_at(payload), time.monotonic() + PATIENCE_SECONDS
-    try:
-        while sent and not _shows_stop(path, sent, text_at(payload, "agent_id")):
-            if time.monotonic() > deadline:
-                log.cannot_tell("transcript-behind")
+    while sent:
+        try:
+            if _shows_stop(path, sent, text_at(payload, "agent_id")):
+                break
+        except OSError:
+            if not os.path.isdir(os.path.dirname(path)):  # which is made before the first write
                 return False
-            time.sleep(POLL_SECONDS)
-    except OSError:
-        return False
+        if time.monotonic() > deadline:
+            log.cannot_tell("transcript-behind")
+            return False
+        time.sleep(POLL_SECONDS)
     return True
 
 
