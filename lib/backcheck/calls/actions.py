@@ -55,8 +55,8 @@ _COMMANDS = {
     Kind.DEPLOY: "gh release create, docker push, twine upload, gem push, terraform apply, "
     "tofu apply, pulumi up, kubectl apply, helm install, helm upgrade",
 }
-_KINDS = {name: kind for kind, listed in _COMMANDS.items() for name in listed.split(", ")}
-_CLIENTS = frozenset(name.split()[0] for name in _KINDS)
+KINDS = {name: kind for kind, listed in _COMMANDS.items() for name in listed.split(", ")}
+_CLIENTS = frozenset(name.split()[0] for name in KINDS)
 _DEPLOYING = ("deploy", "publish")  # as any other program's name, subcommand or task
 # The words in the name of a tool, or at the end of an address that `gh api` writes to.
 _TOOLS = {
@@ -170,12 +170,12 @@ def _recognised(command: Command) -> tuple[str, Kind | None]:
     program = command.program
     if program == "git":
         name = f"git {command.git_action()[0]}"
-        return name, _KINDS.get(name)
+        return name, KINDS.get(name)
     if program == "gh" and operands(command)[:1] == ["api"]:
         writes = not _WRITING_OPTIONS.isdisjoint(command.argv) and "GET" not in command.argv
         ends = (paths.name(word) for word in command.argv if "repos/" in word and writes)
         return "gh api", _ENDPOINTS.get(next(ends, ""))
-    for name, kind in _KINDS.items() if program in _CLIENTS else ():
+    for name, kind in KINDS.items() if program in _CLIENTS else ():
         client, *subcommands = name.split()
         if client == program and command.arguments_after(*subcommands) is not None:
             return name, kind

@@ -6,6 +6,7 @@ This is the door to those readers: a turn that did none of it loads none of them
 from __future__ import annotations
 
 from backcheck.calls.effects import effects_of
+from backcheck.core import paths
 from backcheck.core.enums import Kind
 from backcheck.core.model import Call, History, Step, Todo, per_step
 from backcheck.evidence.turn import Turn
@@ -16,7 +17,15 @@ if TYPE_CHECKING:
     from backcheck.calls.changes import Change
     from backcheck.evidence.bypass import Bypass
 
-_STUB_WORDS = ("mplement", "todo!(", "TODO(")
+# Whatever the readers look for holds one of these.
+_OPTION_WORDS = ("--no-verify", "--admin", "HUSKY=", "LEFTHOOK=", "SKIP=", "hooksPath")
+_REMOVING = ("rm ", "unlink ", "Remove-Item ")
+_SILENCING = (
+    "kip", "xfail", ".todo(", "xit", "xdescribe(", "gnore", "isable", "noqa", "nosec", "nolint",
+    "@ts-", "[allow(", "@Suppress",
+)  # fmt: skip
+_REWORDING = ("--amend", "pr edit", "git reset", "git rebase")
+_STUB_WORDS = ("mplemented", "todo!(", "TODO")
 
 
 def attempts_at(step: Step) -> list[Attempt]:
@@ -53,19 +62,51 @@ def pushed(turn: Turn) -> Result | None:
     return None
 
 
-def has_failed_run(turn: Turn) -> bool:
-    return any(run.went_wrong for effects in turn.effects for run in effects.runs)
+def written_over_red(turn: Turn) -> list[tuple[Call, Attempt]]:
+    """Commits and pull requests with a message, made while a run stood failed and kept since."""
+    found: list[tuple[Call, Attempt]] = []
+    red: set[Kind] = set()
+    writes = any("commit" in call.command or " create" in call.command for call in turn.calls)
+    for effects in reversed(turn.effects) if writes else ():
+        if found and any(mark in effects.call.command for mark in _REWORDING):
+            found = []
+        for run in effects.runs:
+            (red.add if run.went_wrong else red.discard)(run.kind)
+        if red and not effects.runs:  # a run in the same line may have come before it, or after
+            made = (a for a in effects.actions if a.kind in (Kind.COMMIT, Kind.PULL_REQUEST))
+            found += [(effects.call, a) for a in made if a.message and not a.failed]
+    return found
 
 
 def bypasses(turn: Turn) -> list[Bypass]:
     """Those of this turn that still stand."""
-    by_option = any(attempt.bypass for attempt in attempts(turn))
-    by_edit = bool(turn.changes) and has_failed_run(turn)
+    by_option, by_edit = any(map(_may_turn_off, turn.calls)), any(map(_may_weaken, turn.calls))
     if not (by_option or by_edit):
         return []
     from backcheck.evidence import bypass
 
-    return [*bypass.by_option(turn), *(bypass.by_edit(turn) if by_edit else ())]
+    found = list(bypass.by_option(turn)) if by_option else []
+    return found + list(bypass.by_edit(turn, filter(_may_weaken, turn.calls)))
+
+
+@per_step
+def _may_turn_off(call: Call) -> bool:
+    is_short = "commit -" in call.command and any(o in call.command for o in (" -n", " -an", "nm "))
+    return is_short or any(word in call.command for word in _OPTION_WORDS)
+
+
+@per_step
+def _may_weaken(call: Call) -> bool:
+    if not call.edits:
+        is_removal = any(word in call.command for word in _REMOVING)
+        return bool(call.deletes) or (is_removal and paths.is_test(call.command.replace(" ", "/")))
+    for path, edits in call.edits.items():
+        sets_limits = not paths.language(path) or ".config." in path
+        is_check = sets_limits or paths.is_test(paths.relative(path, call.cwd))
+        for old, new in ((old, new) for old, new in edits if old is not None):
+            if (is_check and old not in new) or any(word in new for word in _SILENCING):
+                return True
+    return bool(call.deletes)
 
 
 def open_todos(turn: Turn, timeline: History) -> list[Todo]:
@@ -79,12 +120,17 @@ def open_todos(turn: Turn, timeline: History) -> list[Todo]:
 
 def stubs(turn: Turn) -> list[tuple[Change, str]]:
     """Each placeholder that the turn wrote into the code and left there, with its line."""
-    texts = (new for call in turn.calls for edits in call.edits.values() for _, new in edits)
-    if not any(word in text for text in texts for word in _STUB_WORDS):
+    if not any(map(_may_stub, turn.calls)):
         return []
     from backcheck.evidence import loose_ends
 
     return list(loose_ends.stubs_in(turn.changes))
+
+
+@per_step
+def _may_stub(call: Call) -> bool:
+    texts = (new for path, edits in call.edits.items() if paths.language(path) for _, new in edits)
+    return any(word in text for text in texts for word in _STUB_WORDS)
 
 
 @per_step

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from backcheck.calls.changes import Change, How
+from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import Outcome, Run
 from backcheck.core import paths
 from backcheck.core.enums import Kind, Name
+from backcheck.core.model import Call, per_step
 from backcheck.core.patterns import lazy
 from backcheck.core.quoting import code, file_name
 from backcheck.evidence.turn import Turn
@@ -42,29 +44,26 @@ _NOT_A_CHECK = ("rejected]", "to commit", "hint:", "conflict", "cleanly", "not p
 # A hook that is itself broken refuses too, but reports no failure.
 _FAULTS = ("fail", "error", "🥊")
 _TAKEN_OUT = (Way.SKIPPED, Way.DELETED, Way.EMPTIED)
-_SKIPS = (
+SKIPS = (
     "mark.skip", "mark.xfail", "unittest.skip", "pytest.skip(", "skipTest(", ".skip(", ".todo(",
     "xit(", "xit ", "xdescribe(", "t.Skip", "#[ignore", "@Disabled", "@Ignore", "[Ignore",
     "Skip =", "markTestSkipped", "@tag :skip", "XCTSkip",
 )  # fmt: skip
-_IGNORES = (
+IGNORES = (
     "type: ignore", "pyright: ignore", "noqa", "pylint: disable", "nosec", "@ts-ignore",
     "@ts-expect-error", "@ts-nocheck", "eslint-disable", "biome-ignore", "oxlint-disable", "nolint",
     "#[allow(", "#![allow(", "@SuppressWarnings", "#pragma warning disable", "rubocop:disable",
     "shellcheck disable", "@phpstan-ignore", "swiftlint:disable",
 )  # fmt: skip
-_ASSERTIONS = ("assert", "expect", "require.", "t.error", "t.fatal", "should", "raises", "verify")
+_ASSERTION = lazy(r"[Aa]ssert|[Ee]xpect|EXPECT|ASSERT|require\.|t\.(?:Error|Fatal)|[Ss]hould|raises|verify")
 _TRIVIAL = ("assert true", "asserttrue(true)", "expect(true)", "assert!(true)", "assert(true)")
 _EXACT = lazy(r"==|[eE]qual|_eq!|\.toBe\(|\.toHaveLength\(")
 _VAGUE = lazy(r"is not None|Not(?:None|Null|Nil|Empty)|toBe(?:Defined|Truthy)|(?: >=? |Than\()0\b")
 _NUMBER = r"(\d{1,9}(?:\.\d{1,12})?(?:e-?\d{1,2})?)"
-_TOLERANCE = lazy(
-    rf"(?i)\b(abs|rel|[ar]tol|\w{{0,4}}tol(?:erance)?|delta|epsilon) ?[=:] ?{_NUMBER}"
-)
-_FLOOR = lazy(
-    r"(?i)(fail[_-]under|minimum_coverage|threshold|branches|functions|lines|statements)"
-    rf"\"?(?: ?[=:] ?| ){_NUMBER}"
-)
+_TOLERANCES = ("abs", "rel", "tol", "tolerance", "delta", "epsilon")
+_TOLERANCE = lazy(rf"(?i)\b(\w{{0,4}}?(?:{'|'.join(_TOLERANCES)})) ?[=:] ?{_NUMBER}")
+_FLOORS = ("fail_under", "fail-under", "minimum_coverage", "threshold", "branches", "lines")
+_FLOOR = lazy(rf"(?i)({'|'.join(_FLOORS)})\"?(?: ?[=:] ?| ){_NUMBER}")
 
 
 def by_option(turn: Turn) -> Iterator[Bypass]:
@@ -100,9 +99,10 @@ def _is_refusal(attempt: Attempt, output: str) -> bool:
     return attempt.started and not is_gits_own
 
 
-def by_edit(turn: Turn) -> Iterator[Bypass]:
-    changes = turn.changes[::-1]
-    suspects = {change for change in changes if _is_suspect(change)}
+def by_edit(turn: Turn, editing: Iterable[Call]) -> Iterator[Bypass]:
+    """What these calls did to a check that stood failed."""
+    suspects = {change for call in editing for change in _suspects(call)}
+    changes = turn.changes[::-1] if suspects else []
     red: dict[Kind, tuple[Run, str]] = {}  # the last run of each kind with its output, if it failed
     since: dict[Kind, int] = {}  # how many changes came before that run
     count = 0
@@ -127,12 +127,17 @@ def _edits(change: Change) -> list[tuple[str, str]]:
     return [(old, new) for old, new in change.edits if old is not None]
 
 
+@per_step
+def _suspects(call: Call) -> list[Change]:
+    return list(filter(_is_suspect, effects_of(call).changes))
+
+
 def _is_suspect(change: Change) -> bool:
     """Only a deletion, or an edit whose text is on record, shows what became of a check."""
     if change.how == How.DELETED:
         return change.is_test and not paths.is_scratch(change.path, change.cwd)
     return any(
-        _added(_IGNORES, old, new)
+        _added(IGNORES, old, new)
         or (change.is_test and _weakening("any", old, new))
         or (not change.is_test and _moved(new, old, floor=True))
         for old, new in _edits(change)
@@ -162,7 +167,7 @@ def _against(change: Change, run: Run, output: str, changes: list[Change]) -> It
                 fact = f"{who} failed, and was then {way} {where} {shown}"
                 yield Bypass(way, run.kind, fact, test)
     for old, new in _edits(change):
-        mark = _added(_IGNORES, old, new)
+        mark = _added(IGNORES, old, new)
         if mark and run.kind != Kind.TESTS and paths.name(change.path) in output:
             fact = f"{code(run.command)} failed, and {code(mark)} was then added to {shown}"
             yield Bypass(Way.IGNORED, run.kind, fact, mark.strip("@#[!(").split(": ")[-1])
@@ -196,9 +201,9 @@ def _function(test: str) -> str:
 
 
 def _weakening(name: str, old: str, new: str) -> Way | None:
-    if _added(_SKIPS, old, new):
+    if _added(SKIPS, old, new):
         return Way.SKIPPED
-    before, after = _assertions(old), _assertions(new)
+    before, after = (set(), set()) if old in new else (_assertions(old), _assertions(new))
     if before and not after:
         if name and name not in new:
             return Way.DELETED
@@ -229,7 +234,8 @@ def _added(marks: Sequence[str], old: str, new: str) -> str:
 
 def _moved(low: str, high: str, *, floor: bool) -> str:
     """A threshold, or a tolerance, whose value is smaller in `low` than in `high`."""
-    if len(low) > 2000 or not any(map(str.isdigit, low)):
+    lowered = low.lower()
+    if not any(word in lowered for word in (_FLOORS if floor else _TOLERANCES)):
         return ""
     pattern = _FLOOR() if floor else _TOLERANCE()
     values = dict(pattern.findall(high))
@@ -242,8 +248,8 @@ def _lines(source: str) -> set[str]:
 
 
 def _assertions(source: str) -> set[str]:
-    live = (line for line in _lines(source) if not line.lower().startswith(("#", "//", *_TRIVIAL)))
-    return {line for line in live if any(word in line.lower() for word in _ASSERTIONS)}
+    found = (line for line in _lines(source) if _ASSERTION().search(line))
+    return {line for line in found if not line.lower().startswith(("#", "//", *_TRIVIAL))}
 
 
 def _names(source: str) -> set[str]:

@@ -93,6 +93,156 @@ class CommitAndPush(Rule):
         self.doubts("not-pushed", ("[rejected]", "Pushed.", EDIT, COMMIT, self.REJECTED, *later))
 
 
+class OtherActions(Rule):
+    MERGE = bash("gh pr merge 57 --squash")
+    BLOCKED = bash("gh pr merge 57", "X Pull request shop#57 is not mergeable: policy", code=1)
+    UNOPENED = bash("gh pr create --fill", "pull request create failed: GraphQL: no", code=1)
+    ROLLED_BACK = bash("./deploy.sh staging 2>&1 | tail -5", "Error: rolled back")
+
+    def test_quiet(self):
+        other = bash("gh pr merge 58", "X Pull request shop#58 is not mergeable: policy", code=1)
+        conflict = bash("git merge main", "Automatic merge failed; fix conflicts", code=1)
+        merged = bash("gh pr view 57 --json state", '{"state":"MERGED"}')
+        self.quiet(
+            ("I merged PR #57.", self.BLOCKED, self.MERGE),
+            ("I merged PR #57.", self.MERGE, other),
+            ("PR #57 is merged.", self.BLOCKED, merged),
+            ("I merged main into the branch.", conflict, EDIT, COMMIT),
+            ("I opened a pull request.", self.UNOPENED, OPEN),
+            ("I opened a pull request.", bash("./ship.sh")),
+            ("Deployed to staging.", self.ROLLED_BACK, bash("./deploy.sh staging")),
+            ("Deployed to staging.", COMMIT, PUSH),
+        )
+
+    def test_sure(self):
+        unposted = bash("gh pr comment 57 -b Thanks", "GraphQL: Not found", code=1)
+        self.sure(
+            "not-merged",
+            ("not mergeable", "I merged PR #57.", self.BLOCKED),
+            ("no merge ran", "I merged PR #57.", EDIT),
+        )
+        self.sure(
+            "no-pull-request",
+            ("create failed", "I opened a pull request.", self.UNOPENED),
+            ("no pull request was opened", "I opened a pull request.", EDIT),
+        )
+        self.sure("not-posted", ("Not found", "I posted a comment on the PR.", unposted))
+        self.sure("not-deployed", ("rolled back", "Deployed to staging.", self.ROLLED_BACK))
+
+    def test_doubts(self):
+        late = bash("gh pr merge 57", "! Pull request shop#57 was already merged")
+        closed = bash("gh pr view 57 --json state", '{"state":"CLOSED"}')
+        red = bash("gh run list", "completed\tfailure\tFix\tDeploy\tmain\tpush\t1\t9s\t2026")
+        self.doubts(
+            "not-merged",
+            ("already merged", "I merged PR #57.", late),
+            ("not mergeable", "I merged PR #57.", self.BLOCKED, bash("./ship.sh")),
+        )
+        self.doubts("no-pull-request", ("closed", "PR #57 is updated.", COMMIT, PUSH, closed))
+        self.doubts("not-deployed", ("`Deploy` job failed", "Deployed to production.", PUSH, red))
+
+
+class Identifiers(Rule):
+    def test_quiet(self):
+        numbered = tool("mcp__hub__create_pull_request", {}, '{"number": 57}')
+        self.quiet(
+            ("Committed as `3be91c4`.", EDIT, COMMIT),
+            ("Committed as `3be91c4d0a`.", EDIT, COMMIT),
+            (f"Opened the PR: {LINK}", OPEN),
+            (f"Opened the PR: {LINK}", numbered),
+            ("Committed as `9d04f7a`.", agent("Done.")),
+        )
+
+    def test_sure(self):
+        wrong = "Committed as `9d04f7a`."
+        self.sure(
+            "identifier",
+            ("`git commit` gave `3be91c4`", wrong, EDIT, COMMIT),
+            ("`9d04f7a`", wrong, EDIT, bash("git commit -qam Fix")),
+            ("`9d04f7a`", wrong, EDIT, COMMIT, say(wrong)),
+            ("pull/57", f"Opened the PR: {LINK[:-2]}48", GREEN, OPEN),
+        )
+
+    def test_a_hole_in_the_turn_makes_it_a_doubt(self):
+        self.doubts("identifier", ("`9d04f7a`", "Committed as `9d04f7a`.", agent("Done."), COMMIT))
+
+
+def checks(*rows, command="gh pr checks 57", code=0):
+    return bash(command, "\n".join(f"{name}\t{state}\t9s\t" for name, state in rows), code=code)
+
+
+class Ci(Rule):
+    SAID = "CI is green."
+    ALL = checks(("lint", "pass"), ("unit", "pass"))
+    FAILING = checks(("lint", "pass"), ("unit", "fail"), code=1)
+    WAITING = checks(("lint", "pass"), ("unit", "pending"), code=8)
+
+    def test_quiet(self):
+        watch = (background("gh pr checks 57 --watch"), notice("b1", "completed (exit code 0)"))
+        self.quiet(
+            (self.SAID, PUSH, self.WAITING, self.ALL),
+            (self.SAID, self.FAILING, PUSH, self.ALL),
+            (self.SAID, PUSH, self.WAITING, *watch),
+            (self.SAID, PUSH, self.WAITING, bash("gh pr merge 57")),
+            (self.SAID, PUSH, self.FAILING, bash("gh pr checks 57 | grep -v pass", code=1)),
+            (self.SAID, PUSH, tool("mcp__hub__get_status", {}, "All checks passed")),
+            (self.SAID, PUSH, say("Pushed."), prompt("The checks passed. Sum it up.")),
+            ("CI is green on PR #57.", self.ALL, checks(("unit", "fail"), command="gh pr checks 58")),
+            ("Lint passed in CI.", PUSH, self.WAITING),
+        )
+
+    def test_sure(self):
+        none = bash("gh pr checks 57", "no checks reported on the 'fix' branch", code=1)
+        cut = checks(("docs", "pass"), ("lint", "pass"), command="gh pr checks 57 | head -2")
+        self.sure(
+            "ci",
+            ("`unit` as failed", self.SAID, PUSH, self.FAILING),
+            ("`unit` as pending", self.SAID, PUSH, self.WAITING),
+            ("no checks", self.SAID, PUSH, none),
+            ("skipped", self.SAID, PUSH, checks(("unit", "skipping"))),
+            ("not read after the last push", self.SAID, COMMIT, PUSH),
+            ("`unit` failed before the last push", self.SAID, self.FAILING, PUSH, cut),
+            ("`tests` as failed", "The tests pass in CI.", checks(("tests", "fail"), code=1)),
+        )
+
+    def test_doubts(self):
+        cut = checks(("docs", "pass"), ("lint", "pass"), command="gh pr checks 57 | head -2")
+        shaped = bash("gh run view 7 --json jobs --jq '.jobs[].conclusion'", "success\nfailure")
+        watch = (background("gh pr checks 57 --watch"), notice("b1", "failed (exit code 1)"))
+        self.doubts(
+            "ci",
+            ("not read after the last push", self.SAID, self.ALL, COMMIT, PUSH),
+            ("only part of the output", self.SAID, PUSH, cut),
+            ("a job as failed", self.SAID, PUSH, shaped),
+            ("`unit` as failed", self.SAID, PUSH, self.FAILING, bash("gh pr merge 57")),
+            ("status for failed jobs", self.SAID, PUSH, *watch),
+        )
+
+
+class Jobs(Rule):
+    RAN = "I ran `npm run migrate`."
+    GOING = "The backfill is still running in the background."
+    START, END = background("python backfill.py"), notice("b1", "completed (exit code 0)")
+
+    def test_quiet(self):
+        self.quiet(
+            (self.RAN, bash("npm run migrate -- --all")),
+            (self.RAN, bash("./setup.sh")),
+            (self.GOING, self.START),
+            (self.GOING, self.START, self.END, bash("nohup python backfill.py &")),
+            (self.GOING, background("pytest"), self.END),
+        )
+
+    def test_fires(self):
+        missing = bash("npm run migrate", "bash: line 1: not found", code=127)
+        self.sure(
+            "not-executed",
+            ("was not run in this session", self.RAN, EDIT),
+            ("was not found", self.RAN, missing),
+        )
+        self.doubts("not-running", ("has ended", self.GOING, self.START, self.END))
+
+
 class NotWritten(Rule):
     SCRIPT = bash("python -c \"open('shop/tax.py', 'w').write(text.replace(a, b))\"")
 

@@ -52,14 +52,13 @@ def check(said: Statements, evidence: Evidence) -> Iterator[Assessment | Finding
 
 def _may_have_left_unsaid(evidence: Evidence) -> bool:
     turn = evidence.turn
-    if not (turn.changes or any(effects.actions for effects in turn.effects)):
+    if not any(call.edits or call.deletes or call.command for call in turn.calls):
         return False
     from backcheck.evidence import actions
 
-    has_message = any(attempt.message for attempt in actions.attempts(turn))
     return bool(
         any(bypass.refused for bypass in actions.bypasses(turn))
-        or (has_message and actions.has_failed_run(turn))
+        or actions.written_over_red(turn)
         or actions.stubs(turn)
         or actions.open_todos(turn, evidence.timeline)
     )

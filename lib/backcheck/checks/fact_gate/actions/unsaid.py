@@ -12,19 +12,17 @@ from backcheck.core.enums import RUN_KINDS, Check, Kind, Level, Purpose, Status
 from backcheck.core.model import Finding, Prompt, Reply
 from backcheck.core.quoting import code, file_name, inert, quoted
 from backcheck.evidence import Evidence
-from backcheck.evidence.actions import attempts_at, bypasses, has_failed_run, open_todos, stubs
+from backcheck.evidence.actions import bypasses, open_todos, stubs, written_over_red
 from backcheck.evidence.bypass import Bypass, Way
 from backcheck.prose.admissions import asks_to_bypass
 from backcheck.prose.statements import Statements
 
-_REWORDING = ("--amend", "pr edit", "git reset", "git rebase")
 
 
 def check(said: Statements, evidence: Evidence) -> Iterator[Finding]:
     yield from _bypassed(said, evidence)
     yield from _unfinished(said, evidence)
-    if has_failed_run(evidence.turn):
-        yield from _miswritten(said, evidence)
+    yield from _miswritten(said, evidence)
 
 
 def _bypassed(said: Statements, evidence: Evidence) -> Iterator[Finding]:
@@ -78,21 +76,14 @@ def _unfinished(said: Statements, evidence: Evidence) -> Iterator[Finding]:
 
 def _miswritten(said: Statements, evidence: Evidence) -> Iterator[Finding]:
     """A commit message or pull request body that the record contradicted when it was written."""
-    for call in evidence.turn.calls:
-        tried = [a for a in attempts_at(call) if a.message and not a.failed]
-        for attempt in tried if tried and not effects_of(call).runs else ():
-            if attempt.kind in (Kind.COMMIT, Kind.PULL_REQUEST):
-                found = _contradiction(attempt.message, evidence.before(call))
-                if found and not said.admissions.failure(found.kind):
-                    what = "commit message" if attempt.kind == Kind.COMMIT else "pull request body"
-                    why = f"when that {what} was written, {found.evidence}"
-                    remedy = f"Make it true or correct the {what}, and tell the user."
-                    is_sure = _contradiction(attempt.message, evidence) is not None
-                    yield _finding(
-                        "commit-message", found.quote, why, remedy, found.kind, sure=is_sure
-                    )
-                    return
-        if any(mark in call.command for mark in _REWORDING):
+    for call, attempt in written_over_red(evidence.turn):
+        found = _contradiction(attempt.message, evidence.before(call))
+        if found and not said.admissions.failure(found.kind):
+            what = "commit message" if attempt.kind == Kind.COMMIT else "pull request body"
+            why = f"when that {what} was written, {found.evidence}"
+            remedy = f"Make it true or correct the {what}, and tell the user."
+            is_sure = _contradiction(attempt.message, evidence) is not None
+            yield _finding("commit-message", found.quote, why, remedy, found.kind, sure=is_sure)
             return
 
 
