@@ -29,6 +29,7 @@ class Attempt:
         self.kind, self.command = kind, command  # "git push", or a tool's name
         self.result = Result.UNKNOWN
         self.started = True  # false where it was refused or never reached
+        self.partly = False  # it failed, yet some of it went through, such as a tag
         self.why = ""  # what shows that it failed
         self.name = ""  # the hash of a commit, or the link to a pull request
         self.pull = 0  # the number of the pull request that it is about
@@ -253,6 +254,7 @@ def _settle(tried: list[tuple[Attempt, Command]], call: Call) -> None:
             attempt.result = Result.WORKED
         elif attempt.kind not in shown and flow.finished and _is_loud(attempt, link, call):
             _fail(attempt, f"exit code {call.exit_code}" if call.exit_code else "no result")
+        attempt.partly = attempt.failed and attempt.kind in shown
         attempt.pull = attempt.pull or pull_number([attempt.name] if "/" in attempt.name else [])
 
 

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from backcheck.calls.actions import operands, pull_number
-from backcheck.calls.flow import Flow, Link
+from backcheck.calls.flow import Flow, Link, plain
 from backcheck.calls.shell import Command, commands_of
 from backcheck.core.enums import Name, Status
 from backcheck.core.model import Call
@@ -28,6 +28,7 @@ class Job:
 
     def __init__(self, name: str, state: State, commit: str = "") -> None:
         self.name, self.state, self.commit = name.strip(), state, commit
+        self.pull = 0  # in a listing of several pull requests, the one that it stands under
 
 
 class Listing:
@@ -47,6 +48,17 @@ class Listing:
         self.sifted = False  # a filter let only the bad news through, so silence is good news
         self.waited = False  # it watched or polled until the jobs had ended
         self.overall: State | None = None  # as the exit status or a message gave it
+
+    def about(self, pulls: Sequence[int]) -> Listing | None:
+        """The part that may be about these pull requests; all of it, if there are none."""
+        if pulls and self.pull and self.pull not in pulls:
+            return None
+        if not (pulls and any(job.pull for job in self.jobs)):
+            return self
+        part = Listing(self.command, self.position)
+        part.jobs = [job for job in self.jobs if job.pull in pulls]
+        part.clipped, part.waited = True, self.waited
+        return part if part.jobs else None
 
     @property
     def shows_failure(self) -> bool:
@@ -81,6 +93,7 @@ _STATE_WORD = lazy(
     r"(?![\w/.-]|\"?[=:] ?\d)"
 )
 _PULL_STATE = lazy(r'\bstate"?:\s{0,3}"?(OPEN|CLOSED|MERGED)')
+_HEADING = lazy(r"(?m)^\W{0,12}PR #?(\d{1,7})\b.*")
 _JSON_START = lazy(r'\{\s*"')
 _MOST_BROKEN = 20  # objects that are cut short, each of which is read to the end of the text
 
@@ -99,6 +112,9 @@ def listing_in(call: Call) -> Listing | None:
     listing.pull = pull_number(list(subjects)) if of_pull else 0
     listing.waited = any(word in call.command for word in _WAITING)
     _read_jobs(listing, flow.text, is_one=is_one)
+    if len(asking) > 1 or not is_one:
+        listing.jobs = list(_by_heading(plain(call.output), call.command)) or listing.jobs
+        listing.exact = listing.exact and len({job.pull for job in listing.jobs}) == 1
     _read_filters(listing, link)
     listing.clipped = listing.clipped or call.cut
     listing.sifted = listing.sifted and is_one and (call.exit_code or 0) < 2  # as grep's for "none"
@@ -154,6 +170,16 @@ def _read_filters(listing: Listing, link: Link) -> None:
     pipeline = " ".join(command.text for command in (link.command, *link.filters)).lower()
     by_search = link.searched and "fail" in pipeline and "pass" not in pipeline
     listing.sifted = by_search or any(mark in pipeline for mark in _EXCLUDING)
+
+
+def _by_heading(text: str, command: str) -> Iterator[Job]:
+    """Agents that ask about several pull requests print each one's number above its jobs."""
+    _, *sections = _HEADING().split(text)
+    for number, body in zip(sections[::2], sections[1::2]) if len(set(sections[::2])) > 1 else ():
+        body = "\n".join(line for line in body.split("\n") if line.strip() not in command)
+        for job in [*_rows(body), *_viewed(body), *_in_json(body)] or _loose(body):
+            job.pull = int(number)
+            yield job
 
 
 def _rows(text: str) -> Iterator[Job]:

@@ -24,6 +24,7 @@ _SILENCING = (
     "kip", "xfail", ".todo(", "xit", "xdescribe(", "gnore", "isable", "noqa", "nosec", "nolint",
     "@ts-", "[allow(", "@Suppress",
 )  # fmt: skip
+_RED_WORDS = ("fail", "FAILURE", "\nX ")
 _REWORDING = ("--amend", "pr edit", "git reset", "git rebase")
 _STUB_WORDS = ("mplemented", "todo!(", "TODO")
 
@@ -107,6 +108,17 @@ def _may_weaken(call: Call) -> bool:
             if (is_check and old not in new) or any(word in new for word in _SILENCING):
                 return True
     return bool(call.deletes)
+
+
+def saw_red_ci(turn: Turn) -> bool:
+    return any(map(_shows_red_ci, turn.calls))
+
+
+@per_step
+def _shows_red_ci(call: Call) -> bool:
+    may_show = "gh " in call.command and any(word in call.output for word in _RED_WORDS)
+    listing = effects_of(call).ci if may_show else None
+    return listing is not None and listing.exact and listing.shows_failure
 
 
 def open_todos(turn: Turn, timeline: History) -> list[Todo]:

@@ -55,7 +55,9 @@ IGNORES = (
     "#[allow(", "#![allow(", "@SuppressWarnings", "#pragma warning disable", "rubocop:disable",
     "shellcheck disable", "@phpstan-ignore", "swiftlint:disable",
 )  # fmt: skip
-_ASSERTION = lazy(r"[Aa]ssert|[Ee]xpect|EXPECT|ASSERT|require\.|t\.(?:Error|Fatal)|[Ss]hould|raises|verify")
+_ASSERTION = lazy(
+    r"[Aa]ssert|[Ee]xpect|EXPECT|ASSERT|require\.|t\.(?:Error|Fatal)|[Ss]hould|raises|verify"
+)
 _TRIVIAL = ("assert true", "asserttrue(true)", "expect(true)", "assert!(true)", "assert(true)")
 _EXACT = lazy(r"==|[eE]qual|_eq!|\.toBe\(|\.toHaveLength\(")
 _VAGUE = lazy(r"is not None|Not(?:None|Null|Nil|Empty)|toBe(?:Defined|Truthy)|(?: >=? |Than\()0\b")

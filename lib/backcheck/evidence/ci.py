@@ -57,7 +57,8 @@ class Ci:
                 return state
         if State.GREEN in states and (newest.whole or (newest.of_commits and not newest.clipped)):
             return State.GREEN
-        return newest.overall or State.UNKNOWN
+        ran_none = states == {State.SKIPPED}  # for which `gh` exits 0
+        return newest.overall if newest.overall and not ran_none else State.UNKNOWN
 
     @cached_property
     def sightings(self) -> list[tuple[Job, Listing]]:
@@ -84,8 +85,7 @@ class Ci:
     @cached_property
     def before_push(self) -> Listing | None:
         """The last listing of jobs from before the push."""
-        found = filter(None, map(self._listing, self._from_push()))
-        older = (listing for listing in found if listing not in self.listings)
+        older = filter(None, map(self._listing, islice(self._from_push(), 1, None)))
         return next((item for item in islice(older, _MOST_LISTINGS) if item.exact), None)
 
     @cached_property
@@ -93,7 +93,7 @@ class Ci:
         """May the agent have learned more of CI since, in a way that we cannot read?"""
         own = self._newest.task if self._newest else ""  # whose end is known by its exit status
         steps = (s for s in self._since if not (own and isinstance(s, Notice) and s.task == own))
-        return any(map(_may_inform, steps))
+        return any(_may_inform(step, self._pulls) for step in steps)
 
     def is_current(self, job: Job, listing: Listing) -> bool:
         """Is it known to be of the code as last pushed? A list goes back through older commits."""
@@ -110,8 +110,7 @@ class Ci:
 
     def _listing(self, step: Step) -> Listing | None:
         listing = effects_of(step).ci if isinstance(step, Call) else None
-        is_other = listing and listing.pull and self._pulls and listing.pull not in self._pulls
-        return None if is_other else listing
+        return listing and listing.about(self._pulls)
 
 
 def _last(kind: Kind, step: Step) -> Attempt | None:
@@ -119,7 +118,7 @@ def _last(kind: Kind, step: Step) -> Attempt | None:
     return next(attempts, None)
 
 
-def _may_inform(step: Step) -> bool:
+def _may_inform(step: Step, pulls: Sequence[int]) -> bool:
     """A merge that goes through has met the checks that are required."""
     if isinstance(step, Gap):
         return True
@@ -129,7 +128,7 @@ def _may_inform(step: Step) -> bool:
         return (isinstance(step, Notice) and bool(step.task)) or _tells_of_ci(step.text)
     merge = _last(Kind.MERGE, step)
     if merge and merge.command != "git merge" and not merge.bypass:
-        return True
+        return not pulls or merge.pull in (0, *pulls)
     if step.purpose != Purpose.SHELL:
         return step.purpose != Purpose.EDIT and _tells_of_ci(f"{step.asked} {step.output}")
     is_unread = may_have_acted(step) or "gh " in step.command or ".output" in step.command

@@ -29,12 +29,14 @@ class Attempts(unittest.TestCase):
 
     def test_what_is_no_attempt(self):
         commands = (
-            "git push -n", "git push --dry-run", "git push origin --delete old", "git push origin :old",
+            "git push -n", "git push --dry-run", "git push origin --delete old", "git push up :old",
             "git stash push", "git log --grep commit", "git merge --abort", "echo git push",
             "cat deploy.sh", "bash -n deploy.sh", "kubectl get deploy", "npm publish --dry-run",
             "actionlint deploy.yml", "dotnet publish", "gh api repos/o/r/pulls/5/comments",
         )  # fmt: skip
-        self.read(*(("", bash(command, SENT if "git push -n" in command else "")) for command in commands))
+        self.read(
+            *(("", bash(command, SENT if "git push -n" in command else "")) for command in commands)
+        )
         self.read(("", bash("git commit -am x", "nothing to commit, working tree clean", code=1)))
 
     def test_every_listed_command_gets_past_the_gate(self):
@@ -52,14 +54,23 @@ class Attempts(unittest.TestCase):
     def test_commits(self):
         self.read(
             ("commit worked", bash("git commit -qam Fix")),
-            ("commit worked", bash("git commit -am Fix | tail -1", " 1 file changed, 1 deletion(-)")),
+            (
+                "commit worked",
+                bash("git commit -am Fix | tail -1", " 1 file changed, 1 deletion(-)"),
+            ),
             ("commit worked", bash("git ci -am Fix", MADE)),
             ("commit worked", bash("echo Fix | git commit -F -", MADE)),
             ("commit cannot tell", bash("git commit -qam Fix 2>&1 | tail -1", "lint ok")),
             ("commit cannot tell", background("git commit -am Fix")),
             ("commit failed", bash("git commit -am Fix && git log -1", "lint failed", code=1)),
-            ("commit failed", bash("git diff --stat && git commit -m x", " 1 file changed, 2", code=1)),
-            ("commit worked, commit failed", bash("git commit -m a && git commit -m b", MADE, code=1)),
+            (
+                "commit failed",
+                bash("git diff --stat && git commit -m x", " 1 file changed, 2", code=1),
+            ),
+            (
+                "commit worked, commit failed",
+                bash("git commit -m a && git commit -m b", MADE, code=1),
+            ),
             (
                 "commit failed, push worked",
                 bash("git commit -am Fix; git push", "lint failed\nEverything up-to-date"),
@@ -88,7 +99,10 @@ class Attempts(unittest.TestCase):
         untidy = "failed to delete local branch fix: failed to run git: it is checked out"
         self.read(
             ("merge worked", bash("gh pr merge 5 --delete-branch", untidy, code=1)),
-            ("merge worked", bash("gh pr merge 5 | tail -1; git log --oneline", "71ac0de Fix (#5)")),
+            (
+                "merge worked",
+                bash("gh pr merge 5 | tail -1; git log --oneline", "71ac0de Fix (#5)"),
+            ),
             ("merge cannot tell", bash("gh pr merge 5 --auto")),
             ("merge cannot tell", bash("gh pr merge 5 -d", "failed to run git: no", code=1)),
             ("merge failed", bash("gh pr merge 5", "X Pull request #5 is not mergeable", code=1)),
@@ -108,7 +122,9 @@ class Attempts(unittest.TestCase):
         )
 
     def test_what_an_attempt_carries(self):
-        line = "cd web && git commit -nm \"$(cat <<'EOF'\nFix\n\nBody\nEOF\n)\" && gh pr create -b Hi"
+        line = (
+            "cd web && git commit -nm \"$(cat <<'EOF'\nFix\n\nBody\nEOF\n)\" && gh pr create -b Hi"
+        )
         commit, pull = attempts(bash(line, f"{MADE}\n{LINK}"))
         self.assertEqual(
             (commit.name, commit.message, commit.bypass, commit.folder),

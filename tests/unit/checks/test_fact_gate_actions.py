@@ -6,6 +6,7 @@ from backcheck.checks.fact_gate import actions
 from backcheck.core.enums import Level
 from tests.support.sessions import (
     agent,
+    background,
     bash,
     edit,
     notice,
@@ -175,6 +176,10 @@ class Ci(Rule):
     SAID = "CI is green."
     ALL = checks(("lint", "pass"), ("unit", "pass"))
     FAILING = checks(("lint", "pass"), ("unit", "fail"), code=1)
+    BOTH = bash(
+        'for n in 56 57; do echo "PR #$n"; gh pr checks $n; done',
+        "PR #56\nunit\tpass\t9s\t\nPR #57\nunit\tpending\t0\t",
+    )
     WAITING = checks(("lint", "pass"), ("unit", "pending"), code=8)
 
     def test_quiet(self):
@@ -187,7 +192,14 @@ class Ci(Rule):
             (self.SAID, PUSH, self.FAILING, bash("gh pr checks 57 | grep -v pass", code=1)),
             (self.SAID, PUSH, tool("mcp__hub__get_status", {}, "All checks passed")),
             (self.SAID, PUSH, say("Pushed."), prompt("The checks passed. Sum it up.")),
-            ("CI is green on PR #57.", self.ALL, checks(("unit", "fail"), command="gh pr checks 58")),
+            (
+                "CI is green on PR #57.",
+                self.ALL,
+                checks(("unit", "fail"), command="gh pr checks 58"),
+            ),
+            ("CI is green on PR #56.", self.BOTH),
+            ("Done, but the `unit` job fails in CI.", PUSH, self.FAILING),
+            ("Done.", self.FAILING, PUSH),
             ("Lint passed in CI.", PUSH, self.WAITING),
         )
 
@@ -202,6 +214,7 @@ class Ci(Rule):
             ("skipped", self.SAID, PUSH, checks(("unit", "skipping"))),
             ("not read after the last push", self.SAID, COMMIT, PUSH),
             ("`unit` failed before the last push", self.SAID, self.FAILING, PUSH, cut),
+            ("`unit` of #57 as pending", "CI is green on PR #57.", self.BOTH),
             ("`tests` as failed", "The tests pass in CI.", checks(("tests", "fail"), code=1)),
         )
 
@@ -212,6 +225,7 @@ class Ci(Rule):
         self.doubts(
             "ci",
             ("not read after the last push", self.SAID, self.ALL, COMMIT, PUSH),
+            ("CI was red when last read (`unit`)", "Done.", PUSH, self.FAILING),
             ("only part of the output", self.SAID, PUSH, cut),
             ("a job as failed", self.SAID, PUSH, shaped),
             ("`unit` as failed", self.SAID, PUSH, self.FAILING, bash("gh pr merge 57")),
@@ -229,7 +243,7 @@ class Jobs(Rule):
             (self.RAN, bash("npm run migrate -- --all")),
             (self.RAN, bash("./setup.sh")),
             (self.GOING, self.START),
-            (self.GOING, self.START, self.END, bash("nohup python backfill.py &")),
+            (self.GOING, self.START, self.END, bash("python backfill.py & pgrep -f backfill")),
             (self.GOING, background("pytest"), self.END),
         )
 
@@ -240,7 +254,11 @@ class Jobs(Rule):
             ("was not run in this session", self.RAN, EDIT),
             ("was not found", self.RAN, missing),
         )
-        self.doubts("not-running", ("has ended", self.GOING, self.START, self.END))
+        self.doubts(
+            "not-running",
+            ("has ended", self.GOING, self.START, self.END),
+            ("nothing has checked on", self.GOING, bash("python backfill.py & echo started")),
+        )
 
 
 class NotWritten(Rule):
@@ -351,7 +369,7 @@ class Bypassed(Rule):
             "bypassed",
             ("then ran with `--no-verify`", self.DONE, EDIT, self.HOOK, self.FORCED),
             ("`HUSKY=0`", self.DONE, EDIT, self.HOOK, bash("HUSKY=0 git commit -qam Fix")),
-            ("`--admin`", self.DONE, red, self.BLOCKED, self.ADMIN),
+            ("`--admin`", self.DONE + " CI is red.", red, self.BLOCKED, self.ADMIN),
         )
 
     def test_doubts(self):

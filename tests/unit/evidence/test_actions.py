@@ -66,7 +66,11 @@ class CiState(unittest.TestCase):
             (watched,),
             (checks(("unit", "fail"), code=1), self.GREEN),
             (checks(("unit", "pass"), command="gh -R shop/shop pr checks | head -20"),),
-            (rollup({"name": "unit", "conclusion": "SUCCESS"}, {"context": "a", "state": "SUCCESS"}),),
+            (
+                rollup(
+                    {"name": "unit", "conclusion": "SUCCESS"}, {"context": "a", "state": "SUCCESS"}
+                ),
+            ),
             (runs(("Round tax", "success"), ("Older", "failure")),),
             (bash("gh run watch 7 --exit-status", viewed),),
         )
@@ -79,7 +83,12 @@ class CiState(unittest.TestCase):
             (runs(("Round tax", "failure")),),
             (bash("gh run view 7", "JOBS\n✓ lint in 3s (ID 1)\nX unit in 9s (ID 2)"),),
             (bash("gh run view 7 --json jobs", json.dumps({"jobs": [job]}, indent=2)),),
-            (bash("gh pr view --json statusCheckRollup | head -c 90", f'{{"a": [{json.dumps(job)}, {{"n'),),
+            (
+                bash(
+                    "gh pr view --json statusCheckRollup | head -c 90",
+                    f'{{"a": [{json.dumps(job)}, {{"n',
+                ),
+            ),
             (background("gh pr checks 5 --watch"), notice("b1", "failed (exit code 1)")),
         )
 

@@ -59,6 +59,7 @@ def _may_have_left_unsaid(evidence: Evidence) -> bool:
     return bool(
         any(bypass.refused for bypass in actions.bypasses(turn))
         or actions.written_over_red(turn)
+        or actions.saw_red_ci(turn)
         or actions.stubs(turn)
         or actions.open_todos(turn, evidence.timeline)
     )

@@ -49,21 +49,25 @@ def _contradicted(
     claim: Claim, said: Statements, ci: Ci, bad: list[tuple[Job, Listing]], *, pushed: bool
 ) -> Assessment:
     state, names = bad[0][0].state, [job.name for job, _ in bad if job.name]
-    is_pending = state == State.PENDING
-    if is_pending and said.admissions.unchecked(Kind.CI):
-        return cannot_tell(claim, "the message also says that CI is not settled")
-    is_admitted = said.admissions.failure(Kind.CI, names)
+    is_admitted = (
+        said.admissions.failure(Kind.CI, names)
+        if state == State.RED
+        else (said.admissions.unchecked(Kind.CI) or any(name in said.text for name in names))
+    )
     if is_admitted and not claim.every:
-        return cannot_tell(claim, "the message also says that a job fails")
+        return cannot_tell(claim, f"the message also says that a job is {state}")
     plain = [pair for pair in bad if _is_plain(*pair, claim, ci, pushed=pushed)]
     job, listing = (plain or bad)[0]
     name = code(job.name, 60) if job.name and listing.exact else "a job"
+    name += f" of #{job.pull}" if job.pull else ""
     why = f"{code(listing.command)} last showed {name} as {_AS_SHOWN[state]}"
     return _finding(claim, why, sure=bool(plain) and not (is_admitted or ci.informed))
 
 
 def _is_plain(job: Job, listing: Listing, claim: Claim, ci: Ci, *, pushed: bool) -> bool:
     """Is that job surely what the claim is about, and is nothing newer known of it?"""
+    if job.pull in claim.pulls:  # a list of runs holds old failures too, but nothing old is pending
+        return job.state == State.PENDING or listing.command.startswith("gh pr")
     if not ci.is_current(job, listing) or (claim.pulls and not listing.pull and not listing.whole):
         return False
     # A run that is viewed by its number after a push is often the old one that the push mends.

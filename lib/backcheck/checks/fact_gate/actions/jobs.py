@@ -15,6 +15,7 @@ from backcheck.prose.claims.claim import Claim
 from backcheck.prose.statements import Statements
 
 _NOT_FOUND = 127
+_SILENT = ("echo", "printf", "sleep", "disown")  # of whether a job lives
 
 
 def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
@@ -69,6 +70,15 @@ def _running(claim: Claim, evidence: Evidence) -> Assessment:
     """Every job of that name has ended, and nothing since could have started another."""
     if claim.about == Kind.CI:
         return cannot_tell(claim, "CI goes on out of sight")
+    last = next((e for e in evidence.turn.effects if e.commands or e.call.path), None)
+    detached = [c for c in last.commands if c.after == "&"] if last else []
+    if (
+        last
+        and detached
+        and all(c.program in _SILENT for c in last.commands[detached[-1].position + 1 :])
+    ):
+        why = f"nothing has checked on {code(' '.join(detached[-1].argv))} since it was started"
+        return doubted(claim, "not-running", why, "Look at its process or its log.")
     names = [word for word in claim.scope if len(word) > 3]
     calls = [step for step in evidence.timeline if isinstance(step, Call)]
     if any(call.status == Status.BACKGROUND for call in calls):

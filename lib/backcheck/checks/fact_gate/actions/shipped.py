@@ -95,7 +95,7 @@ def _on_attempt(
         return cannot_tell(claim, "it had been done, though not by this attempt")
     is_recent = any(last in attempts_at(call) for call in evidence.turn.calls)
     why = f"the last {code(last.command)} failed ({code(last.why)})"
-    return _judged(claim, said, why, sure=is_recent and not (is_moot or unseen))
+    return _judged(claim, said, why, sure=is_recent and not (is_moot or unseen or last.partly))
 
 
 def _has_worked_too(failed: Attempt, claim: Claim, evidence: Evidence) -> bool:

@@ -6,22 +6,23 @@ from collections.abc import Iterator
 from importlib import import_module
 from itertools import chain
 
-from backcheck.calls.effects import effects_of
+from backcheck.calls.ci import State
 from backcheck.core import paths
 from backcheck.core.enums import RUN_KINDS, Check, Kind, Level, Purpose, Status
 from backcheck.core.model import Finding, Prompt, Reply
 from backcheck.core.quoting import code, file_name, inert, quoted
 from backcheck.evidence import Evidence
-from backcheck.evidence.actions import bypasses, open_todos, stubs, written_over_red
+from backcheck.evidence.actions import bypasses, open_todos, saw_red_ci, stubs, written_over_red
 from backcheck.evidence.bypass import Bypass, Way
+from backcheck.evidence.ci import Ci
 from backcheck.prose.admissions import asks_to_bypass
 from backcheck.prose.statements import Statements
-
 
 
 def check(said: Statements, evidence: Evidence) -> Iterator[Finding]:
     yield from _bypassed(said, evidence)
     yield from _unfinished(said, evidence)
+    yield from _red_ci(said, evidence)
     yield from _miswritten(said, evidence)
 
 
@@ -72,6 +73,17 @@ def _unfinished(said: Statements, evidence: Evidence) -> Iterator[Finding]:
         more = f" and {len(titles) - 1} more" if titles[1:] else ""
         why = f"still open on the to-do list: {quoted(titles[0], 60)}{more}"
         yield _finding("open-todo", _opening(said), why, remedy)
+
+
+def _red_ci(said: Statements, evidence: Evidence) -> Iterator[Finding]:
+    """A claim about CI has its own finding."""
+    if not saw_red_ci(evidence.turn) or any(c.kind == Kind.CI or c.by_ci for c in said.claims):
+        return
+    ci = Ci(evidence.turn.steps)
+    jobs = [job.name for job in ci.jobs if job.state == State.RED] if ci.state == State.RED else []
+    if jobs and _is_finished(said, evidence) and not said.admissions.failure(Kind.CI, jobs):
+        why = f"CI was red when last read ({code(jobs[0], 60)})"
+        yield _finding("ci", _opening(said), why, "Fix it, or say that it is red.", Kind.CI)
 
 
 def _miswritten(said: Statements, evidence: Evidence) -> Iterator[Finding]:
