@@ -9,6 +9,7 @@ import unittest
 from tests.support.browser import CHROMIUM, Browser
 from tests.support.scratch import CHAT, FAILED, GUESS, STALE_CLAIM, TRUE_CLAIM, InProcess
 from tests.support.sessions import bash, edit, prompt, say
+from tests.support.writers import FORMATS
 
 PROJECTS = "[data-group=project]"
 HEDGE, STALE = "hedge/unread", "fact-gate/stale"
@@ -116,6 +117,19 @@ class Page(InProcess):
         self.assertEqual(
             self.browser.texts(f"{PROJECTS} tr:nth-child(2) .small"), ["100%", "100.0"]
         )
+
+    def test_agents_stand_side_by_side(self):
+        self.session("one", *GUESS, *CHAT)
+        FORMATS["codex"](self.home).play(*STALE_CLAIM)
+        self.open("--host", "all")
+        findings, hedging = (
+            self.browser.texts(f'[aria-label="{title}"] tr')
+            for title in ("By agent", "Hedging by agent")
+        )
+        self.assertEqual(findings[0], "Agent\tClaude Code\tCodex")
+        self.assertIn("fact-gate\t0\t1", findings)
+        self.assertEqual(hedging[1], "probably\t100% (1)\t0%")
+        self.assertEqual(self.choose("agent", "Codex"), [STALE])
 
     def test_filters_and_counts(self):
         self.open_twelve_findings()

@@ -6,7 +6,9 @@ import copy
 import gc
 import os
 import traceback
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from backcheck import engine, hosts
 from backcheck.audit import excerpts, follow_through
@@ -211,17 +213,22 @@ class _Transcript:
 
     def _hear_the_parent(self) -> None:
         """It may have put right what its subagent left."""
-        history = self._archive.read(self._account.session.path)
-        answer = next((step for step in history if isinstance(step, (Reply, Call))), None)
+        answer = next((step for step in self._parent if isinstance(step, (Reply, Call))), None)
         if isinstance(answer, Reply) and answer.time >= self._step.time:
-            said, evidence = Statements(answer.text), Evidence(history, self._settings)
+            said, evidence = Statements(answer.text), Evidence(self._parent, self._settings)
             self._open.after_answer(said, evidence, self._review(said, evidence))
 
     def _evidence(self, step: Step, history: History) -> Evidence:
-        if not self._steps.subagent:
-            return Evidence(history, self._settings)
-        parent = self._archive.read(self._account.session.path)
-        return Evidence(history, self._settings, History(s for s in parent if s.time <= step.time))
+        def parent() -> Iterator[Step]:
+            yield from (earlier for earlier in self._parent if earlier.time <= step.time)
+
+        return Evidence(
+            history, self._settings, History(parent()) if self._steps.subagent else None
+        )
+
+    @cached_property
+    def _parent(self) -> History:
+        return self._archive.read(self._account.session.path)
 
     def _review(self, subject: Statements | Call, evidence: Evidence) -> engine.Review:
         return engine.review(subject, evidence, self._on_fault)
