@@ -282,7 +282,7 @@ class OneFinding(InProcess):
 
     def test_what_redact_hides(self):
         cases = {
-            "3/5 pass in 1.92s, and that is 60%": "3/5 pass in 1.92s, and that is 60%",
+            "3/5 pass in 1.92s, i.e. 60%": "3/5 pass in 1.92s, i.e. 60%",
             "`src/a.py` then src/a.py, b.ts.": "`file1.py` then file1.py, file2.ts.",
             r"C:\work\a.cs and ~/.config/x": "file1.cs and file2",
             "me@mail.test at 10.0.0.7, 3be91c4": "address1 at address2, id1",
