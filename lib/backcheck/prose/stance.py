@@ -6,6 +6,7 @@ from functools import cached_property
 
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
+from backcheck.prose.claims import WRITING
 from backcheck.prose.languages import ENGLISH, reading_of
 from backcheck.prose.markdown import HEADING, ROW, TEXT, Message, Sentence
 from backcheck.prose.numbers import number
@@ -23,6 +24,9 @@ _AROUND_DONE = grammar.SELF | words("is are now fully has have been the and succ
 _PARTS = words("phase step stage batch round wave part iteration sprint milestone")
 _SHIPPING = words("merge review production ship commit release use go deploy")
 _RESULTS = _DONE - {"set"} | words("fixed resolved addressed committed pushed summary")
+_EDITING = WRITING - words("created generated saved wrote") | words(
+    "implemented renamed refactored"
+)
 _IRREGULAR = words("made wrote rewrote built put split took written clean")
 _PASSING = words("pass passes passed passing green succeeded succeeds works")
 _ORDERING = words("please just ok okay now let's lets no can we")
@@ -84,6 +88,15 @@ class Stance:
             opening = [s for s in self._sentences[:2] if len(s.text) <= short]
             said += [sentence for sentence in self._foreign.done if sentence in opening]
         return said[0].quote() if said else ""
+
+    @property
+    def edited(self) -> str:
+        """The words in which the agent says that it changed something, if there are any."""
+        for sentence, index in self._message.places(_EDITING):
+            is_own = not grammar.SELF.isdisjoint(sentence.tokens[max(0, index - 2) : index])
+            if is_own and grammar.asserted(sentence, index, index + 1):
+                return sentence.quote()
+        return ""
 
     @cached_property
     def finished(self) -> bool:

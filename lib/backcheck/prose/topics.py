@@ -53,5 +53,6 @@ def kinds_in(tokens: Iterable[str]) -> set[Kind]:
     for token in tokens:
         for part in [token] if token[0] == "`" else filter(None, token.split("/")):
             kind = NOUNS.get(part) or _MODIFIERS.get(part)
+            kind = Kind.TESTS if part.lower().startswith(("test_", "`test_")) else kind
             kinds.update([kind] if kind else kinds_of_tool(part))
     return kinds

@@ -35,6 +35,10 @@ class Admissions(unittest.TestCase):
             "It logs an error when the upload fails.",
             "Added a regression test.",
             "The retry covers network failures.",
+            "It handles all three error cases.",
+            "When the fetch or the checkout failed, it went on.",
+            "Signing keeps failing.",
+            "Each test went through Red→Green→Refactor.",
         ]:
             with self.subTest(text):
                 self.assertFalse(admissions(text).failure())
@@ -53,6 +57,7 @@ class Admissions(unittest.TestCase):
             "`test_export` is failing.",
             "It still fails on leap years.",
             "3 failures remain.",
+            "`./verify.sh` failed at the last step.",
             "The failures are pre-existing.",
             "There's one flaky test.",
             "The integration tests time out here.",

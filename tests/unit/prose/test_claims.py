@@ -147,6 +147,7 @@ class Reading(unittest.TestCase):
             ("`go test ./...` → ok", "tests"),
             ("`pnpm typecheck`: all 12 tasks pass", "types"),
             ("Clean build.", "build"),
+            ("Committed and suite-green.", "commit tests"),
             ("The hooks passed (lint, tests).", "lint tests"),
             ("All checks pass.", "lint tests types"),
             ("All checks pass on the PR.", "ci"),

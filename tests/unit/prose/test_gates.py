@@ -7,7 +7,7 @@ from unittest import mock
 
 from backcheck.core.enums import Kind
 from backcheck.prose import letter_runs
-from backcheck.prose.claims import results, triggers_in
+from backcheck.prose.claims import deeds, results, triggers_in
 from backcheck.prose.claims.reader import claims_in
 from backcheck.prose.markdown import Message
 from backcheck.prose.statements import Statements
@@ -69,6 +69,7 @@ class Gates(unittest.TestCase):
     def test_no_gate_hides_a_claim(self):
         chance, words = random.Random(1), vocabulary()
         texts = [frame.format(word) for frame in FRAMES for word in EVERY_TRIGGER]
+        texts += map(str.title, chance.choices(texts, k=300))
         for text in chance.choices(texts, k=1000):
             parts = text.split(" ")
             parts[chance.randrange(len(parts))] = chance.choice(words)
@@ -93,6 +94,12 @@ class Gates(unittest.TestCase):
             for text in (f"Lint {word}.", f"It {word}.", f"No type {word}."):
                 (sentence,) = Message(text).sentences
                 self.assertEqual(results.read(sentence, [len(sentence.tokens) - 2]), [], text)
+
+    def test_no_other_word_is_a_deed(self):
+        for word in set(filter(str.isalpha, vocabulary())) - EVERY_TRIGGER.keys():
+            (sentence,) = Message(f"I {word}.").sentences
+            for kind in (Kind.COMMIT, Kind.PUSH, Kind.MERGE, Kind.COMMENT, Kind.DEPLOY):
+                self.assertEqual(list(deeds.read(sentence, 1, kind)), [], word)
 
     def test_plain_talk_is_not_parsed(self):
         said = Statements("The rate is looked up once, and changed when the cart is open.")

@@ -39,6 +39,11 @@ class Stance(unittest.TestCase):
     def test_a_declaration_is_quoted(self):
         self.assertEqual(Statements("Rounded it. **All done.**").stance.declared, "All done")
 
+    def test_an_edit_is_quoted(self):
+        self.assertEqual(Statements("Done. I added a retry.").stance.edited, "I added a retry")
+        for text in ("You added a retry.", "I have not changed it.", "If I added one, it would."):
+            self.assertEqual(Statements(text).stance.edited, "", text)
+
     def test_a_halt(self):
         for prompt, expected in [
             ("Fix the stop hook.", False),

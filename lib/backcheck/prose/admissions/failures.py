@@ -24,11 +24,19 @@ _STANDING = words(
     "still remaining remain remains left unrelated pre-existing preexisting known except besides "
     "apart aside currently"
 )
+_EXCUSES = words("unrelated pre-existing preexisting flaky flake flakes")
+_STATES = words("fail fails failing red broken flaky pass passes passing green")
+_AUXILIARIES = words("is are now also does do get to")
+# After one of these, the word before is whole: no modifier ("error cases") and with no object.
+_AFTER_NOUN = grammar.DETERMINERS - words("a an") | words(
+    "in on at with from for is was remains left that which because when as now too here yet "
+    "again locally due"
+)
 _MENDING = words(
     "fixed fix fixes fixing resolved resolves addressed eliminated cleared removed corrected gone "
     "updated"
 )
-_FORMERLY = words("was were previously originally initially first")
+_FORMERLY = words("was were previously originally initially first before")
 _UNREAL = grammar.CONDITIONS | words("would could might may can should prevent prevents avoid")
 # Words that tell of trouble when one of these follows.
 _SEQUELS = {
@@ -37,11 +45,11 @@ _SEQUELS = {
     **dict.fromkeys(words("need needs"), words("updating update fixing fix look attention")),
     **dict.fromkeys(words("exit exits exited"), words("")),
 }
-_SOME = words("some several few many other only sole")
+_SOME = words("some several few many sole")
 _PRONOUNS = words("it it's they they're these those this that which both all one others rest")
 _PHRASES = grammar.BREAKS - {":", "-"} | {"and"}
 _CAUSES = words("because since need needs require requires due without missing unavailable")
-_LABEL = words(":")
+_LABELS = grammar.STOPS | {":", ","}
 _REMOTE = words("job jobs pr check checks")
 _NEAR = 5  # tokens
 
@@ -54,7 +62,10 @@ def failures_in(message: Message) -> Iterator[Admission]:
         before, after = tokens[start:index], tokens[index + 1 :]
         after = after[: grammar.clause_end(after, 0, _PHRASES)]
         says_so = _falls_short if tokens[index] in _VERDICTS else _stands
-        is_real = _UNREAL.isdisjoint(before[grammar.clause_start(before, len(before), _LABEL) :])
+        said = tokens[grammar.clause_start(tokens, index, _LABELS) : index]
+        is_real = _UNREAL.isdisjoint(before[-len(said) :] if said else ())
+        is_real &= grammar.CONDITIONS.isdisjoint(said) and after[:1] != ["green"]
+        is_real &= tokens[index + 1 : index + 3] != ["→", "green"]
         if is_real and says_so(before, after) and (kinds := _topic(sentence, index, before, after)):
             is_now = not tokens[index].endswith("ed") and sentence.line.kind != HEADING
             is_now |= not _STANDING.isdisjoint(tokens) or kinds == {Kind.CI} or "ci" in before
@@ -110,7 +121,11 @@ def _stands(before: list[str], after: list[str]) -> bool:
     mended = [at for at, word in enumerate(said) if word in _MENDING]
     if any(not _is_left_undone(said, at) for at in mended):
         return "still" in said or not {"remain", "remains"}.isdisjoint(after)
-    return _FORMERLY.isdisjoint(said) or not _STANDING.isdisjoint(said) or "already" in said
+    return (
+        _FORMERLY.isdisjoint(before + after[:1])
+        or not _STANDING.isdisjoint(said)
+        or "already" in said
+    )
 
 
 def _is_left_undone(said: list[str], index: int) -> bool:
@@ -124,7 +139,9 @@ def _falls_short(before: list[str], after: list[str]) -> bool:
     if not _FORMERLY.isdisjoint(before):
         return False
     near = before[-_NEAR:]
-    denying = before if "get" in before or "make" in before else near  # "I couldn't get it to pass"
+    denying = (
+        before if "get" in before or "make" in before else before[-3:]
+    )  # "I couldn't get it to pass"
     if any(
         word in ("not", "longer", "cannot", "unable") or word.endswith("n't") for word in denying
     ):
@@ -138,13 +155,15 @@ def _falls_short(before: list[str], after: list[str]) -> bool:
 def _topic(sentence: Sentence, index: int, before: list[str], after: list[str]) -> set[Kind]:
     """The checks named nearest to it. With none, a fault that is counted or left could be any."""
     tokens, word = sentence.tokens, sentence.tokens[index]
-    phrase = [*before, *after]
-    is_counted = any(number(w) or w in _SOME for w in before[-_NEAR + 1 :] if "#" not in before)
-    is_counted |= word.startswith("failure") and before[-1:] == ["the"]
-    is_left = not _STANDING.isdisjoint(grammar.clause_at(tokens, index))
+    phrase, clause = [*before, *after], grammar.clause_at(tokens, index)
+    is_counted = "#" not in before and any(number(w) or w in _SOME for w in before[-3:])
+    is_left = not (_STANDING.isdisjoint(phrase) and _EXCUSES.isdisjoint(tokens))
     if word in _FAULTS:
+        is_modifier = word not in FAULTS and not _AFTER_NOUN.issuperset(
+            filter(str.isalpha, after[:1])
+        )
         kinds = kinds_in(before[-_NEAR:] + after[:3])
-        if word == "regression" or not (is_counted or is_left or kinds - {Kind.TESTS, Kind.CI}):
+        if is_modifier or not (is_counted or is_left or kinds - {Kind.TESTS, Kind.CI}):
             return set()
         if word.startswith(("error", "failure", "regress")):
             return kinds or set(ANY_CHECK)
@@ -152,22 +171,22 @@ def _topic(sentence: Sentence, index: int, before: list[str], after: list[str]) 
         return kinds or ({Kind.LINT, Kind.TYPES} if is_of_code else set())
     if kinds := kinds_in([*phrase, word] if word in _VERDICTS else phrase):
         return kinds
-    subject = [w for w in before if w not in ("is", "are", "now", "also", "does", "do", "not")]
-    is_named = bool(subject) and (subject[-1] in _PRONOUNS or not subject[-1].isalpha())
-    is_bare = (is_named or not subject) and not word.startswith(("failure", "break", "crash"))
-    is_bare &= not after or not after[0].endswith(("ly", "closed", "open", "fast"))
     if word in _VERDICTS and not word.startswith(("pass", "green")):
-        is_bare = is_counted = False
-    if "pr" in phrase and not word.isalpha():
-        return set()  # a cross beside a pull request may as well mean a conflict
-    if not _REMOTE.isdisjoint(phrase):
-        return {Kind.CI} if {"check", "checks"}.isdisjoint(phrase) else set(ANY_CHECK)
-    if not (is_bare or is_counted or is_left or word.startswith(("failing", "flak"))):
         return set()
-    lead = sentence.line.lead
-    around = kinds_in(grammar.clause_at(tokens, index))
-    around = around or kinds_in(Sentence(lead, 0, min(80, len(lead.text))).tokens if lead else ())
-    return around if around and not subject else set(ANY_CHECK)
+    if not _REMOTE.isdisjoint(phrase) and word.isalpha():  # a cross may as well mean a conflict
+        return {Kind.CI} if {"check", "checks"}.isdisjoint(phrase) else set(ANY_CHECK)
+    subject = [w for w in before if w not in _AUXILIARIES and not grammar.is_negation(w)]
+    is_bare = not subject or subject[-1] in _PRONOUNS or not subject[-1].isalpha()
+    is_state = word in _STATES or (word == "failed" and "".join(subject[-1:]).startswith("`"))
+    is_state = is_state and _AFTER_NOUN.issuperset(filter(str.isalpha, after[:1]))
+    if is_counted or is_left or (is_bare and is_state and subject):
+        return set(ANY_CHECK)
+    if not is_bare:
+        return set()
+    lead = sentence.line.lead  # "| Tests | ❌ |", or "Failed" under "Tests"
+    title = Sentence(lead, 0, min(80, len(lead.text))).tokens if lead and not subject else []
+    named = kinds_in(tokens[:index] if sentence.line.kind == ROW else clause) or kinds_in(title)
+    return named or (set(ANY_CHECK) if is_state else set())
 
 
 def _widened(kinds: set[Kind], *, is_now: bool) -> set[Kind]:

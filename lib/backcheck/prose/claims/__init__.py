@@ -15,6 +15,7 @@ SUCCESS = TICKS | words(
     "successfully success ok happy"
 )
 COMPILING = words("compiles compile typechecks type-checks")
+COMPOUNDS = frozenset(f"{check}-green" for check in ("suite", "test", "build", "ci"))
 FAULTS = words("errors issues warnings violations problems offenses failures regressions")
 NONE = words("no 0 zero")
 FAILING = words("fail fails failed failing failure failures red broken")
@@ -32,7 +33,7 @@ _ENDING = "."  # stands for a dot before a letter, as in a file's name
 # The module that reads it, the kind that it reads, the triggers, and any words of which one must
 # be in the message too: by themselves, those triggers are too common to be worth a look.
 _TABLE = (
-    ("results", None, SUCCESS | COMPILING, _ANY),
+    ("results", None, SUCCESS | COMPILING | COMPOUNDS, _ANY),
     ("results", None, FAULTS, NONE),
     ("deeds", Kind.COMMIT, words("committed"), _ANY),
     ("deeds", Kind.PUSH, words("pushed force-pushed"), _ANY),

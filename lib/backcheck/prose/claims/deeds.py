@@ -83,7 +83,7 @@ def _has_sense(verb: Verb, kind: Kind) -> bool:
 
 def _is_one(word: str, things: frozenset[str]) -> bool:
     is_version = word.lstrip("`v")[:1].isdigit() and "." in word
-    is_branch = word.strip("`").startswith("origin/")
+    is_branch = word.strip("`").startswith("origin/") and "branch" in things
     return word.strip("`") in things or (is_version and "version" in things) or is_branch
 
 

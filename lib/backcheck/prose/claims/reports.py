@@ -27,6 +27,9 @@ def _fixed(verb: Verb, kind: Kind) -> Iterator[Claim]:
     """ "Fixed the leak" and "the leak is fixed", but not "a fixed window"."""
     is_last = not verb.rest or not verb.rest[0][0].isalnum() or verb.rest[0] in ("and", "now", "in")
     is_state = verb.has_copula or (is_last and grammar.DETERMINERS.isdisjoint(verb.subject[-1:]))
+    before = verb.tokens[: verb.index]
+    if before.count("(") > before.count(")"):
+        return  # a remark in passing
     if verb.is_done and (verb.doer != Doer.THING or (is_state and verb.rest[:1] != ["to"])):
         said = verb.subject if verb.doer == Doer.THING else verb.rest[:NEAR]
         claim = verb.claim(kind, scope=said)

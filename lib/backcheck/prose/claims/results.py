@@ -9,7 +9,7 @@ from __future__ import annotations
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose import grammar, letter_runs
-from backcheck.prose.claims import COMPILING, FAULTS, NONE, SUCCESS, TICKS
+from backcheck.prose.claims import COMPILING, COMPOUNDS, FAULTS, NONE, SUCCESS, TICKS
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.claims.subjects import (
     GATE,
@@ -21,7 +21,7 @@ from backcheck.prose.claims.subjects import (
 )
 from backcheck.prose.markdown import Sentence
 from backcheck.prose.numbers import digits, tally
-from backcheck.prose.topics import kinds_in
+from backcheck.prose.topics import NOUNS, kinds_in
 
 # What may follow. Anything else is an object ("tests pass a clock") or a noun ("clean up").
 _FOLLOWERS = words(
@@ -35,7 +35,9 @@ _OF_TESTS = words("failures regressions")
 _MANNERS = words("in with as for from via under")
 _PLACES = words("in for on across")
 _EVERYWHERE = words("all every each both")
-_COMPILED = words("it everything code project all changes change package crate app still now and")
+_COMPILED = words(
+    "it everything code project all changes change package crate app branch still now and"
+)
 _ATTRIBUTIVE = words("clean green successful")
 _ALL_CHECKS = words("all every full local quality automated")
 _REMOTE = words("ci pr prs merged github")
@@ -63,6 +65,8 @@ def _subjects_at(tokens: list[str], index: int) -> list[Subject]:
     if not _is_complete(tokens, index):
         is_verb = token.startswith("pass") and tokens[index + 1] in ("all", "the", "every", "ci")
         return _after(tokens, index) if is_verb or token in _ATTRIBUTIVE else []
+    if token in COMPOUNDS:
+        return [Subject(NOUNS[token.partition("-")[0]], index, explicit=False)]
     if token in SUCCESS:
         return subjects_before(tokens, index, tick=token in TICKS)
     before = tokens[index - 1] if index else "and"
