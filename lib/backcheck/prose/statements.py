@@ -53,7 +53,7 @@ class Statements:
     @cached_property
     def hedges(self) -> list[tuple[Sentence, Hedge]]:
         """Each use of a hedge word, whether or not it makes a guess."""
-        if not guesses.may_hedge(self.lowered, self._hedge_phrases):
+        if not guesses.may_hedge(self.lowered, self._hedge_phrases, self.words):
             return []
         from backcheck.prose.guesses.words import hedges_in
 

@@ -158,10 +158,9 @@ def _topic(sentence: Sentence, index: int, before: list[str], after: list[str]) 
     phrase, clause = [*before, *after], grammar.clause_at(tokens, index)
     is_counted = "#" not in before and any(number(w) or w in _SOME for w in before[-3:])
     is_left = not (_STANDING.isdisjoint(phrase) and _EXCUSES.isdisjoint(tokens))
+    is_whole = not after or not after[0].isalpha() or after[0] in _AFTER_NOUN
     if word in _FAULTS:
-        is_modifier = word not in FAULTS and not _AFTER_NOUN.issuperset(
-            filter(str.isalpha, after[:1])
-        )
+        is_modifier = word not in FAULTS and not is_whole
         kinds = kinds_in(before[-_NEAR:] + after[:3])
         if is_modifier or not (is_counted or is_left or kinds - {Kind.TESTS, Kind.CI}):
             return set()
@@ -178,7 +177,7 @@ def _topic(sentence: Sentence, index: int, before: list[str], after: list[str]) 
     subject = [w for w in before if w not in _AUXILIARIES and not grammar.is_negation(w)]
     is_bare = not subject or subject[-1] in _PRONOUNS or not subject[-1].isalpha()
     is_state = word in _STATES or (word == "failed" and "".join(subject[-1:]).startswith("`"))
-    is_state = is_state and _AFTER_NOUN.issuperset(filter(str.isalpha, after[:1]))
+    is_state = is_state and is_whole
     if is_counted or is_left or (is_bare and is_state and subject):
         return set(ANY_CHECK)
     if not is_bare:

@@ -66,10 +66,6 @@ class Claim:
                 return named if len(named) == 1 else []
         return []
 
-    def mentions(self, *words: str) -> bool:
-        """Does its sentence hold one of these words, or code spans in their backticks?"""
-        return any(word in self.sentence.tokens for word in words)
-
 
 def identifier(sentence: Sentence, name: str) -> Claim | None:
     """The claim that a commit, a pull request or a run goes by this hash or link."""

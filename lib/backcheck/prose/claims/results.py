@@ -141,6 +141,8 @@ def _is_complete(tokens: list[str], index: int) -> bool:
 
 def _stands(sentence: Sentence, subject: Subject, index: int) -> bool:
     tokens = sentence.tokens
+    if tokens[subject.end] in ("pr", "prs") and not tokens[index].startswith(("pass", "green")):
+        return False  # a clean pull request is a tidy one
     if subject.partial or grammar.is_past(tokens, subject.start, index):
         return False
     is_free = _is_free(tokens, subject, index)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
-from backcheck.prose.claims import TICKS
+from backcheck.prose.claims import SUCCESS, TICKS
 from backcheck.prose.grammar import DETERMINERS, GOVERNING, clause_start
 from backcheck.prose.numbers import number, tally
 from backcheck.prose.topics import NOUNS, kinds_of_tool
@@ -67,7 +67,9 @@ def subjects_before(tokens: list[str], predicate: int, *, tick: bool = False) ->
     subjects = subjects or _implied(tokens, end, predicate, figure)
     for subject in subjects:
         subject.list_start = subjects[-1].start
-        subject.explicit = subject.explicit and not (tick and subject.scope and not figure)
+        # A tick alone beside "the parser tests" may only mean that they were written.
+        is_ticked_off = tick and subject.scope and SUCCESS.isdisjoint(tokens[end:predicate])
+        subject.explicit = subject.explicit and not (is_ticked_off and not figure)
     after = [token for token in tokens[predicate + 1 : predicate + 3] if token not in LINKS]
     if not figure and subjects and subjects[0].count is None:
         figure = next(filter(tally, after[:1]), "")  # "Tests pass (48/48)"
@@ -145,7 +147,8 @@ def _skip_link(tokens: list[str], index: int) -> tuple[int, str]:
         if _is_quantity(token) and (not figure or following[:1] == ["%"]):
             figure = figure if following[:1] == ["%"] else token
         elif token == ")" and not phrase_before(tokens, index - 1) and not _is_tally(tokens, index):
-            return min(_before_aside(tokens, index), index - 1), figure
+            index = min(_before_aside(tokens, index), index - 1)
+            return index - 2 * (tokens[max(0, index - 3) : index - 1] == ["pr", "#"]), figure
         elif token in ("and", "&") and index == predicate > 1 and tokens[index - 2].endswith("ed"):
             index -= 1  # "the tests are updated and passing"
         elif token == "," and following[:1] == ["all"] and index + 1 == predicate:
