@@ -74,10 +74,11 @@ class Script(StandIn):
         self._row("tool.execution_complete", **result, **fields)
 
     def _fire(self, event: str, **fields: object) -> Heard:
-        return self.fire(event, timestamp=self.now(), **fields)
+        return self.fire(event, timestamp=self._written, **fields)
 
     def _row(self, kind: str, **data: object) -> None:
         parent, self._parent = self._parent, str(uuid.uuid4())
         agent = {"agentId": self.subagent} if self.subagent else {}
-        place = {"id": self._parent, "timestamp": self.now(), "parentId": parent}
+        self._written = self.now()  # a hook would wait for rows that are newer than this
+        place = {"id": self._parent, "timestamp": self._written, "parentId": parent}
         self.append({"type": kind, "data": data, **agent, **place})
