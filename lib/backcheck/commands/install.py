@@ -29,6 +29,8 @@ from backcheck.install import (
 from backcheck.install.diagnosis import wiring
 from backcheck.install.manifest import Manifest, Place
 
+_THERE = " (already there)"
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_host_option(parser)
@@ -89,9 +91,6 @@ def _run(arguments: argparse.Namespace) -> int:
             _say("rule", "none, as before (--rule adds it)")
         _show_catch(setup, groups[setup.stop_event()]["hooks"][0]["command"])
         return _conclude(setup, scope, installed)
-
-
-_THERE = " (already there)"
 
 
 def _hooks_in_place() -> Path:

@@ -7,7 +7,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -95,7 +95,8 @@ class Manifest:
 
     def follow_rename(self) -> None:
         """If the working folder is in a project that has been renamed, take up its new name."""
-        lost = [p for p in self.places if p.scope != Scope.USER and not p.files.settings.exists()]
+        projects = [place for place in self.places if place.scope != Scope.USER]
+        lost = [place for place in projects if not os.path.exists(place.files.settings)]
         for folder in (Path.cwd(), *Path.cwd().parents) if lost else ():
             inode = folder.stat().st_ino
             for place in lost:
@@ -141,7 +142,8 @@ def held() -> Iterator[Manifest]:
 
         # Our own folder comes and goes, so the lock is on one that stays. It leaves no file.
         lock = os.open(Path.home() if Path.home().is_dir() else os.sep, os.O_RDONLY)
-        fcntl.flock(lock, fcntl.LOCK_EX)
+        with suppress(OSError):  # some network file systems have no locks
+            fcntl.flock(lock, fcntl.LOCK_EX)
     try:
         manifest = load()
         manifest.follow_rename()

@@ -2,6 +2,7 @@ import json
 import sys
 import time
 
+from backcheck.core import limits
 from tests import ROOT
 from tests.support.home import HomeTest, copy_source
 
@@ -88,6 +89,59 @@ class DoctorTest(HomeTest):
         self.change(self.settings, disableAllHooks=True)
         self.write(local, {"disableAllHooks": False})
         self.doctor()
+
+    def test_managed_settings_are_read_as_claude_code_reads_them(self):
+        managed, drop_ins = self.root / "managed.json", self.root / "managed-settings.d"
+        self.backcheck("install")
+        self.write(drop_ins / "10-hooks.json", {"allowManagedHooksOnly": True})
+        self.assertRegex(self.doctor(broken=True), "allowManagedHooksOnly.*10-hooks.json")
+        self.write(drop_ins / "20-ours.json", {"allowManagedHooksOnly": False})
+        for locked, broken in ((["skills"], False), (["hooks"], True), (True, True)):
+            self.write(managed, {"strictPluginOnlyCustomization": locked})
+            self.assertEqual("use backcheck as a plugin" in self.doctor(broken=broken), broken)
+        self.backcheck("uninstall")
+        self.add_plugin()
+        self.doctor()
+        (drop_ins / "20-ours.json").unlink()
+        self.doctor(broken=True)
+        self.write(managed, {"enabledPlugins": {"backcheck@market": True}})
+        self.doctor()
+        self.settings.unlink()
+        self.write(managed, self.backcheck("install", "--print"))
+        self.assertRegex(self.doctor(), r"in .*managed.json:\n +ok +Stop")
+
+    def test_a_projects_text_reaches_the_screen_only_as_short_printable_lines(self):
+        nasty = "\x1b]0;title\x07\x9b2J\u202e\n  ok    forged"
+        self.project = self.root / nasty
+        lists = {"rules_off": [nasty], "test_commands": [nasty], "hedge_phrases": ["ab " * 30] * 3}
+        mistakes = {nasty: 1, "x" * 50_000: 1, "checks": {nasty: 1, "hedge": nasty}}
+        self.write(self.project / ".claude" / "backcheck.json", {**lists, **mistakes})
+        groups = [{"matcher": nasty, "hooks": [{"command": f"{nasty} # backcheck"}]}]
+        hooks = dict.fromkeys(("PreToolUse", "Stop", nasty), groups)
+        self.write(self.project / ".claude" / "settings.local.json", {"hooks": hooks})
+        lines = self.doctor(broken=True).split("\n")
+        self.assertGreater(sum("forged" in line for line in lines), 5)
+        for line in lines:
+            self.assertTrue(line.isprintable() and len(line) < 700, line[:200])
+            self.assertNotRegex(line, "^ +ok +forged")
+
+    def test_entries_past_their_limits_are_named(self):
+        many = [f"check-{number}" for number in range(limits.SETTING_ITEMS + 1)]
+        config = {"ignored_paths": ["[" * 50_000], "test_commands": many}
+        self.write(self.project / ".claude" / "backcheck.json", config)
+        said = self.doctor(broken=True)
+        self.assertRegex(
+            said, r"warn .*`ignored_paths` has an item .* characters long, not .\[\[\["
+        )
+        self.assertRegex(said, rf"warn .*`test_commands` has more than .*{many[-1]}")
+
+    def test_the_vetos_program_is_found_as_the_veto_finds_it(self):
+        self.backcheck("install")
+        for folder in (self.home, self.project):
+            (folder / "judge").symlink_to(self.bin / "claude")
+        for program, broken in (("~/judge", False), ("./judge", True)):
+            self.write(self.own / "config.json", {"doubts": "veto", "veto_program": program})
+            self.assertEqual("cannot be found" in self.doctor(broken=broken), broken)
 
     def test_malformed_settings(self):
         self.write(self.settings, "{\n// mine\n}")

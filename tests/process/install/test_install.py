@@ -250,7 +250,8 @@ class UpgradeTest(HomeTest):
         self.backcheck("install")
         before, broken = self.state(), self.newer()
         (broken / "lib" / "backcheck" / "policy.py").unlink()
-        self.assertIn("ImportError", self.backcheck("install", source=broken, status=1))
+        said = self.backcheck("install", source=broken, status=1)
+        self.assertRegex(said, "ImportError|ModuleNotFoundError")
         self.assertEqual(self.state(), before)
 
     def test_a_kill_at_any_step_loses_nothing(self):

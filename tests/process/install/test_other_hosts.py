@@ -168,7 +168,12 @@ class EveryHostTest(HostTest):
         for host, name, content, said in (
             ("codex", ".codex/config.toml", "[features]\nhooks = false\n", "features.hooks"),
             ("codex", ".codex/hooks.json", {"version": 1}, "`version`"),
-            ("copilot", ".copilot/settings.json", {"disableAllHooks": True}, "disableAllHooks"),
+            (
+                "copilot",
+                "../project/.claude/settings.json",
+                {"disableAllHooks": True},
+                "disableAllHooks",
+            ),
             ("gemini", "../gemini-system.json", {"hooksConfig": {"enabled": False}}, "enabled is"),
             (
                 "gemini",

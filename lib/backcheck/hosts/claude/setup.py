@@ -69,8 +69,10 @@ class Claude(Setup):
             apart = apart.with_name("backcheck.local.md")
         usual = [folder / name for name in names]
         # Claude Code stops reading AGENTS.md once a project has a CLAUDE.md, so add none there.
-        has_agents = any((f / "AGENTS.md").exists() for f in (folder / ".claude" / "_").parents)
-        existing = [path for path in (apart, *usual) if path.exists()]
+        has_agents = any(
+            os.path.exists(f / "AGENTS.md") for f in (folder / ".claude", folder, *folder.parents)
+        )
+        existing = [path for path in (apart, *usual) if os.path.exists(path)]
         choices = [*existing, apart if has_agents else usual[0], *usual, apart]
         return Files(folder / ".claude" / settings, list(dict.fromkeys(choices)))
 

@@ -45,7 +45,7 @@ class Codex(Setup):
 
     def files(self, scope: Scope, folder: Path) -> Files:
         rule_files = [folder / "AGENTS.md", override := folder / "AGENTS.override.md"]
-        if override.is_file() and override.stat().st_size:  # it is read instead
+        if os.path.isfile(override) and override.stat().st_size:  # it is read instead
             rule_files.reverse()
         settings = folder / ("hooks.json" if scope == Scope.USER else ".codex/hooks.json")
         return Files(settings, rule_files)
@@ -58,10 +58,9 @@ class Codex(Setup):
                 text = f"features.{feature} is false in {shown(path)}"
                 yield Diagnosis(Health.FAIL, text, "remove that line.")
         for found in survey.registrations:
-            for key in survey.read(found.path).keys() - {"hooks", "description"}:
+            if key := min(survey.read(found.path).keys() - {"hooks", "description"}, default=""):
                 text = f"Codex skips {shown(found.path)}, as it does not know {quoting.code(key)}"
                 yield Diagnosis(Health.FAIL, text, "remove that key.")
-                break
 
     def approvals(self, survey: Survey) -> Iterator[Diagnosis]:
         config = _config(self.folder() / "config.toml")
@@ -71,9 +70,9 @@ class Codex(Setup):
                 yield _trust(found, config)
 
     def advice(self, scope: Scope) -> str:
-        return "Codex reads a project's hooks only in a folder that you trust." * (
-            scope != Scope.USER
-        )
+        if scope == Scope.USER:
+            return ""
+        return "Codex reads a project's hooks only in a folder that you trust."
 
 
 SETUP = Codex()

@@ -17,7 +17,8 @@ _HOOKS = {
     "UserPromptSubmit": Hook(Duty.REMINDER),
     "PreToolUse": Hook(Duty.LOOP),
 }
-_PROJECT_SETTINGS = (".github/copilot/settings.json", ".github/copilot/settings.local.json")
+_PROJECT_FOLDERS = (".claude", ".github/copilot")
+_SWITCH = "disableAllHooks"
 
 
 class Copilot(Setup):
@@ -36,18 +37,22 @@ class Copilot(Setup):
         return Files(folder / "hooks" / "backcheck.json", [folder / "copilot-instructions.md"])
 
     def obstacles(self, survey: Survey) -> Iterator[Diagnosis]:
-        layers = [(Scope.USER, self.folder() / name) for name in ("config.json", "settings.json")]
-        layers += [(Scope.PROJECT, Path.cwd() / name) for name in _PROJECT_SETTINGS]
+        layers = [(Scope.USER, self.folder() / "settings.json")] + [
+            (Scope.PROJECT, Path.cwd() / folder / name)
+            for name in ("settings.json", "settings.local.json")
+            for folder in _PROJECT_FOLDERS
+        ]
         general = Survey(self.dialect._replace(comments=True), layers)
-        for disabled, path in (general.value("disableAllHooks"), *survey.values("disableAllHooks")):
+        for disabled, path in (general.value(_SWITCH), *survey.values(_SWITCH)):
+            # In the user's settings it is documented, but version 1.0.102 runs the hooks anyway.
+            health = Health.WARN if path == layers[0][1] else Health.FAIL
             if disabled is True:
-                text = f"disableAllHooks is true in {shown(path)}"
-                yield Diagnosis(Health.FAIL, text, "remove that line.")
+                yield Diagnosis(health, f"{_SWITCH} is true in {shown(path)}", "remove that line.")
 
     def advice(self, scope: Scope) -> str:
-        return "Copilot reads a project's hooks only in a folder that you trust." * (
-            scope != Scope.USER
-        )
+        if scope == Scope.USER:
+            return ""
+        return "Copilot reads a project's hooks only in a folder that you trust."
 
 
 SETUP = Copilot()

@@ -82,7 +82,7 @@ class Setup(Protocol):
         return list(found.values())
 
     def is_present(self) -> bool:
-        return bool(shutil.which(self.name)) or self.folder().is_dir()
+        return bool(shutil.which(self.name)) or os.path.isdir(self.folder())
 
 
 def home_folder(variable: str, default: str) -> Path:

@@ -57,4 +57,6 @@ def _explained(problem: Problem) -> Diagnosis:
 
 def _suggestion(name: str, choices: Sequence[str]) -> str:
     close = difflib.get_close_matches(name[:100], choices, 1, cutoff=0.5)
-    return f'did you mean "{close[0]}"?' if close else f"use one of {', '.join(choices)}."
+    if close:
+        return f'did you mean "{close[0]}"?'
+    return f"use one of {', '.join(choices[:MOST_SHOWN])}{', ...' if choices[MOST_SHOWN:] else '.'}"
