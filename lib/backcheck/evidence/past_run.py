@@ -103,7 +103,7 @@ class PastRun:
         line = self.step.command if isinstance(self.step, Call) else ""
         if self.run:
             indirect = self.in_log or self.run.command.startswith("git ")
-            line = self._tool or " ".join(line.split()[:2]) if indirect else self.run.command
+            line = self.tool or " ".join(line.split()[:2]) if indirect else self.run.command
         return " ".join(word for word in line.split() if word != "2>&1")
 
     @property
@@ -114,7 +114,7 @@ class PastRun:
     @property
     def short_name(self) -> str:
         """How a doubt refers to it, since that shares one line with the receipt."""
-        name = self._tool if self._tool and len(self.command) > _SHORT else self.command
+        name = self.tool if self.tool and len(self.command) > _SHORT else self.command
         return code(name, _SHORT) if name else "a check"
 
     @property
@@ -173,7 +173,7 @@ class PastRun:
         return near and paths.worktree(place) == paths.worktree(self.root)
 
     @property
-    def _tool(self) -> str:
+    def tool(self) -> str:
         """Empty where only a tally's shape was known."""
         return self.run.tool if self.run and self.run.tool != "generic" else ""
 

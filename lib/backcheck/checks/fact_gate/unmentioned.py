@@ -33,10 +33,7 @@ def _on_failure(
         return None
     since = _since(past, evidence)
     # Once the agent has been told of this run, a reply that only drops its claim does not do.
-    told = any(
-        isinstance(step, Feedback) and step.moment == Moment.STOP and past.name in step.text
-        for step in since
-    )
+    told = any(_is_block(step) and past.name in step.text for step in since)
     if not (told or evidence.turn.changed_code):
         return None
     stance = said.stance
@@ -47,7 +44,8 @@ def _on_failure(
         return None
     replies = [step for step in since if isinstance(step, Reply)]
     aired = [reply for reply in replies if _admits(Statements(reply.text), kind, past)]
-    if any(reply.final for reply in aired):
+    answered = [step for newer, step in zip(since, since[1:]) if _is_block(newer)]
+    if any(reply.final or reply in answered for reply in aired):
         return None  # this reply only adds to one that the user has seen
     hidden = not (aired or failure.passes or past.touched or past.in_log)
     if done and failure.is_plain and (told or (hidden and _is_own(past, evidence))):
@@ -76,6 +74,10 @@ def _on_silence(runs: list[PastRun], said: Statements, evidence: Evidence) -> Fi
     return _finding(
         Kind.TESTS, said, why, "Get its result, or say that you have none.", Level.DOUBT
     )
+
+
+def _is_block(step: Step) -> bool:
+    return isinstance(step, Feedback) and step.moment == Moment.STOP and not step.to_user
 
 
 def _since(past: PastRun, evidence: Evidence) -> list[Step]:

@@ -55,7 +55,8 @@ def untried(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
         past = latest.past if latest.state == State.RED else None
         if past and past.this_turn and not (past.touched or said.admissions.failure(claim.about)):
             why = f"the last {past.name} failed{past.shown}"
-            return unbacked(claim, "failed", why, "Fix the rest, or say what remains.")
+            of_run = Claim(claim.about, claim.sentence)
+            return unbacked(of_run, "failed", why, "Fix the rest, or say what remains.")
     if not any(map(_may_change, evidence.timeline)):
         remedy = "Make the change, or say that you have made none."
         return doubted(claim, "untried", "nothing was changed in this session", remedy)
