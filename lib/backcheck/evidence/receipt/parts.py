@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from backcheck.calls.changes import How
+from backcheck.calls.changes import changed_files
 from backcheck.calls.runners import Outcome
-from backcheck.core import paths
 from backcheck.core.enums import RUN_KINDS, Kind, Name, Status
 from backcheck.core.model import PREFIX, Call, Finding, Step
 from backcheck.core.quoting import inert
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
 
 WIDTH = 100
 _JOINT = " · "
-_BY_HAND = (How.EDITED, How.WRITTEN, How.DELETED, How.PATCHED)
 _BYPASSES = {
     "skipped": "failing test skipped",
     "deleted": "failing test deleted",
@@ -86,23 +84,12 @@ class Receipt:
         return inert(line, max(width, 20))
 
     def _files(self) -> Iterator[Part]:
-        names: dict[str, str] = {}  # by path, the latest changed first
-        gone: set[str] = set()  # deleted, or put back
-        uncounted = any(isinstance(step, Unseen) for step in self._turn.steps)
-        for change in self._turn.changes:
-            if change.how == How.RESTORED and change.path not in names:
-                gone.add(change.path)
-            elif change.how not in _BY_HAND or change.path in gone:
-                continue
-            elif not change.path or any(mark in change.path for mark in "*?${"):
-                uncounted = uncounted or not paths.is_scratch(change.path, change.cwd)
-            elif paths.is_within(change.path, change.cwd) or change.matters:
-                names.setdefault(change.path, change.shown)
-        at_least = "+" * (uncounted or not self._turn.on_record)
-        if names:
-            text = f"{len(names)}{at_least} file{'s' * (len(names) > 1 or bool(at_least))} changed"
-            yield Part("files", text, details=sorted(names.values()))
-        elif edited(self._turn):
+        named, more = changed_files(self._turn.changes)
+        more |= not self._turn.on_record or any(isinstance(s, Unseen) for s in self._turn.steps)
+        if named:
+            text = f"{len(named)}{'+' * more} file{'s' * (len(named) > 1 or more)} changed"
+            yield Part("files", text, details=sorted(change.shown for change in named))
+        elif more and edited(self._turn):
             yield Part("files", "files changed")
 
     def _checks(self) -> Iterator[Part]:
