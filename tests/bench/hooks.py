@@ -1,6 +1,6 @@
 """What each hook costs, in bare interpreter starts.
 
-    python3 -m tests.bench.hooks [--rounds N] [--corpus FOLDER]
+    python3 -m tests.bench.hooks [--rounds N] [--hosts | --corpus FOLDER]
 
 Each figure is whole-process CPU time (user and system) divided by that of
 `python3 -I -S -c pass`. The two are run in turn, so that load on the machine hits both.
@@ -21,6 +21,7 @@ from backcheck.hosts.claude.replay import Replay
 from tests import ROOT
 from tests.support.hooks import SCRIPTS
 from tests.support.sessions import CWD, SESSION, Writer, bash, edit, prompt, read, say
+from tests.support.writers import HOOKED
 
 PYTHON = [sys.executable, "-I", "-S"]
 SIZES_MB = (0.1, 10, 100)
@@ -83,12 +84,12 @@ class Meter:
         hook, bare = map(statistics.median, zip(*pairs))
         return hook / bare
 
-    def peak_mb(self, event, stdin):
+    def peak_mb(self, event, stdin, *flags):
         """Asked of the process itself: a child's own figure includes its parent's memory."""
         script = hook(event)[-1]
         code = f"import os; os._exit = id; __file__ = {script!r}; exec(open(__file__).read())\n"
         code += "print([l for l in open('/proc/self/status') if 'VmHWM' in l][0])"
-        return int(self.measure([*PYTHON, "-c", code], stdin)[1].split()[-2]) / 1024
+        return int(self.measure([*PYTHON, "-c", code, *flags], stdin)[1].split()[-2]) / 1024
 
 
 def hook(event):
@@ -136,7 +137,27 @@ def table(meter, rounds):
             cells.append(meter.starts(hook(event), stdin, rounds))
         cells += [meter.starts(registered(event), stdin, rounds), meter.peak_mb(event, stdin)]
         print(f"| {name} |", " | ".join(f"{cell:.1f}" for cell in cells), "|", flush=True)
-    assert not any(b'"fault"' in log.read_bytes() for log in meter.home.rglob("faults.log"))
+
+
+def other_hosts(meter, rounds):
+    """The same cases, on a 10 MB transcript of each other agent's."""
+    print(f"| Hook | {' | '.join(HOOKED)} | Peak MB |\n" + "|---" * (len(HOOKED) + 2) + "|")
+    for name, (event, steps, message, _) in CASES.items():
+        cells, peaks = [], []
+        for form in HOOKED.values():
+            writer = form(meter.home)
+            writer.path.unlink(missing_ok=True)
+            earlier = WORK if name == NEVER_RAN else [*WORK, GREEN]
+            writer.repeat(10, prompt("Fix it."), *earlier, say(PLAIN))
+            writer.play(prompt("Fix the rounding."), *steps, *([say(message)] if message else []))
+            if event == "Stop":
+                fields = writer.stop(message)
+            else:
+                fields = writer.before(GREEN) if event == "PreToolUse" else writer.submit("Go on.")
+            stdin, flags = json.dumps(fields).encode(), ["--host", writer.host]
+            cells.append(meter.starts([*hook(event), *flags], stdin, rounds))
+            peaks.append(meter.peak_mb(event, stdin, *flags))
+        print(f"| {name} |", " | ".join(f"{c:.1f}" for c in (*cells, max(peaks))), "|", flush=True)
 
 
 def real_stops(meter, folder, count):
@@ -162,6 +183,7 @@ def real_stops(meter, folder, count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
     parser.add_argument("--rounds", type=int, default=40)
+    parser.add_argument("--hosts", action="store_true", help="measure the other agents' hooks")
     parser.add_argument("--corpus", type=Path, help="measure real stops in these transcripts")
     parser.add_argument("--stops", type=int, default=1000)
     arguments = parser.parse_args()
@@ -172,7 +194,8 @@ def main():
         if arguments.corpus:
             real_stops(meter, arguments.corpus, arguments.stops)
         else:
-            table(meter, arguments.rounds)
+            (other_hosts if arguments.hosts else table)(meter, arguments.rounds)
+        assert not any(b'"fault"' in log.read_bytes() for log in meter.home.rglob("faults.log"))
 
 
 if __name__ == "__main__":
