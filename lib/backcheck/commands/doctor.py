@@ -13,7 +13,7 @@ from pathlib import Path
 
 from backcheck import __version__, hosts
 from backcheck.hosts.setups.terms import Diagnosis, Health, shown
-from backcheck.install import add_host_option, exit_status, invocation, manifest
+from backcheck.install import InstallError, add_host_option, exit_status, invocation, manifest
 from backcheck.install.diagnosis import configuration, faults, wiring
 from backcheck.install.manifest import Manifest
 
@@ -30,6 +30,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    if arguments.plugin_dir and arguments.host != hosts.DEFAULT:
+        raise InstallError(f"--plugin-dir is only for {hosts.TITLES[hosts.DEFAULT]}.")
     installed = manifest.load()
     sections = {
         "Interpreter": _interpreter(arguments.host, installed),

@@ -158,6 +158,7 @@ class DoctorTest(HomeTest):
     def test_a_plugin_loaded_from_a_folder(self):
         self.assertRegex(self.doctor("--plugin-dir", ROOT), r"ok +Stop")
         self.doctor("--plugin-dir", self.temp, broken=True)
+        self.assertIn("only for", self.doctor("--plugin-dir", ROOT, "--host=codex", broken=True))
         (self.config / "plugins" / "data" / "backcheck-inline").mkdir(parents=True)
         self.assertRegex(self.doctor(), r"ok +Stop")
 

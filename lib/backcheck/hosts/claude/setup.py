@@ -15,7 +15,7 @@ import backcheck
 from backcheck import hosts
 from backcheck.core import quoting
 from backcheck.hosts.claude.script import Script
-from backcheck.hosts.setups import commands, entries
+from backcheck.hosts.setups import entries
 from backcheck.hosts.setups.protocol import Setup
 from backcheck.hosts.setups.survey import Registration, Survey
 from backcheck.hosts.setups.terms import (
@@ -121,9 +121,9 @@ class Claude(Setup):
         git = shutil.which("git")
         beside = [str(folder / "bin" / "bash.exe") for folder in Path(git).parents] if git else []
         for bash in (os.environ.get("CLAUDE_CODE_GIT_BASH_PATH", ""), *beside):
-            if commands.WINDOWS and os.path.isfile(bash):
+            if os.name == "nt" and os.path.isfile(bash):
                 return [bash, "-c"]
-        return commands.shell()
+        return super().shell()
 
     def is_present(self) -> bool:
         return bool(shutil.which(self.name))  # its folder holds ours, whichever agent we serve

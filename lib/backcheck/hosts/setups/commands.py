@@ -1,4 +1,4 @@
-"""The command lines that run the hooks, and the shell that they run in.
+"""The command lines that run the hooks.
 
 People keep these commands in their settings, so every release must go on serving them.
 """
@@ -8,7 +8,6 @@ from __future__ import annotations
 import os
 import re
 import shlex
-import shutil
 
 from backcheck import hosts
 from backcheck.hosts.setups import entries
@@ -48,13 +47,6 @@ def python_in(command: str) -> str:
         return "".join(shlex.split(command, comments=True)[:1])
     except ValueError:
         return ""
-
-
-def shell() -> list[str]:
-    """The words that come before a hook's command."""
-    if not WINDOWS:
-        return ["/bin/sh", "-c"]
-    return [shutil.which("pwsh") or "powershell", "-NoProfile", "-NonInteractive", "-Command"]
 
 
 def quote(path: str, *, windows: bool = WINDOWS) -> str:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
-from backcheck.hosts.setups import commands
 from backcheck.hosts.setups.stand_in import StandIn
 from backcheck.hosts.setups.survey import Survey
 from backcheck.hosts.setups.terms import Diagnosis, Dialect, Duty, Files, Hook, Scope
@@ -49,7 +48,10 @@ class Setup(Protocol):
         return ""
 
     def shell(self) -> list[str]:
-        return commands.shell()
+        """The words that come before a hook's command."""
+        if os.name != "nt":
+            return ["/bin/sh", "-c"]
+        return [shutil.which("pwsh") or "powershell", "-NoProfile", "-NonInteractive", "-Command"]
 
     def entry(self, hook: Hook, command: str) -> dict[str, Any]:
         return {"type": "command", "command": command, "timeout": hook.seconds}

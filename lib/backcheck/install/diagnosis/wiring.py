@@ -61,6 +61,8 @@ def tried(setup: Setup, registration: Registration, pinned: str) -> Iterator[Dia
     if registration.scope == Scope.PLUGIN:
         python = next(filter(None, map(shutil.which, ("python3", "python", "py"))), "none")
         yield Diagnosis(Health.INFO, f"it uses the Python on PATH: {shown(python)}")
+        if not registration.plugin:
+            yield Diagnosis(Health.INFO, "not installed: it runs only when you give --plugin-dir")
     repair = f"run {_repair(setup, registration)}."
     events = {entry.event for entry in registration.entries}
     if missing := [event for event in setup.required_events() if event not in events]:
