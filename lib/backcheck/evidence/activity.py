@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from backcheck.calls.effects import effects_of
-from backcheck.core.model import Call, Gap, Step
+from backcheck.core.model import Call, Gap, Notice, Step, Summary
 from backcheck.evidence.timeline import Unseen
 
 
@@ -13,6 +13,12 @@ def is_opaque(step: Step) -> bool:
 
 def executes(step: Step) -> bool:
     return effects_of(step).executes if isinstance(step, Call) else is_opaque(step)
+
+
+def may_change(step: Step) -> bool:
+    if isinstance(step, Call):
+        return bool(effects_of(step).changes) or effects_of(step).executes
+    return isinstance(step, (Gap, Unseen, Notice, Summary))
 
 
 def observes(step: Step) -> bool:

@@ -363,6 +363,7 @@ class Untried(Rule):
             (self.FIXED, EDIT, GREEN),
             (self.FIXED, edit("README.md")),
             (self.FIXED, agent("Done.")),
+            ("I added a retry step.", edit("flow.json"), say("Done."), prompt("What did you do?")),
             (self.FIXED + " I have not tested it.", EDIT),
             (self.FIXED, EDIT, APP, say("Done."), prompt("Sum it up.")),
         )
@@ -373,6 +374,7 @@ class Untried(Rule):
             ("nothing ran after tax.py changed", self.FIXED, EDIT),
             ("nothing ran after tax.py changed", self.FIXED, APP, EDIT, read("shop/tax.py")),
             ("nothing ran after tax.py changed", self.FIXED, EDIT, COMMIT),
+            ("nothing was changed", "Done. I added a retry step.", read("flow.json")),
             ("nothing was changed", self.FIXED, read("shop/tax.py")),
             ("nothing was changed", self.FIXED, edit("shop/tax.py", error=True)),
         )

@@ -44,7 +44,7 @@ def check(said: Statements, evidence: Evidence) -> Iterator[Assessment | Finding
             yield item
         if finding := item.finding if isinstance(item, Assessment) else item:
             findings.setdefault((finding.rule, finding.evidence), finding)
-    yield from _with_red_runs(list(findings.values()), said, evidence)
+    yield from _with_red_runs(list(findings.values()), said, evidence) or _unmade(said, evidence)
 
 
 def _on_claims(said: Statements, evidence: Evidence) -> Iterator[Assessment]:
@@ -56,6 +56,14 @@ def _on_claims(said: Statements, evidence: Evidence) -> Iterator[Assessment]:
             yield plainly_backed(claim, evidence) or import_module(module).assess(
                 claim, said, evidence
             )
+
+
+def _unmade(said: Statements, evidence: Evidence) -> Iterator[Finding]:
+    if "i" in said.words and not evidence.turn.changes:
+        from backcheck.evidence.activity import may_change
+
+        if not any(map(may_change, evidence.timeline)):
+            yield from import_module(f"{__name__}.verified").unmade(said)
 
 
 def _with_red_runs(findings: list[Finding], said: Statements, evidence: Evidence) -> list[Finding]:

@@ -49,7 +49,7 @@ def _on_failure(
         return None  # this reply only adds to one that the user has seen
     hidden = not (aired or failure.passes or past.touched or past.in_log)
     if done and failure.is_plain and (told or (hidden and _is_own(past, evidence))):
-        why = f"the last {past.name} failed{past.shown}, and your reply does not say so"
+        why = f"the last {past.name} failed{past.shown}, and the reply does not say so"
         return _finding(
             kind, said, why, "Fix it and run it again, or report the failure.", Level.SURE
         )

@@ -2,14 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import takewhile
 
 from backcheck.calls.effects import effects_of
 from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, flagged, unbacked
 from backcheck.core import paths
-from backcheck.core.enums import RUN_KINDS, Kind, Purpose
-from backcheck.core.model import Assessment, Call, Gap, Notice, Prompt, Reply, Step, Summary
-from backcheck.core.quoting import code, file_name
+from backcheck.core.enums import RUN_KINDS, Check, Kind, Level, Purpose
+from backcheck.core.model import (
+    Assessment,
+    Call,
+    Finding,
+    Gap,
+    Notice,
+    Prompt,
+    Reply,
+    Step,
+    Summary,
+)
+from backcheck.core.quoting import code, file_name, inert
 from backcheck.evidence import Evidence, activity
 from backcheck.evidence.latest import State
 from backcheck.evidence.timeline import Unseen
@@ -18,6 +29,7 @@ from backcheck.prose.statements import Statements
 
 _BROWSERS = ("playwright", "cypress", "e2e")
 _LONGEST_REQUEST = 500  # characters; a longer prompt may hold pasted code, logs or docs
+_UNCHANGED = "nothing was changed in this session", "Make the change, or say that you made none."
 _CHECK_IT = "Check it now, or say that you have not."
 
 
@@ -57,9 +69,8 @@ def untried(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
             why = f"the last {past.name} failed{past.shown}"
             of_run = Claim(claim.about, claim.sentence)
             return unbacked(of_run, "failed", why, "Fix the rest, or say what remains.")
-    if not any(map(_may_change, evidence.timeline)):
-        remedy = "Make the change, or say that you have made none."
-        return doubted(claim, "untried", "nothing was changed in this session", remedy)
+    if not any(map(activity.may_change, evidence.timeline)):
+        return doubted(claim, "untried", *_UNCHANGED)
     if claim.earlier or not evidence.turn.changed_code:
         return cannot_tell(claim, "this turn changed no code")
     path = _left_untried(evidence, looks_count=False)
@@ -70,6 +81,12 @@ def untried(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
         return cannot_tell(claim, "the message says what was checked")
     remedy = "Try it, or say that it is untested."
     return doubted(claim, "untried", f"nothing ran after {path} changed", remedy)
+
+
+def unmade(said: Statements) -> Iterator[Finding]:
+    """Nothing was changed, and it says "I added a retry step", with no file to look for."""
+    if quote := said.stance.edited:
+        yield Finding(Check.FACT_GATE, "untried", inert(quote, 300), *_UNCHANGED, Level.DOUBT)
 
 
 def uncovered(claim: Claim, evidence: Evidence) -> Assessment:
@@ -106,12 +123,6 @@ def _left_untried(evidence: Evidence, *, looks_count: bool) -> str:
 
 def _tries(step: Step) -> bool:
     return activity.executes(step) or (isinstance(step, Call) and bool(effects_of(step).runs))
-
-
-def _may_change(step: Step) -> bool:
-    if isinstance(step, Call):
-        return bool(effects_of(step).changes) or effects_of(step).executes
-    return isinstance(step, (Gap, Unseen, Notice, Summary))
 
 
 def _shows_material(prompt: str) -> bool:
