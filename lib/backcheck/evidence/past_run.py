@@ -132,6 +132,10 @@ class PastRun:
     def has_tool_of(self, other: PastRun) -> bool:
         return bool(self.run and other.run and self.run.tool == other.run.tool)
 
+    def has_tree_of(self, other: PastRun) -> bool:
+        """Did no checkout come between them?"""
+        return len(self._moves) == len(other._moves)
+
     def may_repeat(self, earlier: PastRun) -> bool:
         """Could it have held what failed in the earlier run?"""
         run, failing = self.run, earlier.run

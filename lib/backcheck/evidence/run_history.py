@@ -31,7 +31,7 @@ from backcheck.evidence.turn import changes_of
 _TALLY = lazy(r"\d (?:tests? )?pass")
 _GIST_CHARS = 600
 _ANY_CHECK = ("check", "verif", "valid", "pass", "diagnos", " ci", ":ci", "_ci", "commit")
-_GOOD_NEWS = ("pass", "success", "green", "✓")
+_GOOD_NEWS = lazy(r"(?i)\b(?:pass|success|green)|✓")
 _HINTS = {
     Kind.TESTS: ("test", "spec"),
     Kind.BUILD: ("build", "compil", "make", " run"),
@@ -167,7 +167,7 @@ def _hints_at(call: Call, kind: Kind) -> bool:
     if call.cut or not call.output or (effects.runs and kind != Kind.LINT):
         return True
     if effects.ci:
-        return any(map(call.output.lower().__contains__, _GOOD_NEWS))
+        return bool(_GOOD_NEWS().search(call.output))
     return any(map(_gist(call).__contains__, _HINTS[kind] + _ANY_CHECK * (not effects.runs)))
 
 

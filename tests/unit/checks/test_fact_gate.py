@@ -324,6 +324,7 @@ class Unfinished(Rule):
             "unfinished",
             ("never shown", "The build succeeded.", edit("a.ts"), notices),
             ("never shown", PASS, EDIT, bash("pytest -q | grep tax")),
+            ("never shown", PASS, GREEN, bash("git checkout next"), *glance),
             ("only in part", "Lint passes: `just gate`.", EDIT, bash("just gate | grep tax")),
             ("never shown", PASS, EDIT, *glance, read("/tmp/tasks/b1.output", "collecting")),
         )
@@ -425,6 +426,7 @@ class Unmentioned(Rule):
             (why, self.DONE, EDIT, RED, ONE_FILE),
             (why, self.DONE, EDIT, RED, bash("git stash && pytest -q; git stash pop", RED_TEXT)),
             (why, "Готово. Налог теперь округляется до копеек.", EDIT, RED),
+            (why, self.DONE, EDIT, RED, EDIT, bash("gh pr checks", "Bypass\tpending\t0\turl")),
             (why, "Waiting for the review.", EDIT, RED, COMMIT, bash("git push")),
             ("`mypy .` failed when", self.DONE, EDIT, ELSEWHERE),
             ("never shown", self.DONE, EDIT, bash("pytest -q | grep tax")),

@@ -133,7 +133,8 @@ def unfinished(
     if latest is None or latest.outcome not in _NO_RESULT:
         return None
     others = [past for past in runs.fresh() if past.outcome not in (*_NO_RESULT, Outcome.FAILED)]
-    if any(not (past.far_fetched or (claim.whole and past.in_log)) for past in others):
+    weighty = (past for past in others if not (past.far_fetched or (claim.whole and past.in_log)))
+    if any(past.has_tree_of(latest) for past in weighty):
         return None
     if runs.is_excused(said):
         return None
