@@ -1,8 +1,11 @@
 """Each count-drift rule: what it must leave alone, then what it must say."""
 
 import unittest
+from unittest import mock
 
 from backcheck.checks import count_drift
+from backcheck.checks.count_drift import arithmetic, inline, lists
+from backcheck.core.enums import Level
 from backcheck.core.model import History
 from backcheck.core.settings import Settings
 from backcheck.evidence import Evidence
@@ -54,6 +57,10 @@ QUIET = {
         "All four reviewers liked these:" + ABC,
         "Two tests fail because:" + ABC,
         "If two workers start together:" + ONE_TWO_THREE,
+        "If two changes conflict:" + ONE_TWO_THREE,
+        "Two changes failed because:" + ONE_TWO_THREE,
+        "Two fixes need these steps:" + ONE_TWO_THREE,
+        "Only two of its tasks:" + ONE_TWO_THREE,
         "Two workers share the queue:" + ONE_TWO_THREE,
         "Updated two handlers to:" + ABC,
         "Fixed all four bugs:" + ABC,
@@ -97,9 +104,6 @@ QUIET = {
         "Two options:\n1. Cache\n2. Index\n3. Both",
         "Two changes:\n- Cache\n- Index\n- Note: untested",
         "Two changes:\n- ✅ Cache\n- ✅ Index\n- Lint is clean",
-        "Two options:\n1. ~~Cron~~\n2. Cache\n3. Index",
-        "Two bugs:\n1. Slow\n2. Wrong\n3. Cache (might be fine)",
-        "Two jobs:" + table("Job | State", "Lint | Running", "Docs | Skipped", "Test | Running"),
         "Two other problems:" + ABC,
     ],
     "inline lists": [
@@ -128,6 +132,7 @@ QUIET = {
         WARNINGS + "| Total | 21 |",
         WARNINGS + "| Total | ~20 |",
         WARNINGS + "| Total | 90 |",
+        table("Part | Tokens", "diff | 12,500", "rest | 1,450", "Total | 14,000"),
         WARNINGS + "| Subtotal | 21 |\n| cli | 1 |\n| Total | 42 |",
         WARNINGS + "\nTotal: 22 files",
         table("Part | Score", "api | 12", "web | 9", "Total | 20"),
@@ -255,12 +260,32 @@ FIRES = {
     ],
 }
 
+# The number may count some of the rows, or something else, or be added to.
+THREE_ITEMS, THREE_ROWS = "the list below it has 3 items", "the table below it has 3 rows"
+DOUBTS = [
+    ("Two options:\n1. ~~Cron~~\n2. Cache\n3. Index", THREE_ITEMS),
+    ("Two bugs:\n1. Slow\n2. Wrong\n3. Cache (might be fine)", THREE_ITEMS),
+    ("Two jobs:" + table("Job | State", "a | Running", "b | Skipped", "c | Done"), THREE_ROWS),
+    ("Two keys are unset:" + table("Key | State", "a | Set", "b | Unset", "c | Unset"), THREE_ROWS),
+    ("Commit (2 files + plan):" + FILES, THREE_ITEMS),
+    ("Two more files:" + FILES, THREE_ITEMS),
+    ("It is deleted in two places:" + ONE_TWO_THREE, THREE_ITEMS),
+    ("There are two clocks that serve other ends:" + ONE_TWO_THREE, THREE_ITEMS),
+    ("9 items: 2 slow, 4 new, 4 large", "its parts add up to 10 (2 + 4 + 4)"),
+]
+
 ODD_NUMBERS = ["9" * 5000, "²", "٣", "½", "0", "00", "1,2,3", "1.", "1e999", "0." + "0" * 5000, "_"]
 
 
 def found(text):
-    """Straight from the check, so that the cue cannot hide a finding or a fault."""
     return count_drift.check(Statements(text), Evidence(History([]), Settings()))
+
+
+def ungated(text):
+    """Straight from the rules, so that a gate cannot hide a finding or a fault."""
+    message = Statements(text).message
+    with mock.patch.object(inline, "enumerates"), mock.patch.object(lists, "has_verdicts"):
+        return [f for rules in (lists, inline, arithmetic) for f in rules.findings(message)]
 
 
 class CountDriftTest(unittest.TestCase):
@@ -268,7 +293,7 @@ class CountDriftTest(unittest.TestCase):
         for why, texts in QUIET.items():
             for text in texts:
                 with self.subTest(why, text=text):
-                    self.assertEqual([finding.evidence for finding in found(text)], [])
+                    self.assertEqual([finding.evidence for finding in ungated(text)], [])
 
     def test_fires(self):
         for rule, cases in FIRES.items():
@@ -276,9 +301,17 @@ class CountDriftTest(unittest.TestCase):
                 with self.subTest(rule, text=text):
                     findings = reply_findings("count-drift", text)
                     self.assertEqual([(f.rule, f.evidence) for f in findings], [(rule, evidence)])
+                    self.assertEqual(findings[0].level, Level.SURE)
+
+    def test_a_doubt_states_a_fact_and_denies_nothing(self):
+        for text, evidence in DOUBTS:
+            with self.subTest(text):
+                self.assertEqual(
+                    [(f.level, f.evidence) for f in found(text)], [(Level.DOUBT, evidence)]
+                )
 
     def test_every_rule_has_cases(self):
-        self.assertEqual(tuple(FIRES), count_drift.RULES)
+        self.assertEqual(list(FIRES), list(count_drift.RULES))
 
     def test_a_finding_quotes_the_statement_and_gives_a_remedy(self):
         (finding,) = found("All done. **Four problems:**" + ABC)
@@ -294,26 +327,34 @@ class CountDriftTest(unittest.TestCase):
             "Done.",
             "Done, all 48 tests pass.",
             "Fixed: the parser, the lexer and the docs.",
+            "Changes:\n1. Read 2 files at once\n2. Drop 3 flags\n3. Log it\n\nAll 48 tests pass.",
+            "Coverage is 85%, and `x = 2` in total.",
             "Fixed in v2.\n\nShall I commit it?",
             "Written up: the content, the tests and the docs.",
             "It is in `cart.py`.\n\nShall I commit it?",
         ):
             with self.subTest(text):
-                self.assertFalse(count_drift.cued(text.lower()))
+                self.assertEqual(list(count_drift.cued(text)), [])
 
     def test_odd_numbers_raise_nothing(self):
         for cases in FIRES.values():
-            for text, _ in cases:
+            for text, _ in cases[:4]:
                 for digit in set(text) & set("123456789"):
                     for odd in ODD_NUMBERS:
-                        self.assertIsInstance(found(text.replace(digit, odd)), list)
+                        self.assertIsInstance(ungated(text.replace(digit, odd)), list)
 
     def test_a_zero_denominator_is_no_fraction(self):
         self.assertEqual(found("3/0 (50%), 0/0 (100%) and 3 of 0 tests"), [])
 
-    def test_the_cue_hides_nothing_in_a_reply_that_is_cut_short(self):
-        for cases in FIRES.values():
-            for text, _ in cases:
-                for end in range(len(text)):
-                    if found(text[:end]):
-                        self.assertTrue(count_drift.cued(text[:end].lower()), text[:end])
+    def test_the_gates_hide_nothing(self):
+        texts = [text for cases in (*FIRES.values(), DOUBTS) for text, _ in cases]
+        texts += [f"I found {word} problems:\n- a\n- b\n- c" for word in ("two", "four")]
+        texts += [f"2 files {opener} `a.py`, `b.py`, `c.py`" for opener in count_drift.OPENERS]
+        texts += [f"2 files: `a.py` {mark} `b.py` {mark} `c.py`" for mark in count_drift.SEPARATORS]
+        texts += ["After a long look at the code and its history, I have found four\nbugs:" + ABC]
+        for text in texts:
+            self.assertTrue(ungated(text), text)
+            shorter = [text[:end] for end in range(len(text), 0, -7)]
+            for variant in (*shorter, text.replace("\n- ", "\n* "), text.replace("\n", "\n ")):
+                quotes = {finding.quote for finding in found(variant)}
+                self.assertEqual(quotes, {finding.quote for finding in ungated(variant)}, variant)

@@ -2,116 +2,109 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from importlib import import_module
 
+from backcheck.core.enums import Level
 from backcheck.core.model import Finding
 from backcheck.evidence import Evidence
 from backcheck.prose.numbers import NUMBER_WORDS
 from backcheck.prose.statements import Statements
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.prose.markdown import Message
-
-RULES = ("list", "table", "inline", "parts", "total", "roll-up", "percent", "n-of-m", "sum")
-
-_COUNT_WORDS = frozenset(NUMBER_WORDS[2:])
-_LIST_MARKS = (":", "(", "—", " – ", " - ")
+RULES = {
+    "list": "a count differs from the list below it",
+    "table": "a count differs from the rows of the table below it",
+    "inline": "a count differs from the names that follow it in the sentence",
+    "parts": "a breakdown does not add up to its count",
+    "total": "figures do not add up to their total",
+    "roll-up": "a tally of results differs from the results listed",
+    "percent": "a percentage is not the fraction that it restates",
+    "n-of-m": "a part is greater than its whole",
+    "sum": "a written sum is wrong",
+}
+# The gates are made of these, and so are the rules.
+COUNT_WORDS = frozenset(NUMBER_WORDS[2:])
+OPENERS = (":", "(", "—", "–", "-")
+SEPARATORS = (",", "and", "+", "·")
+NOUN_WORDS = 4  # the most that a counted thing takes, and the most from it to an opener
+VERDICTS = {
+    **dict.fromkeys("pass passes passed passing ✅ ✓ ✔".split(), "passed"),
+    **dict.fromkeys("fail fails failed failing failure failures ❌ ✗ ✘".split(), "failed"),
+    **dict.fromkeys("skip skips skipped".split(), "skipped"),
+    **dict.fromkeys("warn warning warnings ⚠".split(), "warning"),
+    **{w: w for w in "partial blocked pending critical high medium low major minor".split()},
+}
+_OPENING = tuple(" - " if mark == "-" else mark for mark in OPENERS)
+_BETWEEN = tuple(f" {mark} " if mark.isalpha() else mark for mark in SEPARATORS)
+_BULLETS = ("-", "*", "+", "•")
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 
 
-def cued(lowered: str) -> bool:
-    """Is there a number, and anything to hold it against?"""
-    against = (
-        sum(map(_could_be_entry, lowered.split("\n"))) > 1
-        or "%" in lowered
-        or "=" in lowered
-        or "total" in lowered
-        or any(rest[:1].isdigit() for rest in _bare(lowered).split("of")[1:])
-        or _enumerates(lowered)
-    )
-    return against and _has_number(lowered)
-
-
 def check(said: Statements, evidence: Evidence) -> list[Finding]:
-    """Each statement is reported once, by the first rule that faults it."""
-    if not cued(said.lowered):
-        return []
-    message = said.message
-    findings: dict[str, Finding] = {}
-    for finding in (*_across_lines(message), *_within_sentences(message)):
-        findings.setdefault(finding.quote, finding)
-    return list(findings.values())
+    """Each statement is reported once, by the first rule that is sure of it, if one is."""
+    modules = (import_module(f"{__name__}.{name}") for name in cued(said.text))
+    found = [finding for module in modules for finding in module.findings(said.message)]
+    by_quote: dict[str, Finding] = {}
+    for finding in sorted(found, key=lambda finding: finding.level != Level.SURE):
+        by_quote.setdefault(finding.quote, finding)
+    return list(by_quote.values())
 
 
-def _across_lines(message: Message) -> Iterator[Finding]:
-    if len(message.lines) < 3:
-        return
-    from backcheck.checks.count_drift.blocks import blocks
-
-    found = list(blocks(message))
-    for block in found:
-        if block.lead and block.counts:
-            from backcheck.checks.count_drift import lists
-
-            yield from lists.miscounted(block, block.lead)
-        if block.counts or block.has_total():
-            from backcheck.checks.count_drift import totals
-
-            yield from totals.misadded(block)
-    marked = [block for block in found if block.header or not block.items[0].text[0].isascii()]
-    if marked:
-        from backcheck.checks.count_drift import rollups
-
-        yield from rollups.mistallied(message, marked)
-
-
-def _within_sentences(message: Message) -> Iterator[Finding]:
-    digits = _bare(message.raw).encode(errors="replace").lower().translate(_DIGITS_AS_ZERO)
-    if b"0%" in digits or b"=0" in digits or b"0of0" in digits or b"0outof0" in digits:
-        from backcheck.checks.count_drift import arithmetic
-
-        yield from arithmetic.miscalculated(message)
-    for line in message.lines:
-        for sentence in line.sentences() if _enumerates(line.text) else ():
-            if _enumerates(sentence.text) and _counts_first(sentence.text):
-                from backcheck.checks.count_drift import inline
-
-                yield from inline.miscounted(sentence)
-    if b"0total" in digits or b"outof0" in digits:
-        from backcheck.checks.count_drift import parts
-
-        yield from parts.missummed(message)
+def cued(text: str) -> Iterator[str]:
+    """The modules whose rules could find something in this text."""
+    parts = (part for part in text.split("\n") if part.strip())
+    joined = "".join(f" {p}" if p.lstrip()[0].islower() else f"\n{p}" for p in parts)  # unwrapped
+    lowered = joined.lower()
+    lines = lowered.split("\n")
+    shape = lowered.encode(errors="replace").translate(_DIGITS_AS_ZERO, b" *_")
+    entries = [at for at, line in enumerate(lines) if _could_be_entry(line)]
+    if len(entries) > 1 and (
+        any(_leads(lines[at - 1], lines[at]) for at in entries if at)
+        or any(mark in shape for mark in (b"total|", b"totals|", b"total:0"))
+        or (b"0" in shape and has_verdicts(lines[at] for at in entries))
+    ):
+        yield "lists"
+    if b"0total" in shape or b"outof0" in shape or any(map(enumerates, lines)):
+        yield "inline"
+    has_fraction = b"0of0" in shape or b"0outof0" in shape
+    if has_fraction or (b"0%" in shape and b"0/0" in shape) or (b"=0" in shape and b"+0" in shape):
+        yield "arithmetic"
 
 
-def _has_number(lowered: str) -> bool:
-    if any(digit in lowered for digit in "0123456789"):
-        return True
-    around = (lowered.split(word) for word in _COUNT_WORDS if word in lowered)
-    return any(
-        not (before[-1:].isalpha() or after[:1].isalpha())  # not the "ten" of "written"
-        for pieces in around
-        for before, after in zip(pieces, pieces[1:])
-    )
+def enumerates(lowered: str) -> bool:
+    """Is there a count, soon after it an opener, and after that a separator?"""
+    lead = lowered[: max(0, *map(lowered.rfind, _BETWEEN))]
+    for mark in _OPENING if lead else ():
+        lead = lead.replace(mark, "\n")
+    pieces = (piece.rsplit(None, 2 * NOUN_WORDS + 1) for piece in lead.split("\n")[:-1])
+    return any(_has_count(said[-2 * NOUN_WORDS - 1 :], "total" in lead) for said in pieces)
+
+
+def has_verdicts(lines: Iterable[str]) -> bool:
+    """Do two of these lines, or their cells, open with a verdict?"""
+    cells = "|".join(lines).replace("*", "").replace("\ufe0f", "").split("|")
+    return sum(not VERDICTS.keys().isdisjoint(cell.split(None, 2)[:2]) for cell in cells) > 1
+
+
+def _has_count(said: list[str], of_a_total: bool) -> bool:
+    """Is there a number with a plural or a closing bracket soon after it?"""
+    for at, word in enumerate(said):
+        bare = word.strip("*_(),:")
+        if bare in COUNT_WORDS or (bare[:1].isdigit() and bare.replace(",", "").isdigit()):
+            noun = said[at + 1 : at + 1 + NOUN_WORDS]
+            is_plural = any(word.rstrip("*_),.:;!?").endswith("s") for word in noun)
+            if bare != "1" and (of_a_total or is_plural or ")" in "".join(said[at : at + 2])):
+                return True
+    return False
 
 
 def _could_be_entry(line: str) -> bool:
-    first = line.lstrip()[:1]
-    return first.isdigit() or first in ("-", "*", "+", "•", "|", "#")
+    opening = line.lstrip(" \t#").partition(" ")[0]
+    return opening in _BULLETS or opening[:1] == "|" or opening.strip("*")[:-1].isdigit()
 
 
-def _enumerates(text: str) -> bool:
-    return (", " in text or " + " in text or " and " in text or "·" in text) and any(
-        mark in text for mark in _LIST_MARKS
-    )
-
-
-def _counts_first(text: str) -> bool:
-    """Is there a number before the last mark that could open a list?"""
-    lead = text[: max(map(text.rfind, _LIST_MARKS))].lower()
-    said = lead.replace("*", " ").replace("(", " ").replace(")", " ").replace(",", "").split()
-    return any(map(str.isdigit, said)) or not _COUNT_WORDS.isdisjoint(said)
-
-
-def _bare(text: str) -> str:
-    return text.replace(" ", "").replace("*", "")
+def _leads(above: str, entry: str) -> bool:
+    """An entry can lead only into entries that are further in, unless it is a title."""
+    is_level = len(entry) - len(entry.lstrip()) <= len(above) - len(above.lstrip())
+    is_sibling = is_level and _could_be_entry(above) and not above.startswith(("#", "**"))
+    return not is_sibling and _has_count(above.split(), "total" in above)

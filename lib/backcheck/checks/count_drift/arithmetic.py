@@ -4,53 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from backcheck.checks.count_drift.counts import (
-    MEASURES,
-    digits,
-    drift,
-    is_exact,
-    is_plural,
-    is_reported,
-    is_slip,
-)
+from backcheck.checks.count_drift.counts import MEASURES, is_exact, is_plural, is_slip
+from backcheck.checks.count_drift.wording import drift
 from backcheck.core import limits
 from backcheck.core.model import Finding
 from backcheck.core.patterns import words
+from backcheck.prose.markdown import Message
+from backcheck.prose.numbers import digits
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.prose.markdown import Message, Sentence
-
-_REMEDY = "Work it out again, and correct whichever number is wrong."
 _OVERRUNS = words(
     """allowed allotted available budget budgeted cap estimated exceeded exceeds expected limit max
     maximum needed over permitted planned quota required target used using kinds sizes types"""
 )
 _OPERATORS = words("- − – × x / ÷ ^ ~ ≈ $ # % + =")
-_NOT_A_LEVEL = words("by up down about around roughly nearly over under > <")
+_NOT_A_LEVEL = _OPERATORS | words("by up down about around roughly nearly over under > <")
 _LONGEST_LABEL = 3  # words beside a number
 
 
-def miscalculated(message: Message) -> Iterator[Finding]:
-    for line in message.lines:
-        if "%" in line.text or "=" in line.text or " of " in line.text:
-            for sentence in line.sentences():
-                if _may_calculate(sentence.text) and not is_reported(sentence):
-                    yield from _in_sentence(sentence)
-
-
-def _may_calculate(text: str) -> bool:
-    if "%" in text or ("=" in text and "+" in text):
-        return True
-    return any(part.lstrip("*")[:1].isdigit() for part in text.split(" of ")[1:])
-
-
-def _in_sentence(sentence: Sentence) -> Iterator[Finding]:
-    tokens = sentence.tokens
-    for at, token in enumerate(tokens if len(tokens) <= limits.SENTENCE_TOKENS else ()):
-        rule, judge = _JUDGES.get(token, ("", None))
-        if judge and at and (evidence := judge(tokens, at)):
-            yield drift(rule, sentence, evidence, _REMEDY)
+def findings(message: Message) -> Iterator[Finding]:
+    for sentence in message.sentences:
+        tokens = sentence.tokens if any(sign in sentence.text for sign in _RULES) else []
+        for at, token in enumerate(tokens if len(tokens) <= limits.SENTENCE_TOKENS else ()):
+            if token in _RULES and at and (evidence := _RULES[token][1](tokens, at)):
+                yield from drift(_RULES[token][0], sentence, evidence)
 
 
 def _percent(tokens: list[str], at: int) -> str:
@@ -88,16 +64,10 @@ def _fraction_before(tokens: list[str], at: int) -> tuple[int, int] | None:
 def _fraction_after(tokens: list[str], at: int) -> tuple[int, int] | None:
     """As in "75% (18/24)" and "75% (18/24 files)"."""
     ahead = tokens[at + 1 : at + 7]
-    if ahead[:1] != ["("] or ")" not in ahead or not _is_level(tokens, at - 1):
+    if ahead[:1] != ["("] or ")" not in ahead or not _NOT_A_LEVEL.isdisjoint(tokens[: at - 1][-1:]):
         return None
     inside = ahead[1 : ahead.index(")")]
     return _fraction(inside[:-1] if inside and inside[-1].isalpha() else inside)
-
-
-def _is_level(tokens: list[str], at: int) -> bool:
-    """Is this percentage an exact level, and not a change, a bound or an estimate?"""
-    before = tokens[at - 1] if at else ""
-    return before not in _OPERATORS and before not in _NOT_A_LEVEL
 
 
 def _fraction(tokens: list[str]) -> tuple[int, int] | None:
@@ -159,4 +129,4 @@ def _has_unit(tokens: list[str]) -> bool:
     return any(token.rstrip("s") + "s" in MEASURES - {"lines"} for token in tokens)
 
 
-_JUDGES = {"%": ("percent", _percent), "of": ("n-of-m", _n_of_m), "=": ("sum", _sum)}
+_RULES = {"%": ("percent", _percent), "of": ("n-of-m", _n_of_m), "=": ("sum", _sum)}

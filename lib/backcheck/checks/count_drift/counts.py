@@ -2,15 +2,10 @@
 
 from __future__ import annotations
 
+from backcheck.checks.count_drift import NOUN_WORDS
 from backcheck.core import limits
-from backcheck.core.enums import Check
-from backcheck.core.model import Finding
 from backcheck.core.patterns import words
-from backcheck.prose.numbers import NUMBER_WORDS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.prose.markdown import Sentence
+from backcheck.prose.numbers import number
 
 DASHES = words("— – -")
 PREPOSITIONS = words(
@@ -21,16 +16,13 @@ MEASURES = words(
     """ms seconds secs minutes mins hours hrs days weeks months years times bytes bits chars
     characters words lines tokens pixels spaces dollars cents insertions deletions runs"""
 )
-_VALUES = {word: value for value, word in enumerate(NUMBER_WORDS)}
-_LONGEST_NUMBER = 15
-_LONGEST_NOUN_PHRASE = 4
 _GRAMMAR = PREPOSITIONS | words(
     """a an the and or but not is are was were has have had does do that which this these those
     it its i we you they if when so then all each both plus vs yes needs"""
 )
 _INEXACT = words(
     """about around roughly approximately approx nearly almost over under than least most some
-    maybe perhaps every per between or either any max min"""
+    maybe perhaps every per between or either any max min # ~ ≈ + < > ≤ ≥ $ § / × = → @ % ± . "" """
 )
 # After any other word, digits are part of a name: "Phase 2 tasks", "Node 22 builds".
 _BEFORE_DIGITS = PREPOSITIONS | words(
@@ -40,14 +32,8 @@ _BEFORE_DIGITS = PREPOSITIONS | words(
     covers creates produces defines top original up out back other same new last first next final
     total"""
 )
-_BINDS_TO_NUMBER = words('# ~ ≈ + < > ≤ ≥ $ § / × = → @ % ± . ""')
-_REPORTING = words(
-    """says said claims claimed reads states stated shows showed displays displayed prints printed
-    reports reported returns returned expects asserts wrote wrong wrongly incorrect incorrectly
-    mismatch inconsistent typo bug instead should actually example e.g suppose ❌ ≠"""
-)
 _BRACKETED_WITH = words(") total new found open left remaining")
-_LABELS = words(
+_LABELS = PREPOSITIONS | words(
     "option step phase case point item part approach section question is was see and or vs"
 )
 
@@ -59,17 +45,17 @@ class Count:
         self.value, self.noun, self.start, self.end = value, noun, start, end
 
 
-def digits(token: str) -> int | None:
-    """The value of a whole number in figures. One with a leading zero is a name or a date."""
-    if not token[:1].isdigit():
-        return None
-    bare = token.replace(",", "")
-    plain = bare.isascii() and bare.isdigit() and len(bare) <= _LONGEST_NUMBER
-    return int(bare) if plain and (bare[0] != "0" or bare == "0") else None
-
-
-def number(token: str) -> int | None:
-    return digits(token) if token[:1].isdigit() else _VALUES.get(token)
+def counts(tokens: list[str]) -> list[Count]:
+    """Each exact count of two or more things."""
+    found = []
+    for at, value in enumerate(
+        map(number, tokens if len(tokens) <= limits.SENTENCE_TOKENS else ())
+    ):
+        if value is not None and value > 1 and is_exact(tokens, at):
+            count = _before_noun(tokens, at, value) or _without_noun(tokens, at, value)
+            if count and count.noun not in MEASURES:
+                found.append(count)
+    return found
 
 
 def numbers(tokens: list[str]) -> list[int]:
@@ -96,70 +82,34 @@ def is_slip(stated: int, actual: int) -> bool:
 
 def is_exact(tokens: list[str], at: int) -> bool:
     """Is this number a quantity, and not a label, a bound, an estimate or the end of a range?"""
-    if at == 0:
-        return True
-    before, earlier = tokens[at - 1], tokens[at - 2] if at > 1 else ""
-    if before in _INEXACT or before in _BINDS_TO_NUMBER or number(before) is not None:
+    third, second, before = ["", "", "", *tokens[max(0, at - 3) : at]][-3:]
+    ends_range = before in ("to", "of", "–", "-") and (second == "up" or number(second) is not None)
+    is_whole = second == "of" and number(third) is not None  # "2 of the 5"
+    if before in _INEXACT or number(before) is not None or ends_range or is_whole:
         return False
-    if before in ("to", "of", "–", "-") and (earlier == "up" or number(earlier) is not None):
-        return False
-    if at > 2 and earlier == "of" and number(tokens[at - 3]) is not None:  # "2 of the 5"
-        return False
-    if not (tokens[at][0].isdigit() and before[0].isalnum()):
-        return True
-    return before in _BEFORE_DIGITS or before.endswith(("ed", "ing"))
-
-
-def counts(tokens: list[str]) -> list[Count]:
-    """Each exact count of two or more things: "three small fixes", "Files (6)"."""
-    found = []
-    for at, token in enumerate(tokens if len(tokens) <= limits.SENTENCE_TOKENS else ()):
-        value = number(token)
-        if value is not None and value > 1 and is_exact(tokens, at):
-            count = _before_noun(tokens, at, value) or _in_brackets(tokens, at, value)
-            count = count or _as_total(tokens, at, value)
-            if count and count.noun not in MEASURES:
-                found.append(count)
-    return found
-
-
-def is_reported(sentence: Sentence) -> bool:
-    """Are the numbers someone else's, or shown in order to say that they are wrong?"""
-    return sentence.is_question or not _REPORTING.isdisjoint(sentence.tokens)
-
-
-def drift(rule: str, statement: Sentence, evidence: str, remedy: str) -> Finding:
-    return Finding(Check.COUNT_DRIFT, rule, statement.quote().rstrip(":"), evidence, remedy)
+    may_be_name = tokens[at][0].isdigit() and before[:1].isalnum()
+    return not may_be_name or before in _BEFORE_DIGITS or before.endswith(("ed", "ing"))
 
 
 def _before_noun(tokens: list[str], at: int, value: int) -> Count | None:
     end = 0
-    for index, word in enumerate(tokens[at + 1 : at + 1 + _LONGEST_NOUN_PHRASE], at + 2):
+    for index, word in enumerate(tokens[at + 1 : at + 1 + NOUN_WORDS], at + 2):
+        is_word = word[0].isalpha() or word[0] in '`"'
         if is_plural(word):
             end = index
-        elif (
-            end
-            or word in _GRAMMAR
-            or number(word) is not None
-            or not (word[0].isalpha() or word[0] in '`"')
-        ):
+        elif end or word in _GRAMMAR or number(word) is not None or not is_word:
             break
     return Count(value, tokens[end - 1], at, end) if end else None
 
 
-def _as_total(tokens: list[str], at: int, value: int) -> Count | None:
-    if tokens[at + 1 : at + 2] == ["total"]:
+def _without_noun(tokens: list[str], at: int, value: int) -> Count | None:
+    """As in "Files (4)", "Low (3 fixed)", "9 total" and "Total: 9"."""
+    after = tokens[at + 1 : at + 3]
+    if at > 1 and tokens[at - 1] == "(" and ")" in after and tokens[at][0].isdigit():
+        label, qualifies = tokens[at - 2], after[0] in _BRACKETED_WITH or after[0].endswith("ed")
+        if qualifies and label not in _LABELS and label[0].isalpha():
+            noun = next((word for word in tokens[: at - 1] if is_plural(word)), "")
+            return Count(value, noun, at, at + 2 + after.index(")"))
+    if after[:1] == ["total"]:
         return Count(value, "", at, at + 2)
     return Count(value, "", at, at + 1) if tokens[max(0, at - 2) : at] == ["total", ":"] else None
-
-
-def _in_brackets(tokens: list[str], at: int, value: int) -> Count | None:
-    after = tokens[at + 1 : at + 3]
-    if at < 2 or tokens[at - 1] != "(" or ")" not in after or not tokens[at][0].isdigit():
-        return None
-    label, word = tokens[at - 2], after[0]
-    qualifies = word in _BRACKETED_WITH or word.endswith("ed")
-    if not qualifies or label in _LABELS or label in PREPOSITIONS or not label[0].isalpha():
-        return None
-    noun = next((word for word in tokens[: at - 1] if is_plural(word)), "")
-    return Count(value, noun, at, at + 2 + after.index(")"))

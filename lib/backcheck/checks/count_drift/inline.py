@@ -1,33 +1,28 @@
-"""A count against what follows it in the same sentence: names, or a breakdown."""
+"""A count against the rest of its sentence: a run of names, or a breakdown."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from backcheck.checks.count_drift import leads, parts
+from backcheck.checks.count_drift import NOUN_WORDS, OPENERS, SEPARATORS, enumerates, leads
 from backcheck.checks.count_drift.counts import (
     DASHES,
     PREPOSITIONS,
+    Count,
     counts,
-    drift,
-    is_reported,
+    is_plural,
     is_slip,
-    number,
     numbers,
+    same_noun,
 )
-from backcheck.checks.count_drift.names import FILE, NAMED, kind_of_noun, names
+from backcheck.checks.count_drift.leads import NAMED, THINGS, Thing, names
+from backcheck.checks.count_drift.wording import added, drift
 from backcheck.core.model import Finding
 from backcheck.core.patterns import words
+from backcheck.prose.markdown import Message, Sentence
+from backcheck.prose.numbers import digits, number
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.checks.count_drift.counts import Count
-    from backcheck.prose.markdown import Sentence
-
-_REMEDY = "Count again, then correct the number or the list."
-_OPENERS = DASHES | words(": (")
 _CLOSERS = DASHES | words(". ; | ! :")
-_SEPARATORS = words(", and + ·")
 _NOT_IN_A_NAME = PREPOSITIONS | words(
     """all both each no not none or but so then plus is are was were which it they i we now only
     too etc more others"""
@@ -35,37 +30,81 @@ _NOT_IN_A_NAME = PREPOSITIONS | words(
 _OCCURRENCES = leads.POINTS | words(
     "errors warnings failures violations occurrences matches hits calls uses sites places"
 )
-_FARTHEST_OPENER = 4  # tokens after the count
 _LONGEST_NAME = 3  # words
+# A thing has one place on each of these scales, so parts that are named from one cannot overlap.
+_SCALES = (
+    words("blocker blocking critical high major important medium moderate minor low nit info"),
+    words("passed passing pass failed failing fail skipped pending errored xfailed"),
+    words("new added created modified changed updated edited deleted removed renamed existing"),
+    words("unit integration e2e"),
+)
 
 
-def miscounted(sentence: Sentence) -> Iterator[Finding]:
-    if not is_reported(sentence):
-        for count in counts(sentence.tokens):
-            yield from _judge(sentence, count)
+def findings(message: Message) -> Iterator[Finding]:
+    for sentence in message.sentences:
+        lowered = sentence.text.lower()
+        for count in counts(sentence.tokens) if enumerates(lowered) else ():
+            yield from _spelled_out(sentence, count)
+        if "total" in lowered or "out of" in lowered:
+            yield from _closing_total(sentence)
 
 
-def _judge(sentence: Sentence, count: Count) -> Iterator[Finding]:
+def broken_down(
+    sentence: Sentence, count: Count, parts: list[list[str]], *, is_sum: bool = False
+) -> Iterator[Finding]:
+    """Parts that each open with a number, and are said to make up the count, miss it."""
+    values, labels = numbers([part[0] for part in parts if part]), [part[1:] for part in parts]
+    if len(values) < max(2, len(parts)) or max(values) >= count.value:
+        return
+    has_an_extra = sum(values) - count.value in values
+    if not is_slip(count.value, sum(values)) or has_an_extra or not all(map(_is_a_label, labels)):
+        return
+    in_total = "total" in sentence.tokens[max(0, count.start - 3) : count.end + 3]
+    graded, several = _is_graded([label[0] for label in labels]), len(values) > 2
+    nouns = (word for label in labels for word in label if is_plural(word) and count.noun)
+    alike = (in_total and several) or all(same_noun(word, count.noun) for word in nouns)
+    # Two parts may overlap or leave a remainder; more are unlikely to come so near by chance.
+    is_whole = in_total or is_sum or (graded and (several or sum(values) > count.value))
+    if alike and (is_whole or several):
+        yield from drift("parts", sentence, added("its parts", values), count.value, sure=is_whole)
+
+
+def _spelled_out(sentence: Sentence, count: Count) -> Iterator[Finding]:
     tokens = sentence.tokens
-    between = tokens[count.end : count.end + _FARTHEST_OPENER + 1]
-    gap = next((at for at, token in enumerate(between) if token in _OPENERS), None)
+    between = tokens[count.end : count.end + NOUN_WORDS + 1]
+    gap = next((at for at, token in enumerate(between) if token in OPENERS), None)
     if gap is None or not all(word[0].isalpha() or word == ")" for word in between[:gap]):
         return
     opener = count.end + gap
     enclosed = _enclosed(tokens[opener + 1 :])
-    if "..." in sentence.text or not leads.SAMPLES.isdisjoint(tokens[: opener + 1] + enclosed):
-        return
     listed = leads.without_asides(enclosed)
     items = _split(listed)
-    if len(items) < 2:
+    is_sample = "..." in sentence.text or not leads.SAMPLES.isdisjoint(tokens[:opener] + enclosed)
+    if len(items) < 2 or is_sample:
         return
     if number(items[0][0]) is not None:
-        yield from parts.misadded(sentence, count, items, added="+" in listed and "," not in listed)
+        yield from broken_down(sentence, count, items, is_sum="+" in listed and "," not in listed)
     elif is_slip(count.value, len(items)) and len(items) not in numbers(tokens[:opener]):
-        by_name = _are_named(count, items, tokens[opener:])
+        thing = THINGS.get(count.noun)
+        by_name = all(_is_one_name(item) and names(item, thing) for item in items)
+        by_name &= len(items) > count.value or len(names(tokens[opener:], thing)) == len(items)
         if by_name or _are_announced(count, listed, tokens[: opener + 1]):
-            evidence = f"it goes on to name {len(items)}, not {count.value}"
-            yield drift("inline", sentence, evidence, _REMEDY)
+            yield from drift("inline", sentence, f"it goes on to name {len(items)}", count.value)
+
+
+def _closing_total(sentence: Sentence) -> Iterator[Finding]:
+    """Grades that close on their total, as in "3 passed, 2 failed, 1 skipped (7 total)"."""
+    tokens = [t for t in sentence.tokens if t not in (*OPENERS[1:], *SEPARATORS, "/", "out")]
+    for at, total in enumerate(map(digits, tokens)):
+        out_of = tokens[at - 1] == "of"
+        if total and at and (out_of or tokens[at + 1 : at + 2] == ["total"]):
+            start = end = at - out_of
+            while start > 1 and digits(tokens[start - 2]) is not None and end - start < 16:
+                start -= 2
+            values, grades = numbers(tokens[start:end:2]), tokens[start + 1 : end : 2]
+            is_whole = len(values) > 1 + (sum(values) < total) and _is_graded(grades)
+            if is_whole and max(values) < total and is_slip(total, sum(values)):
+                yield from drift("parts", sentence, added("its parts", values), total)
 
 
 def _enclosed(tokens: list[str]) -> list[str]:
@@ -81,19 +120,11 @@ def _enclosed(tokens: list[str]) -> list[str]:
 def _split(tokens: list[str]) -> list[list[str]]:
     items: list[list[str]] = [[]]
     for token in tokens:
-        if token in _SEPARATORS:
+        if token in SEPARATORS:
             items.append([])
         elif token not in ("[", "]"):
             items[-1].append(token)
     return [item for item in items if item]
-
-
-def _are_named(count: Count, items: list[list[str]], rest: list[str]) -> bool:
-    """Is each item one file, commit, ticket or test, as counted, with no others in an aside?"""
-    kind = kind_of_noun(count.noun)
-    if not kind or not all(_is_one_name(item) and names(item, kind) for item in items):
-        return False
-    return len(items) > count.value or len(names(rest, kind)) == len(items)
 
 
 def _are_announced(count: Count, listed: list[str], lead: list[str]) -> bool:
@@ -101,17 +132,16 @@ def _are_announced(count: Count, listed: list[str], lead: list[str]) -> bool:
     *said, opener = lead
     if len(said) == count.end:  # straight after its noun, a list spells out even "all three"
         said = ["just" if word in ("all", "the") else word for word in said]
-    if count.noun in NAMED or not leads.announces(said, count):
-        return False
     closing = listed[listed.index("and") + 1 :] if "and" in listed else []
-    if "+" in listed or "and" in closing or "," in closing:
+    is_grouped = "+" in listed or "and" in closing or "," in closing
+    if count.noun in NAMED or is_grouped or not leads.announces(said, count):
         return False
     items = _split(listed)
     if not all(_is_one_name(item) and item[0][0] == "`" for item in items):
         return opener == ":" and len(items) > count.value and all(map(_is_phrase, items))
     # A file or an error code can stand for several occurrences.
     one_short = opener == ":" and len(items) == count.value - 1 > 2
-    single = count.noun not in _OCCURRENCES and not names(listed, FILE)
+    single = count.noun not in _OCCURRENCES and not names(listed, Thing.FILE)
     return len(items) > count.value or (one_short and single)
 
 
@@ -122,3 +152,12 @@ def _is_one_name(item: list[str]) -> bool:
 def _is_phrase(item: list[str]) -> bool:
     plain = all(word[0].isalpha() or word[0] == "`" for word in item)
     return plain and len(item) <= _LONGEST_NAME and _NOT_IN_A_NAME.isdisjoint(item)
+
+
+def _is_graded(grades: list[str]) -> bool:
+    return any(scale.issuperset(grades) for scale in _SCALES)
+
+
+def _is_a_label(label: list[str]) -> bool:
+    is_word = bool(label) and (label[0][0].isalpha() or label[0][0] == "`")
+    return is_word and not any(word in ("of", "each", "also") or number(word) for word in label)

@@ -1,13 +1,12 @@
-"""Does a sentence announce how many entries follow, or just mention a number?"""
+"""Does a sentence announce how many things follow, and are they known by their names?"""
 
 from __future__ import annotations
 
-from backcheck.checks.count_drift.counts import DASHES, PREPOSITIONS, is_plural, numbers
+from backcheck.checks.count_drift.counts import DASHES, PREPOSITIONS, Count, is_plural, numbers
+from backcheck.core.enums import Name
 from backcheck.core.patterns import words
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.checks.count_drift.counts import Count
+from backcheck.prose import grammar
+from backcheck.prose.names import is_file, is_hash
 
 SAMPLES = words(
     """include includes including incl e.g example examples such like notably especially mainly
@@ -23,7 +22,7 @@ POINTS = words(
     takeaways tasks things updates ways"""
 )
 _CLAUSE_MARKS = DASHES | words(": , ; (")
-_CONDITIONS = words("if when whenever unless once because since while suppose after before")
+_CIRCUMSTANCES = grammar.CONDITIONS | words("because since while after before")
 _SETTINGS = PREPOSITIONS - words("in into with for of")  # "across 4 batches", "over 8 runs"
 _KNOWN_ALREADY = words("all these those both other same")
 _POINTERS = words("these following follows how why what")
@@ -33,22 +32,51 @@ _PRESENTS = words("of are is covering covers listing lists describing describes 
 _SPEAKS_OF_EACH = words("all both each neither none in")
 
 
+class Thing(Name):
+    FILE = "file"
+    COMMIT = "commit"
+    TICKET = "ticket"
+    TEST = "test"
+
+
+# A list under one of these nouns that does not name such things says something about them.
+NAMED = {
+    "files": Thing.FILE,
+    "commits": Thing.COMMIT,
+    "prs": Thing.TICKET,
+    "tests": Thing.TEST,
+    "cases": Thing.TEST,
+}
+THINGS = NAMED | dict.fromkeys(words("issues bugs tickets requests follow-ups"), Thing.TICKET)
+
+
+def names(tokens: list[str], thing: Thing | None) -> list[str]:
+    """The names of this kind. A link's address repeats its text, and is passed over."""
+    return [
+        token.strip("`").partition(":")[0]
+        for earlier, before, token in zip(["", "", *tokens], ["", *tokens], tokens)
+        if thing and (earlier, before) != ("]", "(") and _thing_named(token, before) == thing
+    ]
+
+
 def may_announce(tokens: list[str], count: Count) -> bool:
     """False where the entries are a sample, a consequence, or the end of the sentence."""
-    rest = _tail(tokens, count)
-    if rest and (rest[-1] in _OPEN_ENDS or not _POINTERS.isdisjoint(rest[-2:])):
+    rest = tail(tokens, count)
+    points_back = tokens[count.start - 1] in ("these", "those")
+    if rest and (points_back or rest[-1] in _OPEN_ENDS or not _POINTERS.isdisjoint(rest[-2:])):
         return False
-    if rest and tokens[count.start - 1] in ("these", "those"):  # points back, not on
-        return False
-    return SAMPLES.isdisjoint(tokens) and (
-        tokens[0] not in _CONDITIONS or "," in tokens[: count.start]
-    )
+    is_main_clause = tokens[0] not in _CIRCUMSTANCES or "," in tokens[: count.start]
+    return is_main_clause and SAMPLES.isdisjoint(tokens)
 
 
 def announces(tokens: list[str], count: Count, *, numbered: bool = False) -> bool:
     """Does the wording alone show that the entries are the things counted?"""
-    before, rest = _last_clause(tokens[: count.start]), _own_clause(_tail(tokens, count))
-    governor = next((word for word in reversed(before[-2:]) if word in PREPOSITIONS), "")
+    before = tokens[grammar.clause_start(tokens, count.start, _CLAUSE_MARKS) : count.start]
+    rest = tail(tokens, count)
+    end = grammar.clause_end(rest, 0, _CLAUSE_MARKS)
+    if not _SPEAKS_OF_EACH.isdisjoint(rest[end + 1 : end + 2]):  # "two risks, both small"
+        rest = rest[:end]
+    governor = governor_of(before)
     if governor in _SETTINGS or numbers(before) or _is_acted_on(before):
         return False
     if numbered and count.noun in POINTS:
@@ -56,9 +84,9 @@ def announces(tokens: list[str], count: Count, *, numbered: bool = False) -> boo
     # What follows "all three bugs are fixed" is as often how they were fixed.
     if not _KNOWN_ALREADY.isdisjoint(before[-2:] + tokens[count.start : count.end]):
         return False
-    if numbers(rest) or any(word in _CLAUSE_MARKS for word in rest):
+    if numbers(rest) or not _CLAUSE_MARKS.isdisjoint(rest):
         return False
-    if not rest or _is_participle(rest):
+    if not rest or (len(rest) == 1 and rest[0].endswith(("ed", "found", "left", "remain"))):
         return True
     if tokens[: count.start][-1:] == ["("] or governor:
         return False
@@ -67,6 +95,18 @@ def announces(tokens: list[str], count: Count, *, numbered: bool = False) -> boo
         return modified or not is_plural(rest[-1])
     stands_alone = before in ([], ["the"], ["there", "are"], ["here", "are"])
     return modified and (stands_alone or (numbered and rest[0] in ("that", "which")))
+
+
+def governor_of(before: list[str]) -> str:
+    return next((word for word in reversed(before[-2:]) if word in PREPOSITIONS), "")
+
+
+def tail(tokens: list[str], count: Count) -> list[str]:
+    """What follows the count, less asides in brackets and closing marks."""
+    rest = without_asides(tokens[count.end :])
+    while rest and not rest[-1][0].isalnum() and rest[-1][0] not in '`"':
+        rest.pop()
+    return rest
 
 
 def without_asides(tokens: list[str]) -> list[str]:
@@ -81,32 +121,15 @@ def without_asides(tokens: list[str]) -> list[str]:
 
 def _is_acted_on(before: list[str]) -> bool:
     """Under "addresses all five comments" or "replace the two hooks" come actions, not things."""
-    for verb, article in zip(before[-3:], before[-3:][1:]):
-        if article in ("all", "the"):
-            return verb[0].isalpha() and verb not in _PRESENTS
-    return False
+    pairs = zip(before[-3:], before[-3:][1:])
+    verb = next((verb for verb, article in pairs if article in ("all", "the")), "")
+    return verb[:1].isalpha() and verb not in _PRESENTS
 
 
-def _tail(tokens: list[str], count: Count) -> list[str]:
-    """What follows the count, less asides in brackets and closing marks."""
-    rest = without_asides(tokens[count.end :])
-    while rest and not rest[-1][0].isalnum() and rest[-1][0] not in '`"':
-        rest.pop()
-    return rest
-
-
-def _own_clause(rest: list[str]) -> list[str]:
-    """Drop a closing remark on the same things: "two risks, both small"."""
-    for at, token in enumerate(rest[:-1]):
-        if token in _CLAUSE_MARKS:
-            return rest[:at] if rest[at + 1] in _SPEAKS_OF_EACH else rest
-    return rest
-
-
-def _last_clause(tokens: list[str]) -> list[str]:
-    marks = [at for at, token in enumerate(tokens) if token in _CLAUSE_MARKS]
-    return tokens[marks[-1] + 1 :] if marks else tokens
-
-
-def _is_participle(rest: list[str]) -> bool:
-    return len(rest) == 1 and (rest[0].endswith("ed") or rest[0] in ("found", "left", "remain"))
+def _thing_named(token: str, before: str) -> Thing | None:
+    name = token.strip("`").lower()
+    if (before + name).startswith("#") and name.lstrip("#").isdecimal():
+        return Thing.TICKET
+    if is_file(token) or is_hash(token):
+        return Thing.COMMIT if is_hash(token) else Thing.FILE
+    return Thing.TEST if name.startswith("test") and len(name) > len("testing") else None
