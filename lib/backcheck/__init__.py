@@ -1,3 +1,3 @@
 """Holds a coding agent to its evidence."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
