@@ -2,7 +2,9 @@
 
 import ast
 import graphlib
+import re
 import unittest
+from functools import cache
 
 from tests import ROOT
 
@@ -15,6 +17,14 @@ PURE_LIBRARY = set(
     operator posixpath re typing unicodedata warnings""".split()
 )
 REACHING_OUT = {"open", "print", "input", "exec", "eval", "__import__"}
+AGENTS = {path.parent.name for path in PACKAGE.glob("hosts/*/archive.py")}
+# Tool names, input keys and paths that only one agent's adapter may know.
+AGENTS_WORDS = re.compile(
+    r"""\b(Bash|MultiEdit|TodoWrite|WebFetch|TaskOutput|ExitPlanMode|apply_patch|exec_command
+    |run_shell_command|run_in_background|file_path|old_string|tool_input|tool-results)\b
+    |mcp__|(?i:\.(claude|codex|copilot|gemini)\b|(claude|agents|gemini)\.md)""",
+    re.VERBOSE,
+)
 
 
 def _name(path):
@@ -24,10 +34,15 @@ def _name(path):
 TREES = {_name(path): ast.parse(path.read_bytes()) for path in PACKAGE.rglob("*.py")}
 
 
+@cache
+def _walked(module):
+    return list(ast.walk(TREES[module]))
+
+
 def nodes(kind, within=LAYERS):
     """(module, node) for each node of this kind in these layers."""
-    chosen = (item for item in TREES.items() if item[0].split(".")[0] in within)
-    return [(name, n) for name, tree in chosen for n in ast.walk(tree) if isinstance(n, kind)]
+    chosen = (module for module in TREES if module.split(".")[0] in within)
+    return [(module, n) for module in chosen for n in _walked(module) if isinstance(n, kind)]
 
 
 def imports(within=LAYERS):
@@ -74,3 +89,21 @@ class Layers(unittest.TestCase):
         self.assertEqual(used - PURE_LIBRARY, {"backcheck"})
         named = [(m, node.id) for m, node in nodes(ast.Name, PURE) if node.id in REACHING_OUT]
         self.assertEqual(named, [])
+
+    def test_only_the_table_of_hosts_leads_into_an_agents_package(self):
+        self.assertIn("claude", AGENTS)
+        for module, imported in own_imports():
+            layer, package, *_ = *imported.split("."), ""
+            if layer == "hosts" and package in AGENTS:
+                self.assertTrue(module.startswith(f"hosts.{package}."), (module, imported))
+
+    def test_pure_layers_know_no_agents_tools_keys_or_paths(self):
+        remarks = {node.value for _, node in nodes(ast.Expr, PURE)}
+        texts = ((m, str(n.value)) for m, n in nodes(ast.Constant, PURE) if n not in remarks)
+        self.assertEqual([pair for pair in texts if AGENTS_WORDS.search(pair[1])], [])
+
+    def test_only_prose_and_count_drift_touch_tokens(self):
+        touching = {module for module, node in nodes(ast.Attribute) if node.attr == "tokens"}
+        allowed = ("prose.", "checks.count_drift.")
+        self.assertTrue(touching)
+        self.assertEqual([module for module in touching if not module.startswith(allowed)], [])

@@ -70,6 +70,15 @@ class Plugin(unittest.TestCase):
         self.assertEqual(len(requests), 2)
         self.assertNotIn("backcheck: ", self.result.transcript_path.read_text())
 
+    def test_the_receipt_reaches_the_user_and_neither_the_model_nor_the_result(self):
+        self.project(passing=True)
+        change = tool("Bash", command="echo 'RATE = 20' > tax.py")
+        requests = self.play([change, RUN_TESTS, "Done.", "Yes."], ["Fix the tax.", "Is that all?"])
+        self.assertIn("unittest 1 passed", self.result.transcript_path.read_text())
+        self.assertNotIn("backcheck: ", heard(requests[-1]))
+        rows = map(json.loads, self.result.stdout.splitlines())
+        self.assertEqual([row["result"] for row in rows if "result" in row], ["Done.", "Yes."])
+
     def test_a_repeated_claim_ends_the_turn_with_a_word_to_the_user(self):
         requests = self.play([RUN_TESTS, FALSE, FALSE, "Never asked for."])
         self.assertEqual(len(requests), 3)
@@ -84,6 +93,12 @@ class Plugin(unittest.TestCase):
         first, second = self.play([guess, "Checked."], ["Where is the rate set?", "Go on."])
         self.assertNotIn("backcheck: ", heard(first))
         self.assertIn("backcheck: your last answer guessed", heard(second))
+
+    def test_a_doubtful_guess_draws_a_soft_reminder(self):
+        guess = "The timeout is probably caused by a stale cache."
+        replies = [tool("Bash", command="ls"), guess, "Checked."]
+        *_, last = self.play(replies, ["The export fails with a timeout. Why?", "Go on."])
+        self.assertIn("If this still matters and you can check it", heard(last))
 
     def test_a_subagents_false_claim_is_sent_back(self):
         ask = tool("Agent", description="Test", prompt="HELPER: test it", run_in_background=False)

@@ -10,29 +10,14 @@ from backcheck.core.enums import Purpose, Remark, Status
 from backcheck.core.model import Call, Feedback, Gap, Notice, Prompt, Reply, this_turn
 from backcheck.hosts.claude import archive, transcript
 from backcheck.hosts.claude.replay import Replay
+from tests.support.readers import facts, forwards, oldest_first
 from tests.support.sessions import Writer, bash, edit, prompt, say, session, tool
 
 CAPTURED = Path(__file__).with_name("captured")
 
 
-def oldest_first(path):
-    return list(transcript.read(str(path)))[::-1]
-
-
 def captured(name, kind=object):
     return [step for step in oldest_first(CAPTURED / f"{name}.jsonl") if isinstance(step, kind)]
-
-
-def facts(step):
-    fields = ("uuid", "text", "command", "status", "output", "exit_code", "task", "attached")
-    return type(step).__name__, *(getattr(step, field, None) for field in fields)
-
-
-def forwards(path):
-    replay = Replay(str(path))
-    for _ in replay:
-        pass
-    return replay.steps
 
 
 class Captured(unittest.TestCase):
