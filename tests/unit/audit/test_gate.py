@@ -146,6 +146,14 @@ class Standing(InProcess):
         self.session("left", *STALE_CLAIM)
         self.assertEqual([finding["session"] for finding in self.findings("--standing")], ["left"])
 
+    def test_a_required_check_that_never_ran_fails_it(self):
+        self.configure(require=["tests"])
+        work = (prompt("Fix it."), edit("tax.py"), SILENT)
+        self.session("left", *work)
+        self.session("run", *work, NEXT, PASSED, SILENT)
+        found = [(finding["session"], finding["rule"]) for finding in self.findings("--standing")]
+        self.assertEqual(found, [("left", "required")])
+
     def test_a_headless_run_from_standard_input(self):
         work = RED_CLAIM[1:]
         for status, *steps in (
