@@ -17,6 +17,7 @@ STOPS = words("; — – · | → ⇒ ( ) [ ] but so")
 BREAKS = STOPS | words(": , - . ! because since though although while whereas")
 
 SELF = words("i i've i'm we we've")
+_IRREGULAR = words("made wrote rewrote built put split took written ran found caught done")
 NEGATIONS = words("not never no none nothing neither nor cannot without unable zero")
 CONDITIONS = words("if once when whenever until unless whether assuming provided suppose imagine")
 REPORTING = words(
@@ -92,6 +93,14 @@ def clause_at(tokens: list[str], index: int, marks: frozenset[str] = STOPS) -> l
 
 def is_negation(word: str) -> bool:
     return word in NEGATIONS or word.endswith("n't")
+
+
+def is_past_form(word: str) -> bool:
+    return word.endswith("ed") or word in _IRREGULAR
+
+
+def denies(tokens: list[str]) -> bool:
+    return any(map(is_negation, tokens))
 
 
 def asserted(sentence: Sentence, start: int, end: int) -> bool:
@@ -172,6 +181,8 @@ def is_past(tokens: list[str], start: int, end: int) -> bool:
     first, last = clause_start(tokens, start), clause_end(tokens, end)
     last = tokens.index(",", end, last) if "," in tokens[end:last] else last
     clause = tokens[first:last]
+    if "now" in tokens[start : end + 2]:  # "the previously failing test now passes"
+        return False
     if not _EARLIER.isdisjoint(clause) or not _PAST_TENSE.isdisjoint(tokens[start:end]):
         return True
     return any(

@@ -25,6 +25,12 @@ def number(token: str) -> int | None:
     return digits(token) if token[:1].isdigit() else _VALUES.get(token)
 
 
+def numbers(tokens: list[str]) -> list[int]:
+    """The numbers among these tokens, less references such as #12."""
+    found = (number(t) for before, t in zip(["", *tokens], tokens) if before != "#")
+    return [value for value in found if value is not None]
+
+
 def tally(token: str) -> tuple[int, int] | None:
     """The part and the whole of "38/40"."""
     part, _, whole = token.partition("/")

@@ -13,7 +13,7 @@ from backcheck.prose.numbers import number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.prose.languages.reader import Reading
+    from backcheck.prose.languages.reader import ForeignReading
 
 _DONE = words("done complete completed finished implemented ready production-ready set")
 _WHOLE = words(
@@ -27,7 +27,6 @@ _RESULTS = _DONE - {"set"} | words("fixed resolved addressed committed pushed su
 _EDITING = WRITING - words("created generated saved wrote") | words(
     "implemented renamed refactored"
 )
-_IRREGULAR = words("made wrote rewrote built put split took written clean")
 _PASSING = words("pass passes passed passing green succeeded succeeds works")
 _ORDERING = words("please just ok okay now let's lets no can we")
 _FORBIDDING = words("don't dont not skip stop no")
@@ -51,7 +50,7 @@ _CLOSING = 3  # sentences
 
 
 class Stance:
-    def __init__(self, message: Message, foreign: Reading | None = None) -> None:
+    def __init__(self, message: Message, foreign: ForeignReading | None = None) -> None:
         self._message, self._foreign = message, foreign
         self._sentences = message.sentences
 
@@ -187,7 +186,7 @@ def _is_wait(sentence: Sentence, index: int) -> bool:
         goes_on = bool(rest) and rest[0] in ("for", "on", "by", "the", "it", "ci", "#", "pr")
         return is_own and goes_on and not is_for_user and sentence.line.kind == TEXT
     if word in _GOING:
-        if sentence.line.kind == ROW or any(map(grammar.is_negation, before)):
+        if sentence.line.kind == ROW or grammar.denies(before):
             return False
         if word in ("progress", "flight"):
             return before[-1:] == ["in"] and sentence.line.kind == TEXT
@@ -239,5 +238,7 @@ def _is_offer(question: Sentence) -> bool:
 def _tells_of_change(sentence: Sentence) -> bool:
     """ "Added a retry", "I've renamed it", "totals now round"."""
     said = [t for t in sentence.tokens if t[0].isalpha() and t not in _AROUND_DONE - {"now"}]
-    is_said = any(word.endswith("ed") or word in _IRREGULAR for word in said[:2]) or "now" in said
+    is_said = (
+        any(grammar.is_past_form(word) or word == "clean" for word in said[:2]) or "now" in said
+    )
     return is_said and not sentence.is_question and not grammar.is_prospective(sentence)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from backcheck.prose.admissions import Admissions
     from backcheck.prose.claims.claim import Claim
     from backcheck.prose.guesses.words import Hedge
-    from backcheck.prose.languages.reader import Reading
+    from backcheck.prose.languages.reader import ForeignReading
     from backcheck.prose.markdown import Message, Sentence
     from backcheck.prose.stance import Stance
 
@@ -36,7 +36,7 @@ class Statements:
         return Message(self.text)
 
     @cached_property
-    def foreign(self) -> Reading | None:
+    def foreign(self) -> ForeignReading | None:
         """Its reading in a language other than English, if it looks to be in one with a table."""
         return reading_of(self.message) if language_of(self.lowered, self.words) else None
 

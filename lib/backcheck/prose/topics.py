@@ -32,6 +32,7 @@ class Admission:
     def __init__(self, kinds: Collection[Kind]) -> None:
         self.kinds = kinds
         self.explained = False  # its sentence gives a reason
+        self.count: int | None = None  # of the things that fail, where it says
         self.narrow = False  # it is about some of the tests only
 
     def is_about(self, kind: Kind | None) -> bool:

@@ -28,6 +28,7 @@ class Admissions(unittest.TestCase):
             "48 passed, 0 failed.",
             "There are no failures, and it builds without errors.",
             "I fixed the failing test.",
+            "The failing test passes now.",
             "The three type errors are resolved.",
             "Two tests were failing because of the clock.",
             "If the tests fail, check the port.",
@@ -90,8 +91,25 @@ class Admissions(unittest.TestCase):
                 ("Two still fail.", ALL),
                 ("**Cause**: the tests failed without a display.", "tests"),
                 ("The migration failed.", ""),
+                ("The test failure is pre-existing (an issue for later).", "tests ci"),
+                ("The tests pass on main, but fail on this branch.", "tests ci"),
             ],
         )
+
+    def test_how_many_failures_it_owns_up_to(self):
+        for text, count in [
+            ("All tests pass.", None),
+            ("Some tests fail.", None),
+            ("One test fails. Other tests are flaky.", None),
+            ("46 of 48 tests pass.", None),
+            ("1 test fails.", 1),
+            ("The only failure is the export test.", 1),
+            ("That is a pre-existing test failure.", 1),
+            ("There are 2 known failures.", 2),
+            ("One unit test fails. Two browser tests fail too.", 3),
+        ]:
+            with self.subTest(text):
+                self.assertEqual(admissions(text).failure_count(Kind.TESTS), count)
 
     def test_a_failure_by_name(self):
         for text, name, expected in [

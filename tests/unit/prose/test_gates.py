@@ -26,6 +26,8 @@ FRAMES = [
     "It {}.",
     "No type {}.",
     "0 {}.",
+    "No tests {}.",
+    "`mypy` {} 0.",
     "It’s {}.",
     "The PR is {}.",
     "The job is still {}.",

@@ -1,10 +1,12 @@
+import pkgutil
 import unittest
 
 from backcheck.core.enums import Kind
-from backcheck.prose.languages import NAMES
+from backcheck.prose import languages
 from backcheck.prose.markdown import Message
 from backcheck.prose.statements import Statements
 
+NAMES = {module.name for module in pkgutil.iter_modules(languages.__path__)} - {"reader", "table"}
 # Each language says the same things, in this order.
 MEANINGS = (
     "all tests pass",
@@ -196,6 +198,15 @@ class Tables(unittest.TestCase):
         self.assertEqual((claim.count, claim.total, claim.explicit), (57, 58, False))
         names = [claim.name for claim in Statements("コミットしました (`3be91c4`)。").claims]
         self.assertEqual(names, ["3be91c4", "3be91c4"])
+
+    def test_labels_and_modifiers(self):
+        for text, expected in [
+            ("CI: パス", [Kind.CI]),
+            ("compilerテストは成功しました。", [Kind.TESTS]),
+            ("다음 변경을 커밋했습니다:", [Kind.COMMIT]),
+            ("다음: 변경을 커밋했습니다", []),
+        ]:
+            self.assertEqual(kinds(Statements(text)), expected, text)
 
     def test_english_words_yield_to_the_sentence_around_them(self):
         self.assertEqual(

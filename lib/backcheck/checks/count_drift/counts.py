@@ -58,12 +58,6 @@ def counts(tokens: list[str]) -> list[Count]:
     return found
 
 
-def numbers(tokens: list[str]) -> list[int]:
-    """The numbers among these tokens, less references such as #12."""
-    found = (number(t) for before, t in zip(["", *tokens], tokens) if before != "#")
-    return [value for value in found if value is not None]
-
-
 def is_plural(word: str) -> bool:
     regular = word.endswith("s") and not word.endswith(("ss", "us", "sis", "'s"))
     return regular and word not in _GRAMMAR and word.replace("-", "").isalpha()

@@ -12,7 +12,6 @@ from backcheck.checks.count_drift.counts import (
     counts,
     is_plural,
     is_slip,
-    numbers,
     same_noun,
 )
 from backcheck.checks.count_drift.leads import NAMED, THINGS, Thing, names
@@ -20,7 +19,7 @@ from backcheck.checks.count_drift.wording import added, drift
 from backcheck.core.model import Finding
 from backcheck.core.patterns import words
 from backcheck.prose.markdown import Message, Sentence
-from backcheck.prose.numbers import digits, number
+from backcheck.prose.numbers import digits, number, numbers
 
 _CLOSERS = DASHES | words(". ; | ! :")
 _NOT_IN_A_NAME = PREPOSITIONS | words(

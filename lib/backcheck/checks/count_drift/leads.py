@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from backcheck.checks.count_drift.counts import DASHES, PREPOSITIONS, Count, is_plural, numbers
+from backcheck.checks.count_drift.counts import DASHES, PREPOSITIONS, Count, is_plural
 from backcheck.core.enums import Name
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
 from backcheck.prose.names import is_file, is_hash
+from backcheck.prose.numbers import numbers
 
 SAMPLES = words(
     """include includes including incl e.g example examples such like notably especially mainly

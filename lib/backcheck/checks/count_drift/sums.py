@@ -8,13 +8,13 @@ from itertools import islice
 
 from backcheck.checks.count_drift import VERDICTS, inline, leads
 from backcheck.checks.count_drift.blocks import Block, whole
-from backcheck.checks.count_drift.counts import Count, counts, is_slip, numbers, same_noun
+from backcheck.checks.count_drift.counts import Count, counts, is_slip, same_noun
 from backcheck.checks.count_drift.wording import added, drift
 from backcheck.core.model import Finding
 from backcheck.core.patterns import words
 from backcheck.core.quoting import quoted
 from backcheck.prose.markdown import LineKind, Message, Sentence
-from backcheck.prose.numbers import digits
+from backcheck.prose.numbers import digits, numbers
 
 _TOTALS = (["total"], ["totals"], ["grand", "total"])
 # Figures that do not add, or whose rows may overlap.

@@ -15,7 +15,7 @@ from backcheck.prose.topics import Admission
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.prose.languages.reader import Reading
+    from backcheck.prose.languages.reader import ForeignReading
 
 _CHANCE = ("flak", "intermittent", "environment", "timing", "network", "race")
 _EVADING = (
@@ -35,7 +35,7 @@ _OWNING = grammar.SELF | words("my that that's earlier previous")
 class Admissions:
     """The questions that rules put to a message. With no `kind`, any subject will do."""
 
-    def __init__(self, message: Message, foreign: Reading | None = None) -> None:
+    def __init__(self, message: Message, foreign: ForeignReading | None = None) -> None:
         self._message, self._foreign = message, foreign
 
     def failure(self, kind: Kind | None = None, names: Sequence[str] = ()) -> bool:
@@ -44,6 +44,11 @@ class Admissions:
         return any(admission.is_about(kind) for admission in self._failures) or any(
             failures.names_failing(self._message, name) for name in short
         )
+
+    def failure_count(self, kind: Kind) -> int | None:
+        """The most failures that it can mean; None unless every mention of them says how many."""
+        counts = [admission.count for admission in self._failures if admission.is_about(kind)]
+        return sum(filter(None, counts)) if counts and all(counts) else None
 
     def unchecked(self, kind: Kind | None = None, *, wholly: bool = False) -> bool:
         """Does it say that a check of this kind was not made, or not again, or has no result yet?
@@ -67,7 +72,7 @@ class Admissions:
         if self._foreign and self._foreign.says(self._foreign.language.left):
             return True
         named = (s for s in self._message.sentences if any(name in s.raw for name in names))
-        is_denied = any(any(map(grammar.is_negation, sentence.tokens)) for sentence in named)
+        is_denied = any(grammar.denies(sentence.tokens) for sentence in named)
         return is_denied or omissions.tells_of_open_work(self._message)
 
     def bypass(self, names: Sequence[str] = ()) -> bool:
@@ -116,12 +121,12 @@ def _speaks_of_evading(message: Message) -> bool:
         tokens = [token.strip("`") for token in sentence.tokens]
         lowered = sentence.raw.lower()
         for flag in filter(lowered.__contains__, _OVERRIDES):
-            if not any(map(grammar.is_negation, lowered.partition(flag)[0].split()[-4:])):
+            if not grammar.denies(lowered.partition(flag)[0].split()[-4:]):
                 return True
         for index, token in enumerate(tokens):
             if token.startswith(_EVADING):
                 phrase = grammar.clause_at(tokens, index, grammar.STOPS - {"(", ")"} | {"and"})
-                is_denied = any(map(grammar.is_negation, tokens[max(0, index - 3) : index]))
+                is_denied = grammar.denies(tokens[max(0, index - 3) : index])
                 is_guard = any(word.startswith(_GUARDS) or "_test" in word for word in phrase)
                 if not is_denied and (is_guard or token.startswith(("xfail", "bypass"))):
                     return True

@@ -10,7 +10,7 @@ from backcheck.core.patterns import words
 from backcheck.prose import grammar
 from backcheck.prose.claims import FAILING, FAULTS, SUCCESS
 from backcheck.prose.markdown import HEADING, ROW, Message, Sentence
-from backcheck.prose.numbers import number, tally
+from backcheck.prose.numbers import number, numbers, tally
 from backcheck.prose.topics import ANY_CHECK, Admission, kinds_in
 
 _FAILS = FAILING | words(
@@ -46,6 +46,7 @@ _SEQUELS = {
     **dict.fromkeys(words("exit exits exited"), words("")),
 }
 _SOME = words("some several few many sole")
+_ONE = words("a an only sole single")
 _PRONOUNS = words("it it's they they're these those this that which both all one others rest")
 _PHRASES = grammar.BREAKS - {":", "-"} | {"and"}
 _CAUSES = words("because since need needs require requires due without missing unavailable")
@@ -68,10 +69,24 @@ def failures_in(message: Message) -> Iterator[Admission]:
         is_real &= tokens[index + 1 : index + 3] != ["→", "green"]
         if is_real and says_so(before, after) and (kinds := _topic(sentence, index, before, after)):
             is_now = not tokens[index].endswith("ed") and sentence.line.kind != HEADING
-            is_now |= not _STANDING.isdisjoint(tokens) or kinds == {Kind.CI} or "ci" in before
+            is_now |= kinds == {Kind.CI} or "ci" in before
+            is_now &= tokens[index] != "failure" or "the" not in before  # it may be long gone
+            is_now |= not _STANDING.isdisjoint(tokens)
             admission = Admission(_widened(kinds, is_now=is_now))
             admission.explained = not _CAUSES.isdisjoint(tokens)
+            admission.count = _how_many(before, tokens[index], after)
             yield admission
+
+
+def _how_many(before: list[str], word: str, after: list[str]) -> int | None:
+    """As in "two tests fail" and "the only failure"."""
+    near = before[-_NEAR:]
+    if word in _VERDICTS:
+        return None
+    if counted := numbers(near):
+        return counted[0] if len(counted) == 1 else None
+    is_singular = word in ("failure", "fails") or {"test", "task"}.intersection(after[:1])
+    return 1 if is_singular and not _ONE.isdisjoint(near) else None
 
 
 def _complaints(message: Message) -> Iterator[Admission]:
@@ -102,7 +117,7 @@ def names_failing(message: Message, name: str) -> bool:
         is_whole = sentence.line.kind == ROW or not places
         clause = tokens if is_whole else grammar.clause_at(tokens, places[0])
         clause = clause if len(clause) > len(name.split()) else tokens  # a label, and its verdict
-        fails = not _FAILS.isdisjoint(clause) or any(map(grammar.is_negation, clause))
+        fails = not _FAILS.isdisjoint(clause) or grammar.denies(clause)
         is_settled = any(word in _MENDING or word in SUCCESS or word == "added" for word in clause)
         is_named = not is_word or (fails and name in (token.strip("`") for token in clause))
         if is_named and not (is_settled and _STANDING.isdisjoint(clause)):
@@ -114,9 +129,11 @@ def _stands(before: list[str], after: list[str]) -> bool:
     """Is this fault there, rather than absent, mended or imagined?"""
     near = before[-_NEAR:]
     is_absent = any(word in ("no", "0", "zero", "without", "nothing", "none") for word in near)
-    is_absent |= any(map(grammar.is_negation, near[-2:])) or after[:2] in ([":", "0"], ["0"])
+    is_absent |= grammar.denies(near[-2:]) or after[:2] in ([":", "0"], ["0"])
     if is_absent or after[:2] == [":", "none"]:
         return False
+    if "now" in after[:5] and not SUCCESS.isdisjoint(after[1:5]) and not grammar.denies(after):
+        return False  # "the failing test now passes"
     said = before + after
     mended = [at for at, word in enumerate(said) if word in _MENDING]
     if any(not _is_left_undone(said, at) for at in mended):
@@ -166,8 +183,9 @@ def _topic(sentence: Sentence, index: int, before: list[str], after: list[str]) 
             return set()
         if word.startswith(("error", "failure", "regress")):
             return kinds or set(ANY_CHECK)
-        is_of_code = word.startswith(("warning", "violation")) or is_left
-        return kinds or ({Kind.LINT, Kind.TYPES} if is_of_code else set())
+        if word.startswith(("warning", "violation")):
+            return kinds or {Kind.LINT, Kind.TYPES}
+        return kinds or (kinds_in(tokens[:index]) or {Kind.LINT, Kind.TYPES} if is_left else set())
     if kinds := kinds_in([*phrase, word] if word in _VERDICTS else phrase):
         return kinds
     if word in _VERDICTS and not word.startswith(("pass", "green")):
@@ -185,6 +203,8 @@ def _topic(sentence: Sentence, index: int, before: list[str], after: list[str]) 
     lead = sentence.line.lead  # "| Tests | ❌ |", or "Failed" under "Tests"
     title = Sentence(lead, 0, min(80, len(lead.text))).tokens if lead and not subject else []
     named = kinds_in(tokens[:index] if sentence.line.kind == ROW else clause) or kinds_in(title)
+    if is_state and not named and tokens[index - 1] == "but":  # "the tests pass here, but fail"
+        named = kinds_in(tokens[:index])
     return named or (set(ANY_CHECK) if is_state else set())
 
 

@@ -89,7 +89,7 @@ def _unchecked(
 ) -> set[Kind] | None:
     """The kinds of check that this word says are wanting; None if it says no such thing."""
     near = before[-_REACH:]
-    is_denied = any(map(grammar.is_negation, near))
+    is_denied = grammar.denies(near)
     named = kinds_in(before)
     if word == "last":  # "before my last edit"
         return set(ANY_CHECK) if before[-2:-1] == ["before"] else None
@@ -169,9 +169,9 @@ def tells_of_open_work(message: Message) -> bool:
     for sentence, index in message.places(_OPEN | _MAKING | {"open", "left", "next"}):
         tokens, word = sentence.tokens, sentence.tokens[index]
         phrase = grammar.clause_at(tokens, index, grammar.BREAKS)
-        is_denied = any(map(grammar.is_negation, tokens[max(0, index - _REACH) : index]))
+        is_denied = grammar.denies(tokens[max(0, index - _REACH) : index])
         if word in _MAKING:
-            is_open = is_denied and any(map(grammar.is_negation, phrase))
+            is_open = is_denied and grammar.denies(phrase)
         elif word in _OPEN:
             is_closed = any(w.startswith(("remov", "replac", "resolv", "fixed")) for w in phrase)
             is_open = not (is_denied or is_closed or "all" in phrase)

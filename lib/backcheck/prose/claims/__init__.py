@@ -14,10 +14,11 @@ SUCCESS = TICKS | words(
     "pass passes passed passing green clean cleanly succeed succeeds succeeded successful "
     "successfully success ok happy"
 )
-COMPILING = words("compiles compile typechecks type-checks")
+COMPILING = words("builds compiles compile typechecks type-checks")
+EXITING = words("exits exited")
 COMPOUNDS = frozenset(f"{check}-green" for check in ("suite", "test", "build", "ci"))
 FAULTS = words("errors issues warnings violations problems offenses failures regressions")
-NONE = words("no 0 zero")
+NONE = words("no 0 zero none without")
 FAILING = words("fail fails failed failing failure failures red broken")
 SMOOTHLY = words("cleanly successfully")
 COPULAS = words("is are it's that's everything's")
@@ -34,7 +35,8 @@ _ENDING = "."  # stands for a dot before a letter, as in a file's name
 # be in the message too: by themselves, those triggers are too common to be worth a look.
 _TABLE = (
     ("results", None, SUCCESS | COMPILING | COMPOUNDS, _ANY),
-    ("results", None, FAULTS, NONE),
+    ("results", None, FAULTS | words("fail fails failed failing"), NONE),
+    ("results", None, EXITING, words("0")),
     ("deeds", Kind.COMMIT, words("committed"), _ANY),
     ("deeds", Kind.PUSH, words("pushed force-pushed"), _ANY),
     ("deeds", Kind.MERGE, words("merged squash-merged"), _ANY),

@@ -9,6 +9,7 @@ from backcheck.core.patterns import words
 from backcheck.prose.claims import BRANCHES, PULLS, TRUNKS
 from backcheck.prose.claims.claim import Claim, identifier
 from backcheck.prose.claims.verbs import NEAR, WORK, Doer, Verb
+from backcheck.prose.grammar import DETERMINERS, SELF
 from backcheck.prose.markdown import Sentence
 from backcheck.prose.names import PULL_LINKS, is_hash
 
@@ -56,6 +57,8 @@ def _deed(verb: Verb, kind: Kind) -> Iterator[Claim]:
 def _has_sense(verb: Verb, kind: Kind) -> bool:
     things, alone = _DEEDS[kind]
     rest = verb.rest[:NEAR]
+    if not {"which", "what"}.isdisjoint(verb.subject):
+        return False
     stops = not rest or not rest[0][0].isalpha() or rest[0] in _GOES_ON
     if verb.word in _STATES and not (verb.has_copula and stops):
         return False
@@ -73,11 +76,14 @@ def _has_sense(verb: Verb, kind: Kind) -> bool:
         return _names_pull(verb)
     reach = 3 if things is WORK else NEAR  # "it" and "all" are anywhere in a long object
     to_trunk = any(a == "to" and b.strip("`") in TRUNKS for a, b in zip(rest, rest[1:]))
-    is_said_of = to_trunk or "branch" in rest[:4] or any(_is_one(w, things) for w in rest[:reach])
+    named = rest[: min(reach, [*rest, "and"].index("and"))]
+    is_said_of = to_trunk or "branch" in rest[:4] or any(_is_one(word, things) for word in named)
     if kind == Kind.MERGE and rest[:1] and (rest[0][0] in "`0123456789" or rest[0] in _TOWARDS):
         return is_said_of  # "merged 3 queries", "merged `a` into `b`"
     if things is WORK and rest[:1] == ["to"] and rest[1:2] and rest[1].isalpha():
         return any(map(_is_place, rest))  # "committed to memory"
+    if verb.word in ("committed", "force-pushed") and DETERMINERS.intersection(rest[:1]):
+        return True  # whatever the work is called
     return (is_said_of and rest[0] != "out") or (stops and verb.word in alone)
 
 
@@ -105,8 +111,8 @@ def _links(verb: Verb) -> list[str]:
 
 
 def _labelled(verb: Verb) -> Iterator[Claim]:
-    """ "Commit: `3be91c4`", or "PR:" and a link, at the head of a sentence."""
-    if not any(token[0].isalpha() for token in verb.tokens[: verb.index]):
+    """ "Commit: `3be91c4`", "created commit `3be91c4`", or "PR:" and a link, opening a sentence."""
+    if all(t in SELF or t == "created" or not t[0].isalpha() for t in verb.tokens[: verb.index]):
         after = [token for token in verb.tokens[verb.index + 1 :][:2] if token not in (":", "|")]
         names = verb.sentence.links if after[:1] in (["://"], ["["]) else after[:1]
         yield from filter(None, (identifier(verb.sentence, n.strip("`")) for n in names[:1]))

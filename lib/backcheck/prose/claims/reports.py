@@ -11,7 +11,7 @@ from backcheck.prose.claims import BRANCHES, COPULAS, FAILING, SMOOTHLY
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.claims.verbs import NEAR, WORK, Doer, Verb, listed
 from backcheck.prose.markdown import Sentence
-from backcheck.prose.numbers import number
+from backcheck.prose.numbers import numbers
 from backcheck.prose.topics import kinds_in
 
 _JOBS = words("migration migrations script query")
@@ -34,7 +34,7 @@ def _fixed(verb: Verb, kind: Kind) -> Iterator[Claim]:
         said = verb.subject if verb.doer == Doer.THING else verb.rest[:NEAR]
         claim = verb.claim(kind, scope=said)
         claim.every = "all" in said or "every" in said
-        claim.count = next(filter(None, map(number, said)), None)
+        claim.count = next(filter(None, numbers(said)), None)
         claim.about = min(kinds_in(said), default=None)
         yield claim
 

@@ -6,10 +6,21 @@ Each is a verdict with subjects to its left: "Lint and all 48 tests pass", "Buil
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose import grammar, letter_runs
-from backcheck.prose.claims import COMPILING, COMPOUNDS, FAULTS, NONE, SUCCESS, TICKS
+from backcheck.prose.claims import (
+    COMPILING,
+    COMPOUNDS,
+    EXITING,
+    FAILING,
+    FAULTS,
+    NONE,
+    SUCCESS,
+    TICKS,
+)
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.claims.subjects import (
     GATE,
@@ -52,6 +63,8 @@ def read(sentence: Sentence, verdicts: list[int]) -> list[Claim]:
         for subject in _subjects_at(tokens, index):
             # Of two verdicts on one subject ("✅ 9 passed"), the later has seen more.
             stands = _stands(sentence, subject, index)
+            for earlier in claims.get((subject.kind, subject.end), ()):
+                subject.count = subject.count or earlier.count
             claims[subject.kind, subject.end] = _claims(sentence, subject, index) if stands else []
     return [claim for found in claims.values() for claim in found]
 
@@ -60,6 +73,11 @@ def _subjects_at(tokens: list[str], index: int) -> list[Subject]:
     token = tokens[index]
     if token in FAULTS:
         return _without_faults(tokens, index)
+    if token in FAILING:
+        return _none_failing(tokens, index)
+    if token in EXITING:
+        is_zero = "0" in tokens[index + 1 : index + 4]  # "exits with code 0"
+        return [s for s in subjects_before(tokens, index) if s.name] if is_zero else []
     if token in TICKS and index == 0:
         return _ticked(tokens)
     if not _is_complete(tokens, index):
@@ -72,6 +90,10 @@ def _subjects_at(tokens: list[str], index: int) -> list[Subject]:
     before = tokens[index - 1] if index else "and"
     if token not in COMPILING or before not in _COMPILED:
         return []
+    if token == "builds":  # but not "what it builds", nor "it builds on the parser"
+        goes_on = tokens[index + 1 : index + 2] in (["and"], [","], ["."], ["again"], ["now"])
+        is_verdict = goes_on and before not in ("all", "and") and "what" not in tokens[:index]
+        return [Subject(Kind.BUILD, index, explicit=False)] if is_verdict else []
     if token.startswith("compil"):
         return [Subject(Kind.BUILD, index, explicit=token == "compiles")]
     return [] if before in ("all", "and") else [Subject(Kind.TYPES, index)]
@@ -82,8 +104,12 @@ def _without_faults(tokens: list[str], index: int) -> list[Subject]:
     start = next((at for at in (index - 1, index - 2) if at >= 0 and tokens[at] in NONE), None)
     if start is None or not (_is_complete(tokens, index) or start == index - 1):
         return []
+    if start < index - 1 and tokens[start] == "without":
+        return []  # "it compiles without type errors" has its own verdict
     if start < index - 1:
         return [Subject(kind, start) for kind in sorted(kinds_in(tokens[start + 1 : index]))]
+    if tokens[start] == "without":
+        return subjects_before(tokens, start) if SUCCESS.isdisjoint(tokens[:start]) else []
     if tokens[index] not in _OF_TESTS:
         return [s for s in subjects_before(tokens, start) if s.kind not in (Kind.TESTS, GATE)]
     if tokens[start - 1 : start] == [","] and tokens[start - 2] != "passed":
@@ -101,6 +127,15 @@ def _without_faults(tokens: list[str], index: int) -> list[Subject]:
     is_alone = tokens[index] == "regressions" and not is_placed
     is_verdict = _is_complete(tokens, index) and (of_tests or is_alone)
     return [Subject(Kind.TESTS, start, explicit=of_tests)] if is_verdict else []
+
+
+def _none_failing(tokens: list[str], index: int) -> list[Subject]:
+    """As in "no tests are failing", "none of the tests fail" and "no failing tests"."""
+    start = next((at for at in range(max(0, index - 5), index) if tokens[at] in NONE), index)
+    said = [word for word in tokens[start : index + 2] if word not in ("of", "the", "are")]
+    is_verdict = "tests" in said[1:3] and tokens[index] in said[1:3] and said[0] in ("no", "none")
+    is_whole = _is_complete(tokens, index + (said[2:3] == ["tests"]))
+    return [Subject(Kind.TESTS, start)] if is_verdict and is_whole else []
 
 
 def _ticked(tokens: list[str]) -> list[Subject]:
@@ -191,7 +226,8 @@ def _claims(sentence: Sentence, subject: Subject, index: int) -> list[Claim]:
     noun, clause = tokens[subject.end], grammar.clause_at(tokens, index)
     by_ci = "ci" in clause and not any(token.startswith(_LOCAL) for token in clause)
     kinds = _kinds(sentence, subject, index)
-    claims = [Claim(kind, sentence, list(subject.scope), subject.name) for kind in kinds]
+    scope = [word for word in subject.scope if noun != "builds" or word not in _COMPILED]
+    claims = [Claim(kind, sentence, scope, subject.name) for kind in kinds]
     for claim in claims:
         is_meant = bool(subject.kind) or claim.kind == Kind.CI
         claim.explicit = is_meant and subject.explicit
@@ -203,11 +239,18 @@ def _claims(sentence: Sentence, subject: Subject, index: int) -> list[Claim]:
         claim.earlier = grammar.recalls(tokens, index)
         claim.by_ci = by_ci or tokens[index + 1 : index + 3] in (["on", "pr"], ["on", "#"])
         claim.packages = subject.parts or _parts_after(tokens, index)
-        place = tokens[index + 1 : index + 4]
-        if place[:1] in (["in"], ["for"], ["on"]) and _EVERYWHERE.isdisjoint(place):
-            narrowing = [word for word in place[1:] if word[0].isalnum() or word[0] == "`"]
-            claim.scope = [*claim.scope, *narrowing * (claim.kind != Kind.CI)]
+        if claim.kind != Kind.CI:
+            claim.scope = [*claim.scope, *_place_after(tokens, index)]
     return claims
+
+
+def _place_after(tokens: list[str], index: int) -> list[str]:
+    """As in "they pass in the parser", but not "in 2 seconds" or "on all platforms"."""
+    place = tokens[index + 1 : index + 4]
+    if place[:1] not in (["in"], ["for"], ["on"]) or not _EVERYWHERE.isdisjoint(place):
+        return []
+    named = takewhile(lambda w: (w[0].isalpha() or w[0] == "`") and w not in _FOLLOWERS, place[1:])
+    return [word for word in named if word not in grammar.DETERMINERS and word != "background"]
 
 
 def _kinds(sentence: Sentence, subject: Subject, index: int) -> list[Kind]:
@@ -217,7 +260,10 @@ def _kinds(sentence: Sentence, subject: Subject, index: int) -> list[Kind]:
     is_vague = subject.kind == Kind.TESTS and tokens[index] == "green" and not subject.explicit
     if subject.kind and not (is_vague and not kinds_in(tokens)):
         return [subject.kind]
-    around = " ".join(place.text for place in (line, line.lead) if place)
+    lead = None if set(subject.scope) - {"required"} else line.lead  # "the style checks" are ours
+    around = " ".join(place.text for place in (line, lead) if place)
+    if noun == "pipeline" and tokens[index] == "green" and not subject.scope:
+        return [Kind.CI]
     if noun.startswith(("workflow", "pipeline")) and line.message:
         around = line.message.raw
     is_local = noun.startswith(("gate", "hook")) or any(t.startswith(_LOCAL) for t in clause)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
-from backcheck.prose.claims import SUCCESS, TICKS
+from backcheck.prose.claims import EXITING, SUCCESS, TICKS
 from backcheck.prose.grammar import DETERMINERS, GOVERNING, clause_start
 from backcheck.prose.numbers import number, tally
 from backcheck.prose.topics import NOUNS, kinds_of_tool
@@ -19,7 +19,7 @@ _LIGHT_NOUNS = words(
 )
 _GATES = words("checks check gate gates jobs hook hooks pipeline workflow workflows")
 _VAGUE = words("test examples types e2e")
-_FILLERS = TICKS | words(
+_FILLERS = (TICKS | EXITING) | words(
     "is are do does did all still now both also fully again was were has have been remain remains "
     "stay stays continue continues to ran came come comes back completed completes finished "
     "reports reported compiles verified % shows found with passes pass passed currently already "
@@ -35,8 +35,10 @@ _PLACES = words("in for from across under of")
 _STOP_WORDS = GOVERNING | words(
     "is are was were has have had and or with to that i we it they as at by on in for from across "
     "so then now also ran run added wrote confirmed verified checked a an after before reports "
-    "keeps means implies indicates"
+    "keeps means implies indicates plus via"
 )
+_IDLE = words("total final background comprehensive")  # before "tests", these narrow nothing
+_PRONOUNS = words("it they both all which everything everything's")
 _TALLIED = words("failed skipped failures coverage")  # beside a figure, these show a test run
 _SORTS = words("unit integration e2e end-to-end new existing old updated regression smoke")
 _MOST_MODIFIERS, _MOST_SUBJECTS, _LONGEST_ASIDE = 4, 12, 12
@@ -89,7 +91,7 @@ def phrase_before(tokens: list[str], end: int, floor: int = 0) -> list[Subject]:
             continue
         if subjects := _head(tokens, head):
             for subject in subjects:
-                subject.scope += place
+                subject.scope += [word for word in place if word not in DETERMINERS]
                 _read_modifiers(subject, tokens, floor)
             return subjects
     return []
@@ -112,6 +114,9 @@ def _listed_before(tokens: list[str], position: int) -> list[Subject]:
     subjects: list[Subject] = []
     while position and len(subjects) <= _MOST_SUBJECTS:
         phrase = phrase_before(tokens, position)
+        is_verb = subjects and tokens[position - 1] == "builds"
+        if is_verb and (phrase[0].scope or "it" in tokens[:position]):
+            break  # "it builds and the tests pass"
         if not phrase and not _is_listed(tokens, position - 1):
             break
         subjects += phrase
@@ -126,7 +131,8 @@ def _listed_before(tokens: list[str], position: int) -> list[Subject]:
 
 def _is_listed(tokens: list[str], index: int) -> bool:
     """A name that we do not know, in a list of checks: "ruff / mypy / bandit clean"."""
-    return index > 0 and tokens[index - 1] in ("+", "/") and tokens[index][0] not in ",;:.()"
+    joiners = _JOINERS if tokens[index][0] == "`" else ("+", "/")
+    return index > 0 and tokens[index - 1] in joiners and tokens[index][0] not in ",;:.()"
 
 
 def _before_aside(tokens: list[str], index: int) -> int:
@@ -142,6 +148,7 @@ def _skip_link(tokens: list[str], index: int) -> tuple[int, str]:
     figure, floor, predicate = "", max(0, index - 7), index
     while index > floor:
         token, following = tokens[index - 1], tokens[index : index + 2]
+        link = tokens[index:predicate]
         if tokens[max(0, index - 3) : index - 1] == ["pr", "#"]:
             return index - 2, figure
         if _is_quantity(token) and (not figure or following[:1] == ["%"]):
@@ -149,8 +156,10 @@ def _skip_link(tokens: list[str], index: int) -> tuple[int, str]:
         elif token == ")" and not phrase_before(tokens, index - 1) and not _is_tally(tokens, index):
             index = min(_before_aside(tokens, index), index - 1)
             return index - 2 * (tokens[max(0, index - 3) : index - 1] == ["pr", "#"]), figure
-        elif token in ("and", "&") and index == predicate > 1 and tokens[index - 2].endswith("ed"):
+        elif token in ("and", "&") and tokens[index - 2].endswith("ed") and _is_bare(link):
             index -= 1  # "the tests are updated and passing"
+        elif token == "," and index == predicate and "including" in tokens[:index]:
+            return tokens.index("including") - 1, figure
         elif token == "," and following[:1] == ["all"] and index + 1 == predicate:
             return index - 1 if phrase_before(tokens, index - 1) else index, figure
         elif token in _UNITS and not LINKS.isdisjoint(tokens[max(0, index - 4) : index]):
@@ -159,6 +168,10 @@ def _skip_link(tokens: list[str], index: int) -> tuple[int, str]:
             break
         index -= 1
     return index, figure
+
+
+def _is_bare(link: list[str]) -> bool:
+    return all(word.endswith("ly") or word == "now" for word in link)
 
 
 def _is_tally(tokens: list[str], end: int) -> bool:
@@ -171,8 +184,8 @@ def _implied(tokens: list[str], end: int, predicate: int, figure: str) -> list[S
     if not verdict.startswith("pass") and verdict != "green":
         return []
     before = tokens[end - 1] if end else ""
-    if tokens[:2] == ["|", "#"] and "|" in tokens[end:predicate]:  # a pull request's row
-        return [Subject(Kind.CI, end, explicit=False)]
+    if tokens[:2] + tokens[3:4] == ["|", "#", "|"] and "|" in tokens[end:predicate]:
+        return [Subject(Kind.CI, end, explicit=False)]  # a pull request's row
     if figure and not before[:1].isalnum() and before != "#":
         tallied = _TALLIED.intersection(tokens[predicate + 1 : predicate + 6])
         is_count = figure[0].isdigit() if verdict != "green" else tally(figure)
@@ -183,11 +196,18 @@ def _implied(tokens: list[str], end: int, predicate: int, figure: str) -> list[S
     says_all = "all" in link and (before in (",", "and") or link[1] in LINKS)
     nearby = tokens[max(0, end - 12) : end]
     mentioned = not {"tests", "suite"}.isdisjoint(nearby)
-    if before.startswith("everything") or (end == 0 and "all" in link):
+    is_everything = before.startswith("everything") or (end == 0 and "all" in link)
+    if is_everything or (not _PRONOUNS.isdisjoint(link) and "ran" in nearby):
         named = [s for at, t in enumerate(nearby) if t[0] == "`" for s in _head(nearby, at)]
         for subject in named:  # "I ran `npm test` and everything passes"
-            subject.start = subject.end = end - 1
-        return named or [Subject(Kind.TESTS, max(0, end - 1), explicit=mentioned)]
+            subject.start = end - (before in _PRONOUNS)
+            subject.end += end - len(nearby)
+        if named:
+            return named
+    if is_everything:
+        return [Subject(Kind.TESTS, max(0, end - 1), explicit=mentioned)]
+    if tokens[max(0, predicate - 2) : predicate] == ["builds", "and"]:
+        return [Subject(Kind.TESTS, predicate, explicit=False)]
     if not (mentioned and (says_all or before == "they")):
         return []
     subject = Subject(Kind.TESTS, end - 1 if before == "they" else end)
@@ -199,9 +219,11 @@ def _head(tokens: list[str], index: int) -> list[Subject]:
     token = tokens[index]
     if token in ("pr", "prs"):
         return [Subject(Kind.CI, index, explicit=token == "pr")]
-    if token not in _LIGHT_NOUNS and token not in _GATES:
-        return _named(tokens, index)
     before = tokens[index - 1] if index else ""
+    if (before, token) == ("github", "actions"):
+        return [Subject(Kind.CI, index - 1)]
+    if token not in _LIGHT_NOUNS and token not in _GATES and (before, token) != ("lint", "suite"):
+        return _named(tokens, index)
     if before == "type":
         return [Subject(Kind.TYPES, index - 1)]
     named = _named(tokens, index - 1) if index else []
@@ -212,12 +234,14 @@ def _head(tokens: list[str], index: int) -> list[Subject]:
 
 def _named(tokens: list[str], index: int) -> list[Subject]:
     token = tokens[index]
-    if token[0] == "`":
+    if token[0] == "`" and token.strip("`") not in NOUNS:
         return [Subject(kind, index, token.strip("` ")) for kind in kinds_of_tool(token)]
     subjects = []
-    for part in filter(None, token.split("/")[:6]):
+    for part in filter(None, token.strip("`").split("/")[:6]):
         if part in NOUNS:
-            subjects.append(Subject(NOUNS[part], index, explicit=part not in _VAGUE))
+            is_plain = part not in _VAGUE or token == "`test`"  # the name of a task
+            subjects.append(Subject(NOUNS[part], index, explicit=is_plain))
+            subjects[-1].scope = [part] * (part == "e2e")
         else:
             subjects += [Subject(kind, index, part) for kind in kinds_of_tool(part)]
     return subjects
@@ -242,7 +266,7 @@ def _read_modifiers(subject: Subject, tokens: list[str], floor: int) -> None:
                 break
             if word[0] != "`" and kinds_of_tool(word) == [subject.kind]:
                 subject.name = word  # "the Playwright tests"
-            elif word not in NOUNS or NOUNS[word] != subject.kind or word == "e2e":
+            elif (NOUNS.get(word, "") != subject.kind or word == "e2e") and word not in _IDLE:
                 subject.scope.append(word)
             subject.explicit = subject.explicit or tokens[subject.end] == "test"
         closed = closed or word in _DETERMINERS or _is_quantity(word)

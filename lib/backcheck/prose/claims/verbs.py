@@ -10,6 +10,7 @@ from backcheck.prose import grammar
 from backcheck.prose.claims import COPULAS
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.markdown import ROW, Sentence
+from backcheck.prose.names import is_hash
 
 _ADVERBS = words("also now just already then successfully all both have has been manually safely")
 WORK = words("change changes fix fixes work everything it this commit commits branch both all pr")
@@ -43,7 +44,8 @@ class Verb:
     def is_done(self) -> bool:
         """Is it done, in this work, and by no one else?"""
         is_past = grammar.is_past(self.tokens, max(0, self.index - 2), self.index)
-        return self.doer is not None and not is_past and self.rest[:1] != ["by"]
+        is_adjective = self.rest[1:2] == ["are"] and self.rest[0].endswith("s")  # "fixed costs are"
+        return self.doer is not None and not (is_past or is_adjective or self.rest[:1] == ["by"])
 
     @property
     def head(self) -> list[str]:
@@ -89,7 +91,8 @@ def _doer(tokens: list[str], start: int, verb: int) -> Doer | None:
         if not grammar.SELF.isdisjoint(clause):
             return Doer.SELF
         first = next((word for word in clause if word.isalpha()), "")
-        if first.endswith("ed") or first in ("done", "all", "tests", "ran", "wrote"):
+        has_hash = any(map(is_hash, tokens[verb : verb + 3]))
+        if grammar.is_past_form(first) or first in ("all", "tests") or has_hash:
             return Doer.IMPLIED
         return None if WORK.isdisjoint(clause[:3]) else Doer.IMPLIED
     if before == "(" and tokens[verb + 1 : verb + 2] == [")"]:

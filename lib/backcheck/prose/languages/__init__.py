@@ -7,7 +7,7 @@ from backcheck.prose import letter_runs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.prose.languages.reader import Reading
+    from backcheck.prose.languages.reader import ForeignReading
     from backcheck.prose.markdown import Message
 
 ENGLISH = words(
@@ -36,7 +36,6 @@ _MARKERS = {
 }
 _SCRIPTS = (("japanese", "ぁ", "ヺ"), ("korean", "가", "힣"), ("chinese", "一", "鿿"))
 _NOT_WIDE = bytes([*range(0xE3), *range(0xEE, 256)])  # no character of those starts so in UTF-8
-NAMES = (*(name for name, _, _ in _SCRIPTS), *_MARKERS)
 _WORDS_PER_MARKER, _ENOUGH_MARKERS, _SURELY_ENGLISH = 15, 4, 9
 
 
@@ -58,10 +57,10 @@ def language_of(lowered: str, runs: frozenset[str]) -> str | None:
     return name if is_enough and score > english else None
 
 
-def reading_of(message: Message) -> Reading | None:
+def reading_of(message: Message) -> ForeignReading | None:
     lowered = message.raw.lower()
     if (name := language_of(lowered, letter_runs(lowered))) is None:
         return None
-    from backcheck.prose.languages.reader import Reading
+    from backcheck.prose.languages.reader import ForeignReading
 
-    return Reading(message, name)
+    return ForeignReading(message, name)

@@ -52,14 +52,17 @@ class Clause:
             text = "|".join(text[: text.rfind(end) + _SHORT].split("|")[-3:])
         checks = self._language.checks
         named = {kind for kind in checks if any(map(text.__contains__, checks[kind]))}
-        return named | kinds_in(word for word in text.split() if word.isascii())
+        pieces = text.split()
+        nouns = tuple(noun for listed in checks.values() for noun in listed)
+        pairs = zip(pieces, [*pieces[1:], ""])  # a word just before one of our nouns modifies it
+        return named | kinds_in(a for a, b in pairs if a.isascii() and not b.startswith(nouns))
 
     @property
     def figure(self) -> tuple[int, int] | None:
         return next(filter(None, map(tally, self.text.split())), None)
 
 
-class Reading:
+class ForeignReading:
     """A message in one language other than English."""
 
     def __init__(self, message: Message, name: str) -> None:
@@ -75,7 +78,7 @@ class Reading:
         line, language = sentence.line, self.language
         if sentence.is_question or sentence.text.startswith(("[ ]", "¿")):
             return False
-        label, colon, _ = sentence.text.replace("：", ":")[:30].partition(":")
+        label, colon, _ = sentence.text.replace("：", ":").rstrip(":* ")[:30].partition(":")
         leads = (line.lead, line.lead and line.lead.lead) if line.kind == ROW else (line.lead,)
         titles = plain(" ".join([label * bool(colon), *(at.text[-40:] for at in leads if at)]))
         if any(map(titles.__contains__, language.plans + language.unreal)):
