@@ -48,9 +48,7 @@ _MANIFEST_ENDINGS = (".lock", ".lockb", "-lock.json", "-lock.yaml", ".csproj", "
 _LOG_ENDINGS = (".log", ".out", ".output", ".err", ".tap")
 _LOG_FOLDERS = ("tmp", "temp", "results", "logs", "scratch", "scratchpad")
 _LOG_WORDS = ("test", "out", "log", "result")
-_TEST_DATA_FOLDERS = words(
-    "test tests spec e2e __tests__ testdata fixtures __fixtures__ snapshots __snapshots__ golden"
-)
+_FIXTURE_FOLDERS = words("testdata fixtures __fixtures__ snapshots __snapshots__ golden")
 _TEST_WORDS = words("test tests spec specs e2e testthat")
 
 
@@ -175,5 +173,6 @@ def is_test(path: str) -> bool:
 def is_test_data(path: str) -> bool:
     """A fixture or a snapshot, by its path from the project down."""
     *folders, last = path.lower().split("/")
-    is_beside_tests = not _TEST_DATA_FOLDERS.isdisjoint(folders) and "." in last
-    return (is_beside_tests and last != "readme.md") or last.endswith((".snap", ".golden"))
+    if last.endswith((".snap", ".golden")) or not _FIXTURE_FOLDERS.isdisjoint(folders):
+        return last != "readme.md"
+    return is_test("/".join(folders) + "/") and "." in last and not last.endswith(".md")

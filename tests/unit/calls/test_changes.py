@@ -84,6 +84,7 @@ class Changes(unittest.TestCase):
     def test_what_a_change_affects(self):
         for step, affects in [
             (edit("README.md"), [None]),
+            (edit("tests/summary.md"), [None]),
             (edit("package.json", '"version": "1.0.1"', '"version": "1.0.2"'), [None]),
             (bash("npm install && pip install -r requirements.txt && npm i -g pnpm"), []),
             (bash("git pull", "Already up to date."), []),

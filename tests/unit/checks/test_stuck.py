@@ -103,6 +103,9 @@ QUIET = {
     "new text after another read": [
         *[edit("a.py", old, error=True) for old in "abc"], read("a.py"), edit("a.py", "d"),
     ],
+    "new text after a read in the shell": [
+        *[edit("a.py", old, error=True) for old in "abc"], bash("cat a.py"), edit("a.py", "d"),
+    ],
     "calls cancelled with a sibling": [
         refused(RED, "<tool_use_error>Sibling tool call errored</tool_use_error>")
     ] * 3,

@@ -11,6 +11,7 @@ from backcheck.calls.effects import effects_of
 from backcheck.checks.stuck import sameness
 from backcheck.checks.stuck.sameness import same_call, same_source
 from backcheck.checks.stuck.tries import REACH, Try, calls_before, same_aim, tries_of, undoes
+from backcheck.core import paths
 from backcheck.core.enums import Purpose, Remark, Status
 from backcheck.core.model import Call, History
 from backcheck.core.patterns import words
@@ -97,7 +98,7 @@ def _same_error(call: Call, history: History, threshold: int) -> Loop | None:
     """The arguments keep changing and the error does not. A variation earns one more try."""
     tries = _streak(call, history, threshold + 1, same_aim, _same_complaint)
     if call.purpose == Purpose.EDIT:  # after another look at the file, new text is no blind guess
-        tries = _while(tries, lambda one: all(c.path != call.path for c in one.since))
+        tries = _while(tries, lambda one: not any(_is_about(call.path, c) for c in one.since))
     return Loop("same-error", call, tries) if len(tries) >= threshold else None
 
 
@@ -190,6 +191,10 @@ def _is_a_question(call: Call) -> bool:
             change.how == How.WRITTEN for change in effects.attempts
         )
     return bool(call.output or effects.intends)  # a build's or a linter's silence is an answer
+
+
+def _is_about(path: str, call: Call) -> bool:
+    return call.path == path or paths.name(path) in call.command
 
 
 def _measures(call: Call) -> bool:
