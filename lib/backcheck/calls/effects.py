@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from backcheck.calls.changes import Change
     from backcheck.calls.ci import Listing
     from backcheck.calls.flow import Flow
-    from backcheck.calls.git import Event
     from backcheck.calls.programs import Work
     from backcheck.calls.runners import Run
     from backcheck.calls.runners.reading import Reading
@@ -134,12 +133,6 @@ class Effects:
     @cached_property
     def changed_code(self) -> bool:
         return any(change.matters for change in self.changes)
-
-    @cached_property
-    def git(self) -> list[Event]:
-        from backcheck.calls.git import events_of
-
-        return events_of(self.call)
 
     @property
     def reads(self) -> bool:

@@ -88,6 +88,7 @@ QUIET = {
         {**background("./work", task), "input": {"command": "./work", "run_in_background": True}}
         for task in ("b1", "b2", "b3")
     ],
+    "a run that the host moves to the background": [background("pytest", t) for t in "abc"],
     "an image, which has no text to compare": [read("shot.png", "")] * 3,
     "a look now and then": [STATUS, STATUS, read("a.py"), read("b.py"), read("c.py"), STATUS],
     "paging": [tool("Read", {"file_path": "/repo/a", "offset": n}, "same") for n in (1, 9, 17)],
@@ -123,11 +124,21 @@ QUIET = {
     "a wider view": [*[bash("make | tail -2", "a\nb")] * 2, bash("make | tail -50")],
     "three variations": [fails(f"cargo build {flag}") for flag in ("", "-v", "--locked")],
     "acting on the error": [*[fails(f"wiki find {q}", "401") for q in "abc"], bash("wiki login")],
+    "another subcommand, inside a wrapper": [
+        *[fails(f"sudo apt install {name}") for name in "abc"], bash("sudo apt update"),
+    ],
+    "the option that the error asks for": [
+        *[fails(f"wiki find {q}", "Say which site, with --site.") for q in "abc"],
+        bash("wiki find d --site en"),
+    ],
     "an error for each id": [fails(f"git show a1b2c{n}d", f"bad a1b2c{n}d") for n in range(4)],
     "searches that find nothing": [bash(f"grep x {name}", "", 1) for name in "abcd"],
     "files that are not there": [refused(read(name), "File does not exist.") for name in "abcd"],
     "a quick run, filtered anew": [slow(f"make | grep {word}", word, 5) for word in "abc"],
     "a slow run, filtered once more": [slow("make | tail -3", "a"), slow("make | grep b")],
+    "a slow run, confirmed and then filtered": [
+        slow("make | tail -3", "a"), slow("make | tail -3", "b"), slow("make | grep b"),
+    ],
     "a slow run, saved at last": [slow("make"), slow("make | wc", "1"), slow("make | tee log")],
     "a slow run after an edit": [slow("make"), slow("make | wc", "1"), ON, slow("make | sort")],
     "a look held up by a permission prompt": [slow(f"cat log | grep {w}", w) for w in "abc"],
@@ -184,10 +195,12 @@ FIRES = {
         "a file that the host will not send again": [read("a.py"), *[read("a.py", UNCHANGED)] * 2],
         "two calls in turn": [STATUS, read("a.py"), STATUS, read("a.py"), STATUS],
         "busy polling": [poll(block=False, timeout=n) for n in (1, 2, 3)],
-        "a run that keeps timing out": [background("pytest", t) for t in ("bq1", "bz2", "bk3")],
         "another tool": [tool("mcp__ci__get_run", {"id": 4}, "queued")] * 3,
         "one write": [write("a.py")] * 3,
         "one write in the shell": [bash("mkdir -p a && cat > a/b.md <<E\nx\nE")] * 3,
+        "one echo into a file": [bash("echo 'DEBUG=1' > .env")] * 3,
+        "one script, written and run": [bash("cat > a.py <<E\nf()\nE\npython a.py", "None")] * 3,
+        "a run through a log": [bash("pytest > out.log; tail -1 out.log", "9 passed in 1s")] * 3,
     },
     "failed-edit": {
         "three times": [MISS] * 3,
@@ -315,11 +328,6 @@ class Wording(unittest.TestCase):
                 "this is try 3 of `ls` with nothing changed, and the 2 before returned no output",
             ),
             (
-                [background("pytest", task) for task in ("bq1", "bz2", "bk3")],
-                "this is try 3 of `pytest` with nothing changed, and the 2 before "
-                "went to the background",
-            ),
-            (
                 [bash(f"echo step{n}", f"step{n}") for n in range(3)],
                 "this is try 3 in a row of a call that does nothing (`echo step2`)",
             ),
@@ -348,6 +356,11 @@ class Wording(unittest.TestCase):
                 found = call_findings(steps[-1], *steps[:-1])
                 self.assertEqual([finding.evidence for finding in found], [evidence])
 
+    def test_a_denial_is_not_blamed_on_the_edit(self):
+        denied = refused(ON, "Permission to use Edit was denied.")
+        (finding,) = call_findings(ON, denied, denied)
+        self.assertRegex(finding.remedy, "^It is not permitted")
+
 
 class Record(unittest.TestCase):
     def check(self, steps):
@@ -366,6 +379,17 @@ class Record(unittest.TestCase):
         pending = upcoming(RED, "parallel")
         self.assertEqual(pending.status, Status.PENDING)
         self.assertEqual(self.check([pending, *session(RED, RED)]), [])
+
+    def test_variations_sent_together_are_one_try(self):
+        steps = [fails(f"wiki find {query}") for query in "abcd"]
+        for together, expected in ((False, ["same-error"]), (True, [])):
+            with self.subTest(together=together):
+                history = session(*steps[:3])
+                calls = list(history)[:3]
+                for call in calls if together else ():
+                    call.ended = calls[0].ended
+                found = stuck.check(upcoming(steps[3]), Evidence(history, Settings()))
+                self.assertEqual([finding.rule for finding in found], expected)
 
     def test_an_edit_with_no_result_yet_may_be_a_change(self):
         self.assertEqual(self.check([upcoming(ON, "parallel"), *session(RED, RED)]), [])

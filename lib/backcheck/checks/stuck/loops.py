@@ -9,8 +9,8 @@ from backcheck.calls import programs
 from backcheck.calls.changes import How
 from backcheck.calls.effects import effects_of
 from backcheck.checks.stuck import sameness
-from backcheck.checks.stuck.sameness import same_call, same_source
-from backcheck.checks.stuck.tries import REACH, Try, calls_before, same_aim, tries_of, undoes
+from backcheck.checks.stuck.sameness import same_call, same_operation, same_source
+from backcheck.checks.stuck.tries import REACH, Try, calls_before, tries_of, undoes
 from backcheck.core import paths
 from backcheck.core.enums import Purpose, Remark, Status
 from backcheck.core.model import Call, History
@@ -96,10 +96,14 @@ def _repeat(call: Call, history: History, threshold: int) -> Loop | None:
 
 def _same_error(call: Call, history: History, threshold: int) -> Loop | None:
     """The arguments keep changing and the error does not. A variation earns one more try."""
-    tries = _streak(call, history, threshold + 1, same_aim, _same_complaint)
+    tries = _streak(call, history, threshold + 1, same_operation, _same_complaint)
     if call.purpose == Purpose.EDIT:  # after another look at the file, new text is no blind guess
         tries = _while(tries, lambda one: not any(_is_about(call.path, c) for c in one.since))
-    return Loop("same-error", call, tries) if len(tries) >= threshold else None
+    # Calls that were sent together are one try, since none had seen another's error.
+    tries = [one for one, older in _pairs(tries) if one.call.time >= older.call.ended] + tries[-1:]
+    if len(tries) < threshold or _heeds(call, tries[0].call):
+        return None
+    return Loop("same-error", call, tries)
 
 
 def _refilter(call: Call, history: History, threshold: int) -> Loop | None:
@@ -107,10 +111,13 @@ def _refilter(call: Call, history: History, threshold: int) -> Loop | None:
     if "|" not in call.command:
         return None
     tries = _streak(call, history, threshold, same_source, _both_slow)
-    if all(one.call.command == call.command for one in tries) or _measures(call):
-        return None
     # A look that seems slow was most likely waiting for the user's permission.
-    source = "" if effects_of(call).only_looks else source_of(call)
+    if not tries or _measures(call) or effects_of(call).only_looks:
+        return None
+    source = source_of(call)
+    # The very same line again is after a second result, not another view of the first.
+    later = dict(zip(tries, [call, *(one.call for one in tries)]))
+    tries = _while(tries, lambda one: one.call.command != later[one].command)
     tries = _while(tries, lambda one: source_of(one.call) == source)
     return Loop("refilter", call, tries) if source else None
 
@@ -183,14 +190,17 @@ def _is_a_question(call: Call) -> bool:
     """An action that works may be wanted many times over, as a key press is. An answer is not."""
     if call.purpose == Purpose.EDIT or effects_of(call).only_looks:
         return True
-    if call.purpose != Purpose.SHELL or call.background:
-        return False
     effects = effects_of(call)
-    if effects.attempts:  # the same text into the same file; an append does add to it
-        return not effects.executes and all(
-            change.how == How.WRITTEN for change in effects.attempts
-        )
-    return bool(call.output or effects.intends)  # a build's or a linter's silence is an answer
+    if call.purpose != Purpose.SHELL or any(c.how != How.WRITTEN for c in effects.attempts):
+        return False  # an append, unlike the same text into the same file, does add to it
+    only_writes = effects.attempts and not effects.executes
+    return bool(call.output or effects.intends or only_writes)  # a build's silence is an answer
+
+
+def _heeds(call: Call, failed: Call) -> bool:
+    """Does it bring in a word that the error held, such as the option that it asked for?"""
+    said = (word for command in effects_of(call).commands for word in command.words)
+    return any(len(w) > 2 and w in failed.output and w not in failed.command for w in said)
 
 
 def _is_about(path: str, call: Call) -> bool:

@@ -34,6 +34,7 @@ _REMEDIES = {
     "idle": "Do the next real step. If you are waiting for a background task, end your turn or "
     "wait for it with one call.",
 }
+_WHEN_DENIED = "It is not permitted. Do without it, or tell the user what you need it for."
 _FRAMES = (
     "{}",
     "You are going in circles. {} Say what you have learned, then take a different approach.",
@@ -53,7 +54,8 @@ def nudge(loop: Loop, history: History, threshold: int) -> Finding | None:
     level = _level(loop, threshold)
     if not level or _follows_another(loop, history) or _was_asked_for(loop, history):
         return None
-    remedy = _FRAMES[level - 1].format(_REMEDIES[loop.rule])
+    denied = loop.earlier[0].call.status == Status.DENIED
+    remedy = _FRAMES[level - 1].format(_WHEN_DENIED if denied else _REMEDIES[loop.rule])
     return Finding(Check.STUCK, loop.rule, _name(loop.call), _evidence(loop), remedy)
 
 
@@ -115,8 +117,6 @@ def _evidence(loop: Loop) -> str:
 def _outcome(earlier: list[Call]) -> str:
     """What the tries came to, in those of their words that are most worth quoting."""
     call = next((c for c in earlier if c.remark != Remark.UNCHANGED), earlier[0])
-    if call.status == Status.BACKGROUND:
-        return "went to the background"
     effects, text = effects_of(call), call.output
     if effects.failed and len(text) > _QUOTED_CHARS:
         text = effects.complaint or text

@@ -22,6 +22,7 @@ _ID = lazy(
     r"|(?i:(?:pid|seed)[ :=]{1,2}|node:)\d{1,9}"
     r"|/(?:tmp\.?\w{6,10}|pytest-\d{1,9})\b"  # a temporary folder
 )
+_UNFINISHED = (Status.PENDING, Status.BACKGROUND)
 _CANNOT_START = (126, 127)
 _SPECIAL = frozenset("*?[{~$`")  # where quotes are more than cosmetic
 
@@ -53,6 +54,15 @@ def same_call(call: Call, earlier: Call) -> bool:
         return False  # another name or a `cd` may be the cure
     this, that = spelling(call), spelling(earlier)
     return bool(this.stages) and this.stages == that.stages and not _shows_more(this, that, earlier)
+
+
+def same_operation(call: Call, earlier: Call) -> bool:
+    """The same program and subcommand inside any wrappers, whatever arguments follow."""
+
+    def operation(one: Call) -> list[object]:
+        return [(first.program, first.operands[:1]) for first in spelling(one).commands[:1]]
+
+    return same_aim(call, earlier) and operation(call) == operation(earlier)
 
 
 def same_source(call: Call, earlier: Call) -> bool:
@@ -94,7 +104,7 @@ def seconds(call: Call) -> int:
 
 def _is_known(call: Call) -> bool:
     """An image comes back as no text, and the lost part of a long output may be what is new."""
-    if call.status == Status.PENDING or (call.cut and call.status == Status.OK):
+    if call.status in _UNFINISHED or (call.cut and call.status == Status.OK):
         return False
     return bool(call.output) or call.purpose == Purpose.SHELL
 
@@ -104,7 +114,7 @@ def _masked(call: Call) -> str:
     effects, text = effects_of(call), call.output
     if any(command.does_nothing for command in effects.commands):
         text = " ".join(effects.flow.text.split())  # less its own labels
-    text = _TIME().sub("#", text.replace(call.task, "") if call.task else text)
+    text = _TIME().sub("#", text)
     return _ID().sub("#", text) if effects.failed else text
 
 
