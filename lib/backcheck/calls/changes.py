@@ -140,9 +140,9 @@ def changed_files(changes: list[Change]) -> tuple[list[Change], bool]:
     """
     kept = (c for c in _not_restored(changes) if c.how in (*_OF_A_FILE, How.PATCHED))
     named: dict[str, Change] = {}
-    more = False
+    more = any(c.how == How.INSTALLED and "pip" not in c.command for c in changes)  # a manifest
     for change in _not_undone(kept):
-        is_outside = paths.is_absolute(change.shown) and not change.affects
+        is_outside = paths.is_absolute(change.shown) and paths.is_scratch(change.path, change.cwd)
         if is_outside or paths.is_generated(change.shown):
             continue
         is_folder = change.how == How.DELETED and "." not in paths.name(change.path)
@@ -161,8 +161,13 @@ def unsettling(changes: list[Change]) -> list[Change]:
 def _not_restored(changes: Iterable[Change]) -> Iterator[Change]:
     """Less those that version control put back, and those between a backup and its return."""
     restored: dict[str, str] = {}  # path -> the backup that it came from, if any
+    deleted: set[str] = set()
     for change in changes:
-        if change.how == How.RESTORED:
+        if change.how == How.DELETED:
+            deleted.add(change.path)
+        if change.how == How.RESTORED and change.source and change.path in deleted:
+            yield Change(change.path, How.WRITTEN, change.cwd)  # copied in for a trial
+        elif change.how == How.RESTORED:
             restored[change.path] = change.source
         elif change.source and restored.get(change.source) == change.path:
             del restored[change.source]

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from backcheck.calls import programs
-from backcheck.calls.programs import Role
 from backcheck.calls.shell import ECHOES, Command, commands_of
 from backcheck.core.enums import Status
 from backcheck.core.model import Call
@@ -215,7 +214,7 @@ def _links_of(commands: list[Command]) -> list[Link]:
 
 def _takes_over(piped: Command, first: Command) -> bool:
     """In `yes | pytest`, the work is at the far end of the pipe."""
-    feeds = programs.role_of(first) != Role.RUNS or "xargs" in piped.wrappers
+    feeds = not programs.executes(first) or "xargs" in piped.wrappers
     is_one_liner = programs.interprets(piped) and not {"-c", "-e", "-ne", "-pe"}.isdisjoint(
         piped.argv
     )

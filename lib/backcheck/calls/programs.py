@@ -41,17 +41,8 @@ _LOOKING_VERBS = words("get list read search find query view show status snapsho
 _ACTING_VERBS = words("add create delete remove replace set update write")
 _LOOKING_GIT = words("blame check-ignore diff grep log ls-files ls-tree rev-parse show status")
 _LOOKING_ACTIONS = _LOOKING_VERBS | words("checks diff inspect logs ps")
+_FIND_ACTS = words("-delete -execdir")
 _HOOKED_GIT = words("commit push merge rebase")
-
-
-class Role(Name):
-    """The most that a command can have done to find things out."""
-
-    CHORE = "chore"
-    LISTS = "lists"
-    READS = "reads"
-    SEARCHES = "searches"
-    RUNS = "runs"
 
 
 class Work:
@@ -60,10 +51,15 @@ class Work:
     def __init__(self, call: Call) -> None:
         self.commands = commands_of(call)
         self._all = [part for command in self.commands for part in (*echoed(command), command)]
-        roles = list(map(role_of, self._all))
-        self.executed = [part for part, role in zip(self._all, roles) if role == Role.RUNS]
-        self.searches = Role.SEARCHES in roles
-        self.reads = self.searches or Role.READS in roles or bool(self.executed)
+        self.executed = list(filter(executes, self._all))
+
+    @property
+    def searches(self) -> bool:
+        return any(map(searches, self._all))
+
+    @property
+    def reads(self) -> bool:
+        return bool(self.executed) or any(map(reads, self._all))
 
     @property
     def only_looks(self) -> bool:
@@ -71,22 +67,36 @@ class Work:
 
     @property
     def may_change(self) -> bool:
-        return any(c.writes or not looks(c) or edits_in_place(c) for c in self.commands)
+        return any(map(may_change, self.commands))
 
     @property
     def may_check(self) -> bool:
         return any(map(may_check, self._all))
 
 
-def role_of(command: Command) -> Role:
-    program = command.program
-    if not program or program in CHORES or edits_in_place(command):
-        return Role.CHORE
-    if program in LISTERS:
-        return Role.LISTS
-    if program in SEARCHERS or command.git_action()[0] == "grep":
-        return Role.READS if command.before == "|" and not command.wrappers else Role.SEARCHES
-    return Role.READS if program == "git" or program in READERS else Role.RUNS
+class Role(Name):
+    RUNS = "runs"
+
+
+def role_of(command: Command) -> Role | None:
+    return Role.RUNS if executes(command) else None
+
+
+def executes(command: Command) -> bool:
+    """Does it do more than look at files and move them about?"""
+    is_plain = command.program in PLAIN or command.program in ("", "git")
+    return not (is_plain or edits_in_place(command))
+
+
+def reads(command: Command) -> bool:
+    """Does it show what a file holds?"""
+    return command.program == "git" or (command.program in READERS and not edits_in_place(command))
+
+
+def searches(command: Command) -> bool:
+    """Does it search files, rather than what is piped into it?"""
+    is_filter = command.before == "|" and not command.wrappers
+    return not is_filter and (command.program in SEARCHERS or command.git_action()[0] == "grep")
 
 
 def looks(command: Command) -> bool:
@@ -95,7 +105,11 @@ def looks(command: Command) -> bool:
         return not _LOOKING_ACTIONS.isdisjoint(command.operands[:2])
     if command.program == "git":
         return command.git_action()[0] in _LOOKING_GIT
-    return command.program in LOOKING and not {"-delete", "-execdir"} & set(command.argv)
+    return command.program in LOOKING and _FIND_ACTS.isdisjoint(command.argv)
+
+
+def may_change(command: Command) -> bool:
+    return bool(command.writes) or not looks(command) or edits_in_place(command)
 
 
 def names_a_look(name_words: frozenset[str]) -> bool:

@@ -52,6 +52,8 @@ def shell_changes(call: Call) -> list[Change]:
     """In order, whether or not they were `done`."""
     changes = []
     for command, ran in _with_fates(call):
+        if not programs.may_change(command):
+            continue
         script = _inline_script(command)
         patched = _patched(call.output) if command.program == "patch" else []
         targets = patched or _targets(command, script)
@@ -218,7 +220,7 @@ def _inline_script(command: Command) -> str:
 def _written_by(script: str) -> list[str]:
     """If a script writes, the files that it names; one empty path if it names none."""
     script = script.replace("stdout.write(", "").replace("stderr.write(", "")
-    if not any(call in script for call in _WRITE_CALLS):
+    if not (script and any(call in script for call in _WRITE_CALLS)):
         return []
     named: dict[str, None] = {}
     for string in _STRING().finditer(script):

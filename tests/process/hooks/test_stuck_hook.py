@@ -10,7 +10,10 @@ from backcheck.core.model import Call
 from backcheck.hosts.claude.replay import Replay
 from tests import ROOT
 from tests.support.sessions import CWD, SESSION, Writer, bash, edit, prompt, read
-from tests.unit.checks.test_stuck import MISS, ON, RED
+
+RED = bash("pytest -q", "FAILED tests/test_tax.py::test_rate\n1 failed, 8 passed in 0.31s", 1)
+MISS = edit("tax.py", "rate=0.2", "rate=0.25", error=True)
+ON = edit("tax.py", "floor(x)", "ceil(x)")
 
 
 def fields(step, call_id="next"):

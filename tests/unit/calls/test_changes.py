@@ -123,6 +123,7 @@ class Series(unittest.TestCase):
             ([edit("src/a.py"), bash("git checkout src/a.py")], []),
             ([edit("src/a.py"), bash("git restore .")], []),
             ([BACKUP, edit("a.py"), RETURN], []),
+            ([bash("cp /tmp/try.py tests/a.py"), bash("rm tests/a.py")], []),
             ([edit("a.py"), STASH], []),
             ([edit("a.py"), bash("git switch main")], []),
             ([edit("a.py"), BACKUP, edit("a.py", "y = 1", "y = 2"), RETURN], ["a.py"]),
@@ -150,6 +151,13 @@ class Series(unittest.TestCase):
             ),
             ([bash("mv .plans/a.md .plans/done/")], [".plans/done/a.md", ".plans/a.md"], False),
             ([bash("cp /tmp/plan.md docs/plan.md")], ["docs/plan.md"], False),
+            (
+                [edit("/other/README.md"), write("/me/.agent/a.md")],
+                ["/other/README.md"],
+                False,
+            ),
+            ([bash("pip install httpx")], [], False),
+            ([bash("pnpm add zod")], [], True),
             ([edit("a.py"), bash("rm -r old")], ["a.py"], True),
             ([bash("sed -i s/a/b/ src/*.py")], [], True),
         ]:

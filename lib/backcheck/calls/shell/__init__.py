@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 
 from backcheck.calls.shell.syntax import ECHOES, Command, split, subcommand_at
 from backcheck.core import paths
@@ -57,11 +57,13 @@ def commands_of(call: Call) -> list[Command]:
     return parse(call.command) if call.command else []
 
 
+@lru_cache(maxsize=64)  # a line is read before it runs and after, and often runs again
 def parse(line: str) -> list[Command]:
     """The simple commands of a line, in order, with those inside `sh -c` in its place."""
     commands = _Shell().follow(split(line), "", 0)
     for position, command in enumerate(commands):
-        for part in (command, *command.inner):
+        command.position = position
+        for part in command.inner:
             part.position = position
     return commands
 
@@ -81,13 +83,14 @@ class _Shell:
         previous = directory
         for command in raw:
             operator, command.after = command.after, ""
-            brace = "".join(command.argv[:1])
-            groups = groups[:-1] if brace == "}" else groups + [len(commands)] * (brace == "{")
-            command.opener = commands[groups[-1]] if groups and groups[-1] < len(commands) else None
-            found = self._resolve(command, directory, depth)
-            if found and commands:
-                found[0].before = commands[-1].after = commands[-1].after or ";"
-            commands += found
+            if command.argv and command.argv[0] in ("{", "}"):
+                groups = groups[:-1] if command.argv[0] == "}" else [*groups, len(commands)]
+            if groups and groups[-1] < len(commands):
+                command.opener = commands[groups[-1]]
+            if found := self._resolve(command, directory, depth):
+                if commands:
+                    found[0].before = commands[-1].after = commands[-1].after or ";"
+                commands += found
             self._last = commands[-1] if commands else self._last
             if command.program in _MOVES:
                 back = command.program == "popd" or "-" in command.argv
@@ -118,21 +121,29 @@ class _Shell:
         command.directory, command.words = directory, argv + command.words
         if command.inner:
             command.inner = self.follow(command.inner, directory, depth + 1)
-        _unwrap(command, argv)
+        command.argv = argv
+        if argv and _may_wrap(argv[0]):
+            _unwrap(command)
         if not command.argv or command.argv[0] in ("export", "for"):
             self._set(argv)
         if not command.argv:  # an assignment has the status of the command that it captures
             return command.inner or ([command] if command.writes else [])
         command.program = _program_name(command.argv[0])
-        script = _script_of(command) if command.program in _SHELLS and depth < _MAX_DEPTH else ""
-        inner = self.follow(split(script), command.directory, depth + 1) if script else []
+        if command.program in _SHELLS and depth < _MAX_DEPTH:
+            return self._run_by(command, depth) or [command]
+        return [command]
+
+    def _run_by(self, shell: Command, depth: int) -> list[Command]:
+        """The commands of the script that a shell is given on the line."""
+        script = _script_of(shell)
+        inner = self.follow(split(script), shell.directory, depth + 1)
         for part in inner:
-            part.wrappers = [*command.wrappers, command.program, *part.wrappers]
-            part.words = [word for word in command.words if word != script] + part.words
-            part.joined = part.joined or command.joined
+            part.wrappers = [*shell.wrappers, shell.program, *part.wrappers]
+            part.words = [word for word in shell.words if word != script] + part.words
+            part.joined = part.joined or shell.joined
         for part in inner[-1:]:
-            part.writes += command.writes
-        return inner or [command]
+            part.writes += shell.writes
+        return inner
 
     def _set(self, argv: list[str]) -> None:
         if argv[:1] == ["for"]:
@@ -163,6 +174,7 @@ class _Shell:
         return program + [value for word in argv[1:] for value in expand(word)]
 
 
+@lru_cache(maxsize=256)
 def _program_name(word: str) -> str:
     name = word.replace("\\", "/").rpartition("/")[2]
     return name[:-4] if name.lower().endswith((".exe", ".cmd", ".bat")) else name
@@ -174,15 +186,20 @@ def _assigns(word: str) -> bool:
 
 
 def _script_of(shell: Command) -> str:
-    """The script that a shell is given to run, if it is on the line."""
     for word, script in zip(shell.argv[1:], shell.argv[2:]):
         if word == "-Command" or (word[:1] == "-" and word[1:].isalpha() and word[-1] == "c"):
             return script
     return shell.stdin if len(shell.argv) == 1 else ""
 
 
-def _unwrap(command: Command, argv: list[str]) -> None:
+def _may_wrap(word: str) -> bool:
+    program = _program_name(word)
+    return program in _FIRST_WORDS or program.startswith(("py", "find")) or "=" in word
+
+
+def _unwrap(command: Command) -> None:
     """Find the command that really runs, inside its wrappers. `python -m` is one."""
+    argv = command.argv
     while argv and len(command.wrappers) < _MAX_WRAPPERS:
         if "=" in argv[0]:
             start = next((i for i, word in enumerate(argv) if not _assigns(word)), len(argv))

@@ -7,10 +7,11 @@ from collections.abc import Container
 from backcheck.core import limits
 from backcheck.core.patterns import lazy, words
 
-_PLAIN = lazy(r"""[^\S\n]*([^\s;&|()<>'"\\$]*)""")
+_PLAIN = lazy(r"""[^\n;&|()<>'"\\$#]*""")  # any number of words, with nothing special
 _IN_QUOTES = lazy(r'[^"\\$]*')
-_QUOTING = "'\"\\$"
-_REDIRECTS = ("<<<", "<<-", "&>>", "<<", ">>", ">&", ">|", "&>", "<&", "<", ">")
+_IN_A_WORD = "'\"\\$#"
+_ENDS = "\n;|)"
+_REDIRECTS = words("<<< <<- &>> << >> >& >| &> <& < >")
 _NOWHERE = words("/dev/null $null NUL nul")
 _GIT_VALUED = words("-C -c --git-dir --work-tree --namespace --config-env")
 ECHOES = words("echo printf Write-Host Write-Output")
@@ -24,25 +25,26 @@ _UNREAD = "too-long-to-read"  # an unknown program, which may have done anything
 class Command:
     """One simple command."""
 
+    program = ""  # its first word, without folder or `.exe`
+    text = ""  # as it was written
+    before = after = ""  # `&&`, `||`, `|`, `;` or `&`; empty at the line's ends
+    position = 0  # its index in the line
+    directory = ""  # where the line's `cd`s have led
+    stdin = ""  # its here-document
+    appends = False  # what it `writes` adds to what the files hold already
+    joined = False  # its errors go where its output goes
+    dropped = ""  # the streams that it throws away: "1", "2" or both
+    hides_status = False  # as `!` does
+    opener: Command | None = None  # the first of its `{ ...; }` or `( ... )`, if another
+    recalls: Command | None = None  # whose saved `$?` it mentions
+
     def __init__(self) -> None:
         self.argv: list[str] = []  # unquoted, without redirections, assignments or wrappers
         self.words: list[str] = []  # the same with them all, but for where its output goes
-        self.program = ""  # its first word, without folder or `.exe`
-        self.text = ""  # as it was written
         self.assignments: list[str] = []  # `CI=1`
         self.wrappers: list[str] = []  # `uv run`, `timeout`
-        self.before = self.after = ""  # `&&`, `||`, `|`, `;` or `&`; empty at the line's ends
-        self.position = 0  # its index in the line
-        self.directory = ""  # where the line's `cd`s have led
-        self.stdin = ""  # its here-document
         self.writes: list[str] = []  # the files that it redirects output to
-        self.appends = False  # to what they hold already
-        self.joined = False  # its errors go where its output goes
-        self.dropped = ""  # the streams that it throws away: "1", "2" or both
-        self.hides_status = False  # as `!` does
         self.inner: list[Command] = []  # those of the `$(...)` in its words
-        self.opener: Command | None = None  # the first of its `{ ...; }` or `( ... )`, if another
-        self.recalls: Command | None = None  # whose saved `$?` it mentions
 
     @property
     def operands(self) -> list[str]:
@@ -121,19 +123,25 @@ class _Scanner:
         found: list[Command] = []
         command, start, redirect, brackets = Command(), self._at, "", 0
         while self._at < len(line) and (match := plain(line, self._at)):
-            word, at = match[1], match.end()
-            self._at, char = at, line[at]
-            if word[:1] == "#":
+            self._at = at = match.end()
+            char, whole = line[at], match[0].split()
+            is_open = whole and char not in _ENDS and not line[at - 1].isspace()
+            word = whole.pop() if is_open else ""  # which may go on past `char`
+            if redirect and whole:
+                self._direct(command, redirect, whole.pop(0))
+                redirect = ""
+            command.argv += whole
+            if char == "#" and not word:
                 self._at = line.index("\n", at)
                 start = start if command.argv else self._at
-            elif not word and line.startswith("\\\n", at):
+            elif char == "\\" and not word and line[at + 1] == "\n":
                 self._at += 2
             elif char in "<>&" and (operator := self._redirect(word)):
                 redirect = operator
             elif char == "(" and self._skips_brackets(word):
                 continue
-            elif word or char in _QUOTING or char in "<>":
-                if char in _QUOTING or not word:
+            elif word or char in _IN_A_WORD or char in "<>":
+                if char in _IN_A_WORD or not word:
                     word = self._word(word, command, depth)
                 if redirect:
                     self._direct(command, redirect, word)
@@ -180,7 +188,9 @@ class _Scanner:
         """The redirection that starts here, with the number of its stream."""
         if (stream and stream not in "0123456789*") or self._line.startswith("(", self._at + 1):
             return ""
-        operator = next((r for r in _REDIRECTS if self._line.startswith(r, self._at)), "")
+        operator = self._line[self._at : self._at + 3]
+        while operator and operator not in _REDIRECTS:
+            operator = operator[:-1]
         self._at += len(operator)
         return operator and stream + operator
 
@@ -224,7 +234,9 @@ class _Scanner:
             return self._substitution(command, depth)
         while self._at < len(line):
             at, char = self._at, line[self._at]
-            if char in "'\"" and parts == ["@"] and line.startswith("\n", at + 1):
+            if char.isspace() or char in ";&|()<>":
+                break
+            if parts == ["@"] and char in "'\"" and line.startswith("\n", at + 1):
                 self._at += 2
                 return self._until(f"\n{char}@")  # PowerShell's here-string
             if char == "'":
@@ -241,11 +253,9 @@ class _Scanner:
                 escaped = line[at + 1]
                 keeps = escaped.isalnum() or escaped in "._"
                 parts.append(char + escaped if keeps else escaped.strip("\n"))
-            elif not char.isspace() and (match := _PLAIN().match(line, at)) and match[1]:
-                self._at = match.end()
-                parts.append(match[1])
-            else:
-                break
+            elif match := _PLAIN().match(line, at + 1):
+                parts.append((char + match[0]).split(None, 1)[0])
+                self._at += len(parts[-1])
         return "".join(parts)
 
     def _until(self, closer: str) -> str:

@@ -10,7 +10,15 @@ from backcheck.calls.changes import How
 from backcheck.calls.effects import effects_of
 from backcheck.checks.stuck import sameness
 from backcheck.checks.stuck.sameness import same_call, same_operation, same_source
-from backcheck.checks.stuck.tries import REACH, Try, calls_before, tries_of, undoes
+from backcheck.checks.stuck.tries import (
+    REACH,
+    SLOW_SECONDS,
+    Try,
+    calls_before,
+    seconds,
+    tries_of,
+    undoes,
+)
 from backcheck.core import paths
 from backcheck.core.enums import Purpose, Remark, Status
 from backcheck.core.model import Call, History
@@ -23,7 +31,6 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 LONGEST = 25  # tries past the threshold that are still counted
-SLOW_SECONDS = 30
 ASIDE = 2  # new calls between two looks, beyond which the second is part of other work
 _MEASURING = words("time date hyperfine bench benchmark")
 
@@ -223,7 +230,7 @@ def _same_complaint(call: Call, earlier: Call) -> bool:
 
 
 def _both_slow(call: Call, earlier: Call) -> bool:
-    return min(sameness.seconds(call), sameness.seconds(earlier)) >= SLOW_SECONDS
+    return min(seconds(call), seconds(earlier)) >= SLOW_SECONDS
 
 
 def _edited(call: Call) -> bool:

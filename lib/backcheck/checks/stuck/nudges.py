@@ -7,6 +7,7 @@ from itertools import dropwhile
 from backcheck.calls.effects import effects_of
 from backcheck.checks.stuck import sameness
 from backcheck.checks.stuck.loops import LONGEST, Loop, loop_at, source_of
+from backcheck.checks.stuck.tries import seconds
 from backcheck.core import paths
 from backcheck.core.enums import Check, Purpose, Remark, Status
 from backcheck.core.model import Call, Finding, History
@@ -106,7 +107,7 @@ def _evidence(loop: Loop) -> str:
     if loop.rule == "refilter":
         return (
             f"this is run {loop.tries} of {code(source_of(call))} with only the filter changed, "
-            f"and the last took {sameness.seconds(earlier[0])} s and {outcome}"
+            f"and the last took {seconds(earlier[0])} s and {outcome}"
         )
     if loop.rule == "same-error":
         return f"this is try {loop.tries} at {name}, and whatever the arguments, {before} {outcome}"

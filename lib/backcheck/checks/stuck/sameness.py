@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from backcheck.calls.effects import effects_of
-from backcheck.checks.stuck.tries import IDLE, aim, plainly, same_aim
+from backcheck.checks.stuck.tries import IDLE, aim, asks_the_same, plainly, same_aim
 from backcheck.core import paths
 from backcheck.core.enums import Purpose, Remark, Status
 from backcheck.core.model import Call, per_step
@@ -43,12 +43,10 @@ spelling = per_step(Spelling)
 
 
 def same_call(call: Call, earlier: Call) -> bool:
-    if not same_aim(call, earlier):
+    if not (same_aim(call, earlier) and asks_the_same(call, earlier)):
         return False
-    if call.purpose != Purpose.SHELL:
-        return call.purpose == Purpose.POLL or call.fingerprint == earlier.fingerprint
-    if call.fingerprint != earlier.fingerprint or call.command == earlier.command:
-        return call.fingerprint == earlier.fingerprint
+    if call.command == earlier.command:
+        return True
     opening = earlier.output[:200]
     if earlier.exit_code in _CANNOT_START or "not found" in opening or "No such file" in opening:
         return False  # another name or a `cd` may be the cure
@@ -88,18 +86,6 @@ def same_result(call: Call, earlier: Call) -> bool:
         return bool(call.output) or call.exit_code == earlier.exit_code
     same_length = call.output.count("\n") == earlier.output.count("\n")
     return same_length and _masked(call) == _masked(earlier)
-
-
-def seconds(call: Call) -> int:
-    """How long a finished run took: by the clock, or by its own closing lines."""
-    if call.status not in (Status.OK, Status.ERROR):
-        return 0
-    taken = max(0, int(call.ended) - int(call.time)) if call.time else 0
-    _, within, rest = call.output[-200:].rpartition(" in ")  # "in 61.50s", "in 9m 12s"
-    minutes, _, said = rest.partition("s")[0].rpartition("m ")
-    if within and "s" in rest and f"{minutes}{said}".replace(".", "", 1).isdecimal():
-        taken = max(taken, int(float(minutes or 0) * 60 + float(said or 0)))
-    return taken
 
 
 def _is_known(call: Call) -> bool:

@@ -10,6 +10,7 @@ from backcheck.core.enums import Purpose, Remark, Status
 from backcheck.core.model import Call, Feedback, History, Reply, per_step
 
 REACH = 6  # other calls between two tries
+SLOW_SECONDS = 30
 _UNCOUNTED = (Purpose.NOTES, Purpose.WAIT, Purpose.ASK)
 IDLE = ("idle",)  # the aim of a line that may do nothing
 _IDLE_WORDS = ("echo", "printf", "true", ":", "Write-Host", "Write-Output")
@@ -88,23 +89,53 @@ def tries_of(call: Call, history: History, alike: Callable[[Call, Call], bool]) 
 
 
 def has_precedent(call: Call, history: History, needed: int) -> bool:
-    """The test that nearly every call fails: were `needed` recent calls aimed the same way?"""
+    """The test that nearly every call fails: were `needed` recent calls aimed the same way, and
+    roughly alike in how they went?
+    """
     if call.purpose in _UNCOUNTED or call.by_user:
         return False
     edits: list[Call] = []
+    seen: list[object] = []
     others = 0
-    for earlier in calls_before(call, history):
-        if earlier.purpose == Purpose.EDIT and earlier.status == Status.OK:
+    for earlier in islice(calls_before(call, history), needed * (REACH + 1)):
+        if earlier.edits and earlier.status == Status.OK:
             if edits and not (undoes(edits[0], earlier) or edits[0].edits == earlier.edits):
                 return False  # two unrelated edits: work is going on
             edits.append(earlier)
         if same_aim(call, earlier):
-            needed, others = needed - 1, 0
-            if not needed:
+            traits, others = _traits(call, earlier), 0
+            seen += traits
+            if needed in map(seen.count, traits):
                 return True
         elif (others := others + 1) > REACH:
             break
     return False
+
+
+def _traits(call: Call, earlier: Call) -> list[object]:
+    """The tries of any loop have one of these in common."""
+    traits: list[object] = ["failed"] * (earlier.status == Status.ERROR)
+    if call.purpose != Purpose.SHELL:
+        return traits + ["same"] * asks_the_same(call, earlier)
+    lines = 0 if aim(call) == IDLE else earlier.output.count("\n")
+    return [*traits, lines] + ["slow"] * (seconds(earlier) >= SLOW_SECONDS)
+
+
+def asks_the_same(call: Call, earlier: Call) -> bool:
+    """Of calls with the same aim, apart from a command line and from how long a poll waits."""
+    return call.purpose == Purpose.POLL or call.fingerprint == earlier.fingerprint
+
+
+def seconds(call: Call) -> int:
+    """How long a finished run took: by the clock, or by its own closing lines."""
+    if call.status not in (Status.OK, Status.ERROR):
+        return 0
+    taken = max(0, int(call.ended) - int(call.time)) if call.time else 0
+    _, within, rest = call.output[-200:].rpartition(" in ")  # "in 61.50s", "in 9m 12s"
+    minutes, _, said = rest.partition("s")[0].rpartition("m ")
+    if within and "s" in rest and f"{minutes}{said}".replace(".", "", 1).isdecimal():
+        taken = max(taken, int(float(minutes or 0) * 60 + float(said or 0)))
+    return taken
 
 
 def undoes(edit: Call, earlier: Call) -> bool:
