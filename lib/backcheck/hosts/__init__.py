@@ -8,9 +8,8 @@ from backcheck.hosts.fields import parse_row, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from backcheck.hosts.protocols import Archive, Live
+    from backcheck.hosts.setups.protocol import Setup
 
 DEFAULT, ALL = "claude", "all"
 TITLES = {
@@ -33,9 +32,9 @@ def archive(name: str) -> Archive:
     return module
 
 
-def setup(name: str) -> Any:
-    """A `setups.protocol.Setup`, which cannot be named here as it imports this table."""
-    return import_module(f"backcheck.hosts.{name}.setup").SETUP
+def setup(name: str) -> Setup:
+    found: Setup = import_module(f"backcheck.hosts.{name}.setup").SETUP
+    return found
 
 
 def serving(flag: str | None, raw: bytes) -> Live | None:

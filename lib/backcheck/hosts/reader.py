@@ -80,9 +80,10 @@ class Reader:
 
         def steps() -> Iterator[Step]:
             try:
-                header = first_row(path)
-                for stretch in cls(path, header, cwd, agent)._stretches():
-                    played = cls(path, header, cwd, agent).play((0, row) for row in stretch)
+                whole = cls(path, first_row(path), cwd, agent)
+                for stretch in whole._stretches():
+                    reader = cls(path, whole.header, whole.cwd, agent)
+                    played = reader.play((0, row) for row in stretch)
                     yield from reversed([step for step in played if step])
             except OSError as error:
                 yield gap_for(error, on_gap)

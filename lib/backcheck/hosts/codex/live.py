@@ -36,11 +36,11 @@ def event(raw: bytes, moment: Moment) -> Event | None:
         name, call_id = text_at(fields, "tool_name"), text_at(fields, "tool_use_id")
         found.calls = [calls.make_call(name, object_at(fields, "tool_input"), call_id, found.cwd)]
     elif moment == Moment.STOP:
-        from backcheck.hosts.codex import threads
+        from backcheck.hosts.codex import transcript
         from backcheck.hosts.reader import was_sent_back
 
         found.is_retry = found.is_retry or was_sent_back(history(found))
-        found.interactive = not found.in_subagent and threads.is_attended(found.transcript)
+        found.interactive = not found.in_subagent and transcript.is_attended(found.transcript)
     return found
 
 

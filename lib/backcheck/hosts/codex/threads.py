@@ -6,27 +6,7 @@ import os
 
 from backcheck.core import limits
 from backcheck.hosts.fields import first_text, object_at, parse_row, text_at
-from backcheck.hosts.reader import first_row
 from backcheck.store import files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.hosts.fields import Json
-
-
-def content(row: Json) -> tuple[str, Json]:
-    """The kind of thing that a row holds, and its fields."""
-    fields = object_at(row, "payload")
-    if fields.get("type") == "item_completed":
-        fields = object_at(fields, "item")
-    return text_at(fields, "type") or text_at(row, "type"), fields
-
-
-def is_attended(path: str) -> bool:
-    try:
-        return object_at(first_row(path), "payload").get("source") in ("cli", "vscode")
-    except OSError:
-        return False
 
 
 def threads_of(path: str) -> dict[str, str]:
@@ -35,7 +15,8 @@ def threads_of(path: str) -> dict[str, str]:
     try:
         for line in files.lines_forward(path, limits.TRANSCRIPT_BYTES):
             if line and (b'"agent_thread_id"' in line or b'"new_thread_id"' in line):
-                _, fields = content(parse_row(line) or {})
+                fields = object_at(parse_row(line) or {}, "payload")
+                fields = object_at(fields, "item") or fields
                 thread = first_text(fields, "agent_thread_id", "new_thread_id")
                 threads[text_at(fields, "agent_path") or thread] = thread
     except OSError:

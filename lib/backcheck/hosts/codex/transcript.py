@@ -21,7 +21,7 @@ from backcheck.core.model import (
     Summary,
 )
 from backcheck.hosts import patches
-from backcheck.hosts.codex import calls, threads
+from backcheck.hosts.codex import calls
 from backcheck.hosts.codex.calls import Result
 from backcheck.hosts.fields import (
     between,
@@ -36,7 +36,7 @@ from backcheck.hosts.fields import (
     time_at,
     unescaped,
 )
-from backcheck.hosts.reader import START, TURN, Reader
+from backcheck.hosts.reader import START, TURN, Reader, first_row
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,6 +51,13 @@ _COMMANDS, _PATCHES = ("CommandExecution", "exec_command_end"), ("FileChange", "
 _MCP_CALLS = ("McpToolCall", "mcp_tool_call_end")
 _FROM_A_SCRIPT = "exec-"  # starts the id of a call that a script made
 _ANY_SCRIPT = "a script"
+
+
+def is_attended(path: str) -> bool:
+    try:
+        return object_at(first_row(path), "payload").get("source") in ("cli", "vscode")
+    except OSError:
+        return False
 
 
 class Transcript(Reader):
@@ -68,7 +75,7 @@ class Transcript(Reader):
         self._ended: set[str] = set()  # sessions
 
     def ties(self, row: Json) -> Ties:
-        kind, fields = threads.content(row)
+        kind, fields = _content(row)
         call_id = first_text(fields, "call_id", "id")
         if self._is_copy(row):
             return (), (START,)
@@ -88,7 +95,7 @@ class Transcript(Reader):
         return (), (TURN,) if kind == "task_started" else ("",) * (kind in _REPLIES)
 
     def steps_of(self, row: Json) -> Steps:
-        kind, fields = threads.content(row)
+        kind, fields = _content(row)
         if self._is_copy(row):
             return
         if kind in _CALLS:
@@ -273,12 +280,22 @@ class Transcript(Reader):
         """A subagent has ended. It goes by its thread's id, or by a path."""
 
         def record() -> History:
+            from backcheck.hosts.codex import threads
+
             thread = threads.threads_of(self.path).get(agent, agent)
             return Transcript.read(threads.thread_file(self.path, thread))
 
         notice = Notice(text, agent)
         notice.delegate = record
         return notice
+
+
+def _content(row: Json) -> tuple[str, Json]:
+    """The kind of thing that a row holds, and its fields."""
+    fields = object_at(row, "payload")
+    if fields.get("type") == "item_completed":
+        fields = object_at(fields, "item")
+    return text_at(fields, "type") or text_at(row, "type"), fields
 
 
 def _ending(session: str, result: Result) -> Notice:
