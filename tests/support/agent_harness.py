@@ -16,6 +16,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 import unittest
 import uuid
 from dataclasses import dataclass
@@ -25,7 +26,7 @@ from pathlib import Path
 PORT = 8765  # each run has a network of its own
 URL = f"http://127.0.0.1:{PORT}"
 DUMMY_KEY, UNSCRIPTED = "dummy-key-for-the-fake-api", "(unscripted reply)"
-SECONDS = 90
+SECONDS = 240  # for one run of a CLI, which takes a few on an idle machine
 IP = shutil.which("ip", path="/usr/sbin:/sbin:/usr/bin:/bin")
 
 
@@ -93,6 +94,11 @@ class Cli:
             check=True,
         )
         return Result(**json.loads(inner.stdout))
+
+    @staticmethod
+    def is_behind(request, home):
+        """Does the transcript lack a result that this request holds?"""
+        return False
 
 
 class Codex(Cli):
@@ -193,6 +199,13 @@ class Copilot(Cli):
         return said if request.get("tools") else None
 
     @staticmethod
+    def is_behind(request, home):
+        logs = [path.read_bytes() for path in home.glob(".copilot/session-state/*/events.jsonl")]
+        ended = [row for log in logs for row in log.split(b"\n") if b"execution_complete" in row]
+        results = (message.get("tool_call_id") for message in request["messages"])
+        return any(call.encode() not in b"".join(ended) for call in results if call)
+
+    @staticmethod
     def answer(request, reply):
         message, reason = {"role": "assistant", "content": reply}, "stop"
         if not isinstance(reply, str):
@@ -269,6 +282,8 @@ class _Api(BaseHTTPRequestHandler):
         request, script = json.loads(text), []
         if (asked := cli.asked(request)) is not None:
             self.server.requests.append(text)
+            while cli.is_behind(request, Path(job["env"]["HOME"])):
+                time.sleep(0.02)  # a real model takes longer to answer than the CLI does to write
             script = job["subagent" if "SUBTASK" in json.dumps(asked) else "replies"]
         answer = cli.answer(request, script.pop(0) if script else UNSCRIPTED)
         kind, body = "application/json", json.dumps(answer)
