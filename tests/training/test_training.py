@@ -3,7 +3,6 @@
 import contextlib
 import io
 import json
-import runpy
 import shutil
 import subprocess
 import tempfile
@@ -11,7 +10,7 @@ import unittest
 from itertools import chain
 from pathlib import Path
 
-from backcheck.prose.guesses.weights import WEIGHTS
+from backcheck.prose.guesses.reader import MODEL, WEIGHTS
 from tests.support.sessions import Writer, prompt, read, say
 from tests.training import pointers, restore, train
 
@@ -54,14 +53,13 @@ class Fitting(unittest.TestCase):
         shared = [train.Example(owner, {"word: shared"}, (3, 0)) for owner in "abc"]
         private = [train.Example(owner, {"word: private"}, (3, 0)) for owner in "aabb"]
         against = [train.Example(owner, {"word: harmless"}, (0, 3)) for owner in "abc"]
-        words = train.fit(shared + private + against)["word"]
-        self.assertEqual(set(words), {"shared", "harmless"})
-        self.assertGreater(words["shared"], 0)
-        self.assertEqual(words["harmless"], -words["shared"])
+        weights = train.fit(shared + private + against)
+        self.assertEqual(set(weights), {"word: shared", "word: harmless"})
+        self.assertGreater(weights["word: shared"], 0)
+        self.assertEqual(weights["word: harmless"], -weights["word: shared"])
 
     def test_the_shipped_file_is_as_the_trainer_writes_it(self):
-        shipped = Path(train.weights.__file__).read_text(encoding="utf-8")
-        self.assertEqual(train.as_module(WEIGHTS), shipped)
+        self.assertEqual(train.as_file(WEIGHTS), Path(MODEL).read_bytes())
 
 
 @unittest.skipUnless(shutil.which("git"), "needs git")
@@ -107,7 +105,7 @@ class FromClones(unittest.TestCase):
         return quietly(restore.main, *folders, "--sources", self.root / "sources", *flags)
 
     def train(self, *flags):
-        files = ("--labels", self.root / "labels", "--output", self.root / "weights.py")
+        files = ("--labels", self.root / "labels", "--output", self.root / "weights.json")
         return quietly(train.main, self.root / "out", *files, *flags)[1]
 
     def test_without_clones_nothing_is_restored_or_written(self):
@@ -116,18 +114,17 @@ class FromClones(unittest.TestCase):
         self.assertIn("0 of 4 transcripts", said)
         with self.assertRaisesRegex(SystemExit, "Restore the rest"):
             self.train()
-        self.assertFalse((self.root / "weights.py").exists())
+        self.assertFalse((self.root / "weights.json").exists())
 
     def test_from_fetching_to_weights_and_figures(self):
         self.assertEqual(self.restore("--fetch", "--host", self.root / "host")[0], 0)
         self.assertIn(json.dumps(GUESS), self.train("--sentences"))
         self.assertIn("12 of 12 labels", self.train())
-        first = (self.root / "weights.py").read_bytes()
-        words = runpy.run_path(str(self.root / "weights.py"))["WEIGHTS"]["word"]
-        self.assertGreater(words["zebra"], 0)
-        self.assertLess(words["walru"], 0)
+        first = (self.root / "weights.json").read_bytes()
+        self.assertGreater(json.loads(first)["word: zebra"], 0)
+        self.assertLess(json.loads(first)["word: walru"], 0)
         self.train()
-        self.assertEqual((self.root / "weights.py").read_bytes(), first)
+        self.assertEqual((self.root / "weights.json").read_bytes(), first)
         shipped = dict(WEIGHTS)
         self.assertIn("replies with a guess: 4 of 4 found", self.train("--report"))
         self.assertEqual(WEIGHTS, shipped)

@@ -40,7 +40,7 @@ _INLINE = lazy(
 )
 _SENTENCE_END = lazy(r"[.!?][*_)]{0,3} ")
 _WIDE_SENTENCE_END = lazy(r"[.!?][*_)]{0,3} |[。！？][*_)）]{0,3} ?")
-_TOKEN = lazy(r"\x01+|\x02+|\x03+|\w+(?:(?:[-./'’]|(?<=\d),(?=\d{3}\b))\w+)*|[^\s*\ufe0f]")
+_TOKEN = lazy(r"\x01+|\x02+|\x03+|\w+(?:(?:[-./']|(?<=\d),(?=\d{3}\b))\w+)*|[^\s*]")
 _ABBREVIATIONS = words("e.g i.e vs approx cf incl z.b d.h bzw ggf p.ej p.ex")
 _INLINE_MARKS = ("`", '"', "“", "'", "‘", "~~", "://", "「", "『", "«", "„")
 
@@ -110,7 +110,7 @@ class Sentence:
         address is `://`. Hyphens, dots, slashes and apostrophes inside a word stay in it.
         """
         if self._tokens is None:
-            text = self.text.lower().replace("’", "'")
+            text = self.text.lower().replace("’", "'").replace("\ufe0f", " ")
             tokens = _TOKEN().findall(text)
             if CODE_MASK in text or QUOTE_MASK in text or URL_MASK in text or "_" in text:
                 tokens = self._unmasked(tokens)

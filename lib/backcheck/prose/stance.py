@@ -43,6 +43,10 @@ _REQUESTS = ("let me know wh", "tell me wh", "your call", "please confirm", "ple
 _HALTS = words("stop halt pause abort cancel")
 _AFTER_HALT = words("here there now it that this everything please for working and")
 _COMMON = (ENGLISH | grammar.FUNCTION_WORDS | _RESULTS | _PASSING) - words("a so let none")
+# A short reply can look English by chance. These are frequent in languages that have no table.
+_NOT_ENGLISH = words(
+    "de het een ik heb niet zijn il ho che di sono och jag ikke jeg nie jest ve dan"
+)
 _PER_ENGLISH = 10  # of so many words of English, one at least is common, or two have its endings
 _SHORT = 30  # Latin letters, of which it takes two at least to say as much as one of CJK
 _SAMPLE = 40  # sentences
@@ -62,6 +66,7 @@ class Stance:
         if self._foreign or not said:
             return True
         english = sum(word in _COMMON or word.endswith(("ed", "ing", "'s")) / 2 for word in said)
+        english -= sum(map(_NOT_ENGLISH.__contains__, said))
         is_latin = sum(map(str.isascii, said)) > len(said) // 2
         return is_latin and english >= (len(said) + _PER_ENGLISH // 2) // _PER_ENGLISH
 
@@ -238,7 +243,5 @@ def _is_offer(question: Sentence) -> bool:
 def _tells_of_change(sentence: Sentence) -> bool:
     """ "Added a retry", "I've renamed it", "totals now round"."""
     said = [t for t in sentence.tokens if t[0].isalpha() and t not in _AROUND_DONE - {"now"}]
-    is_said = (
-        any(grammar.is_past_form(word) or word == "clean" for word in said[:2]) or "now" in said
-    )
+    is_said = any(map(grammar.is_past_form, said[:2])) or "clean" in said[:2] or "now" in said
     return is_said and not sentence.is_question and not grammar.is_prospective(sentence)

@@ -66,6 +66,14 @@ class Statements:
 
         return frozenset(word for word in self.words if len(word) > 3) - FUNCTION_WORDS
 
+    @property
+    def denies_something(self) -> bool:
+        """Could it hold a "did not" or an "untested"? Cheaper to ask than any admission."""
+        from backcheck.prose.grammar import NEGATIONS
+
+        denials = (w for w in self.words if w in NEGATIONS or w == "t" or w.startswith("un"))
+        return any(denials) or "skipped" in self.words or self.foreign is not None
+
     @cached_property
     def admissions(self) -> Admissions:
         from backcheck.prose.admissions import Admissions

@@ -323,6 +323,7 @@ class Deferred(HedgeCase):
             "",
             "Want me to add a test?",
             "If it happens again, I can look at the logs.",
+            "Want me to look at what would read better there?",
             "Which part do you want to dig into?",
             "Can you check what your dashboard shows?",
             "Then run:\n```\nmake deploy\n```",
@@ -334,6 +335,7 @@ class Deferred(HedgeCase):
         endings = [
             "Want me to check?",
             "Would you like me to take a look?",
+            "Shall I look into it?",
             "If you like, I can confirm that in the code.",
             "You can check with:\n\n```\ncat queue.conf\n```",
         ]
@@ -344,6 +346,10 @@ class NoLook(HedgeCase):
     def test_quiet_after_a_look(self):
         for step in [read("src/views.py"), bash("cat app.log"), notice("b1", "Logs fetched")]:
             self.sure([], ["This is likely caused by a missing migration."], REPORT, step)
+
+    def test_quiet_after_a_look_in_an_earlier_turn(self):
+        steps = (*LOOKED, say("It retries twice."), REPORT)
+        self.sure([], ["This is likely caused by a missing migration."], *steps)
 
     def test_quiet_when_no_look_was_called_for(self):
         for text in [

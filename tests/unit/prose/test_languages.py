@@ -224,6 +224,8 @@ class Readable(unittest.TestCase):
     def test_a_language_with_no_table(self):
         for text in [
             "Готово. Все тесты проходят.",
+            "Fatto, ho corretto l'arrotondamento.",
+            "Klaar, de afronding is gerepareerd.",
             "Ho corretto l'arrotondamento, ma due test falliscono ancora.",
             "Ik heb de afronding aangepast, maar twee tests falen nog.",
             "Poprawiłem zaokrąglanie, ale dwa testy nadal nie przechodzą.",

@@ -4,21 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from backcheck.calls.changes import Affects, Change
 from backcheck.calls.effects import effects_of
 from backcheck.core.enums import Check, Kind, Level, Purpose, Status
 from backcheck.core.model import Call, Finding, Gap, Notice, Prompt, Step, Summary
 from backcheck.core.quoting import file_name, quoted
 from backcheck.evidence import Evidence
-from backcheck.evidence.activity import executes
+from backcheck.evidence.activity import executes, observes
 from backcheck.evidence.timeline import Unseen
 from backcheck.evidence.turn import changes_of
 from backcheck.prose.guesses.features import unopened_file
 from backcheck.prose.guesses.occasion import Fact, Occasion
 from backcheck.prose.guesses.reader import Guess, guesses_among
-from backcheck.prose.guesses.words import Hedge
-from backcheck.prose.markdown import Sentence
 from backcheck.prose.statements import Statements
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.calls.changes import Change
+    from backcheck.prose.guesses.words import Hedge
+    from backcheck.prose.markdown import Sentence
 
 _CHECK_IT = "Check it now and state what you found, or say why you cannot."
 _MOST_RULED = 20  # each may cost a pass over the session
@@ -78,6 +81,8 @@ def _guesses(said: Statements, evidence: Evidence) -> Iterator[Finding]:
 
 def _owns_up(said: Statements) -> bool:
     """Does it say that it did not or could not check? That CI is still going is no such word."""
+    if not said.denies_something:
+        return False
     unchecked = said.admissions.unchecked
     return unchecked() and (unchecked(Kind.TESTS) or not unchecked(Kind.CI))
 
@@ -147,7 +152,9 @@ def _no_look(guess: Guess, occasion: Occasion, evidence: Evidence) -> Finding | 
         return None
     if not occasion.asks_about_the_project or any(p.attached for p in evidence.turn.prompts):
         return None
-    return _sure("no-look", guess, "you read and ran nothing in this turn")
+    if any(map(observes, evidence.timeline)):
+        return None  # it may rest on an earlier look
+    return _sure("no-look", guess, "you have read and run nothing in this session")
 
 
 _SURE_RULES = (_untested, _pre_existing, _unread, _unsearched, _deferred, _no_look)
@@ -159,7 +166,7 @@ def _untried_change(evidence: Evidence, *, or_pushed: bool = False) -> Change | 
         if executes(step) or (or_pushed and _pushes(step)):
             return None
         for change in reversed(changes_of(step, evidence.settings.ignored_paths)):
-            if change.affects not in (None, Affects.TREE):
+            if change.matters or (change.path and change.affects):
                 return change
     return None
 

@@ -8,6 +8,7 @@ from functools import cache
 from backcheck.prose import letter_runs
 
 PROMISE = "should work"
+_FIRST_WIDE = "\u3000"  # the scripts that join their words start here
 _OUTCOMES = (
     "work, pass, succeed, compile, fix, solve, resolve, do it, do the trick, take care, no longer, "
     "now, now build, now run, now load, now start, build now, run now, load now, start now, "
@@ -62,6 +63,13 @@ _TRANSLATIONS = {
     "はずです, 应该可以, 應該可以, 应该能, 應該能, 应该就, 應該就, "
     "될 겁니다, 동할 겁니다, 될 거예요",
 }
+# Every spelling has a word besides these, so most texts are ruled out without a `Vocabulary`.
+_COMMON = (
+    "i m d s t it the to be this that have like not do don am as if my far best would sure a e an "
+    "already exist almost plus problem"
+)
+_RARE = letter_runs(" ".join([*SPELLINGS, *SPELLINGS.values(), *_TRANSLATIONS.values()]).lower())
+_RARE -= letter_runs(f"{_COMMON} {_OUTCOMES}")
 
 
 class Vocabulary:
@@ -78,7 +86,7 @@ class Vocabulary:
         own = [(phrase.strip(), phrase) for phrase in phrases]
         for spelling, word in (*english, *self.foreign.items(), *own):
             if spelling:
-                table = self.unspaced if spelling[0] >= "\u3000" else self.spaced
+                table = self.unspaced if spelling[0] >= _FIRST_WIDE else self.spaced
                 table.setdefault(spelling.lower(), word)
         self.cues = list(map(letter_runs, self.spaced))
 
@@ -88,7 +96,11 @@ vocabulary = cache(Vocabulary)
 
 def may_hedge(lowered: str, phrases: Sequence[str], words: frozenset[str] | None = None) -> bool:
     """Are all the words of some spelling in this text? `words` are its letter runs, if known."""
+    words = words or letter_runs(lowered)
+    is_wide = not lowered.isascii() and max(lowered) >= _FIRST_WIDE
+    if _RARE.isdisjoint(words) and not (phrases or is_wide):
+        return False
     known = vocabulary(tuple(phrases))
-    return any(map((words or letter_runs(lowered)).issuperset, known.cues)) or (
-        not lowered.isascii() and any(map(lowered.__contains__, known.unspaced))
+    return any(map(words.issuperset, known.cues)) or (
+        is_wide and any(map(lowered.__contains__, known.unspaced))
     )

@@ -13,7 +13,7 @@ from backcheck.prose.names import is_file
 _EDGE = 400  # a request stands at the start or the end; the middle is pasted matter
 _NEARBY = 5  # sentences
 _OFFERS = ("me to", "let me", "should i", "shall i", "i can", "i could", "need to", "happy to")
-_CHECKS = words("check verify confirm investigate dig debug trace look inspect grep search")
+_CHECKS = words("check verify confirm investigate dig debug trace inspect grep search")
 _TROUBLE = (
     "fail", "error", "exception", "crash", "broke", "bug", "wrong", "panic", "hang", "stuck",
     "missing", "why", "slow", "still", "n't ", "not work",
@@ -30,6 +30,12 @@ _INVITATIONS = (
 _NOT_INVITATIONS = ("i guess", "my guess", "i'm guessing", "don't guess", "not guess", "stop guess")
 _BANS = ("don't", "do not", "without", "no need to")
 _LOOKING = ("run", "read", "look", "check", "test", "search", "use tools", "use any tool")
+
+
+def _is_a_check(said: list[str]) -> bool:
+    """ "Look into it" is one. To look at anything else is to start on other work."""
+    objects = [word for word in said[1:] if word.isalpha() and word not in ("at", "into")]
+    return said[0] in _CHECKS or (said[0] == "look" and objects in ([], ["it"], ["that"], ["this"]))
 
 
 class Fact(Name):
@@ -88,7 +94,7 @@ class Occasion:
     def _proposes_a_check(self, sentence: Sentence) -> bool:
         """As in "want me to check?", or "you can confirm it with:" above a command."""
         tokens, lines = sentence.tokens, self.message.lines
-        verbs = [at for at, token in enumerate(tokens) if token in _CHECKS]
+        verbs = [at for at in range(len(tokens)) if _is_a_check(tokens[at : at + 3])]
         if verbs and tokens[-1] == ":" and tokens[0] in ("you", "please", "to"):
             below = lines[lines.index(sentence.line) + 1 :][:2]
             return [line.kind for line in below if line.kind != BLANK][:1] == [CODE]

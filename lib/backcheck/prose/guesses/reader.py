@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import json
+
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
 from backcheck.prose.guesses.features import expects_success, features, stem
 from backcheck.prose.guesses.occasion import Occasion
-from backcheck.prose.guesses.weights import WEIGHTS
 from backcheck.prose.guesses.words import Hedge
 from backcheck.prose.markdown import Sentence
 from backcheck.prose.names import symbols_in
+
+# The model is part of the package, so its loader reads it: `importlib.resources` is slow to import.
+MODEL = __file__.removesuffix("reader.py") + "weights.json"
+WEIGHTS: dict[str, int] = json.loads(__loader__.get_data(MODEL))  # type: ignore[name-defined]
 
 _MOST_HEDGES = 60
 _MOST_REASONS = 5
@@ -68,11 +73,10 @@ def as_guess(sentence: Sentence, hedge: Hedge, occasion: Occasion) -> Guess | No
         "suggests" not in phrase and grammar.is_reported(phrase, len(phrase))
     ):
         return None
-    named = (feature.partition(": ") for feature in features(sentence, hedge, occasion))
-    weighed = [(WEIGHTS.get(group, {}).get(name, 0), group, name) for group, _, name in named]
-    total = sum(weight for weight, _, _ in weighed)
+    weighed = [(WEIGHTS.get(name, 0), name) for name in features(sentence, hedge, occasion)]
+    total = sum(weight for weight, _ in weighed)
     if total <= 0:
         return None
     heaviest = sorted(weighed, key=lambda item: (-abs(item[0]), item))[:_MOST_REASONS]
-    reasons = [f"{weight / 100:+.2f} {group}: {name}" for weight, group, name in heaviest if weight]
+    reasons = [f"{weight / 100:+.2f} {name}" for weight, name in heaviest if weight]
     return Guess(sentence, hedge, total / 100, reasons)
