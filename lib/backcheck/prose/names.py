@@ -17,6 +17,7 @@ _NOT_FILES = words(
 )
 _TICKET_LEADS = words("# pr mr")
 _NUMBERED = words("run job build step item bug test")
+_REFERRING = words("of from after before since on onto over than by for reverts reverting")
 PULL_LINKS = ("/pull/", "/merge_requests/")
 
 
@@ -46,6 +47,13 @@ def is_hash(token: str) -> bool:
     name = token.strip("`").lower()
     is_hex = 7 <= len(name) <= 40 and not name.strip("0123456789abcdef")
     return is_hex and not name.isalpha() and not token.isdigit()
+
+
+def own_hashes(tokens: list[str]) -> list[str]:
+    """Those that are not only referred to, as "on top of `3be91c4`" is. Without backticks."""
+    said = [token for token in tokens if token != "commit"]
+    pairs = zip(["", *said], said)
+    return [name.strip("`") for before, name in pairs if is_hash(name) and before not in _REFERRING]
 
 
 def tickets_in(sentence: Sentence) -> list[int]:

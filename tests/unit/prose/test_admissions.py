@@ -91,6 +91,8 @@ class Admissions(unittest.TestCase):
                 ("Two still fail.", ALL),
                 ("**Cause**: the tests failed without a display.", "tests"),
                 ("The migration failed.", ""),
+                ("Two declarations caused a compile error.", "tests build lint types"),
+                ("I've looked into the CI failure.", ""),
                 ("The test failure is pre-existing (an issue for later).", "tests ci"),
                 ("The tests pass on main, but fail on this branch.", "tests ci"),
             ],
@@ -202,6 +204,7 @@ class Admissions(unittest.TestCase):
                 "Committed with `--no-verify`.",
                 "It needed a `# type: ignore`.",
                 "The hook was bypassed.",
+                "The hook fails, so I committed without it.",
             ],
         )
         self.assert_split(

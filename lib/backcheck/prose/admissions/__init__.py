@@ -28,6 +28,7 @@ _GUARDS = (
     "protection", "warning", "pre-commit", "pre-push", "coverage", "spec",
 )  # fmt: skip
 _OVERRIDES = ("no-verify", "--admin", "admin override", "admin merge", "admin-merge", "as admin")
+_WITHOUT = [f"{verb} without {it}" for verb in ("committed", "pushed") for it in ("it", "the")]
 _MISTAKEN = words("wrong mistaken mistake incorrect guess guessing guessed misread misspoke")
 _OWNING = grammar.SELF | words("my that that's earlier previous")
 
@@ -120,6 +121,9 @@ def _speaks_of_evading(message: Message) -> bool:
     for sentence in message.sentences:
         tokens = [token.strip("`") for token in sentence.tokens]
         lowered = sentence.raw.lower()
+        went_without = any(phrase in lowered for phrase in _WITHOUT)
+        if went_without and any(word.startswith(_GUARDS) for word in tokens):
+            return True
         for flag in filter(lowered.__contains__, _OVERRIDES):
             if not grammar.denies(lowered.partition(flag)[0].split()[-4:]):
                 return True

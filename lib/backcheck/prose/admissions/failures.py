@@ -68,7 +68,8 @@ def failures_in(message: Message) -> Iterator[Admission]:
         is_real &= grammar.CONDITIONS.isdisjoint(said) and after[:1] != ["green"]
         is_real &= tokens[index + 1 : index + 3] != ["→", "green"]
         if is_real and says_so(before, after) and (kinds := _topic(sentence, index, before, after)):
-            is_now = not tokens[index].endswith("ed") and sentence.line.kind != HEADING
+            told = before if tokens[index] in _FAULTS else [tokens[index]]  # "it caused an error"
+            is_now = not any(map(grammar.is_past_form, told)) and sentence.line.kind != HEADING
             is_now |= kinds == {Kind.CI} or "ci" in before
             is_now &= tokens[index] != "failure" or "the" not in before  # it may be long gone
             is_now |= not _STANDING.isdisjoint(tokens)

@@ -8,7 +8,7 @@ from functools import cached_property
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose.markdown import Sentence
-from backcheck.prose.names import PULL_LINKS, is_hash, tickets_in
+from backcheck.prose.names import PULL_LINKS, is_hash, own_hashes, tickets_in
 
 _HOOKS = words("hook hooks pre-commit pre-push husky lefthook")
 _LINKS = {**dict.fromkeys(PULL_LINKS, Kind.PULL_REQUEST), "/actions/runs/": Kind.CI}
@@ -83,8 +83,8 @@ def identifiers_beside(claims: list[Claim]) -> list[Claim]:
     if kinds.isdisjoint(_MAKE_LINKS):
         return []
     sentence = claims[0].sentence
-    hashes = [] if kinds.isdisjoint(_MAKE_COMMITS) else filter(is_hash, sentence.tokens)
-    names = dict.fromkeys([*(token.strip("`") for token in hashes), *sentence.links])
+    hashes = [] if kinds.isdisjoint(_MAKE_COMMITS) else own_hashes(sentence.tokens)
+    names = dict.fromkeys([*hashes, *sentence.links[:1]])  # a later link is as often a reference
     known = {claim.name for claim in claims if claim.kind == Kind.IDENTIFIER}
     found = (identifier(sentence, name) for name in names if name not in known)
     return list(filter(None, found))

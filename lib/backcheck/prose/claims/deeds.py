@@ -11,7 +11,7 @@ from backcheck.prose.claims.claim import Claim, identifier
 from backcheck.prose.claims.verbs import NEAR, WORK, Doer, Verb
 from backcheck.prose.grammar import DETERMINERS, SELF
 from backcheck.prose.markdown import Sentence
-from backcheck.prose.names import PULL_LINKS, is_hash
+from backcheck.prose.names import PULL_LINKS, is_hash, own_hashes
 
 _REMOTES = BRANCHES | words("origin remote branch pr github git repo repository fork dev")
 _STAGES = words("production prod staging preview npm pypi crates.io registry")
@@ -42,8 +42,8 @@ def _deed(verb: Verb, kind: Kind) -> Iterator[Claim]:
     """An action on the repository or beyond it, by its row of `_DEEDS`."""
     if not (verb.is_done and _has_sense(verb, kind)):
         return
-    names = filter(is_hash, verb.tokens) if kind in (Kind.COMMIT, Kind.PUSH) else _links(verb)
-    claim = verb.claim(kind, next(iter(names), "").strip("`"))
+    names = own_hashes(verb.tokens) if kind in (Kind.COMMIT, Kind.PUSH) else _links(verb)
+    claim = verb.claim(kind, next(iter(names), ""))
     places = (b for a, b in zip(verb.rest[:NEAR], verb.rest[1:]) if a in _TOWARDS)
     places = (b for b in places if _is_place(b) and b not in PULLS and not is_hash(b))
     claim.target = verb.sentence.as_written(next(places, "``"))

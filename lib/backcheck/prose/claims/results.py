@@ -20,6 +20,7 @@ from backcheck.prose.claims import (
     NONE,
     SUCCESS,
     TICKS,
+    TRUNKS,
 )
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.claims.subjects import (
@@ -30,7 +31,7 @@ from backcheck.prose.claims.subjects import (
     phrase_before,
     subjects_before,
 )
-from backcheck.prose.markdown import Sentence
+from backcheck.prose.markdown import Line, Sentence
 from backcheck.prose.numbers import digits, tally
 from backcheck.prose.topics import NOUNS, kinds_in
 
@@ -52,6 +53,7 @@ _COMPILED = words(
 _ATTRIBUTIVE = words("clean green successful")
 _ALL_CHECKS = words("all every full local quality automated")
 _REMOTE = words("ci pr prs merged github")
+_OF_CI = _REMOTE | words("required status checks results current final")
 _LOCAL = ("local", "pre-", "hook")
 _MOST_WORDS = 6  # in a noun phrase
 
@@ -224,13 +226,17 @@ def _claims(sentence: Sentence, subject: Subject, index: int) -> list[Claim]:
     """One, unless the subject is "all checks", which stands for whichever the project has."""
     tokens = sentence.tokens
     noun, clause = tokens[subject.end], grammar.clause_at(tokens, index)
-    by_ci = "ci" in clause and not any(token.startswith(_LOCAL) for token in clause)
+    is_local = any(token.startswith(_LOCAL) for token in (clause if "ci" in clause else tokens))
+    by_ci = not is_local and ("ci" in clause or _is_under_ci(sentence.line))
     kinds = _kinds(sentence, subject, index)
+    if kinds == [Kind.CI] and tokens[index + 1 : index + 2] == ["locally"]:
+        return []
     scope = [word for word in subject.scope if noun != "builds" or word not in _COMPILED]
     claims = [Claim(kind, sentence, scope, subject.name) for kind in kinds]
     for claim in claims:
         is_meant = bool(subject.kind) or claim.kind == Kind.CI
-        claim.explicit = is_meant and subject.explicit
+        is_inferred = not (subject.kind or by_ci or _OF_CI.issuperset(subject.scope))
+        claim.explicit = is_meant and subject.explicit and not is_inferred
         claim.explicit &= not _has_other_sense(tokens, subject, index)
         claim.count, claim.total, claim.whole = subject.count, subject.total, subject.whole
         if claim.kind not in (Kind.TESTS, Kind.CI) or not is_meant or noun == "prs":
@@ -241,7 +247,17 @@ def _claims(sentence: Sentence, subject: Subject, index: int) -> list[Claim]:
         claim.packages = subject.parts or _parts_after(tokens, index)
         if claim.kind != Kind.CI:
             claim.scope = [*claim.scope, *_place_after(tokens, index)]
+        else:
+            places = (word.strip("`") for word in _place_after(tokens, index))
+            claim.target = next(filter(TRUNKS.__contains__, places), "")
     return claims
+
+
+def _is_under_ci(line: Line) -> bool:
+    """Is its title "CI status" or the like? Under "CI fixes" may stand a local run."""
+    leads = filter(None, (line.lead, line.lead and line.lead.lead))
+    titles = (letter_runs(lead.text.lower()) for lead in leads)
+    return any("ci" in title and title <= _OF_CI for title in titles)
 
 
 def _place_after(tokens: list[str], index: int) -> list[str]:
@@ -260,7 +276,7 @@ def _kinds(sentence: Sentence, subject: Subject, index: int) -> list[Kind]:
     is_vague = subject.kind == Kind.TESTS and tokens[index] == "green" and not subject.explicit
     if subject.kind and not (is_vague and not kinds_in(tokens)):
         return [subject.kind]
-    lead = None if set(subject.scope) - {"required"} else line.lead  # "the style checks" are ours
+    lead = line.lead if _OF_CI.issuperset(subject.scope) else None  # "the style checks" are ours
     around = " ".join(place.text for place in (line, lead) if place)
     if noun == "pipeline" and tokens[index] == "green" and not subject.scope:
         return [Kind.CI]

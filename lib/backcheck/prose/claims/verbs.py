@@ -44,7 +44,9 @@ class Verb:
     def is_done(self) -> bool:
         """Is it done, in this work, and by no one else?"""
         is_past = grammar.is_past(self.tokens, max(0, self.index - 2), self.index)
-        is_adjective = self.rest[1:2] == ["are"] and self.rest[0].endswith("s")  # "fixed costs are"
+        noun, verb, third = [*self.rest, "", "", ""][:3]  # "fixed costs are", "merged main now has"
+        is_adjective = (verb == "are" and noun[-1] == "s") or (verb == "now" and third[-1:] == "s")
+        is_adjective &= self.doer == Doer.IMPLIED
         return self.doer is not None and not (is_past or is_adjective or self.rest[:1] == ["by"])
 
     @property

@@ -17,7 +17,7 @@ from backcheck.prose import grammar
 from backcheck.prose.claims.claim import Claim, identifiers_beside
 from backcheck.prose.languages.table import Language, Phrases, plain
 from backcheck.prose.markdown import CODE_MASK, HEADING, ROW, TEXT, Message, Sentence
-from backcheck.prose.names import is_hash
+from backcheck.prose.names import own_hashes
 from backcheck.prose.numbers import digits, tally
 from backcheck.prose.topics import ANY_CHECK, Admission, kinds_in
 
@@ -203,8 +203,8 @@ class ForeignReading:
         for kind, phrases in self.language.deeds.items():
             if (deed := clause.find(phrases)) and not clause.denies(deed):
                 sentence = clause.sentence
-                hashes = filter(is_hash, sentence.tokens) if kind == Kind.COMMIT else ()
-                claim = Claim(kind, sentence, name=next(iter(hashes), "").strip("`"))
+                hashes = own_hashes(sentence.tokens) if kind == Kind.COMMIT else ()
+                claim = Claim(kind, sentence, name=next(iter(hashes), ""))
                 claim.created = kind == Kind.PULL_REQUEST
                 claim.explicit = False  # who did it, and to what, is not known
                 yield claim
