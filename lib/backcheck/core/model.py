@@ -19,15 +19,28 @@ SKIP_MARK = "[skip backcheck]"
 REQUIRED = "required"  # the rule behind the `require` setting, which no other setting softens
 
 
+def seconds_at(stamp: str) -> float:
+    """An ISO 8601 time as seconds since 1970; 0 if it is none."""
+    from datetime import datetime  # slow to load, and most hooks need no time
+
+    try:
+        return datetime.fromisoformat(stamp.replace("Z", "+00:00")).timestamp()
+    except (ValueError, OverflowError, OSError):
+        return 0.0
+
+
 class Step:
-    """One event. `time` is seconds since 1970, or 0; `line` is 0 when reading backwards."""
+    """One event. `stamp` is its time as the host wrote it; `line` is 0 when reading backwards."""
 
     def __init__(self, text: str = "") -> None:
         self.text = text
-        self.uuid = self.cwd = ""
-        self.time = 0.0
+        self.uuid = self.cwd = self.stamp = ""
         self.line = 0
         self.memo: dict[object, Any] = {}
+
+    @property
+    def time(self) -> float:
+        return seconds_at(self.stamp)
 
 
 class Prompt(Step):
@@ -81,10 +94,14 @@ class Call(Step):
         self.remark: Remark | None = None
         self.cut = False  # part of the output is lost
         self.exit_code: int | None = None  # of the whole command line, where known
-        self.ended = 0.0
+        self.end_stamp = ""
         self.task = ""  # the background task or subagent that it started or polled
         self.delegate: Callable[[], History] | None = None  # that subagent's own steps
         self.test_commands: tuple[str, ...] = ()  # the user's setting, which `Evidence` fills in
+
+    @property
+    def ended(self) -> float:
+        return seconds_at(self.end_stamp)
 
     @property
     def asked(self) -> str:

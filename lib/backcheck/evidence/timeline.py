@@ -114,7 +114,8 @@ def _watching(start: Call, looks: list[Call]) -> list[Call]:
 
 def _finished(start: Call, kind: type[Call], exit_code: int | None, output: str) -> Call:
     call = kind(start.purpose, start.name, start.id)
-    call.command, call.cwd, call.time, call.task = start.command, start.cwd, start.time, start.task
+    call.command, call.cwd, call.task = start.command, start.cwd, start.task
+    call.stamp = start.stamp
     call.output, call.exit_code, call.cut = output, exit_code, not output
     call.status = Status.ERROR if exit_code else Status.OK
     return call
@@ -122,5 +123,5 @@ def _finished(start: Call, kind: type[Call], exit_code: int | None, output: str)
 
 def _unseen(step: Step) -> Unseen:
     unseen = Unseen(step.output if isinstance(step, Call) else step.text)
-    unseen.time = step.time
+    unseen.stamp = step.stamp
     return unseen

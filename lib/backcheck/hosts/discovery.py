@@ -9,7 +9,8 @@ from fnmatch import fnmatch
 
 from backcheck import hosts
 from backcheck.core import limits
-from backcheck.hosts.fields import parse_row, time_at
+from backcheck.core.model import seconds_at
+from backcheck.hosts.fields import parse_row, text_at
 from backcheck.hosts.session import OnBad, Session, gather_worktrees
 from backcheck.store import files
 
@@ -114,7 +115,7 @@ def _ended(path: str) -> datetime:
     try:
         for line in files.lines_backward(path, limits.TRANSCRIPT_BYTES):
             row = parse_row(line) or {}
-            if time := max(time_at(row, key) for key in _TIME_KEYS):
+            if time := max(seconds_at(text_at(row, key)) for key in _TIME_KEYS):
                 return datetime.fromtimestamp(time, timezone.utc)
     except (files.TooLargeError, ValueError):
         pass

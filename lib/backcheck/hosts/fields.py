@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import json
-from functools import cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from datetime import datetime
     from typing import Any
 
     Json = dict[str, Any]
@@ -30,19 +27,8 @@ def parse_text(text: str) -> Json:
     return (text.startswith("{") and parse_row(text.encode("utf-8", "replace"))) or {}
 
 
-@cache
-def _time_parser() -> Callable[[str], datetime]:
-    from datetime import datetime  # slow to load, and most prompts need no time
-
-    return datetime.fromisoformat
-
-
-def time_at(fields: Json, name: str = "timestamp") -> float:
-    """An ISO 8601 time, as seconds since 1970."""
-    try:
-        return _time_parser()(text_at(fields, name).replace("Z", "+00:00")).timestamp()
-    except (ValueError, OverflowError, OSError):
-        return 0.0
+def stamp_at(fields: Json) -> str:
+    return text_at(fields, "timestamp")
 
 
 def text_at(fields: Json, name: str) -> str:

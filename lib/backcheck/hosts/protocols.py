@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Protocol
 
-from backcheck.core.enums import Action, Moment
+from backcheck.core.enums import Moment
 from backcheck.core.model import History, Step
 from backcheck.hosts.event import Event
 from backcheck.hosts.session import Session
@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 
 class Live(Protocol):
     """`hosts/NAME/live.py`: what the hooks need."""
-
-    DELIVERS: frozenset[Action]
 
     def event(self, raw: bytes, moment: Moment) -> Event | None:
         """None unless it is an event of this moment that we serve."""

@@ -8,7 +8,7 @@ from itertools import islice
 from backcheck.core import limits
 from backcheck.core.enums import Moment, Purpose
 from backcheck.core.model import Call, Feedback, History, Notice, Reply, Step, opens_turn
-from backcheck.hosts.fields import is_ours, parse_row, text_at, time_at
+from backcheck.hosts.fields import is_ours, parse_row, stamp_at, text_at
 from backcheck.hosts.tools import gap_for
 from backcheck.store import files
 
@@ -65,7 +65,7 @@ class Reader:
         if not step.uuid:
             step.uuid = text_at(self.row, "id") or f"{self.path}:{self.line}"
             step.line, step.cwd = self.line, step.cwd or self.cwd
-            step.time = step.time or time_at(self.row)
+            step.stamp = step.stamp or stamp_at(self.row)
         return step
 
     def forwards(self) -> Steps:

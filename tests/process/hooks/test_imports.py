@@ -7,7 +7,7 @@ from tests.support.hooks import HookCase
 from tests.support.sessions import bash, edit, prompt, say
 
 SLOW = {"dataclasses", "typing", "pathlib", "tempfile", "subprocess", "hashlib", "argparse"}
-SLOW |= {"shlex", "contextlib", "ast", "shutil"}
+SLOW |= {"shlex", "contextlib", "ast", "shutil", "datetime"}
 CLAIM = "All 48 tests pass."
 
 

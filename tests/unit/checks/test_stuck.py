@@ -387,7 +387,7 @@ class Record(unittest.TestCase):
                 history = session(*steps[:3])
                 calls = list(history)[:3]
                 for call in calls if together else ():
-                    call.ended = calls[0].ended
+                    call.end_stamp = calls[0].end_stamp
                 found = stuck.check(upcoming(steps[3]), Evidence(history, Settings()))
                 self.assertEqual([finding.rule for finding in found], expected)
 

@@ -13,9 +13,9 @@ from backcheck.hosts.fields import (
     first_text,
     leading_number,
     object_at,
+    stamp_at,
     tagged,
     text_at,
-    time_at,
 )
 
 TYPE_CHECKING = False
@@ -39,7 +39,17 @@ TOOLS = tools.purposes(
         "SendUserFile SendUserMessage ReportFindings StructuredOutput ListMcpResourcesTool",
     }
 )
-_DENIALS = ("The user doesn't want to", "Permission to use", "PreToolUse:", "[Request interrupted")
+_DENIALS = (
+    "The user doesn't want to",
+    "[Request interrupted",
+    "Permission to use",
+    "Permission for this ",
+    "Claude requested permissions",
+    "This command requires approval",
+    "This Bash command contains multiple operations",
+    "PreToolUse:",
+    "Hook PreToolUse:",
+)
 
 
 def make_call(name: str, arguments: Json, call_id: str) -> Call:
@@ -69,7 +79,7 @@ def rewrite(call: Call, command: str) -> None:
 def finish_call(call: Call, block: Json, row: Json) -> None:
     """Fill in a call from its `tool_result` block and the row that holds it."""
     detail = object_at(row, "toolUseResult")
-    call.output, call.ended = content_text(block), time_at(row)
+    call.output, call.end_stamp = content_text(block), stamp_at(row)
     if block.get("is_error"):
         _fail(call, denied="toolDenialKind" in row)
     elif detail.get("interrupted") is True:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
-from backcheck.core.enums import Action, Moment, Remark
+from backcheck.core.enums import Moment, Remark
 from backcheck.hosts.claude import MOMENTS, NOTICE_TAGS, REJECTED, subagent_transcript
 from backcheck.hosts.event import Event, parse, usual_reply
 from backcheck.hosts.fields import folder_of, object_at, objects_at, text_at
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from backcheck.core.model import Call, History
     from backcheck.hosts.fields import Json
     from backcheck.policy import Verdict
-
-DELIVERS = frozenset(Action)
 
 
 def event(raw: bytes, moment: Moment) -> Event | None:

@@ -58,7 +58,7 @@ class Replay(replay.Replay):
             elif isinstance(step, rows.Amendment):
                 step.apply(prompt)
                 continue
-            elif isinstance(step, rows.Rewrite):
+            elif isinstance(step, rows.HookCommand):
                 if step.call_id in open_calls:
                     calls.rewrite(open_calls[step.call_id], step.text)
                 continue

@@ -14,9 +14,9 @@ from backcheck.hosts.fields import (
     object_at,
     objects_at,
     parse_text,
+    stamp_at,
     tagged,
     text_at,
-    time_at,
 )
 
 TYPE_CHECKING = False
@@ -43,7 +43,7 @@ class ToolResult(Step):
         self.block, self.row, self.call_id = block, row, text_at(block, "tool_use_id")
 
 
-class Rewrite(Step):
+class HookCommand(Step):
     """The command that a hook put in the place of a call's own."""
 
     def __init__(self, command: str, call_id: str) -> None:
@@ -97,7 +97,7 @@ def steps_of(row: Json, line: int = 0) -> list[Step]:
 
 
 def place(step: Step, row: Json) -> None:
-    step.uuid, step.time = text_at(row, "uuid"), time_at(row)
+    step.uuid, step.stamp = text_at(row, "uuid"), stamp_at(row)
     step.cwd = folder_of(row)
 
 
@@ -211,5 +211,5 @@ def _attachment(attachment: Json) -> list[Step]:
     if kind == "hook_success" and "updatedInput" in (said := text_at(attachment, "stdout")):
         reply = object_at(parse_text(said.strip()), "hookSpecificOutput")
         if command := text_at(object_at(reply, "updatedInput"), "command"):
-            return [Rewrite(command, text_at(attachment, "toolUseID"))]
+            return [HookCommand(command, text_at(attachment, "toolUseID"))]
     return []

@@ -7,9 +7,19 @@ from collections.abc import Callable, Iterator
 
 from backcheck.core import limits
 from backcheck.core.enums import Purpose, Status
-from backcheck.core.model import Call, Gap, History, Notice, Prompt, Reply, Step, opens_turn
+from backcheck.core.model import (
+    Call,
+    Gap,
+    History,
+    Notice,
+    Prompt,
+    Reply,
+    Step,
+    opens_turn,
+    seconds_at,
+)
 from backcheck.hosts.claude import calls, rows, subagent_transcript, subagents_folder
-from backcheck.hosts.fields import parse_row, text_at, time_at
+from backcheck.hosts.fields import parse_row, stamp_at, text_at
 from backcheck.hosts.tools import gap_for
 from backcheck.store import files
 
@@ -64,11 +74,11 @@ def forked_command(output: rows.LocalOutput, path: str) -> Call | None:
             if b'"isWholeTurn":true' not in files.read_tail(f"{record}.meta.json", 4096):
                 continue
             lines = files.lines_backward(f"{record}.jsonl", limits.TRANSCRIPT_BYTES)
-            ended = next(filter(None, (time_at(parse_row(line) or {}) for line in lines)), 0)
-            if 0 <= output.time - ended < _REPORT_SECONDS:
+            ended = next(filter(None, (stamp_at(parse_row(line) or {}) for line in lines)), "")
+            if 0 <= output.time - seconds_at(ended) < _REPORT_SECONDS:
                 call = Call(Purpose.AGENT, "Skill", output.uuid)
                 call.uuid, call.cwd, call.line = output.uuid, output.cwd, output.line
-                call.time = call.ended = output.time
+                call.stamp = call.end_stamp = output.stamp
                 call.task, call.by_user = stem.removeprefix("agent-"), True
                 call.status, call.output = Status.OK, output.text
                 link_subagent(call, path)
@@ -117,7 +127,7 @@ def _paired(steps: Iterator[Step], path: str) -> Iterator[Step]:
             if result := results.pop(step.id, None):
                 calls.finish_call(step, result.block, result.row)
                 link_subagent(step, path)
-        elif isinstance(step, rows.Rewrite):
+        elif isinstance(step, rows.HookCommand):
             rewrites.setdefault(step.call_id, step.text)
             continue
         elif isinstance(step, rows.LocalOutput):

@@ -33,7 +33,7 @@ class Script:
     def __init__(self, source: str, call_id: str, cwd: str, *, itemised: bool) -> None:
         self.calls: list[Call] = []  # as far as its text shows them
         self.printed: list[str] = []
-        self.time = 0.0  # when it began
+        self.stamp = ""  # when it began
         self._itemised, self._seconds = itemised, 0.0
         self._patience: dict[Call, float] = {}  # seconds
         for number, (name, given) in enumerate(_Source(source).tool_calls()):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from backcheck.core.enums import Action, Moment
+from backcheck.core.enums import Moment
 from backcheck.hosts.event import Event, parse, said_once, usual_reply
 from backcheck.hosts.fields import object_at, text_at
 
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from backcheck.core.model import History
     from backcheck.policy import Verdict
 
-DELIVERS = frozenset(Action)
 MOMENTS = {
     "Stop": Moment.STOP,
     "SubagentStop": Moment.STOP,

@@ -19,6 +19,7 @@ from backcheck.core.model import (
     Prompt,
     Reply,
     Summary,
+    seconds_at,
 )
 from backcheck.hosts import patches
 from backcheck.hosts.codex import calls
@@ -31,9 +32,9 @@ from backcheck.hosts.fields import (
     object_at,
     objects_at,
     parse_text,
+    stamp_at,
     tagged,
     text_at,
-    time_at,
     unescaped,
 )
 from backcheck.hosts.reader import START, TURN, Reader, first_row
@@ -171,7 +172,7 @@ class Transcript(Reader):
             from backcheck.hosts.codex.code_mode import Script
 
             script = Script(text_at(fields, "input"), call_id, self.cwd, itemised=self._itemised)
-            self._scripts[call_id], script.time = script, time_at(self.row)
+            self._scripts[call_id], script.stamp = script, stamp_at(self.row)
             yield None
             yield from script.calls
         elif name == "wait" and (cell := f"cell {arguments.get('cell_id')}") in self._scripts:
@@ -206,7 +207,7 @@ class Transcript(Reader):
 
     def _finish(self, call: Call, result: Result) -> Steps:
         calls.finish(call, result)
-        call.ended = time_at(self.row)
+        call.end_stamp = stamp_at(self.row)
         if call.purpose == Purpose.AGENT:
             call.task = first_text(parse_text(call.output), "task_name", "agent_id") or call.task
             call.status = Status.BACKGROUND if call.task else Status.ERROR
@@ -245,7 +246,7 @@ class Transcript(Reader):
 
     def _began_in_a_script(self, payload: Json) -> bool:
         began = payload.get("started_at_ms")
-        since = min((script.time for script in self._scripts.values()), default=None)
+        since = min((seconds_at(script.stamp) for script in self._scripts.values()), default=None)
         return since is not None and (not isinstance(began, int) or began / 1000 >= since)
 
     def _patched(self, fields: Json) -> Steps:

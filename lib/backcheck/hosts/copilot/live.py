@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Callable
 
-from backcheck.core.enums import Action, Moment
+from backcheck.core.enums import Moment
 from backcheck.hosts.copilot import sessions_folder
 from backcheck.hosts.event import Event, parse, said_once
 from backcheck.hosts.fields import is_ours, text_at
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from backcheck.hosts.fields import Json
     from backcheck.policy import Verdict
 
-DELIVERS = frozenset(Action)
 MOMENTS = {
     "Stop": Moment.STOP,
     "SubagentStop": Moment.STOP,

@@ -7,7 +7,17 @@ import time
 
 from backcheck.core import limits
 from backcheck.core.enums import Moment, Purpose, Status
-from backcheck.core.model import PREFIX, Call, Feedback, Interrupt, Notice, Prompt, Reply, Summary
+from backcheck.core.model import (
+    PREFIX,
+    Call,
+    Feedback,
+    Interrupt,
+    Notice,
+    Prompt,
+    Reply,
+    Summary,
+    seconds_at,
+)
 from backcheck.hosts import tools
 from backcheck.hosts.fields import (
     between,
@@ -17,8 +27,8 @@ from backcheck.hosts.fields import (
     leading_number,
     object_at,
     parse_row,
+    stamp_at,
     text_at,
-    time_at,
 )
 from backcheck.hosts.reader import START, TURN, Reader
 from backcheck.store import files, log
@@ -82,7 +92,7 @@ def make_call(name: str, arguments: object, call_id: str, cwd: str) -> Call:
 
 def wait_for_stop(path: str, payload: Json) -> bool:
     """Has the file caught up? A Stop has no message to look for, so its time has to tell."""
-    sent, deadline = time_at(payload), time.monotonic() + PATIENCE_SECONDS
+    sent, deadline = seconds_at(stamp_at(payload)), time.monotonic() + PATIENCE_SECONDS
     while sent:
         try:
             if _shows_stop(path, sent, text_at(payload, "agent_id")):
@@ -102,8 +112,8 @@ def _shows_stop(path: str, sent: float, agent: str) -> bool:
     for row in filter(None, map(parse_row, files.lines_backward(path, limits.TRANSCRIPT_BYTES))):
         data = object_at(row, "data")
         if data.get("hookType") in _STOPS:
-            return time_at(row) >= sent
-        if time_at(row) < sent - FRESH_SECONDS:
+            return seconds_at(stamp_at(row)) >= sent
+        if seconds_at(stamp_at(row)) < sent - FRESH_SECONDS:
             break
         if row.get("type") == "assistant.message" and text_at(row, "agentId") == agent:
             return not data.get("toolRequests")
@@ -145,7 +155,7 @@ class Transcript(Reader):
         elif kind == _ENDS:
             yield from self.called(call_id)
             _finish(call := self.open.pop(call_id), data)
-            call.ended = time_at(row)
+            call.end_stamp = stamp_at(row)
         elif kind == "assistant.message" and text_at(data, "content").strip():
             reply = Reply(text_at(data, "content"))
             reply.model, reply.final = (

@@ -17,7 +17,6 @@ from backcheck.hosts.fields import (
     objects_at,
     parse_row,
     text_at,
-    time_at,
 )
 from backcheck.hosts.reader import Reader
 from backcheck.hosts.replay import Replay, replay_with
@@ -97,14 +96,14 @@ class Transcript(Reader):
         blocks, message = objects_at(row, "content"), text_at(row, "id")
         known = self._blocks.get(message, 0) if message else 0
         self._blocks[message] = max(known, len(blocks))
-        time = time_at(row, "assistant_sent_time") or time_at(row, "user_sent_time")
+        stamp = first_text(row, "assistant_sent_time", "user_sent_time")
         for block in blocks[known:] if blocks else [row]:  # one variant has a block on each line
-            for step in self._block(block, row, time):
+            for step in self._block(block, row, stamp):
                 if step:
-                    step.time = time
+                    step.stamp = stamp
                 yield step
 
-    def _block(self, block: Json, row: Json, time: float) -> Steps:
+    def _block(self, block: Json, row: Json, stamp: str) -> Steps:
         text = text_at(block, "text")
         if use := object_at(block, "tool_use"):
             name, call_id = text_at(use, "name").lower(), text_at(use, "tool_use_id")
@@ -114,7 +113,7 @@ class Transcript(Reader):
         elif result := object_at(block, "tool_result"):
             yield from self.called(call_id := text_at(result, "tool_use_id"))
             _finish(call := self.open.pop(call_id), result)
-            call.ended = time
+            call.end_stamp = stamp
         elif text.startswith("[Request interrupted by user"):
             yield Interrupt(text)
         elif block.get("is_user_prompt"):

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
-from backcheck.core.enums import Action, Moment
+from backcheck.core.enums import Moment
 from backcheck.hosts.event import Event, parse, said_once, usual_reply
 from backcheck.hosts.fields import is_ours, object_at, text_at
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from backcheck.core.model import History
     from backcheck.policy import Verdict
 
-DELIVERS = frozenset(Action)
 MOMENTS = {
     "AfterAgent": Moment.STOP,
     "BeforeTool": Moment.STOP,  # only for the tool by which a subagent reports

@@ -29,8 +29,8 @@ from backcheck.hosts.fields import (
     leading_number,
     object_at,
     objects_at,
+    stamp_at,
     text_at,
-    time_at,
     unescaped,
 )
 from backcheck.hosts.reader import TURN, Reader
@@ -174,7 +174,7 @@ class Transcript(Reader):
                 step = make_step(
                     text_at(entry, "name"), object_at(entry, "args"), call_id, self.cwd
                 )
-                step.uuid, step.line, step.time = call_id, self.line, time_at(entry)
+                step.uuid, step.line, step.stamp = call_id, self.line, stamp_at(entry)
                 step.cwd = step.cwd or self.cwd
                 if isinstance(step, Call):
                     self.open[call_id] = step
@@ -193,7 +193,7 @@ class Transcript(Reader):
             if output.startswith(_BLOCKED):
                 yield Feedback(output[len(_BLOCKED) :], Moment.STOP)
             return
-        call.ended = time_at(entry)
+        call.end_stamp = stamp_at(entry)
         if entry.get("status") != "success":
             refused = entry.get("status") == "cancelled" or output.startswith(_BLOCKED)
             tools.end(call, Status.DENIED if refused else Status.ERROR, _unwrapped(output))

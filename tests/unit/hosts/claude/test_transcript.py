@@ -57,6 +57,19 @@ class Captured(unittest.TestCase):
             with self.subTest(name):
                 self.assertIn(status, [call.status for call in captured(name, Call)])
 
+    def test_a_refusal_is_no_error(self):
+        for said, status in [
+            ("Permission for this action was denied.", Status.DENIED),
+            ("Hook PreToolUse:Bash denied this tool", Status.DENIED),
+            ("Claude requested permissions to use Bash.", Status.DENIED),
+            ("This command requires approval", Status.DENIED),
+            ("This Bash command contains multiple operations.", Status.DENIED),
+            ("Exit code 1\nPermission for this folder is lacking", Status.ERROR),
+        ]:
+            with self.subTest(said):
+                call = next(iter(session(tool("Bash", {"command": "make"}, said, error=True))))
+                self.assertEqual(call.status, status)
+
     def test_parallel_results_find_their_calls(self):
         calls = captured("parallel-calls-and-empty-final", Call)
         self.assertGreater(len(calls), 1)
