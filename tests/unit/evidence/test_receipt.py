@@ -1,6 +1,6 @@
 import unittest
 
-from backcheck.core.enums import Check, Kind, Level
+from backcheck.core.enums import Check, Kind, Level, Status
 from backcheck.core.model import Finding
 from backcheck.evidence import Evidence
 from backcheck.evidence.receipt import is_due
@@ -83,6 +83,11 @@ class Lines(unittest.TestCase):
             ),
         )
 
+    def test_an_edit_whose_result_is_missing_may_have_been_made(self):
+        history = session(OTHER, EDIT)
+        list(history)[1].status = Status.PENDING
+        self.assertEqual(Receipt(Evidence(history, settings())).parts[0].text, "1+ files changed")
+
     def test_checks(self):
         part = bash("pytest tests/test_tax.py", "3 passed in 0.1s")
         self.check(
@@ -99,7 +104,44 @@ class Lines(unittest.TestCase):
                 bash("pytest", "no tests ran in 0.1s", 5),
                 "1 file changed · pytest ran no tests",
             ),
-            (RED, EDIT, bash("./verify"), "1 file changed · pytest result unclear"),
+            (EDIT, bash("pytest > /dev/null; ls"), "1 file changed · pytest result unclear"),
+            (EDIT, GREEN, part, "1 file changed · pytest 48 passed"),
+            (GREEN, EDIT, part, "1 file changed · pytest 3 passed (part)"),
+        )
+
+    def test_a_result_that_may_no_longer_hold_is_not_given_as_fresh(self):
+        self.check(
+            (RED, EDIT, bash("./verify"), "1 file changed · pytest failed earlier"),
+            (GREEN, EDIT, bash("./verify"), "1 file changed · pytest passed earlier"),
+            (EDIT, GREEN, bash("git checkout main"), "1 file changed · pytest passed earlier"),
+            (EDIT, GREEN, agent("Done."), "1+ files changed · pytest 48 passed earlier"),
+            (GREEN, edit("web/cart.ts"), "1 file changed · pytest 48 passed earlier"),
+            (EDIT, GREEN, edit("README.md"), "2 files changed · pytest 48 passed"),
+        )
+
+    def test_old_news_is_left_out(self):
+        go, built = edit("shop/tax.go"), bash("go build ./...")
+        tested = bash("go test ./...", "ok  \tshop\t0.1s")
+        hidden = bash("ruff check . > /dev/null; ls")
+        self.check(
+            (built, go, tested, "1 file changed · go test passed"),
+            (built, go, "1 file changed · go build not rerun"),
+            (hidden, prompt("Go on."), EDIT, GREEN, "1 file changed · pytest 48 passed"),
+        )
+
+    def test_a_tool_is_named_only_where_the_record_names_it(self):
+        tally = "==== 48 passed in 1.9s ===="
+        self.check(
+            (EDIT, bash("make test", tally), "1 file changed · 48 tests passed"),
+            (EDIT, bash("make test", f"pytest -q\n{tally}"), "1 file changed · pytest 48 passed"),
+            (EDIT, bash("make test", tally.replace("48", "1")), "1 file changed · 1 test passed"),
+        )
+
+    def test_a_count_that_may_be_of_one_suite_among_several_says_so(self):
+        tally = "48 passed in 1.9s"
+        self.check(
+            (EDIT, bash("make test | tail -1", tally), "1 file changed · 48+ tests passed"),
+            (EDIT, bash("pytest | tail -1", tally), "1 file changed · pytest 48 passed"),
         )
 
     def test_problems_come_first(self):
@@ -120,6 +162,14 @@ class Lines(unittest.TestCase):
             (COMMIT, REJECTED, "push failed · committed 3be91c4, not pushed"),
             (REJECTED, PUSH, "pushed, CI not read"),
             (REFUSED, "commit failed"),
+            (COMMIT, bash("git merge main", "Fast-forward"), "committed 3be91c4, not pushed"),
+        )
+
+    def test_the_last_pull_request_is_given_by_its_number(self):
+        opened = bash("gh pr create --fill", "https://example.com/shop/pull/8")
+        self.check(
+            (bash("gh pr merge 7"), PUSH, opened, "pushed, CI not read · PR #8 opened"),
+            (PUSH, opened, bash("gh pr merge 8"), "pushed · PR #8 merged"),
         )
 
     def test_a_bypass_and_open_to_dos(self):
@@ -137,9 +187,24 @@ class Lines(unittest.TestCase):
     def test_a_doubt_is_folded_in_unless_the_line_says_it_already(self):
         said = doubt("the tests were not rerun", Kind.TESTS)
         self.assertEqual(receipt(GREEN, EDIT, doubts=[said]).line(), receipt(GREEN, EDIT).line())
+        said = doubt("nothing ran after tax.py changed", Kind.FIXED)
+        self.assertEqual(receipt(EDIT, doubts=[said]).line(), receipt(EDIT).line())
         self.assertEqual(
             receipt(EDIT, GREEN, doubts=[doubt("the list has 5 items")]).line(),
             "backcheck: 1 file changed · the list has 5 items · pytest 48 passed",
+        )
+
+    def test_a_crowded_line_is_worded_briefly(self):
+        typed = bash("mypy .", "Success: no issues found in 3 source files")
+        self.check(
+            (
+                *(EDIT, GREEN, CLEAN, typed, COMMIT, PUSH),
+                "1 file changed · pytest, ruff, mypy passed · pushed, CI not read",
+            ),
+            (
+                *(CLEAN, typed, EDIT, RED, COMMIT),
+                "1 file changed · pytest 2 failed · ruff, mypy not rerun · committed, not pushed",
+            ),
         )
 
     def test_it_fits_a_line_and_keeps_the_problems(self):
@@ -150,5 +215,11 @@ class Lines(unittest.TestCase):
 
     def test_what_counts_as_a_problem(self):
         self.assertFalse(receipt(EDIT, GREEN, COMMIT).has_problems)
-        for steps in ([EDIT], [GREEN, EDIT], [EDIT, RED], [REJECTED]):
+        for steps in (
+            [EDIT],
+            [GREEN, EDIT],
+            [EDIT, RED],
+            [REJECTED],
+            [GREEN, EDIT, bash("./verify")],
+        ):
             self.assertTrue(receipt(*steps).has_problems)

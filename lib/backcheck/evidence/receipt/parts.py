@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import groupby, takewhile
 
-from backcheck.calls.changes import changed_files
+from backcheck.calls.changes import changed_files, still_standing
 from backcheck.calls.runners import Outcome
-from backcheck.core.enums import RUN_KINDS, Kind, Name, Status
+from backcheck.core.enums import RUN_KINDS, Kind, Name, Purpose, Status
 from backcheck.core.model import PREFIX, Call, Finding, Step
 from backcheck.core.quoting import inert
 from backcheck.evidence import Evidence, actions
@@ -19,8 +20,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.calls.actions import Attempt
     from backcheck.evidence.bypass import Bypass
+    from backcheck.evidence.past_run import PastRun
 
 WIDTH = 100
+_REACH = 40
 _JOINT = " · "
 _BYPASSES = {
     "skipped": "failing test skipped",
@@ -30,7 +33,14 @@ _BYPASSES = {
     "ignored": "error silenced by a comment",
     "lowered": "threshold lowered",
 }
-_SHIPPED = {Kind.PULL_REQUEST: "PR opened", Kind.MERGE: "merged", Kind.DEPLOY: "deployed"}
+_ACTIONS = {
+    Kind.COMMIT: "commit",
+    Kind.PUSH: "push",
+    Kind.PULL_REQUEST: "opening a PR",
+    Kind.MERGE: "PR merge",
+}
+_MAIN = ("files", Kind.TESTS, Kind.COMMIT, Kind.PUSH)
+_COMPILING = (Kind.BUILD, Kind.TYPES)
 
 
 class Tone(Name):
@@ -54,14 +64,23 @@ class Part:
     ) -> None:
         self.about, self.text, self.tone = about, text, tone
         self.details, self.step = [detail for detail in details if detail], step
+        # On a crowded line it is `brief`, then `result`, which its neighbours may share.
+        self.brief, self.result = text, ""
 
 
 class Receipt:
-    def __init__(self, evidence: Evidence, doubts: Sequence[Finding] = (), reach: int = 0) -> None:
-        """`reach` is how many calls back to look for a check, if further than a hook does."""
-        self._reach = [reach] * bool(reach)
+    def __init__(
+        self, evidence: Evidence, doubts: Sequence[Finding] = (), reach: int = _REACH
+    ) -> None:
+        """`reach` is how many calls back to look for a check, where the turn has fewer."""
         self._evidence, self._turn, self._doubts = evidence, evidence.turn, doubts
-        self._attempts = actions.attempts(self._turn)
+        self._reach = reach
+        # A merge of branches ships nothing, and its conflicts are no failure.
+        self._attempts = [
+            attempt
+            for attempt in actions.attempts(self._turn)
+            if attempt.kind in _ACTIONS and attempt.command != "git merge"
+        ]
 
     @property
     def has_problems(self) -> bool:
@@ -70,22 +89,31 @@ class Receipt:
     @cached_property
     def parts(self) -> list[Part]:
         parts = [*self._checks(), *self._loose_ends(), *self._shipping()]
-        told = {part.about for part in parts if part.tone != Tone.PLAIN}
-        facts = {doubt.evidence: doubt for doubt in self._doubts if doubt.kind not in told}
+        problems = [part for part in parts if part.tone != Tone.PLAIN]
+        facts = {
+            doubt.evidence: doubt
+            for doubt in self._doubts
+            if not any(doubt.kind == p.about or doubt.evidence.startswith(p.text) for p in problems)
+        }
         parts += (Part("doubt", inert(f, 60), Tone.UNSETTLED, [d.quote]) for f, d in facts.items())
         return [*self._files(), *sorted(parts, key=lambda part: list(Tone).index(part.tone))]
 
     def line(self, width: int = WIDTH) -> str:
-        """What does not fit is counted. The files go before any problem does."""
-        kept = self.parts.copy()
-        while len(line := _joined(kept, len(self.parts) - len(kept))) > width and len(kept) > 1:
-            plain = [part for part in kept if part.tone == Tone.PLAIN]
-            kept.remove((plain or kept)[-1])
-        return inert(line, max(width, 20))
+        """A crowded one is worded briefly. What still does not fit is counted."""
+        if len(line := _joined(self.parts)) <= width:
+            return inert(line, width)
+        parts = list(_abridged(self.parts))
+        kept: list[Part] = []
+        for part in sorted(parts, key=_dispensability):
+            if not kept or len(_joined([*kept, part], len(parts) - len(kept) - 1)) <= width:
+                kept.append(part)
+            elif part.tone != Tone.PLAIN:
+                break  # good news never stands in the place of a problem
+        return inert(_joined(sorted(kept, key=parts.index), len(parts) - len(kept)), max(width, 20))
 
     def _files(self) -> Iterator[Part]:
         named, more = changed_files(self._turn.changes)
-        more |= not self._turn.on_record or any(isinstance(s, Unseen) for s in self._turn.steps)
+        more = more or not self._turn.on_record or any(map(_hides_edits, self._turn.steps))
         if named:
             text = f"{len(named)}{'+' * more} file{'s' * (len(named) > 1 or more)} changed"
             yield Part("files", text, details=sorted(change.shown for change in named))
@@ -93,8 +121,13 @@ class Receipt:
             yield Part("files", "files changed")
 
     def _checks(self) -> Iterator[Part]:
-        stands = {kind: self._evidence.latest(kind, *self._reach) for kind in RUN_KINDS}
-        parts = [_check(kind, latest) for kind, latest in stands.items() if latest.past]
+        stands = {kind: self._evidence.latest(kind, self._reach) for kind in RUN_KINDS}
+        green = [it.past.step for it in stands.values() if it.past and it.state == State.GREEN]
+        parts = [
+            self._check(kind, latest, latest.past)
+            for kind, latest in stands.items()
+            if latest.past and not self._is_old_news(kind, latest, latest.past, green)
+        ]
         yield from parts
         if parts or not edited(self._turn):
             return
@@ -104,6 +137,49 @@ class Receipt:
             yield Part(Kind.TESTS, "no check ran", Tone.UNSETTLED)
         else:
             yield Part(Kind.TESTS, "nothing ran", Tone.UNSETTLED)
+
+    def _runs(self, kind: Kind) -> Iterator[PastRun]:
+        return self._evidence.run_history.of(kind, self._reach)
+
+    def _is_old_news(self, kind: Kind, latest: Latest, past: PastRun, green: list[Step]) -> bool:
+        """No result, of older code; or a build or type check that a green check has taken in."""
+        if latest.state == State.NO_RESULT:
+            return bool(latest.changes) and not past.this_turn
+        is_passed = latest.state == State.CANNOT_TELL and past.outcome == Outcome.PASSED
+        since = takewhile(lambda later: later is not past, self._runs(kind))
+        return is_passed and kind in _COMPILING and any(later.step in green for later in since)
+
+    def _check(self, kind: Kind, latest: Latest, past: PastRun) -> Part:
+        is_green = latest.state == State.GREEN
+        if is_green and kind == Kind.TESTS and past.is_narrow:
+            past = self._whole_suite(past)
+        name, (result, tone) = _name(kind, past), _result(latest, past)
+        result += " earlier" * (is_green and self._is_overtaken(past))
+        is_counted = kind == Kind.TESTS and (is_green or latest.state == State.RED)
+        scope = " (part)" * (is_counted and is_green and past.is_narrow)
+        subject = _counted(name, past) if is_counted else name
+        details = [past.command, past.run.summary if past.run else ""]
+        if since := list(dict.fromkeys(change.shown or "files" for change in latest.changes)):
+            details.append("changed since: " + ", ".join(since[:20]))
+        part = Part(kind, f"{subject} {result}{scope}", tone, details, past.step)
+        if tone != Tone.BAD:
+            part.brief, part.result = name + scope, result
+        return part
+
+    def _whole_suite(self, narrow: PastRun) -> PastRun:
+        """A pass of all the tests says more than a later pass of some, on the same code."""
+        for past in self._runs(Kind.TESTS):
+            if past.touched or past.outcome == Outcome.FAILED:
+                break
+            is_own_pass = past.outcome == Outcome.PASSED and not past.in_log
+            if is_own_pass and past.has_tool_of(narrow) and not past.is_narrow:
+                return past
+        return narrow
+
+    def _is_overtaken(self, past: PastRun) -> bool:
+        """Has work gone on that is not known to outdate the run, and that it cannot vouch for?"""
+        since = takewhile(lambda step: step is not past.step, self._evidence.timeline)
+        return bool(past.touched or still_standing(past.changes)) or any(map(_hides_edits, since))
 
     def _loose_ends(self) -> Iterator[Part]:
         passed = {_bypassed(bypass): bypass for bypass in actions.bypasses(self._turn)}
@@ -118,10 +194,10 @@ class Receipt:
             return
         from backcheck.calls.actions import Result
 
-        last = {a.kind: a for a in reversed(self._attempts) if not a.failed}
         for kind, attempt in {a.kind: a for a in reversed(self._attempts)}.items():
-            if attempt.failed and attempt.started and kind != Kind.COMMENT:
-                yield self._action(attempt, f"{kind.replace('-', ' ')} failed", Tone.BAD)
+            if attempt.failed and attempt.started:
+                yield self._action(attempt, f"{_ACTIONS[kind]} failed", Tone.BAD)
+        last = {a.kind: a for a in reversed(self._attempts) if not a.failed}
         commit, push = last.get(Kind.COMMIT), last.get(Kind.PUSH)
         went_out = actions.pushed(self._turn) if commit else push and push.result
         words = [_committed(commit)] if commit else []
@@ -133,11 +209,20 @@ class Receipt:
             words.append("not pushed")
         elif push:
             words.append("push unconfirmed")
-        if attempt_shown := commit or push:
-            yield self._action(attempt_shown, ", ".join(words), tone)
-        for kind, word in _SHIPPED.items():
-            if kind in last and last[kind].worked:
-                yield self._action(last[kind], word, Tone.PLAIN)
+        if shown := commit or push:
+            part = self._action(shown, ", ".join(words), tone)
+            if commit and commit.worked:
+                part.brief = ", ".join(["committed"] * ("pushed" not in words) + words[1:])
+            yield part
+        yield from self._pull_request()
+
+    def _pull_request(self) -> Iterator[Part]:
+        """The last that was opened or merged, by its number: a turn may deal with several."""
+        done = {Kind.PULL_REQUEST: "opened", Kind.MERGE: "merged"}
+        last = next((a for a in self._attempts if a.kind in done and not a.failed), None)
+        if last and last.worked:
+            name = f"PR #{last.pull}" if last.pull else "PR"
+            yield self._action(last, f"{name} {done[last.kind]}", Tone.PLAIN)
 
     def _ci(self) -> tuple[str, Tone]:
         from backcheck.calls.ci import State as CiState
@@ -155,39 +240,66 @@ class Receipt:
         return Part(attempt.kind, text, tone, [call.command or call.name, attempt.why], call)
 
 
-def _joined(parts: list[Part], left_out: int) -> str:
+def _joined(parts: list[Part], left_out: int = 0) -> str:
     return PREFIX + _JOINT.join([*(p.text for p in parts), *[f"+{left_out} more"] * bool(left_out)])
 
 
-def _check(kind: Kind, latest: Latest) -> Part:
-    past = latest.past
-    run = past.run if past else None
-    name = run.tool if run and run.tool not in ("", "generic") else kind
-    result, tone = _result(kind, latest)
-    details = [past.command, run.summary if run else ""] if past else []
-    if since := list(dict.fromkeys(change.shown or "files" for change in latest.changes)):
-        details.append("changed since: " + ", ".join(since[:20]))
-    return Part(kind, f"{name} {result}", tone, details, past.step if past else None)
+def _abridged(parts: list[Part]) -> Iterator[Part]:
+    for result, neighbours in groupby(parts, key=lambda part: part.result):
+        if result:
+            alike = list(neighbours)
+            names = ", ".join(part.brief for part in alike)
+            yield Part(alike[0].about, f"{names} {result}", alike[0].tone)
+        else:
+            yield from (Part(part.about, part.brief, part.tone) for part in neighbours)
 
 
-def _result(kind: Kind, latest: Latest) -> tuple[str, Tone]:
-    past = latest.past
-    run = past.run if past else None
-    counts = run if run and kind == Kind.TESTS else None
+def _dispensability(part: Part) -> tuple[int, bool]:
+    """Of the good news, the files, the tests and the commit stay longest."""
+    return list(Tone).index(part.tone), part.about not in _MAIN
+
+
+def _hides_edits(step: Step) -> bool:
+    """A subagent with no record, or an edit whose result is missing."""
+    if isinstance(step, Call):
+        return step.purpose == Purpose.EDIT and step.status == Status.PENDING
+    return isinstance(step, Unseen)
+
+
+def _name(kind: Kind, past: PastRun) -> str:
+    """The tool, where the record names it: the shape of a summary is only a hint."""
+    said = f"{past.run.command} {past.run.output}".lower() if past.run else ""
+    return past.tool if past.tool and past.tool.lower() in said else kind
+
+
+def _counted(name: str, past: PastRun) -> str:
+    """The count is a least one where `tail` or a log may have left out another suite's."""
+    run = past.run
+    number = run and (run.passed if past.outcome == Outcome.PASSED else run.failed)
+    if not (run and number):
+        return name
+    from backcheck.calls.runners.table import BY_NAME
+
+    has_total = past.tool and past.tool in run.command.lower() and not BY_NAME[past.tool].in_parts
+    count = f"{number}{'+' * ((run.clipped or run.from_log) and not has_total)}"
+    return f"{count} test{'s' * (count != '1')}" if name == Kind.TESTS else f"{name} {count}"
+
+
+def _result(latest: Latest, past: PastRun) -> tuple[str, Tone]:
     if latest.state == State.GREEN:
-        passed = f"{counts.passed} passed" if counts and counts.passed else "passed"
-        return passed + " (part)" * bool(past and counts and past.is_narrow), Tone.PLAIN
+        return "passed", Tone.PLAIN
     if latest.state == State.RED:
-        failed = f"{counts.failed} failed" if counts and counts.failed else "failed"
-        return failed + ", not rerun" * bool(latest.changes), Tone.BAD
+        return "failed" + ", not rerun" * bool(latest.changes), Tone.BAD
     if latest.state == State.OUTDATED:
         return "not rerun", Tone.UNSETTLED
     if latest.state == State.RUNNING:
-        timed_out = past and isinstance(past.step, Call) and past.step.status == Status.TIMEOUT
+        timed_out = isinstance(past.step, Call) and past.step.status == Status.TIMEOUT
         return "timed out" if timed_out else "no result yet", Tone.UNSETTLED
-    if past and past.outcome == Outcome.EMPTY and latest.state == State.NO_RESULT:
-        return "ran no tests", Tone.UNSETTLED
-    return "result unclear", Tone.UNSETTLED
+    if past.outcome == Outcome.PASSED:
+        return "passed earlier", Tone.UNSETTLED if past.outdated_by else Tone.PLAIN
+    if past.outcome == Outcome.FAILED:
+        return "failed earlier", Tone.UNSETTLED
+    return "ran no tests" if past.outcome == Outcome.EMPTY else "result unclear", Tone.UNSETTLED
 
 
 def _bypassed(bypass: Bypass) -> str:
