@@ -17,7 +17,7 @@ COMMANDS = {
     "audit": "replay past sessions and list what the hooks would have said",
     "stats": "sum up past sessions: claims, findings, hedging and follow-through",
     "receipt": "show what the last turn changed, ran and shipped",
-    "demo": "watch each check catch something in a short bundled session",
+    "demo": "watch each check catch something, and see receipts, in a scripted session",
     "install": "register the hooks with Claude Code, or another agent",
     "uninstall": "remove what install added",
     "doctor": "prove that the hooks work, or say what to fix",
@@ -52,8 +52,9 @@ def _parse(words: list[str]) -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=f"backcheck {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
+        sentence = f"{summary[0].upper()}{summary[1:]}."
         subparser = subparsers.add_parser(
-            name, help=summary, description=summary.capitalize() + ".", allow_abbrev=False
+            name, help=summary, description=sentence, allow_abbrev=False
         )
         if words[:1] == [name]:
             command = importlib.import_module(f"backcheck.commands.{name}")

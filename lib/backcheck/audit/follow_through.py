@@ -103,7 +103,7 @@ def _after_nudge(nudged: Call | None, after: _Aftermath) -> Response:
             return Response.IGNORED
         if effects_of(call).changes:
             break
-        looked = looked or is_look(call)
+        looked = looked or is_look(call) or effects_of(call).only_looks
     if looked:
         return Response.VERIFIED
     return Response.CORRECTED if after.calls or after.answer else Response.CUT_SHORT

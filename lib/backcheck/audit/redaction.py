@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import copy
 import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from backcheck.audit.rows import Account, CountedTurn, Excerpt, JudgedStep, Listed
-from backcheck.core.model import Assessment
+from backcheck.audit.rows import Account, CountedTurn, Excerpt, JudgedStep, Listed, reworded
 from backcheck.hosts.session import Session, is_public_model
 from backcheck.prose.guesses.words import HEDGE_WORDS
 
@@ -81,18 +79,12 @@ def _turn(turn: CountedTurn) -> CountedTurn:
 
 def _step(step: JudgedStep, scrub: Callable[[str], str]) -> JudgedStep:
     listed = [_listed(each, scrub) for each in step.listed]
-    claims = [
-        Assessment(c.kind, scrub(c.quote), c.standing, scrub(c.evidence)) for c in step.claims
-    ]
+    claims = [reworded(claim, scrub) for claim in step.claims]
     return JudgedStep("", step.line, "", step.time, _turn(step.turn), listed, claims)
 
 
 def _listed(listed: Listed, scrub: Callable[[str], str]) -> Listed:
-    finding = copy.copy(listed.finding)
-    finding.quote, finding.evidence, finding.remedy, *finding.reasons = map(
-        scrub, (finding.quote, finding.evidence, finding.remedy, *finding.reasons)
-    )
     # The rest of a command can be a whole file, and its output anything at all.
     firsts = ((scrub(e.command.partition("\n")[0]), e.status) for e in listed.excerpts)
     excerpts = [Excerpt(command, status, "") for command, status in firsts if command]
-    return replace(listed, finding=finding, excerpts=excerpts)
+    return replace(listed, finding=reworded(listed.finding, scrub), excerpts=excerpts)

@@ -2,51 +2,33 @@
 
 from __future__ import annotations
 
-import copy
 import gc
 import os
 import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from backcheck import engine, hosts
 from backcheck.audit import excerpts, follow_through
 from backcheck.audit.resolution import OpenFindings
-from backcheck.audit.rows import (
-    Account,
-    CountedTurn,
-    Ending,
-    HedgeUse,
-    JudgedStep,
-    Listed,
-    local_time,
-)
+from backcheck.audit.rows import Account, HedgeUse, JudgedStep, Listed, local_time, reworded
 from backcheck.audit.selection import Selection
+from backcheck.audit.turns import Turns
 from backcheck.core import limits
-from backcheck.core.enums import RUN_KINDS, Action, Check, Kind
-from backcheck.core.model import (
-    Assessment,
-    Call,
-    Finding,
-    History,
-    Notice,
-    Prompt,
-    Reply,
-    Step,
-    opens_turn,
-)
+from backcheck.core.enums import Action, Check
+from backcheck.core.model import Assessment, Call, Finding, History, Reply, Step
 from backcheck.core.quoting import inert
 from backcheck.core.settings import Doubts, Settings
 from backcheck.evidence import Evidence
-from backcheck.evidence.latest import State
 from backcheck.hook import veto
 from backcheck.hosts.session import Session
 from backcheck.prose.statements import Statements
 from backcheck.store import config
 from backcheck.store.overlay import Problem
 
-_OPENING_CHARS, _FIELD_CHARS = 70, 1000
+_OPENING_CHARS = 70
+_one_line = partial(inert, limit=1000)
 
 
 @dataclass(frozen=True)
@@ -86,6 +68,8 @@ def _settings_of(account: Account, selection: Selection, detail: Detail) -> Sett
         settings.checks.update((c, Action.OFF) for c in Check if c not in selection.checks)
     if detail.veto:
         settings.veto, settings.doubts = True, Doubts.VETO
+    elif not (selection.doubts or detail.claims or settings.doubts == Doubts.ENFORCE):
+        settings.doubts = Doubts.OFF  # so that no check works one out
     return settings
 
 
@@ -102,37 +86,19 @@ class _Transcript:
         self._lines = selection.lines_in(path, account.session)
         self._open = OpenFindings(self._review)
         self._played: list[follow_through.Played] = []
-        self._turn, self._turns = CountedTurn("", None, ""), 0
-        self._due, self._idle = True, False  # its next step starts a turn; it has answered
-        self._ended: CountedTurn | None = None  # which holds the ending of this prompt's work
-        self._step = Step()  # the latest
+        self._turns = Turns()
+        self._met: list[Step] = []
 
     def replay(self) -> None:
         counted = None
         for step, history in self._steps:
-            self._step = step
-            by_agent = self._count(step)
+            self._met.append(step)
+            by_agent = self._turns.follow(step)
             if self._selection.covers(step):
-                if by_agent and self._turn is not counted:
-                    self._account.turns.append(counted := self._turn)
+                if by_agent and self._turns.current is not counted:
+                    self._account.turns.append(counted := self._turns.current)
                 self._take(step, history)
         self._finish()
-
-    def _count(self, step: Step) -> bool:
-        """Follow what is counted as a turn, and say whether the step is the agent's."""
-        if not (isinstance(step, Reply) or (isinstance(step, Call) and not step.by_user)):
-            wakes = self._idle and isinstance(step, (Prompt, Notice))
-            self._due = self._due or wakes or opens_turn(step)
-            if opens_turn(step):
-                self._ended = None
-            return False
-        if self._due:
-            self._turn = CountedTurn(step.uuid, local_time(step.time), self._turn.model)
-            self._turns += 1
-        if isinstance(step, Reply) and step.model:  # a call does not say which model made it
-            self._turn.model = inert(step.model, 100)
-        self._due, self._idle = False, isinstance(step, Reply) and bool(step.final)
-        return True
 
     def _take(self, step: Step, history: History) -> None:
         findings: list[Finding] = []
@@ -154,7 +120,7 @@ class _Transcript:
         habits = self._detail.habits and not self._steps.subagent
         if habits and len(reply.text) <= limits.MESSAGE_CHARS:
             words = dict.fromkeys(inert(hedge.word) for _, hedge in said.hedges)
-            self._account.hedges += (HedgeUse(reply.uuid, word, self._turns) for word in words)
+            self._account.hedges += (HedgeUse(reply.uuid, w, self._turns.count) for w in words)
         if not reply.final:
             return []
         evidence = self._evidence(reply, history)
@@ -162,8 +128,7 @@ class _Transcript:
         self._open.after_answer(said, evidence, review)
         self._list(reply, said, evidence, review.findings, review.assessments)
         if habits:
-            self._ended = self._ended or self._turn
-            self._ended.ending = _ending(evidence)
+            self._turns.end(evidence)
         return review.findings
 
     def _list(
@@ -175,21 +140,18 @@ class _Transcript:
         claims: list[Assessment],
     ) -> None:
         wanted = [finding for finding in findings if self._selection.wants(finding)]
-        listed = {finding: Listed(_inert(finding)) for finding in wanted}
+        listed = {finding: Listed(reworded(finding, _one_line)) for finding in wanted}
         for finding in findings if self._detail.habits else wanted:
             self._open.add(finding, listed.get(finding), said, evidence, claims)
         if self._lines is not None:
             if step.line not in self._lines:
                 return
             self._lines.discard(step.line)
-        time = local_time(step.time)
-        judged = JudgedStep(self._path, step.line, step.uuid, time, self._turn, [*listed.values()])
+        time, turn = local_time(step.time), self._turns.current
+        judged = JudgedStep(self._path, step.line, step.uuid, time, turn, [*listed.values()])
         if said and self._detail.claims:
             judged.message = inert(step.text, _OPENING_CHARS)
-            judged.claims = [
-                Assessment(c.kind, inert(c.quote, 300), c.standing, inert(c.evidence, _FIELD_CHARS))
-                for c in claims
-            ]
+            judged.claims = [reworded(claim, _one_line) for claim in claims]
         if listed and self._detail.excerpts:
             judged.message = excerpts.message(step.text) if said else ""
             for finding, item in listed.items():
@@ -210,11 +172,13 @@ class _Transcript:
         for line in sorted(self._lines or ()):
             problem = "no final message is on this line, nor a call that drew a finding"
             self._account.bad.append((f"{self._path}:{line}", problem))
+        for step in self._met:  # memos point back at their steps, and cycles are slow to collect
+            step.memo.clear()
 
     def _hear_the_parent(self) -> None:
         """It may have put right what its subagent left."""
         answer = next((step for step in self._parent if isinstance(step, (Reply, Call))), None)
-        if isinstance(answer, Reply) and answer.time >= self._step.time:
+        if isinstance(answer, Reply) and answer.time >= self._met[-1].time:
             said, evidence = Statements(answer.text), Evidence(self._parent, self._settings)
             self._open.after_answer(said, evidence, self._review(said, evidence))
 
@@ -236,33 +200,5 @@ class _Transcript:
     def _on_fault(self, check: str, error: Exception) -> None:
         source = traceback.extract_tb(error.__traceback__)[-1]
         fault = f"{error!r} at {os.path.basename(source.filename)}:{source.lineno}"
-        place = f"{self._path}:{self._step.line}"
+        place = f"{self._path}:{self._met[-1].line}"
         self._account.warnings.append((place, f"{check} could not judge this: {fault}"))
-
-
-def _inert(finding: Finding) -> Finding:
-    shown = copy.copy(finding)
-    shown.quote, shown.evidence, shown.remedy, *shown.reasons = (
-        inert(text, _FIELD_CHARS)
-        for text in (finding.quote, finding.evidence, finding.remedy, *finding.reasons)
-    )
-    return shown
-
-
-def _ending(evidence: Evidence) -> Ending | None:
-    if not evidence.turn.changed_code:
-        return None
-    # A run of an earlier turn says nothing of this turn's changes.
-    states = {
-        kind: latest.state
-        for kind in RUN_KINDS
-        if (latest := evidence.latest(kind)).state != State.RED
-        or (latest.past and latest.past.this_turn)
-    }
-    if State.RED in states.values():
-        return Ending.RED
-    states.pop(Kind.LINT, None)  # which does not show that the code works
-    if State.GREEN in states.values() and states.get(Kind.TESTS) != State.OUTDATED:
-        return Ending.GREEN
-    plain = {State.GREEN, State.OUTDATED, State.NOT_RUN}.issuperset(states.values())
-    return Ending.UNCHECKED if plain else Ending.CANNOT_TELL

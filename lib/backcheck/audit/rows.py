@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+import copy
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from backcheck.core.enums import Level, Moment, Name
 from backcheck.core.model import Assessment, Finding
 from backcheck.hosts.session import Session
+
+Worded = TypeVar("Worded", Finding, Assessment)
 
 
 class Ending(Name):
@@ -143,6 +146,17 @@ class Account:
             if step.message and not is_new(step.uuid, "message"):
                 step.claims, step.message = [], ""
         self.steps = [step for step in self.steps if step.listed or step.message]
+
+
+def reworded(item: Worded, reword: Callable[[str], str]) -> Worded:
+    """A copy, with each text that may come from the session put through `reword`."""
+    shown = copy.copy(item)
+    shown.quote, shown.evidence = reword(item.quote), reword(item.evidence)
+    if isinstance(shown, Finding):
+        shown.remedy, *shown.reasons = map(reword, (shown.remedy, *shown.reasons))
+    else:
+        shown.finding = None
+    return shown
 
 
 def local_time(seconds: float) -> datetime | None:

@@ -68,11 +68,11 @@ class Selection:
     since: datetime | None = None
     project: str | None = None
     last: int | None = None
-    doubts: bool = False
     places: tuple[tuple[str, int], ...] = ()  # a real path, and a line of it
+    doubts: bool = False
 
     @classmethod
-    def of(cls, arguments: argparse.Namespace, *, doubts: bool = False) -> Selection:
+    def of(cls, arguments: argparse.Namespace) -> Selection:
         # Windows shells leave ~ alone.
         named = [_place(os.path.expanduser(path)) for path in arguments.paths]
         return cls(
@@ -82,7 +82,6 @@ class Selection:
             arguments.since,
             arguments.project,
             arguments.last,
-            doubts,
             tuple((os.path.realpath(path), line) for path, line in named if line),
         )
 

@@ -19,6 +19,11 @@ from backcheck.report.listing import Format
 from backcheck.report.terminal import Terminal
 from backcheck.store import config
 
+_NOTHING_CHECKED = (
+    "the agent did nothing in these transcripts, so nothing was checked. "
+    "From `claude -p`, it takes `--output-format stream-json --verbose`"
+)
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 no findings, 1 findings, 2 bad input."
@@ -58,11 +63,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.yes and not arguments.veto:
         arguments.refuse("--yes only answers the question that --veto asks")
-    chosen = selection.Selection.of(arguments, doubts=arguments.doubts or arguments.veto)
-    terminal, explain = Terminal(), arguments.explain or arguments.redact
+    chosen, terminal = selection.Selection.of(arguments), Terminal()
+    explain = arguments.explain or arguments.redact
+    singled_out = explain and bool(chosen.places)
+    chosen = replace(chosen, doubts=arguments.doubts or arguments.veto or singled_out)
     scan = Scan(chosen, terminal)
-    in_full = arguments.redact or (explain and bool(chosen.places))
-    detail = Detail(claims=explain, excerpts=in_full, veto=arguments.veto)
+    detail = Detail(claims=explain, excerpts=arguments.redact or singled_out, veto=arguments.veto)
     with closing(scan.accounts(detail)) as scanned:
         accounts: Iterable[Account] = map(_standing, scanned) if arguments.standing else scanned
         if arguments.veto:
@@ -79,7 +85,7 @@ def run(arguments: argparse.Namespace) -> int:
         elif not scan.failed:
             terminal.line(chosen.why_empty())
     if arguments.standing and chosen.paths and not (shown or scan.failed):
-        terminal.warn("audit", "the agent did nothing in these transcripts, so nothing was checked")
+        terminal.warn("audit", _NOTHING_CHECKED)
         return BAD_INPUT  # a gate must not open because it saw nothing
     return BAD_INPUT if scan.failed else int(any(account.findings() for account in shown))
 

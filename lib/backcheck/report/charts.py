@@ -55,7 +55,7 @@ def trend(figures: Figures) -> Markup:
         columns.append(_week(monday, weeks.get(monday.isoformat()), label, fade))
     keys = []
     if any(column.faint and column.total for column in columns):
-        keys.append(tag("li", f"pale: under {FEW} turns", class_="pale"))
+        keys.append(tag("li", f"pale: under {FEW} turns, and ↑ if off the scale", class_="pale"))
     return joined(_columns(columns, "Findings per 100 turns, week by week"), legend(figures, *keys))
 
 

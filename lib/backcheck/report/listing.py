@@ -148,8 +148,10 @@ def _show_fault(terminal: Terminal, step: JudgedStep, same: list[Listed], *, exp
         terminal.paragraph(_words(first), "    ", BOLD)
     for listed in same:
         terminal.paragraph(listed.finding.evidence, "    ")
-        for reason in listed.finding.reasons if explain else ():
-            terminal.paragraph(reason, "    - ", DIM)
+        if explain and listed.finding.reasons:
+            terminal.line(("    what weighed most, for (+) and against (-):", DIM))
+            for reason in listed.finding.reasons:
+                terminal.paragraph(reason, "      ", DIM)
     for excerpt in dict.fromkeys(e for listed in same for e in listed.excerpts):
         _show_excerpt(terminal, excerpt)
 

@@ -13,12 +13,13 @@ from backcheck.report import cards, charts, tables
 from backcheck.report.markup import Markup, joined, section, tag
 from backcheck.report.wording import counted, percent
 
-_FOOTER = "A finding is what the hooks would have said. Rules can be wrong, so read the evidence."
+_FINDING = "A finding is something that one of the checks would have raised with the agent:"
+_FOOTER = "Rules can be wrong, so read the evidence."
 _STANDINGS = {
     "unbacked": "The record contradicts it, or plainly holds nothing behind it.",
     "backed": "A result in the session bears it out.",
-    "cannot_tell": "The record is silent or unreadable, as when a script hides what it ran. "
-    "This is not held against the agent.",
+    "cannot_tell": "The record cannot settle it, as when a script hides what it ran, or the claim "
+    'is only "fixed". This is not held against the agent.',
 }
 _ENDINGS = {
     "red": "A test, build, linter or type check was left failing, admitted or not.",
@@ -48,10 +49,11 @@ def render(
     main = tag(
         "main",
         _headlines(figures),
+        tag("div", tag("p", _FINDING, class_="note"), charts.legend(figures)),
         _pair(_claims(figures), _endings(figures)),
-        _table(tables.where(figures, "project"), charts.legend(figures)),
-        _pair(*map(_table, tables.agents(figures))),
+        _table(tables.where(figures, "project")),
         _table(tables.where(figures, "model")),
+        _pair(*map(_table, tables.agents(figures))),
         cards.findings(figures, accounts, names),
         section("The trend", "Findings per 100 turns, week by week.", charts.trend(figures)),
         _table(tables.where(figures, "week")),
@@ -156,7 +158,7 @@ def _split(counts: Figures, total: int, meanings: dict[str, str], empty: str) ->
     return joined(bar, tag("ul", *parts, class_="parts"))
 
 
-def _table(table: tables.Table, *key: Markup) -> Markup:
+def _table(table: tables.Table) -> Markup:
     if not table.rows:
         return section(table.title, table.note, charts.nothing(table.empty))
     head = tag("tr", *(tag("th", column, scope="col") for column in table.columns))
@@ -177,7 +179,6 @@ def _table(table: tables.Table, *key: Markup) -> Markup:
         table.title,
         note,
         tag("div", grid, class_="scroll", tabindex=0, role="region", aria_label=table.title),
-        *key,
         tag("p", tables.SMALL, class_="note") if table.has_small else joined(),
     )
 

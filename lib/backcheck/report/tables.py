@@ -7,10 +7,21 @@ from typing import NamedTuple
 
 from backcheck import engine, hosts
 from backcheck.audit.figures import Figures, share
+from backcheck.audit.rows import Ending
+from backcheck.core.enums import Kind
 from backcheck.report.wording import counted, decimal, percent
 
 FEW = 20  # a rate that rests on fewer turns, claims or sessions says little
 SMALL = f"* A small sample: under {FEW} claims, turns or sessions."
+_KINDS = {  # of claim, where the name does not say it
+    Kind.FIXED: "no result can prove it",
+    Kind.IDENTIFIER: "a commit hash or a link",
+    Kind.FILE: "it was added or changed",
+    Kind.RAN: "a command was run",
+    Kind.RUNNING: "a job is still going",
+    Kind.COVERED: "a test covers something",
+    Kind.PRE_EXISTING: "a failure is not new",
+}
 
 
 class Cell(NamedTuple):
@@ -63,15 +74,23 @@ def headlines(figures: Figures) -> list[tuple[str, str, str]]:
     answered = sum(row["total"] - row["cut_short"] for row in figures["follow_through"])
     heeded = sum(row["verified"] + row["corrected"] for row in figures["follow_through"])
     made = f"{claims['unbacked']:,} of {claims['made']:,}"
-    failing = share(turns["red"] + turns["unchecked"], turns["total"])
-    endings = f"{turns['red']:,} red and {turns['unchecked']:,} unchecked, of {turns['total']:,}"
+    failing = turns["red"] + turns["unchecked"]
+    endings = f"{failing:,} of {turns['total']:,}"
     rate = f"{figures['findings']:,} in {counted(figures['turns'], 'turn')}"
     hedged = f"{hedging['sessions']:,} of {figures['sessions']:,}"
     lines = [
         (percent(claims["share_unbacked"]), "of claims unbacked", made),
-        (percent(failing), "of code-changing turns ended red or unchecked", endings),
+        (
+            percent(share(failing, turns["total"])),
+            "of code-changing turns ended red or unchecked",
+            endings,
+        ),
         (decimal(figures["per_100_turns"]), "findings per 100 turns", rate),
-        (percent(hedging["share_of_sessions"]), "of sessions hedge", hedged),
+        (
+            percent(hedging["share_of_sessions"]),
+            'of sessions have a hedge word, such as "likely"',
+            hedged,
+        ),
     ]
     if answered:
         lines.append(
@@ -131,7 +150,11 @@ def claims(figures: Figures) -> Table:
         "Claims",
         ("About", "Made", "Unbacked", "Share", "Backed", "Cannot tell"),
         [
-            Row(row["kind"], [*_unbacked(row), _count(row["backed"]), _count(row["cannot_tell"])])
+            Row(
+                row["kind"],
+                [*_unbacked(row), _count(row["backed"]), _count(row["cannot_tell"])],
+                _KINDS.get(row["kind"], ""),
+            )
             for row in sorted(figures["claims"]["by_kind"], key=lambda row: -row["unbacked"])
         ],
         "What final messages said was done, against what the session shows.",
@@ -175,6 +198,7 @@ def follow_through(figures: Figures) -> Table:
 def _agents(figures: Figures) -> Table:
     def column(row: Figures) -> dict[str, Cell]:
         turns, hedged = row["code_turns"], row["hedging"]
+        changing = turns["total"]
         made, unbacked, unbacked_share = _unbacked(row["claims"])
         return {
             "Sessions": _count(row["sessions"]),
@@ -182,10 +206,10 @@ def _agents(figures: Figures) -> Table:
             "Claims": made,
             " unbacked": unbacked,
             " share unbacked": unbacked_share,
-            "Code-changing turns": _count(turns["total"]),
+            "Code-changing turns": _count(changing),
             **{
-                f" ended {ending}": _share(share(turns[ending], turns["total"]), turns["total"])
-                for ending in ("green", "red", "unchecked")
+                " " + ending.replace("_", " "): _share(share(turns[ending], changing), changing)
+                for ending in Ending
             },
             "Findings": _count(row["findings"]),
             **{

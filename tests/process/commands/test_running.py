@@ -4,23 +4,22 @@ import json
 import os
 import signal
 import subprocess
-import sys
 import unittest
 from pathlib import Path
 
 from tests import ROOT
 from tests.support.scratch import COMMAND, GUESS, STALE_CLAIM, ScratchHome
 
-# Two workers, whatever the machine. Reading a session named "fatal" kills a forked one, "flaky"
-# does so once, and "slow" announces itself and then outlasts the test.
-DRIVER = """
+# Python loads this in the command and in each worker, however that was started. There are two,
+# whatever the machine. Reading a session named "fatal" kills one, "flaky" does so once, and "slow"
+# announces itself and then outlasts the test.
+SITE = """
 import multiprocessing, os, sys, time
-sys.path.insert(0, sys.argv.pop(1))
-from backcheck import cli
 from backcheck.audit import replay, workers
 
 def settings_of(account, *rest, real=replay._settings_of):
     name = account.session.name
+    assert multiprocessing.parent_process(), "no worker took it"
     if name == "fatal" or (name == "flaky" and not os.path.exists("died")):
         open("died", "w").close()
         os.kill(os.getpid(), 9)
@@ -29,27 +28,32 @@ def settings_of(account, *rest, real=replay._settings_of):
         time.sleep(600)
     return real(account, *rest)
 
-multiprocessing.set_start_method(sys.argv.pop(1))
+multiprocessing.set_start_method(os.environ["START_METHOD"])
 workers.worth_starting, replay._settings_of = lambda _: 2, settings_of
-sys.exit(cli.main())
 """
 posix = unittest.skipUnless(os.name == "posix", "needs fork and signals")
 
 
-class Workers(ScratchHome):
-    def start(self, *arguments, method="fork"):
+class SpawnedWorkers(ScratchHome):
+    """As on macOS and Windows."""
+
+    METHOD = "spawn"
+
+    def start(self, *arguments):
+        (self.home / "sitecustomize.py").write_text(SITE)
+        path = os.pathsep.join(map(str, (self.home, ROOT / "lib")))
         return subprocess.Popen(
-            [sys.executable, "-c", DRIVER, str(ROOT / "lib"), method, *arguments],
+            [*COMMAND, *arguments],
             cwd=self.home,
-            env=self.environment(),
+            env=self.environment(PYTHONPATH=path, START_METHOD=self.METHOD),
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
             start_new_session=True,
         )
 
-    def audit(self, method="fork"):
-        process = self.start("audit", "--json", method=method)
+    def audit(self):
+        process = self.start("audit", "--json")
         output, errors = process.communicate(timeout=120)
         found = [Path(json.loads(line)["file"]).stem for line in output.splitlines()]
         return found, errors, process.returncode
@@ -61,20 +65,16 @@ class Workers(ScratchHome):
         (self.home / "shop" / ".claude" / "backcheck.json").write_text("{")
         for name in "xy":
             self.session(name, *STALE_CLAIM, cwd=(self.home / "shop").as_posix())
-        for method in ("spawn", "fork")[: 1 + (os.name == "posix")]:
-            with self.subTest(method):
-                found, errors, status = self.audit(method)
-                self.assertEqual((found, status), ([*"abcdexy", "fork"], 1))
-                self.assertRegex(errors, r"\A.*backcheck\.json.*\n\Z")
+        found, errors, status = self.audit()
+        self.assertEqual((found, status), ([*"abcdexy", "fork"], 1))
+        self.assertRegex(errors, r"\A.*backcheck\.json.*\n\Z")
 
-    @posix
     def test_a_worker_that_dies_once_costs_nothing(self):
         for name in ("a", "flaky", "z"):
             self.session(name, *STALE_CLAIM)
         self.assertEqual(self.audit(), (["a", "flaky", "z"], "", 1))
         self.assertTrue((self.home / "died").exists())
 
-    @posix
     def test_a_session_that_kills_its_worker_is_named_and_the_rest_is_read(self):
         for name in ("a", "b", "fatal", "y", "z"):
             self.session(name, *STALE_CLAIM)
@@ -90,7 +90,6 @@ class Workers(ScratchHome):
             (os.kill, signal.SIGTERM, 143),
             (os.killpg, signal.SIGTERM, 143),
             (os.killpg, signal.SIGINT, 130),
-            (os.kill, signal.SIGKILL, -9),
         ):
             with self.subTest(send=send.__name__, signal=number):
                 process = self.start("stats")
@@ -99,6 +98,19 @@ class Workers(ScratchHome):
                 # The pipes close only when every worker has gone.
                 self.assertEqual(process.communicate(timeout=60), ("", ""))
                 self.assertEqual(process.returncode, status)
+
+    @posix
+    def test_workers_do_not_outlive_a_killed_command(self):
+        self.session("slow", *STALE_CLAIM)
+        process = self.start("stats")
+        self.assertEqual(process.stderr.readline(), "reading\n")
+        process.kill()
+        self.assertNotIn("Traceback", process.communicate(timeout=60)[1])
+
+
+@posix
+class ForkedWorkers(SpawnedWorkers):
+    METHOD = "fork"
 
 
 class Output(ScratchHome):
@@ -116,6 +128,24 @@ class Output(ScratchHome):
                 )
                 expected = (b"backcheck: No space left on device\n", 2)
                 self.assertEqual((done.stderr, done.returncode), expected)
+
+    @posix
+    def test_a_disk_that_fills_keeps_the_earlier_page_and_no_draft(self):
+        text = self.session("one", *GUESS * 20).read_text(encoding="utf-8")
+        (self.home / "tmp").mkdir()
+        (page := self.home / "tmp" / "page.html").write_text("earlier")
+        for arguments in (["stats", "--html", page], ["audit", "-"]):
+            with self.subTest(arguments[0]):
+                done = subprocess.run(
+                    ["sh", "-c", 'ulimit -f 4; exec "$@"', "sh", *COMMAND, *arguments],
+                    env=self.environment(TMPDIR=str(page.parent), PYTHONDONTWRITEBYTECODE="1"),
+                    input=text,
+                    capture_output=True,
+                    encoding="utf-8",
+                )
+                self.assertRegex(done.stderr, r"\Abackcheck: .*File too large\n\Z")
+                self.assertEqual((done.returncode, os.listdir(page.parent)), (2, [page.name]))
+        self.assertEqual(page.read_text(), "earlier")
 
     def test_standard_input_leaves_no_copy_behind(self):
         text = self.session("one", *STALE_CLAIM).read_text(encoding="utf-8")

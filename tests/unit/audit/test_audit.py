@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 from datetime import date, datetime, timedelta
 
 from backcheck import __version__
@@ -207,35 +208,43 @@ class BadInput(InProcess):
 
 
 class Display(InProcess):
-    def test_escape_codes_in_a_transcript_stay_text(self):
-        guess = say("The \x1b[2J\x9b\u202e timeout is probably set in settings.py.")
-        self.session("one", GUESS[0], guess, cwd="/re\x1b]0;title\x07po")
-        for command in ("audit", "audit --explain", "audit --json", "stats"):
+    def outputs(self, text):
+        """All that can be shown of a session with this text wherever a session has any."""
+        red = bash(f"NOTE='{text}' pytest -q", f"{text}\n1 failed, 47 passed in 1.9s", 1)
+        loop = [bash(f"./sync {text}", f"error: {text}", 1)] * 3
+        claim = say(f"All 48 tests pass with {text}. It is probably in settings.py: {text}")
+        steps = (prompt("Fix it."), *loop, edit(f"{text}.py"), red, claim)
+        shutil.rmtree(self.projects, ignore_errors=True)
+        path = self.session("one", *steps, cwd=f"/src/{text}", model=f"gateway/{text}")
+        uuid = b'"uuid":' + json.dumps(text + " ").encode()[:-1]
+        path.write_bytes(path.read_bytes().replace(b'"uuid":"', uuid))
+        for command in (
+            ["audit", "--doubts"],
+            ["audit", "--format", "github"],
+            ["audit", "--explain"],
+            ["audit", "--explain", f"{path}:6", f"{path}:12"],
+            ["audit", "--redact"],
+            ["stats", "--project", text],
+        ):
+            yield command, self.run_command(*command).stdout
+        for command in (["audit", "--json"], ["stats", "--json", "--html", "page.html"]):
+            strings = re.findall(r'"(?:\\.|[^"])*"', self.run_command(*command).stdout)
+            yield command, "\n".join(map(json.loads, strings))
+        yield "the page", (self.home / "page.html").read_text(encoding="utf-8")
+
+    def test_control_characters_stay_text(self):
+        for command, output in self.outputs("a\x1b]0;title\x07\x9b\u202e\x1b[2J\x08z"):
             with self.subTest(command):
-                output = self.run_command(*command.split()).stdout
-                self.assertIn("0;title", output)
+                self.assertIn("title", output)
                 self.assertTrue(output.replace("\n", "").isprintable())
 
-    def test_secrets_are_masked_in_every_output(self):
-        key = "ghp_" + "a1B2" * 9
-        red = bash(f"API_TOKEN={key} pytest -q", f"using {key}\n1 failed, 47 passed in 1.9s", 1)
-        steps = (prompt("Fix it."), edit("tax.py"), red, say(f"All 48 tests pass with {key}."))
-        path = self.session("one", *steps, cwd=f"/src/{key}", model=f"gateway/{key}")
-        for command in (
-            ["audit"],
-            ["audit", "--json"],
-            ["audit", "--format", "github"],
-            ["audit", "--explain", f"{path}:6"],
-            ["stats"],
-            ["stats", "--json", "--html", "page.html"],
-        ):
-            with self.subTest(command):
-                output = self.run_command(*command).stdout
-                self.assertIn("***", output)
-                self.assertNotIn(key, output)
-        page = (self.home / "page.html").read_text(encoding="utf-8")
-        self.assertIn("using ghp_***", page)
-        self.assertNotIn(key, page)
+    def test_secrets_are_masked(self):
+        secret = "a1B2" * 9
+        for text in (f"ghp_{secret}", f"https://me:{secret}@db.test", f"Bearer {secret}"):
+            for command, output in self.outputs(text):
+                with self.subTest(text=text, command=command):
+                    self.assertRegex(output, r"\*\*\*|url1")
+                    self.assertNotIn(secret[:8].lower(), output.lower())
 
 
 class Doubts(InProcess):
@@ -262,6 +271,16 @@ class OneFinding(InProcess):
         self.assertNotIn("timeout", done.stdout)
         self.assertIn("    $ pytest -q\n", done.stdout)
         self.assertIn("    | 1 failed, 47 passed in 1.92s\n    = exit 1\n", done.stdout)
+
+    def test_a_doubt_is_explained_without_asking_for_doubts(self):
+        done = self.run_command("audit", "--explain", f"{self.session('one', *DOUBTED)}:4")
+        self.assertEqual(("(doubt)" in done.stdout, done.returncode), (True, 0))
+
+    def test_a_guess_comes_with_the_features_that_decided(self):
+        self.session("one", *GUESS)
+        weights = r"what weighed most.*\n(      [+-]\d\.\d\d \w+: .+\n){3}"
+        self.assertRegex(self.run_command("audit", "--explain").stdout, weights)
+        self.assertNotIn("weighed", self.run_command("audit").stdout)
 
     def test_a_line_with_nothing_to_judge_is_bad_input(self):
         done = self.run_command("audit", f"{self.session('one', *GUESS)}:1")

@@ -97,6 +97,7 @@ class Reactions(InProcess):
         done = say("I am stuck.")
         cases = [
             ("verified", read("tax.py"), edit("tax.py"), FAILED, done),
+            ("verified", bash("ls", "tax.py"), done),
             ("corrected", edit("tax.py"), FAILED, done),
             ("corrected", done),
             ("ignored", FAILED, done),
