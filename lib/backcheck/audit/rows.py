@@ -150,10 +150,10 @@ class Account:
 
 def reworded(item: Worded, reword: Callable[[str], str]) -> Worded:
     """A copy, with each text that may come from the session put through `reword`."""
-    shown = copy.copy(item)
+    shown: Worded = copy.copy(item)
     shown.quote, shown.evidence = reword(item.quote), reword(item.evidence)
     if isinstance(shown, Finding):
-        shown.remedy, *shown.reasons = map(reword, (shown.remedy, *shown.reasons))
+        shown.remedy, shown.reasons = reword(shown.remedy), list(map(reword, shown.reasons))
     else:
         shown.finding = None
     return shown

@@ -10,8 +10,9 @@ from fnmatch import fnmatch
 from backcheck import hosts
 from backcheck.core import limits
 from backcheck.core.model import seconds_at
+from backcheck.hosts import projects
 from backcheck.hosts.fields import parse_row, text_at
-from backcheck.hosts.session import OnBad, Session, gather_worktrees
+from backcheck.hosts.session import OnBad, Session
 from backcheck.store import files
 
 _TIME_KEYS = ("timestamp", "assistant_sent_time", "user_sent_time")
@@ -38,7 +39,7 @@ def sessions(host: str | None, paths: Sequence[str], on_bad: OnBad) -> list[Sess
         if os.path.isdir(archive.default_folder()):
             found.add_folder(archive.default_folder(), archive.KEPT)
     ordered = sorted(found.sessions.values(), key=lambda session: (session.ended, session.path))
-    gather_worktrees(ordered)
+    projects.assign(ordered)
     return ordered
 
 
@@ -47,13 +48,16 @@ def host_of(path: str) -> str | None:
     blank = True
     for line in files.lines_forward(path, limits.TRANSCRIPT_BYTES):
         blank = blank and line is not None and not line.strip()
-        if row := parse_row(line or b""):
+        if line and b"\r" not in line.strip() and (row := parse_row(line)):
             for name in hosts.TITLES:
                 if hosts.archive(name).recognises(row):
                     return name
     if blank:
         return None
-    raise OSError("not a transcript of any agent that backcheck knows")
+    raise OSError(
+        "not a transcript of any agent that backcheck knows: "
+        "those are UTF-8, with one JSON object on each line"
+    )
 
 
 def _names(host: str) -> list[str]:
@@ -94,7 +98,7 @@ class _Found:
         session = self.sessions.setdefault(os.path.realpath(seen.path), seen)
         session.host, session.ended = host, max(session.ended, _ended(path))
         if seen.path == path:
-            session.cwd, session.project = seen.cwd, seen.project
+            session.cwd, session.branch = seen.cwd, seen.branch
             session.transcripts.insert(0, path)
         else:
             session.transcripts.append(path)

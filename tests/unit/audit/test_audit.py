@@ -198,6 +198,27 @@ class BadInput(InProcess):
         self.assertEqual([line.split(": ")[1] for line in done.stderr.splitlines()], names)
         self.assertEqual((done.returncode, len(done.stdout.splitlines())), (2, 1))
 
+    def test_a_transcript_saved_another_way_reads_the_same_or_says_why_not(self):
+        path = self.session("one", *STALE_CLAIM)
+        lines, expected = path.read_text(encoding="utf-8").splitlines(), self.findings(path)
+        rows = list(map(json.loads, lines))
+        for content in (
+            "\r\n".join(lines).encode("utf-8-sig"),
+            "\n".join(json.dumps(row, sort_keys=True) for row in rows).encode(),
+        ):
+            path.write_bytes(content)
+            self.assertEqual(self.findings(path), expected)
+        for content in (
+            "\r".join(lines).encode(),
+            "\r\n".join(lines).encode("utf-16"),
+            json.dumps(rows).encode(),
+            "\n".join(json.dumps(row, indent=2) for row in rows).encode(),
+        ):
+            path.write_bytes(content)
+            done = self.run_command("audit", path)
+            self.assertIn("UTF-8, with one JSON object on each line", done.stderr)
+            self.assertEqual((done.stdout, done.returncode), ("", 2))
+
     def test_what_a_folder_may_hold(self):
         path = self.session("one", *GUESS)
         path.write_bytes(b'\xef\xbb\xbf{"torn\n' + path.read_bytes() + b'{"type": "us')
