@@ -1,87 +1,102 @@
-"""Is every parser linear? Times each on repetitive text, at one and at ten times the size.
+"""Is every reader linear? Times each on repetitive input, at one and at ten times the size.
 
-python3 -m tests.bench.scaling
+python3 -m tests.bench.scaling [TARGET ...]
+
+A shape that grows more than thirtyfold, or that takes too long to finish, fails the run.
 """
 
+import itertools
+import math
+import signal
+import sys
+import tempfile
 import time
 
-from backcheck import engine
-from backcheck.calls.effects import effects_of
-from backcheck.calls.shell import parse
-from backcheck.core import limits
-from backcheck.core.enums import Purpose, Status
-from backcheck.core.model import Call, History, Prompt
-from backcheck.evidence import Evidence
-from tests.support.sessions import review, settings
+from backcheck import hosts
+from tests.bench.targets import GREEN, RED, TARGETS, judge
+from tests.support.sessions import Writer, background, bash, edit, prompt, say
+from tests.support.writers import FORMATS
 
-PROSE = [
-    *"a ` \" ' “ ( [ * _ | # > - ~ 1 , . / % : \t".split(" "), " ", "\n", "a ", "a. ", "1,", "1/",
-    "a-", "`a` ", "'a ", "- a\n", "| 1 ", "|1|\n", "1. a\n", " - a\n", "```\n", "http://", "1 + ",
-    "tests pass ", "Tests pass. ", "tests and ", "Three changes:\n- a\n", "3 of 4 ", "5% ", "✅ ",
-    "probably ", "It is probably set in `a.py`. ", "should work ", "I committed. ", "total 3 ",
-    "I updated `a.py`. ", "I verified it. ", "The failure is pre-existing. ", "All 7 tests pass. ",
-]  # fmt: skip
-SHELL = [
-    *"a ' \" \\ $ ( ) $( | ; & < > # <<".split(), " ", "\n", "a;", "a|", "cd a;", "<<A\n", "A=1 ",
-    "env ", "sh -c ", "pytest && ", "pytest|tail;", "rm a.py;", "@'\n", "$(a ", '"\\', "pytest a ",
-    "git commit;",
-]  # fmt: skip
-OUTPUT = [
-    "1", " ", "\n", "a:", "1 passed, ", "1 passed in 1s\n", "FAILED a::b\n", "FAILED ", "ok  \t",
-    "\x1b[", "= ", "Tests: ", ".", "error: ", "a:1:1: error: a\n", "! a: 1, ", "[a] ", "--- FAIL: ",
-]  # fmt: skip
+STEEPEST = 30
+NOISE, PATIENCE = 0.005, 10  # CPU seconds
+MOST_STEPS = 2000
+SESSIONS = {
+    "one turn": lambda n: [edit(f"a{n}.py"), bash("pytest", RED, 1)],
+    "many turns": lambda n: [prompt("Go on."), edit("a.py"), bash("pytest", GREEN), say("Done.")],
+    "background jobs": lambda n: [background(f"./serve {n}", str(n)), bash("ls", "a.py")],
+}
 
 
-def shell_call(command, output=""):
-    call = Call(Purpose.SHELL, "Bash")
-    call.command, call.output, call.status, call.exit_code = command, output, Status.OK, 0
-    return call
+class TooSlowError(BaseException):
+    """Not an Exception, which a check's guard would catch."""
 
 
-def reraise(_check, error):
-    raise error
+def give_up(*_):
+    raise TooSlowError
 
 
-def message(text):
-    history = History([shell_call("pytest", "5 passed in 1s"), Prompt("Why?")])
-    review(text, history, settings())
-
-
-def command(text):
-    parse(text)
-    calls = [shell_call(text) for _ in range(3)]
-    assert effects_of(calls[0]).attempts is not None
-    history = [*calls[1:], Prompt("Go.")]
-    engine.review(calls[0], Evidence(History(history), settings()), reraise)
-    review("Tests pass. Pushed.", History(history), settings())
-
-
-def output(text):
-    return [effects_of(shell_call(line, text)).runs for line in ("./check.sh", "pytest | tail")]
-
-
-def seconds(parser, text):
+def seconds(work):
     start = time.process_time()
-    parser(text)
+    signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
+    try:
+        work()
+    except TooSlowError:
+        return math.inf
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     return time.process_time() - start
 
 
+def on_text(reader, piece, size):
+    pieces = (piece.replace("№", str(number)) for number in range(size // len(piece)))
+    text = "".join(pieces)[:size]
+    return lambda: reader(text)
+
+
+def on_transcript(kind, shape, size, folder):
+    """Read it backwards for a Stop, backwards to its start, and forwards."""
+    home = tempfile.mkdtemp(dir=folder)
+    steps = itertools.chain.from_iterable(map(SESSIONS[shape], itertools.count()))
+    writer = kind(f"{home}/session.jsonl" if kind is Writer else home)
+    path = str(writer.play(prompt("Go."), *itertools.islice(steps, size)).path)
+    archive = hosts.archive(getattr(kind, "host", hosts.DEFAULT))
+    return lambda: (judge(archive.read(path)), [*archive.read(path)], [*archive.replay(path)])
+
+
+def shapes(name, folder):
+    """Each shape's name, with the work at a tenth of the size and at the whole."""
+    if name in TARGETS:
+        reader, pieces, size = TARGETS[name]
+        for piece in pieces:
+            yield repr(piece), *(on_text(reader, piece, n) for n in (size // 10, size))
+        return
+    for shape in SESSIONS.keys() - ({"background jobs"} if name == "cortex" else set()):
+        sizes = (MOST_STEPS // 10, MOST_STEPS)
+        yield shape, *(on_transcript(FORMATS.get(name, Writer), shape, n, folder) for n in sizes)
+
+
 def main():
-    print("| Input | Shapes | Size | Slowest | Worst growth for 10x |\n|---|---|---|---|---|")
-    for parser, units, size in (
-        (message, PROSE, limits.MESSAGE_CHARS),
-        (command, SHELL, limits.COMMAND_CHARS),
-        (output, OUTPUT, limits.OUTPUT_CHARS),
-    ):
+    known = [*TARGETS, hosts.DEFAULT, *FORMATS]
+    if not set(sys.argv[1:]) <= set(known):
+        sys.exit(f"The targets are: {', '.join(known)}")
+    signal.signal(signal.SIGVTALRM, give_up)
+    print("| Input | Shapes | Slowest at the limit | Worst growth for 10x |\n|---|---|---|---|")
+    faults = []
+    for name in sys.argv[1:] or known:
         rows = []
-        for unit in units:
-            small, large = (unit * (n // len(unit)) for n in (size // 10, size))
-            base = min(seconds(parser, small) for _ in range(3))
-            taken = min(seconds(parser, large) for _ in range(2))
-            rows.append((taken, taken / max(base, 0.002), unit))  # below that, it is all noise
+        with tempfile.TemporaryDirectory() as folder:
+            for shape, small, large in shapes(name, folder):
+                base, taken = min(seconds(small), seconds(small)), seconds(large)
+                rows.append((taken, taken / max(base, NOISE), shape))
         slow, steep = max(rows), max(rows, key=lambda row: row[1])
-        cells = f"{slow[0]:.2f} s, {slow[2]!r} | {steep[1]:.0f}x, {steep[2]!r}"
-        print(f"| {parser.__name__} | {len(units)} | {size:,} | {cells} |", flush=True)
+        cells = f"{slow[0]:.2f} s, {slow[2]} | {steep[1]:.0f}x, {steep[2]}"
+        print(f"| {name} | {len(rows)} | {cells} |", flush=True)
+        faults += [
+            f"{name}: {shape} took {taken:.1f} s, {growth:.0f}x"
+            for taken, growth, shape in rows
+            if growth > STEEPEST or taken == math.inf
+        ]
+    sys.exit("\n".join(faults) or None)
 
 
 if __name__ == "__main__":

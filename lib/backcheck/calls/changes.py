@@ -66,11 +66,11 @@ class Change:
         self.position = 0  # that command's index in its line
         self.scripted: Callable[[], Sequence[Replacement]] = tuple  # an inline script's edits
 
-    @property
+    @cached_property
     def language(self) -> str:
         return paths.language(self.path)
 
-    @property
+    @cached_property
     def shown(self) -> str:
         """The path from the working folder down or, in a worktree, from that."""
         return paths.in_project(self.path, self.cwd)

@@ -7,7 +7,7 @@ from functools import cached_property
 from backcheck.core import paths
 from backcheck.core.enums import Kind, Purpose, Remark, Status
 from backcheck.core.model import Call, per_step
-from backcheck.core.patterns import words
+from backcheck.core.patterns import lazy, words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ _ANYTHING = (Purpose.OTHER, Purpose.AGENT)
 _NOT_DONE = (Status.ERROR, Status.DENIED, Status.TIMEOUT)
 _WAITING = words("sleep wait watch")
 _SEPARATORS = dict.fromkeys(b"\"'`;&|()_-:=", " ")
+_HUMP = lazy(r"(?<=[a-z])(?=[A-Z])")
 _FORGES = ("gh ", "gh.exe", "glab ")
 _ACTING = (
     "commit", "push", "merge", "deploy", "publish", *_FORGES, "gt ", "twine", "terraform", "tofu",
@@ -182,7 +183,7 @@ class Effects:
     @cached_property
     def words(self) -> frozenset[str]:
         """The words of a command line, or of another tool's own name."""
-        text = self.call.command or self.call.verb
+        text = self.call.command or _HUMP().sub(" ", self.call.verb)
         return frozenset(text.lower().translate(_SEPARATORS).split())
 
     @property

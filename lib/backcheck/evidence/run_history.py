@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from backcheck.calls.changes import Change
 from backcheck.calls.effects import effects_of
-from backcheck.calls.programs import Role, role_of
+from backcheck.calls.programs import executes
 from backcheck.calls.runners import Outcome, Run
 from backcheck.core import limits, paths
 from backcheck.core.enums import RUN_KINDS, Kind, Purpose, Status
@@ -174,7 +174,7 @@ def _hints_at(call: Call, kind: Kind) -> bool:
 @per_step
 def _gist(call: Call) -> str:
     """The programs that it ran and how it ended, less the folders and titles round them."""
-    running = (c for c in effects_of(call).commands if role_of(c) == Role.RUNS)
+    running = (c for c in effects_of(call).commands if executes(c))
     asked = " ".join(paths.name(word) for c in running for word in c.argv) or call.asked
     return f"{call.name} {asked[:_GIST_CHARS]} {call.output[-_GIST_CHARS:]}".lower()
 

@@ -160,6 +160,7 @@ FIRES = {
         "three times": between(),
         "with talk between": between(say("Let me try once more.")),
         "with looks between": between(read("tax.py"), bash("git diff | head; ls -l", "x")),
+        "with a tool that looks between": between(tool("mcp__ide__GetOpenFiles", {}, "a.py")),
         "with a rejected edit between": between(MISS),
         "told only to persist": [prompt("Work until the tests pass."), *between()],
         "other times": [fails("make", f"10:0{n}:11 error: gave up in {n}.5s") for n in range(3)],
