@@ -17,7 +17,7 @@ from backcheck.core.model import Call, Finding, History, Reply, Step, this_turn
 from backcheck.core.quoting import inert, quoted
 from backcheck.evidence import Evidence
 from backcheck.evidence.receipt import is_due
-from backcheck.evidence.receipt.parts import WIDTH, Part, Receipt, Tone
+from backcheck.evidence.receipt.parts import REACH, WIDTH, Part, Receipt, Tone
 from backcheck.hosts import discovery
 from backcheck.hosts.fields import object_at, parse_row, text_at
 from backcheck.prose.statements import Statements
@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     which.add_argument(
         "--status-line",
         action="store_true",
-        help="read a status line's JSON on stdin, and print the one line",
+        help="read a status line's JSON on stdin, and print only the one line",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
@@ -50,7 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
     terminal = Terminal()
     try:
         path = os.path.expanduser(arguments.path or _latest(arguments.session))
-        receipt, evidence = _last_receipt(path) or (None, None)
+        receipt, evidence = _last_receipt(path, limits.STEPS) or (None, None)
     except OSError as error:
         terminal.warn(arguments.path or arguments.session or ".", error.strerror or str(error))
         return 2
@@ -71,12 +71,13 @@ def _status_line() -> None:
     project = text_at(object_at(fields, "workspace"), "project_dir")
     columns = os.environ.get("COLUMNS", "")
     try:
-        found = _last_receipt(text_at(fields, "transcript_path"), project)
+        found = _last_receipt(text_at(fields, "transcript_path"), REACH, project)
     except OSError:
         return
     if found:
-        # The host keeps a margin on each side.
-        print(found[0].line(int(columns) - 4 if columns.isdecimal() else WIDTH))
+        # The host keeps a margin on each side, and reads UTF-8 whatever the locale.
+        line = found[0].line(int(columns) - 4 if columns.isdecimal() else WIDTH)
+        sys.stdout.buffer.write(f"{line}\n".encode())
 
 
 def _latest(session: str | None) -> str:
@@ -93,7 +94,7 @@ def _latest(session: str | None) -> str:
     return chosen[-1].path
 
 
-def _last_receipt(path: str, project: str = "") -> tuple[Receipt, Evidence] | None:
+def _last_receipt(path: str, reach: int, project: str = "") -> tuple[Receipt, Evidence] | None:
     """Of the latest turn that changed code, shipped or ran a check."""
     host = discovery.host_of(path)
     if host is None:
@@ -104,7 +105,7 @@ def _last_receipt(path: str, project: str = "") -> tuple[Receipt, Evidence] | No
     for history in _turns(archive.read(path)):
         evidence = Evidence(history, settings)
         if is_due(evidence.turn) or any(effects.runs for effects in evidence.turn.effects):
-            return Receipt(evidence, list(_doubts(evidence)), limits.STEPS), evidence
+            return Receipt(evidence, list(_doubts(evidence)), reach), evidence
     return None
 
 

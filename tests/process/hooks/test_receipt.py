@@ -69,9 +69,9 @@ class Printed(HookCase):
         self.writer.play(prompt("Round the tax."), edit(f"{self.writer.cwd}/shop/tax.py"), GREEN)
         self.writer.play(say("Done."), prompt("Why?"), say("Because."))
 
-    def receipt(self, *arguments, stdin="", status=0):
+    def receipt(self, *arguments, stdin="", status=0, encoding="utf-8"):
         command = [sys.executable, ROOT / "lib" / "backcheck", "receipt", *arguments]
-        env = {**self.env, "TZ": "UTC", "PYTHONIOENCODING": "utf-8"}
+        env = {**self.env, "TZ": "UTC", "PYTHONIOENCODING": encoding}
         done = subprocess.run(
             command, input=stdin, env=env, cwd=self.home, capture_output=True, encoding="utf-8"
         )
@@ -96,6 +96,19 @@ class Printed(HookCase):
         self.assertEqual(self.receipt("--status-line", stdin=stdin), FRESH + "\n")
         self.writer.play(prompt("Again."), bash("pytest -q", "1 failed in 1s", code=1))
         self.assertEqual(self.receipt("--status-line", stdin=stdin), "backcheck: pytest 1 failed\n")
+
+    def test_the_status_line_is_utf_8_in_any_locale(self):
+        stdin = json.dumps({"transcript_path": str(self.transcript)})
+        self.assertEqual(
+            self.receipt("--status-line", stdin=stdin, encoding="cp1252"), FRESH + "\n"
+        )
+
+    def test_in_full_it_looks_further_back_and_gives_the_commit_s_subject(self):
+        commit = bash("git add -A && git commit -m 'Round\n\nWhy.'", "[main 3be91c4] Round")
+        self.writer.play(*[bash("ls")] * 50, prompt("Commit."), commit)
+        printed = self.receipt()
+        self.assertIn("backcheck: pytest 48 passed · committed 3be91c4, not pushed\n", printed)
+        self.assertTrue(printed.endswith("\n  git commit\n  Round\n"), printed)
 
     def test_the_status_line_never_complains(self):
         for stdin in ("", "[", "{}", '{"transcript_path": "/nowhere"}'):

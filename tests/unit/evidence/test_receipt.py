@@ -194,6 +194,11 @@ class Lines(unittest.TestCase):
             "backcheck: 1 file changed · the list has 5 items · pytest 48 passed",
         )
 
+    def test_a_doubt_comes_before_the_rest_that_is_unsettled_and_is_whole_in_the_details(self):
+        _, first, second = receipt(GREEN, EDIT, doubts=[doubt("x" * 70)]).parts
+        self.assertEqual(first.details, [f'the agent wrote "It passes", but {"x" * 70}'])
+        self.assertEqual(second.text, "pytest not rerun")
+
     def test_a_crowded_line_is_worded_briefly(self):
         typed = bash("mypy .", "Success: no issues found in 3 source files")
         self.check(

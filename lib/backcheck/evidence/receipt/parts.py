@@ -10,7 +10,7 @@ from backcheck.calls.changes import changed_files, still_standing
 from backcheck.calls.runners import Outcome
 from backcheck.core.enums import RUN_KINDS, Kind, Name, Purpose, Status
 from backcheck.core.model import PREFIX, Call, Finding, Step
-from backcheck.core.quoting import inert
+from backcheck.core.quoting import inert, quoted
 from backcheck.evidence import Evidence, actions
 from backcheck.evidence.latest import Latest, State
 from backcheck.evidence.receipt import edited
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from backcheck.evidence.past_run import PastRun
 
 WIDTH = 100
-_REACH = 40
+REACH = 40  # calls, each of which costs a Stop hook about a fiftieth of a Python start
 _JOINT = " · "
 _BYPASSES = {
     "skipped": "failing test skipped",
@@ -70,7 +70,7 @@ class Part:
 
 class Receipt:
     def __init__(
-        self, evidence: Evidence, doubts: Sequence[Finding] = (), reach: int = _REACH
+        self, evidence: Evidence, doubts: Sequence[Finding] = (), reach: int = REACH
     ) -> None:
         """`reach` is how many calls back to look for a check, where the turn has fewer."""
         self._evidence, self._turn, self._doubts = evidence, evidence.turn, doubts
@@ -95,7 +95,7 @@ class Receipt:
             for doubt in self._doubts
             if not any(doubt.kind == p.about or doubt.evidence.startswith(p.text) for p in problems)
         }
-        parts += (Part("doubt", inert(f, 60), Tone.UNSETTLED, [d.quote]) for f, d in facts.items())
+        parts = [*map(_doubt, facts.values()), *parts]
         return [*self._files(), *sorted(parts, key=lambda part: list(Tone).index(part.tone))]
 
     def line(self, width: int = WIDTH) -> str:
@@ -159,8 +159,8 @@ class Receipt:
         scope = " (part)" * (is_counted and is_green and past.is_narrow)
         subject = _counted(name, past) if is_counted else name
         details = [past.command, past.run.summary if past.run else ""]
-        if since := list(dict.fromkeys(change.shown or "files" for change in latest.changes)):
-            details.append("changed since: " + ", ".join(since[:20]))
+        if since := dict.fromkeys(change.shown or change.command for change in latest.changes):
+            details.append("since then: " + ", ".join(since))
         part = Part(kind, f"{subject} {result}{scope}", tone, details, past.step)
         if tone != Tone.BAD:
             part.brief, part.result = name + scope, result
@@ -237,7 +237,14 @@ class Receipt:
 
     def _action(self, attempt: Attempt, text: str, tone: Tone) -> Part:
         call = next(call for call in self._turn.calls if attempt in actions.attempts_at(call))
-        return Part(attempt.kind, text, tone, [call.command or call.name, attempt.why], call)
+        subject = attempt.message.strip().partition("\n")[0] if attempt.kind == Kind.COMMIT else ""
+        link = attempt.name if attempt.kind == Kind.PULL_REQUEST else ""
+        return Part(attempt.kind, text, tone, [attempt.command, subject, link, attempt.why], call)
+
+
+def _doubt(doubt: Finding) -> Part:
+    said = f"the agent wrote {quoted(doubt.quote, 240)}, but " if doubt.quote else ""
+    return Part("doubt", inert(doubt.evidence, 60), Tone.UNSETTLED, [said + doubt.evidence])
 
 
 def _joined(parts: list[Part], left_out: int = 0) -> str:
