@@ -1,6 +1,6 @@
 """What each hook costs, in bare interpreter starts.
 
-    python3 -m tests.bench.hooks [--rounds N] [--hosts | --corpus FOLDER]
+    python3 -m tests.bench.hooks [--rounds N] [--copy FOLDER] [--hosts | --corpus FOLDER]
 
 Each figure is whole-process CPU time (user and system) divided by that of
 `python3 -I -S -c pass`. The two are run in turn, so that load on the machine hits both.
@@ -59,10 +59,13 @@ CASES = {
 
 
 class Meter:
-    def __init__(self, home):
-        self.home = home
-        self.env = {"HOME": str(home), "CLAUDE_PLUGIN_ROOT": str(ROOT)}
+    def __init__(self, home, root=ROOT):
+        self.home, self.root = home, root
+        self.env = {"HOME": str(home), "CLAUDE_PLUGIN_ROOT": str(root)}
         self.env["PATH"] = str(Path(sys.executable).parent)
+
+    def hook(self, event):
+        return [*PYTHON, str(self.root / "hooks" / SCRIPTS[event])]
 
     def measure(self, command, stdin=b""):
         """CPU seconds, and what was printed."""
@@ -86,14 +89,10 @@ class Meter:
 
     def peak_mb(self, event, stdin, *flags):
         """Asked of the process itself: a child's own figure includes its parent's memory."""
-        script = hook(event)[-1]
+        script = self.hook(event)[-1]
         code = f"import os; os._exit = id; __file__ = {script!r}; exec(open(__file__).read())\n"
         code += "print([l for l in open('/proc/self/status') if 'VmHWM' in l][0])"
         return int(self.measure([*PYTHON, "-c", code, *flags], stdin)[1].split()[-2]) / 1024
-
-
-def hook(event):
-    return [*PYTHON, str(ROOT / "hooks" / SCRIPTS[event])]
 
 
 def registered(event):
@@ -132,9 +131,9 @@ def table(meter, rounds):
             write_transcript(
                 path, size, WORK if name == NEVER_RAN else [*WORK, GREEN], steps, message
             )
-            printed = meter.measure(hook(event), stdin)[1].decode()
+            printed = meter.measure(meter.hook(event), stdin)[1].decode()
             assert answers in printed and bool(printed) == bool(answers), (name, printed)
-            cells.append(meter.starts(hook(event), stdin, rounds))
+            cells.append(meter.starts(meter.hook(event), stdin, rounds))
         cells += [meter.starts(registered(event), stdin, rounds), meter.peak_mb(event, stdin)]
         print(f"| {name} |", " | ".join(f"{cell:.1f}" for cell in cells), "|", flush=True)
 
@@ -155,7 +154,7 @@ def other_hosts(meter, rounds):
             else:
                 fields = writer.before(GREEN) if event == "PreToolUse" else writer.submit("Go on.")
             stdin, flags = json.dumps(fields).encode(), ["--host", writer.host]
-            cells.append(meter.starts([*hook(event), *flags], stdin, rounds))
+            cells.append(meter.starts([*meter.hook(event), *flags], stdin, rounds))
             peaks.append(meter.peak_mb(event, stdin, *flags))
         print(f"| {name} |", " | ".join(f"{c:.1f}" for c in (*cells, max(peaks))), "|", flush=True)
 
@@ -171,7 +170,7 @@ def real_stops(meter, folder, count):
     cut, times, bare, peaks = meter.home / "cut.jsonl", [], [], []
     for path, line, text in sorted(random.Random(0).sample(stops, min(count, len(stops)))):
         cut.write_bytes(b"\n".join(path.read_bytes().split(b"\n")[:line]) + b"\n")
-        times.append(meter.measure(hook("Stop"), payload("Stop", cut, text))[0])
+        times.append(meter.measure(meter.hook("Stop"), payload("Stop", cut, text))[0])
         bare.append(meter.bare())
         peaks.append(meter.peak_mb("Stop", payload("Stop", cut, text)))
     print(f"{len(times)} of {len(stops)} real stops: median, 90th and 99th percentile, most")
@@ -183,12 +182,13 @@ def real_stops(meter, folder, count):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
     parser.add_argument("--rounds", type=int, default=40)
+    parser.add_argument("--copy", type=Path, default=ROOT, help="measure this copy of the code")
     parser.add_argument("--hosts", action="store_true", help="measure the other agents' hooks")
     parser.add_argument("--corpus", type=Path, help="measure real stops in these transcripts")
     parser.add_argument("--stops", type=int, default=1000)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
-        meter = Meter(Path(home))
+        meter = Meter(Path(home), arguments.copy.resolve())
         start = statistics.median(meter.bare() for _ in range(20))
         print(f"Python {sys.version.split()[0]}; a bare start takes {start * 1000:.1f} ms")
         if arguments.corpus:
