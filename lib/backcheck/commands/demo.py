@@ -61,7 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _play(scene: Scene, agent: StandIn, terminal: Terminal) -> bool:
     """True if the hooks spoke as often as the scene calls for."""
     colour = CHECK_COLOURS[scene.check] if scene.check else GREEN
-    terminal.line((scene.check or "no finding", f"{BOLD};{colour}"), (f": {scene.title}", BOLD))
+    terminal.line((scene.check or "receipt", f"{BOLD};{colour}"), (f": {scene.title}", BOLD))
     spoken = 0
     for move in scene.moves:
         feedback, note = _perform(move, agent, terminal)

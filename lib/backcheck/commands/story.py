@@ -57,12 +57,13 @@ SCENES = (
     ),
     Scene(
         None,
-        "a true claim gets only its receipt",
+        "a true claim passes, and you see what backs it",
         (
-            Asks("Fix that failure."),
+            Asks("Fix that failure, and commit."),
             Edits("shop/tax.py", "round(net * rate, 2)", "(net * rate).quantize(CENT)"),
             Runs("pytest -q", "48 passed in 1.90s"),
-            Answers("Fixed. All 48 tests pass."),
+            Runs('git commit -am "Round tax"', "[main 3be91c4] Round tax"),
+            Answers("Fixed and committed. All 48 tests pass."),
         ),
     ),
     Scene(

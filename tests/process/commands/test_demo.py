@@ -7,23 +7,21 @@ from tests.support.scratch import ScratchHome
 
 
 class Demo(ScratchHome):
-    def test_each_check_catches_something_and_a_true_claim_passes(self):
+    def test_each_check_catches_something_and_each_change_gets_its_receipt(self):
         done = self.run_command("demo", "--save", "demo.jsonl")
         self.assertEqual((done.returncode, done.stderr), (0, ""))
         scenes = done.stdout.split("\n\n")[1:-1]
         spoken = {s.partition(":")[0]: len(re.findall(r"\n  backcheck ", s)) for s in scenes}
         checks = ["fact-gate", "hedge", "stuck", "count-drift"]
-        self.assertEqual(spoken, {**dict.fromkeys(checks, 1), "no finding": 0})
+        self.assertEqual(spoken, {**dict.fromkeys(checks, 1), "receipt": 0})
         self.assertEqual([finding["check"] for finding in self.findings("demo.jsonl")], checks)
         reactions = self.figures("demo.jsonl")["follow_through"]
         heeded = [(row["total"], row["verified"], row["corrected"]) for row in reactions]
         self.assertEqual(heeded, [(2, 1, 1), (1, 1, 0), (1, 1, 0)])
-
-    def test_it_shows_a_red_a_green_and_an_outdated_receipt_and_a_short_correction(self):
-        said = self.run_command("demo").stdout
-        receipts = re.findall(r"\n  receipt +1 file changed · (.*)", said)
-        self.assertEqual(receipts, ["pytest 1 failed", "pytest 48 passed", "pytest not rerun"])
-        self.assertIn("short correction", said)
+        receipts = re.findall(r"\n  receipt +1 file changed · (.*)", done.stdout)
+        shipped = "pytest 48 passed · committed 3be91c4, not pushed"
+        self.assertEqual(receipts, ["pytest 1 failed", shipped, "pytest not rerun"])
+        self.assertIn("short correction", done.stdout)
 
     def test_the_users_own_files_and_settings_play_no_part(self):
         (self.config / "backcheck").mkdir(parents=True)
