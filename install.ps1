@@ -114,45 +114,10 @@ Usage: install.ps1 [OPTION...]
         throw "$From does not hold backcheck. Nothing was changed."
     }
 
-    function Invoke-Tests([string]$Source) {
-        Write-Host 'Running the quick tests'
-        $copy = [IO.Directory]::CreateDirectory((Join-Path $Work 'tests')).FullName
-        Get-ChildItem -LiteralPath $Source -Force |
-            Where-Object { $_.Name -notlike '.*' -or $_.Name -eq '.claude-plugin' } |
-            Copy-Item -Destination $copy -Recurse -Force
-        # Under `iex` the environment is the user's own, so it is put back afterwards.
-        $saved = @{}
-        foreach ($name in 'BACKCHECK', 'BACKCHECK_CI', 'CLAUDE_PROJECT_DIR', 'CLAUDE_CONFIG_DIR') {
-            $saved[$name] = [Environment]::GetEnvironmentVariable($name)
-            Remove-Item "Env:$name" -ErrorAction SilentlyContinue
-        }
-        $env:CLAUDE_CONFIG_DIR = Join-Path $Work 'config'
-        Push-Location -LiteralPath $copy
-        # PowerShell passes on only whole lines, so each test gets a line, and each line a mark.
-        try {
-            Write-Host -NoNewline '  '
-            $log = @(Read-Output $Python @('-E', '-s', '-m', 'unittest', '-v', 'tests.quick') | ForEach-Object {
-                if ($_ -match ' \.\.\. ') { Write-Host -NoNewline '.' } else { $_ }
-            })
-            Write-Host ''
-        }
-        finally {
-            Pop-Location
-            Remove-Item Env:CLAUDE_CONFIG_DIR
-            foreach ($name in $saved.Keys) { if ($saved[$name]) { Set-Item "Env:$name" $saved[$name] } }
-        }
-        if ($LASTEXITCODE -ne 0) {
-            if ($log -match 'No space left on device') { throw 'the disk is full. Nothing was changed.' }
-            $log | Select-Object -Last 40 | Write-Host
-            throw 'the tests failed. Nothing was changed.'
-        }
-        $log -match '^Ran ' -replace '^Ran (.*) in ', '  $1 passed in ' | Write-Host
-    }
-
-    function Invoke-Backcheck([string]$Program, [string[]]$Arguments) {
+    function Invoke-Python([string[]]$Arguments, [string]$Failure) {
         $ErrorActionPreference = 'Continue'
-        & $Python -I -B $Program @Arguments
-        if ($LASTEXITCODE -ne 0) { throw "$($Arguments[0]) did not succeed." }
+        & $Python -I -B @Arguments
+        if ($LASTEXITCODE -ne 0) { throw $Failure }
     }
 
     function Invoke-Action([hashtable]$Options) {
@@ -164,15 +129,12 @@ Usage: install.ps1 [OPTION...]
             $source = Get-Source $from
             $program = "$source/lib/backcheck"
         }
-        switch ($Options.Action) {
-            'testonly' { Invoke-Tests $source }
-            'demo' { Invoke-Backcheck $program @('demo') }
-            'uninstall' { Invoke-Backcheck $program (@('uninstall') + $Options.Both) }
-            'install' {
-                if ($Options.Tests) { Invoke-Tests $source }
-                Invoke-Backcheck $program (@('install') + $Options.Both + $Options.Install)
-            }
+        $action = $Options.Action
+        if ($action -eq 'testonly' -or ($action -eq 'install' -and $Options.Tests)) {
+            Invoke-Python @("$source/tests/preflight.py", $Work) 'the tests failed. Nothing was changed.'
         }
+        $passed = @{ demo = @(); uninstall = $Options.Both; install = $Options.Both + $Options.Install }
+        if ($passed.ContainsKey($action)) { Invoke-Python (@($program, $action) + $passed[$action]) "$action did not succeed." }
     }
 
     $Work = Join-Path ([IO.Path]::GetTempPath()) "backcheck-$([Guid]::NewGuid())"

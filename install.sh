@@ -122,35 +122,8 @@ find_source() {
     if is_source "$from"; then source=$from; else fetch "$from"; fi
 }
 
-# Passes unittest's output on to the log, and shows its first line: a mark for each test.
-show_progress() {
-    "$python" -I -S -c 'import os, sys
-log, marks = open(sys.argv[1], "wb", 0), True
-for piece in iter(lambda: os.read(0, 4096), b""):
-    log.write(piece)
-    if marks:
-        line, end, _ = piece.partition(b"\n")
-        os.write(1, line + end)
-        marks = not end' "$1" 2>/dev/null
-}
-
 run_tests() {
-    printf 'Running the quick tests\n  '
-    { mkdir "$work/tests" "$work/home" && cp -R "$source"/* "$work/tests" &&
-        { [ ! -d "$source/.claude-plugin" ] || cp -R "$source/.claude-plugin" "$work/tests"; }
-    } 2>/dev/null || fail "could not copy the tests to $work. Is the disk full? Nothing was changed."
-    (
-        cd "$work/tests"
-        unset BACKCHECK BACKCHECK_CI CLAUDE_PROJECT_DIR CODEX_HOME COPILOT_HOME GEMINI_CLI_HOME
-        HOME="$work/home" CLAUDE_CONFIG_DIR="$work/home/.claude" \
-            "$python" -E -s -m unittest tests.quick 2>&1 && mv "$work/home" "$work/passed"
-    ) | show_progress "$work/log" || fail "the disk is full. Nothing was changed."
-    if [ ! -d "$work/passed" ]; then
-        ! grep -q 'No space left on device' "$work/log" || fail "the disk is full. Nothing was changed."
-        tail -n 40 "$work/log" >&2
-        fail "the tests failed. Nothing was changed."
-    fi
-    sed -n 's/^Ran \(.*\) in \(.*\)/  \1 passed in \2/p' "$work/log"
+    "$python" -I "$source/tests/preflight.py" "$work" || fail "the tests failed. Nothing was changed."
 }
 
 backcheck() {
