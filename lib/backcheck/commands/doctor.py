@@ -8,12 +8,17 @@ import platform
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 from backcheck import __version__, hosts
 from backcheck.hosts.setups.terms import Diagnosis, Health, shown
-from backcheck.install import InstallError, add_host_option, exit_status, invocation, manifest
+from backcheck.install import (
+    InstallError,
+    add_host_option,
+    explaining_failure,
+    invocation,
+    manifest,
+)
 from backcheck.install.diagnosis import configuration, faults, wiring
 from backcheck.install.manifest import Manifest
 
@@ -25,11 +30,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
+@explaining_failure
 def run(arguments: argparse.Namespace) -> int:
-    return exit_status(partial(_run, arguments))
-
-
-def _run(arguments: argparse.Namespace) -> int:
     if arguments.plugin_dir and arguments.host != hosts.DEFAULT:
         raise InstallError(f"--plugin-dir is only for {hosts.TITLES[hosts.DEFAULT]}.")
     installed = manifest.load()
@@ -76,11 +78,11 @@ def _hooks(host: str, installed: Manifest, plugin_dir: Path | None) -> Iterator[
     yield from wiring.obstacles(setup, survey)
     yield from setup.approvals(survey)
     if not wiring.active(survey):
-        text = f"backcheck is not registered with {setup.dialect.title} for this folder"
+        text = f"backcheck is not registered with {setup.title} for this folder"
         yield Diagnosis(Health.FAIL, text, f"run {invocation('install', host)}.")
     yield from wiring.doubles(setup, survey)
     for registration in survey.registrations:
         yield from wiring.tried(setup, registration, installed.python)
     for other in dict.fromkeys(place.host for place in installed.places if place.host != host):
-        text = f"installed for {hosts.TITLES[other]} too: {invocation('doctor', other)} checks that"
+        text = f"{invocation('doctor', other)} checks the install for {hosts.TITLES[other]}"
         yield Diagnosis(Health.INFO, text)

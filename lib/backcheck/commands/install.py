@@ -5,19 +5,19 @@ from __future__ import annotations
 import argparse
 import json
 import textwrap
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from backcheck import __version__, hosts
 from backcheck.hosts.setups import commands, entries
 from backcheck.hosts.setups.protocol import Setup
-from backcheck.hosts.setups.terms import INSTALL_SCOPES, Health, Scope, shown
+from backcheck.hosts.setups.terms import Health, Scope, shown
 from backcheck.install import (
+    DRY_RUN,
     InstallError,
-    add_host_option,
+    add_place_options,
     edits,
-    exit_status,
+    explaining_failure,
     invocation,
     launcher,
     manifest,
@@ -33,12 +33,9 @@ _THERE = " (already there)"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_host_option(parser)
-    parser.add_argument(
-        "--scope",
-        choices=[str(scope) for scope in INSTALL_SCOPES],
-        default=Scope.USER,
-        help="for you in every project (user, the default), for everyone in this folder's "
+    add_place_options(
+        parser,
+        "for you in every project (user, the default), for everyone in this folder's "
         "project (project), or for you in this project (local)",
     )
     parser.add_argument(
@@ -47,18 +44,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="add a short rule to the agent's instructions, or leave them alone "
         "(default: add it, unless your last install here has none)",
     )
-    parser.add_argument("--dry-run", action="store_true", help="only say what would change")
     parser.add_argument(
         "--print", action="store_true", help="only print the entries, to add to settings by hand"
     )
 
 
+@explaining_failure
 def run(arguments: argparse.Namespace) -> int:
-    return exit_status(partial(_run, arguments))
-
-
-def _run(arguments: argparse.Namespace) -> int:
-    setup, scope = hosts.setup(arguments.host), Scope(arguments.scope)
+    setup, scope = hosts.setup(arguments.host), Scope(arguments.scope or Scope.USER)
     place = manifest.here(setup.name, scope)
     if arguments.print:
         groups = _groups(setup, scope, source.python(), _hooks_in_place())
@@ -81,7 +74,7 @@ def _run(arguments: argparse.Namespace) -> int:
             _describe(plans)
             return 0
         _rehearse(setup)
-        print(f"Installing backcheck {__version__} for {setup.dialect.title}")
+        print(f"Installing backcheck {__version__} for {setup.title}")
         _install_code(installed, place)
         for addition in additions:
             rewrite, backup = edits.add(addition, installed)
@@ -136,7 +129,7 @@ def _describe(plans: dict[str, edits.Rewrite]) -> None:
         _say("command", shown(launcher.path()))
     for name, rewrite in plans.items():
         _say(name, shown(rewrite.path) + ("" if rewrite.changes else _THERE))
-    print("This was a dry run: nothing was changed.")
+    print(DRY_RUN)
 
 
 def _trouble(setup: Setup, python: str) -> str:
@@ -196,16 +189,16 @@ def _conclude(setup: Setup, scope: Scope, installed: Manifest) -> int:
     if any(line.health is Health.FAIL for line in obstacles):
         print("backcheck is installed, but will not run until that is fixed.")
         return 1
-    if awaited := [line for line in setup.approvals(survey) if line.health is Health.FAIL]:
+    approvals = list(setup.approvals(survey))
+    if awaited := [line for line in approvals if line.health is Health.FAIL]:
         for line in awaited:
             print(f"{line.text}.\nOne step is left: {line.fix}")
         print(f"Then {doctor} confirms it.")
     else:
-        print(
-            f"Done. New {setup.dialect.title} sessions will use it; {doctor} checks it at any time."
-        )
-    if advice := setup.advice(scope):
-        print(advice)
+        print(f"Done. New {setup.title} sessions will use it; {doctor} checks it at any time.")
+    for line in approvals:
+        if line.health is Health.INFO:
+            print(f"{line.text}.")
     if scope == Scope.PROJECT:
         print("You can commit the project's files: they do nothing for people without backcheck.")
     elif scope == Scope.LOCAL:

@@ -7,15 +7,15 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from backcheck import hosts
-from backcheck.hosts.setups.terms import INSTALL_SCOPES, Scope, shown
+from backcheck.hosts.setups.terms import Scope, shown
 from backcheck.install import (
-    add_host_option,
+    DRY_RUN,
+    add_place_options,
     edits,
-    exit_status,
+    explaining_failure,
     invocation,
     launcher,
     manifest,
@@ -30,20 +30,11 @@ _STATE = ("signals", "said", "cache", edits.BACKUPS)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_host_option(parser)
-    parser.add_argument(
-        "--scope",
-        choices=[str(scope) for scope in INSTALL_SCOPES],
-        help="only this scope (default: all that you installed for this agent)",
-    )
-    parser.add_argument("--dry-run", action="store_true", help="only say what would change")
+    add_place_options(parser, "only this scope (default: all that you installed for this agent)")
 
 
+@explaining_failure
 def run(arguments: argparse.Namespace) -> int:
-    return exit_status(partial(_run, arguments))
-
-
-def _run(arguments: argparse.Namespace) -> int:
     host, asked = arguments.host, arguments.scope and Scope(arguments.scope)
     with manifest.held() as installed:
         known = _known_places(installed)
@@ -70,7 +61,7 @@ def _run(arguments: argparse.Namespace) -> int:
         print("Uninstalling would remove" if arguments.dry_run else "Removed", *removed, sep="\n  ")
     else:
         print("There is nothing to remove.")
-    for remark in remarks + ["This was a dry run: nothing was changed."] * arguments.dry_run:
+    for remark in remarks + [DRY_RUN] * arguments.dry_run:
         print(remark)
     return 0
 
@@ -138,16 +129,17 @@ def _remarks(
     plans: list[tuple[edits.Addition, edits.Rewrite]],
 ) -> Iterator[str]:
     """What stays, and how to remove that too."""
+    program = "backcheck" if remaining or launcher.rival() else "python3 CLONE/lib/backcheck"
     for place in places:
         if place.scope != Scope.USER and not os.path.isdir(place.folder):
-            command = invocation("uninstall", host, place.scope)
+            command = invocation("uninstall", host, place.scope, program)
             yield f"{shown(place.folder)} is gone. If it has moved, run {command} there."
     cleared = [plan.path for _, plan in plans]
     for found in hosts.setup(host).survey().registrations:
         if found.plugin:
             yield f"The plugin is separate: {found.removal} removes it."
         elif found.scope == Scope.PROJECT and found.path not in cleared:
-            command = invocation("uninstall", host, found.scope)
+            command = invocation("uninstall", host, found.scope, program)
             yield f"Kept the project's hooks in {shown(found.path)}: {command} removes them."
     others = dict.fromkeys(place.host for place in remaining)
     for other in others:

@@ -6,11 +6,15 @@ import argparse
 import errno
 import sys
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 
 from backcheck import hosts
-from backcheck.hosts.setups.terms import Scope, shown
+from backcheck.hosts.setups.terms import INSTALL_SCOPES, Scope, shown
 from backcheck.store import folders
+
+Command = Callable[[argparse.Namespace], int]
+DRY_RUN = "This was a dry run: nothing was changed."
 
 
 class InstallError(Exception):
@@ -30,24 +34,40 @@ def add_host_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def invocation(command: str, host: str, scope: Scope | None = None) -> str:
+def add_place_options(parser: argparse.ArgumentParser, scope_help: str) -> None:
+    add_host_option(parser)
+    parser.add_argument("--scope", choices=list(map(str, INSTALL_SCOPES)), help=scope_help)
+    parser.add_argument("--dry-run", action="store_true", help="only say what would change")
+
+
+def invocation(
+    command: str, host: str, scope: Scope | None = None, program: str = "backcheck"
+) -> str:
     """One of our commands, as the user would type it."""
     options = f" --host {host}" * (host != hosts.DEFAULT) + f" --scope {scope}" * bool(scope)
-    return f"`backcheck {command}{options}`"
+    return f"`{program} {command}{options}`"
 
 
-def exit_status(work: Callable[[], int]) -> int:
-    """Do a command's work, and turn a refusal or a file error into a message."""
-    try:
-        return work()
-    except BrokenPipeError:
-        raise
-    except InstallError as error:
-        message = str(error)
-    except OSError as error:
-        message = f"{shown(error.filename)}: {error.strerror}" if error.filename else str(error)
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            message = "the disk is full. Your files are whole: free some space, and run this again."
-    sys.stdout.flush()
-    print(f"backcheck: {message}", file=sys.stderr)
-    return 1
+def explaining_failure(command: Command) -> Command:
+    """A refusal or a file error becomes a message, and exit status 1."""
+
+    @wraps(command)
+    def run(arguments: argparse.Namespace) -> int:
+        try:
+            return command(arguments)
+        except BrokenPipeError:
+            raise
+        except (InstallError, OSError) as error:
+            sys.stdout.flush()
+            print(f"backcheck: {_explained(error)}", file=sys.stderr)
+            return 1
+
+    return run
+
+
+def _explained(error: Exception) -> str:
+    if not isinstance(error, OSError):
+        return str(error)
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "the disk is full. Your files are whole: free some space, and run this again."
+    return f"{shown(error.filename)}: {error.strerror}" if error.filename else str(error)

@@ -6,19 +6,16 @@ hooks/, which are switched in one step, so a hook that is running never mixes tw
 
 from __future__ import annotations
 
+import compileall
 import os
 import py_compile
 import shutil
-import struct
-import sys
 import time
-from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
 from backcheck import __version__, hosts
 from backcheck.hosts.setups import entries
 from backcheck.hosts.setups.commands import quote
-from backcheck.hosts.setups.terms import shown
 from backcheck.install import InstallError, own, source
 from backcheck.store import files
 
@@ -83,22 +80,18 @@ def is_checkout() -> bool:
 
 def copy(current: str) -> str:
     """Copy and compile the running code, unless the `current` release is the same. Name it."""
-    contents = source.contents()
-    same = current and _bytes(source.tree(own("releases", current))) == _bytes(contents)
-    name = current if same else f"{__version__}-{os.urandom(4).hex()}"
+    contents, folder = source.contents(), own("releases", current)
+    installed = source.contents(folder / "lib" / "backcheck", folder / "hooks")
+    if current and _code(installed) == _code(contents):
+        _compile(installed)
+        return current
+    folder = own("releases", f"{__version__}-{os.urandom(4).hex()}")
     try:
-        for path, original in contents.items():
-            target = own("releases", name, path)
-            if not same:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                _copy(original, target)
-            if path.startswith("lib/") and path.endswith(".py"):
-                _compile(original, target)
+        _compile({name: _copy(path, os.path.join(folder, name)) for name, path in contents.items()})
     except BaseException:
-        if not same:
-            shutil.rmtree(own("releases", name), ignore_errors=True)
+        shutil.rmtree(folder, ignore_errors=True)
         raise
-    return name
+    return folder.name
 
 
 def switch(name: str, previous: str, python: str) -> None:
@@ -128,37 +121,24 @@ def switch(name: str, previous: str, python: str) -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def _bytes(tree: dict[str, Path]) -> dict[str, bytes]:
-    return {name: path.read_bytes() for name, path in tree.items()}
+def _code(contents: dict[str, str]) -> dict[str, bytes]:
+    return {name: Path(path).read_bytes() for name, path in contents.items() if name[-4:] != ".pyc"}
 
 
-def _copy(original: Path, target: Path) -> None:
+def _copy(original: str, target: str) -> str:
     """With its time, by which Python knows its bytecode; not with a read-only mode."""
+    os.makedirs(os.path.dirname(target), exist_ok=True)
     shutil.copyfile(original, target)
-    status = original.stat()
+    status = os.stat(original)
     os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
+    return target
 
 
-def _compile(original: Path, target: Path) -> None:
-    """Bytecode that is up to date is taken over, since compiling is most of an install's time."""
-    compiled = _bytecode(target)
-    if _is_current(compiled, target):
-        return
-    if _is_current(_bytecode(original), target):
-        compiled.parent.mkdir(exist_ok=True)
-        files.write_atomic(str(compiled), _bytecode(original).read_bytes(), 0o644)
-        return
-    try:
-        py_compile.compile(str(target), str(compiled), doraise=True, optimize=0)
-    except py_compile.PyCompileError as error:
-        raise InstallError(f"{shown(original)} does not compile: {error.exc_value}") from None
-
-
-def _bytecode(path: Path) -> Path:
-    return path.parent / "__pycache__" / f"{path.stem}.{sys.implementation.cache_tag}.pyc"
-
-
-def _is_current(compiled: Path, path: Path) -> bool:
-    status = path.stat()
-    stamp = struct.pack("<4sLLL", MAGIC_NUMBER, 0, int(status.st_mtime) % 2**32, status.st_size)
-    return compiled.is_file() and compiled.read_bytes().startswith(stamp)
+def _compile(contents: dict[str, str]) -> None:
+    """Only what has no current bytecode, since compiling is most of an install's time."""
+    for name, path in contents.items():
+        try:
+            if not compileall.compile_file(path, quiet=2, optimize=0):
+                py_compile.compile(path, doraise=True, optimize=0)  # again, to learn why
+        except py_compile.PyCompileError as error:
+            raise InstallError(f"{name} does not compile: {error.exc_value}") from None

@@ -10,6 +10,7 @@ import backcheck
 
 PACKAGE = Path(backcheck.__file__).resolve().parent
 ROOT = PACKAGE.parent.parent  # of a checkout, a plugin or an installed release
+_BYTECODE = f".{sys.implementation.cache_tag}.pyc"
 
 
 def hooks_folder() -> Path:
@@ -17,22 +18,17 @@ def hooks_folder() -> Path:
     return PACKAGE / "hooks" if (PACKAGE / "hooks").is_dir() else ROOT / "hooks"
 
 
-def contents() -> dict[str, Path]:
-    """Every file that a release needs, by its path in a checkout."""
-    found = {f"hooks/{name}": path for name, path in tree(hooks_folder()).items()}
-    for name, path in tree(PACKAGE).items():
-        if not name.startswith(("hooks/", "lib/")):
-            found[f"lib/backcheck/{name}"] = path
-    return found
-
-
-def tree(folder: Path) -> dict[str, Path]:
-    """The files under a folder, apart from bytecode."""
+def contents(package: Path = PACKAGE, hooks: Path | None = None) -> dict[str, str]:
+    """Every file that a release needs, with any bytecode for this Python, by its path there."""
     found = {}
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name != "__pycache__"]
-        prefix = Path(parent).relative_to(folder)
-        found.update({(prefix / name).as_posix(): Path(parent, name) for name in names})
+    for place, folder in (("lib/backcheck", package), ("hooks", hooks or hooks_folder())):
+        for parent, folders, names in os.walk(folder):
+            inner = parent.removeprefix(str(folder))
+            if not inner:
+                folders[:] = set(folders) - {"hooks", "lib"}  # which a wheel has there
+            for name in names:
+                if not inner.endswith("__pycache__") or name.endswith(_BYTECODE):
+                    found[f"{place}{inner}/{name}"] = os.path.join(parent, name)
     return found
 
 

@@ -47,7 +47,7 @@ def play(setup: Setup, event: str, command: str, plugin_root: Path | None = None
             return Trial(trouble=f"no answer in {agent.seconds} seconds")
         except subprocess.CalledProcessError:
             pass
-        return Trial(trouble=_trouble(agent, setup.dialect.title))
+        return Trial(trouble=_trouble(agent, setup.title))
 
 
 def _stage(agent: StandIn, duty: Duty) -> Callable[[], Heard]:

@@ -28,6 +28,7 @@ from backcheck.hosts.setups.terms import (
     Hook,
     Scope,
     shown,
+    switched_off,
 )
 from backcheck.store import folders
 
@@ -49,6 +50,7 @@ class Claude(Setup):
     hooks = _HOOKS
     stand_in = Script
     scopes = INSTALL_SCOPES
+    trusts_folders = ()
     optional_events = (_BATCH,)
     # Copilot runs a project's hooks too, but not the user's: there, the first names no file.
     personal_settings = (
@@ -93,17 +95,15 @@ class Claude(Setup):
         if traced and not (plugins or personal) and (own / _MANIFEST).is_file():
             plugins = {"": own}
         survey.registrations += [_plugin(survey, root, name) for name, root in plugins.items()]
+        # One that is barred matters only if no other can run.
+        allowed = [r for r in survey.registrations if not any(_bars(survey, r.scope, r.plugin))]
+        survey.registrations = allowed or survey.registrations
         return survey
 
     def obstacles(self, survey: Survey) -> Iterator[Diagnosis]:
-        disabled, path = survey.value("disableAllHooks")
-        by_policy = survey.value("disableAllHooks", scope=Scope.MANAGED)[0]
-        managed = any(_is_managed(survey, found) for found in survey.registrations)
-        if disabled is True and (by_policy or not managed):
-            text = f"disableAllHooks is true in {shown(path)}"
-            yield Diagnosis(Health.FAIL, text, "remove that line.")
-        if not managed:
-            yield from _policies(survey)
+        kinds = [(found.scope, found.plugin) for found in survey.registrations]
+        bars = (bar for kind in kinds or [(Scope.USER, "")] for bar in _bars(survey, *kind))
+        yield from dict.fromkeys(bars)
         switch, path = survey.value("env", "BACKCHECK")
         if str(switch).strip().lower() == "off":
             text = f"BACKCHECK is off in {shown(path)}"
@@ -171,22 +171,25 @@ def _managed_settings() -> list[Path]:
     return [main, *sorted(main.with_name("managed-settings.d").glob("[!.]*.json"))]
 
 
-def _is_managed(survey: Survey, registration: Registration) -> bool:
-    enabled = survey.value("enabledPlugins", registration.plugin, scope=Scope.MANAGED)[0]
-    return registration.scope == Scope.MANAGED or bool(enabled)
-
-
-def _policies(survey: Survey) -> Iterator[Diagnosis]:
+def _bars(survey: Survey, scope: Scope, plugin: str) -> Iterator[Diagnosis]:
+    """What keeps these hooks from running. An organisation's obey only its own files."""
+    enabled_by_policy = survey.value("enabledPlugins", plugin, scope=Scope.MANAGED)[0]
+    is_managed = scope == Scope.MANAGED or enabled_by_policy
+    disabled, path = survey.value("disableAllHooks", scope=Scope.MANAGED if is_managed else None)
+    if disabled is True:
+        yield switched_off("disableAllHooks is true", path)
+    if is_managed:
+        return
     only_managed, path = survey.value("allowManagedHooksOnly", scope=Scope.MANAGED)
     if only_managed is True:
         text = f"allowManagedHooksOnly is true in {shown(path)}"
         yield Diagnosis(Health.FAIL, text, "ask your administrator to enable the plugin there.")
-    has_plugin = any(found.scope == Scope.PLUGIN for found in survey.registrations)
     for locked, path in survey.values("strictPluginOnlyCustomization", scope=Scope.MANAGED):
-        if not has_plugin and (locked is True or (isinstance(locked, list) and "hooks" in locked)):
+        is_list = isinstance(locked, list)
+        if scope != Scope.PLUGIN and ("hooks" in locked if is_list else locked is True):
             text = f"strictPluginOnlyCustomization allows only plugins' hooks, in {shown(path)}"
             yield Diagnosis(Health.FAIL, text, "use backcheck as a plugin.")
-        if not isinstance(locked, list):  # lists are merged, and any other value overrides
+        if not is_list:  # lists are merged, and any other value overrides
             break
 
 

@@ -15,15 +15,17 @@ from backcheck.hosts.codex.script import Script
 from backcheck.hosts.setups.entries import HookEntry
 from backcheck.hosts.setups.protocol import Setup, home_folder
 from backcheck.hosts.setups.survey import Registration, Survey
-from backcheck.hosts.setups.terms import Diagnosis, Dialect, Duty, Files, Health, Hook, Scope, shown
+from backcheck.hosts.setups.terms import (
+    Diagnosis,
+    Dialect,
+    Files,
+    Health,
+    Scope,
+    shown,
+    switched_off,
+)
 from backcheck.store import files
 
-_HOOKS = {
-    "Stop": Hook(Duty.CLAIM),
-    "SubagentStop": Hook(Duty.SUBAGENT),
-    "UserPromptSubmit": Hook(Duty.REMINDER),
-    "PreToolUse": Hook(Duty.LOOP),
-}
 _REVIEW = "start `codex`, and trust them when it asks, or under /hooks. Only you can do that."
 
 # Python 3.9 reads no TOML. Codex writes these values itself, each on a line under its table.
@@ -35,7 +37,6 @@ _KEY = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|[\w-]+""")
 class Codex(Setup):
     name = "codex"
     dialect = Dialect(hosts.TITLES[name], legacy_bytes=False)
-    hooks = _HOOKS
     stand_in = Script
     trusts_commands = True
     personal_settings = '"${CODEX_HOME:-$HOME/.codex}/hooks.json"'
@@ -55,8 +56,7 @@ class Codex(Setup):
         config = _config(path)
         for feature in ("hooks", "codex_hooks"):
             if config.get(("features", feature)) == "false":
-                text = f"features.{feature} is false in {shown(path)}"
-                yield Diagnosis(Health.FAIL, text, "remove that line.")
+                yield switched_off(f"features.{feature} is false", path)
         for found in survey.registrations:
             if key := min(survey.read(found.path).keys() - {"hooks", "description"}, default=""):
                 text = f"Codex skips {shown(found.path)}, as it does not know {quoting.code(key)}"
@@ -68,11 +68,7 @@ class Codex(Setup):
         for found in survey.registrations:
             if found.scope == Scope.USER or not personal:
                 yield _trust(found, config)
-
-    def advice(self, scope: Scope) -> str:
-        if scope == Scope.USER:
-            return ""
-        return "Codex reads a project's hooks only in a folder that you trust."
+        yield from super().approvals(survey)
 
 
 SETUP = Codex()
@@ -89,10 +85,10 @@ def _trust(registration: Registration, config: dict[tuple[str, ...], str]) -> Di
             untrusted.append(entry.event)
         elif any(config.get(("hooks", "state", key, "enabled")) == "false" for key in keys):
             disabled.append(entry.event)
-    if events := ", ".join(event for event in _HOOKS if event in untrusted):
+    if events := ", ".join(event for event in SETUP.hooks if event in untrusted):
         text = f"Codex silently skips hooks that you have not trusted, or that changed: {events}"
         return Diagnosis(Health.FAIL, text, _REVIEW)
-    if events := ", ".join(event for event in _HOOKS if event in disabled):
+    if events := ", ".join(event for event in SETUP.hooks if event in disabled):
         return Diagnosis(
             Health.FAIL, f"switched off in Codex: {events}", "enable them under /hooks."
         )

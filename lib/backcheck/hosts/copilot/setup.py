@@ -9,14 +9,8 @@ from backcheck import hosts
 from backcheck.hosts.copilot.script import Script
 from backcheck.hosts.setups.protocol import Setup, home_folder
 from backcheck.hosts.setups.survey import Survey
-from backcheck.hosts.setups.terms import Diagnosis, Dialect, Duty, Files, Health, Hook, Scope, shown
+from backcheck.hosts.setups.terms import Diagnosis, Dialect, Files, Health, Scope, switched_off
 
-_HOOKS = {
-    "Stop": Hook(Duty.CLAIM),
-    "SubagentStop": Hook(Duty.SUBAGENT),
-    "UserPromptSubmit": Hook(Duty.REMINDER),
-    "PreToolUse": Hook(Duty.LOOP),
-}
 _PROJECT_FOLDERS = (".claude", ".github/copilot")
 _SWITCH = "disableAllHooks"
 
@@ -24,7 +18,6 @@ _SWITCH = "disableAllHooks"
 class Copilot(Setup):
     name = "copilot"
     dialect = Dialect(hosts.TITLES[name], blank='{\n  "version": 1\n}\n')
-    hooks = _HOOKS
     stand_in = Script
     personal_settings = '"${COPILOT_HOME:-$HOME/.copilot}/hooks/backcheck.json"'
 
@@ -47,12 +40,7 @@ class Copilot(Setup):
             # In the user's settings it is documented, but version 1.0.102 runs the hooks anyway.
             health = Health.WARN if path == layers[0][1] else Health.FAIL
             if disabled is True:
-                yield Diagnosis(health, f"{_SWITCH} is true in {shown(path)}", "remove that line.")
-
-    def advice(self, scope: Scope) -> str:
-        if scope == Scope.USER:
-            return ""
-        return "Copilot reads a project's hooks only in a folder that you trust."
+                yield switched_off(f"{_SWITCH} is true", path, health)
 
 
 SETUP = Copilot()

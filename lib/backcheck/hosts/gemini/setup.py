@@ -13,7 +13,17 @@ from backcheck import hosts
 from backcheck.hosts.gemini.script import Script
 from backcheck.hosts.setups.protocol import Setup, home_folder
 from backcheck.hosts.setups.survey import Survey
-from backcheck.hosts.setups.terms import Diagnosis, Dialect, Duty, Files, Health, Hook, Scope, shown
+from backcheck.hosts.setups.terms import (
+    Diagnosis,
+    Dialect,
+    Duty,
+    Files,
+    Health,
+    Hook,
+    Scope,
+    shown,
+    switched_off,
+)
 
 _HOOKS = {
     "AfterAgent": Hook(Duty.CLAIM),
@@ -30,6 +40,7 @@ class Gemini(Setup):
     dialect = Dialect(hosts.TITLES[name], comments=True)
     hooks = _HOOKS
     stand_in = Script
+    trusts_folders = (Scope.USER, Scope.PROJECT)
     personal_settings = '"${GEMINI_CLI_HOME:-$HOME}/.gemini/settings.json"'
 
     def folder(self) -> Path:
@@ -60,15 +71,11 @@ class Gemini(Setup):
     def obstacles(self, survey: Survey) -> Iterator[Diagnosis]:
         enabled, path = survey.value("hooksConfig", "enabled")
         if enabled is False:
-            text = f"hooksConfig.enabled is false in {shown(path)}"
-            yield Diagnosis(Health.FAIL, text, "remove that line.")
+            yield switched_off("hooksConfig.enabled is false", path)
         for names, path in survey.values("hooksConfig", "disabled"):
             if isinstance(names, list) and _HOOK_NAME in names:
                 text = f"hooksConfig.disabled names {_HOOK_NAME} in {shown(path)}"
                 yield Diagnosis(Health.FAIL, text, f"run `/hooks enable {_HOOK_NAME}` in Gemini.")
-
-    def advice(self, scope: Scope) -> str:
-        return "Gemini runs hooks only in a folder that you trust."
 
 
 SETUP = Gemini()

@@ -10,18 +10,28 @@ from typing import Any, Protocol
 
 from backcheck.hosts.setups.stand_in import StandIn
 from backcheck.hosts.setups.survey import Survey
-from backcheck.hosts.setups.terms import Diagnosis, Dialect, Duty, Files, Hook, Scope
+from backcheck.hosts.setups.terms import Diagnosis, Dialect, Duty, Files, Health, Hook, Scope
 
 
 class Setup(Protocol):
     name: str  # in the table of hosts, and on PATH
     dialect: Dialect
-    hooks: Mapping[str, Hook]  # by event
     personal_settings: str  # the files with the user's own hooks, as words for sh
     stand_in: type[StandIn]
+    hooks: Mapping[str, Hook] = {  # by event
+        "Stop": Hook(Duty.CLAIM),
+        "SubagentStop": Hook(Duty.SUBAGENT),
+        "UserPromptSubmit": Hook(Duty.REMINDER),
+        "PreToolUse": Hook(Duty.LOOP),
+    }
     scopes: tuple[Scope, ...] = (Scope.USER, Scope.PROJECT)
     optional_events: tuple[str, ...] = ()
+    trusts_folders: tuple[Scope, ...] = (Scope.PROJECT,)  # for the hooks of these scopes
     trusts_commands: bool = False  # so that a command which works must never change
+
+    @property
+    def title(self) -> str:
+        return self.dialect.title
 
     def folder(self) -> Path:
         """The agent's own folder."""
@@ -41,11 +51,11 @@ class Setup(Protocol):
 
     def approvals(self, survey: Survey) -> Iterable[Diagnosis]:
         """What the agent waits for the user to allow."""
-        return ()
-
-    def advice(self, scope: Scope) -> str:
-        """What to know after installing."""
-        return ""
+        if scopes := {found.scope for found in survey.registrations} & {*self.trusts_folders}:
+            hooks = "hooks" if Scope.USER in scopes else "a project's hooks"
+            yield Diagnosis(
+                Health.INFO, f"{self.title} runs {hooks} only in a folder that you trust"
+            )
 
     def shell(self) -> list[str]:
         """The words that come before a hook's command."""

@@ -86,6 +86,10 @@ class Diagnosis(NamedTuple):
         return f"  {self.health.value:4}  {self.text}{fix}"
 
 
+def switched_off(setting: str, path: Path, health: Health = Health.FAIL) -> Diagnosis:
+    return Diagnosis(health, f"{setting} in {shown(path)}", "remove that line.")
+
+
 def shown(path: Path | str) -> str:
     """A path for the screen. A project chooses the names of its own files."""
     return quoting.inert(folders.with_tilde(str(path)), 500)

@@ -56,7 +56,9 @@ def _explained(problem: Problem) -> Diagnosis:
 
 
 def _suggestion(name: str, choices: Sequence[str]) -> str:
-    close = difflib.get_close_matches(name[:100], choices, 1, cutoff=0.5)
+    """A rule that lacks only its check's name comes before a near spelling."""
+    close = [choice for choice in choices if choice.endswith(f"/{name}")]
+    close += difflib.get_close_matches(name[:100], choices, 1, cutoff=0.5)
     if close:
         return f'did you mean "{close[0]}"?'
     return f"use one of {', '.join(choices[:MOST_SHOWN])}{', ...' if choices[MOST_SHOWN:] else '.'}"

@@ -27,7 +27,7 @@ def obstacles(setup: Setup, survey: Survey) -> Iterator[Diagnosis]:
 
 def unreadable(setup: Setup, survey: Survey) -> Iterator[Diagnosis]:
     for path, cause in survey.unreadable.items():
-        fix = f"correct it: {setup.dialect.title} cannot use it."
+        fix = f"correct it: {setup.title} cannot use it."
         yield Diagnosis(Health.FAIL, f"{shown(path)}, {inert(cause)}", fix)
 
 
