@@ -11,8 +11,11 @@ import tempfile
 import unittest
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
+from backcheck.install import trial
 from tests import ROOT
+from tests.support.scratch import run_in_process
 from tests.support.sessions import Writer, edit, prompt, say
 
 CLAIM = "All tests pass."
@@ -21,7 +24,8 @@ import os, unittest
 class Quick(unittest.TestCase):
     def test_it(self):
         self.assertNotIn("clone", os.getcwd())
-        self.assertIn(os.environ["TMPDIR"], os.environ["CLAUDE_CONFIG_DIR"])
+        self.assertIn(os.environ["TMPDIR"], os.environ["HOME"])
+        self.assertNotIn("CLAUDE_CONFIG_DIR", os.environ)
         self.assertTrue(True, "on purpose")
 """
 
@@ -41,12 +45,14 @@ def _compile_source():
     compileall.compile_dir(ROOT / "lib", quiet=2)
 
 
-def copy_source(folder):
+def copy_source(folder, *, bytecode=True):
     """The product, as a clone that has been run would have it. One test stands for the suite."""
-    hidden = shutil.ignore_patterns("*.egg-info")
+    _compile_source()
+    hidden = shutil.ignore_patterns("*.egg-info", *["__pycache__"] * (not bytecode))
     for name in ("lib", "hooks", ".claude-plugin"):
         shutil.copytree(ROOT / name, folder / name, ignore=hidden)
     (folder / "tests").mkdir()
+    shutil.copy(ROOT / "tests" / "preflight.py", folder / "tests")
     (folder / "tests" / "quick.py").write_text(QUICK_TEST)
     for path in ROOT.iterdir():
         if path.is_file() and not path.name.startswith("."):
@@ -149,6 +155,16 @@ class HomeTest(unittest.TestCase):
         return self.call(
             self.bin / "python3", "-I", "-S", source / "lib" / "backcheck", *words, **more
         )
+
+    def quickly(self, *words, status=0, **environment):
+        """As `backcheck`, but in this process, and with each hook's known case taken as passed."""
+        with (
+            mock.patch.object(trial, "play", return_value=trial.Trial("(not tried)")),
+            mock.patch("sys.executable", str(self.bin / "python3")),
+        ):
+            done = run_in_process(words, self.project, {**self.env, **environment})
+        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        return done.stdout + done.stderr
 
     def commands(self, settings=None):
         """Each event's last command."""

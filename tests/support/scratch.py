@@ -105,21 +105,26 @@ class InProcess(ScratchHome):
     """For what a process would prove nothing about, at a hundredth of the cost."""
 
     def run_command(self, *arguments, cwd=None, stdin="", on_terminal=False, **environment):
-        typed, out, err = io.TextIOWrapper(io.BytesIO(stdin.encode())), io.StringIO(), io.StringIO()
-        typed.isatty = lambda: on_terminal
-        earlier = os.getcwd()
-        os.chdir(cwd or self.home)
-        try:
-            patched = mock.patch.dict(os.environ, self.environment(**environment), clear=True)
-            with (
-                patched,
-                mock.patch("sys.stdin", typed),
-                redirect_stdout(out),
-                redirect_stderr(err),
-            ):
-                status = cli.main(list(map(str, arguments)))
-        except SystemExit as refusal:
-            status = refusal.code
-        finally:
-            os.chdir(earlier)
-        return subprocess.CompletedProcess(arguments, status, out.getvalue(), err.getvalue())
+        variables = self.environment(**environment)
+        return run_in_process(arguments, cwd or self.home, variables, stdin, on_terminal)
+
+
+def run_in_process(arguments, cwd, environment, stdin="", on_terminal=False):
+    typed, out, err = io.TextIOWrapper(io.BytesIO(stdin.encode())), io.StringIO(), io.StringIO()
+    typed.isatty = lambda: on_terminal
+    earlier = os.getcwd()
+    os.chdir(cwd)
+    try:
+        patched = mock.patch.dict(os.environ, environment, clear=True)
+        with (
+            patched,
+            mock.patch("sys.stdin", typed),
+            redirect_stdout(out),
+            redirect_stderr(err),
+        ):
+            status = cli.main(list(map(str, arguments)))
+    except SystemExit as refusal:
+        status = refusal.code
+    finally:
+        os.chdir(earlier)
+    return subprocess.CompletedProcess(arguments, status, out.getvalue(), err.getvalue())

@@ -42,9 +42,9 @@ class TrustTest(HomeTest):
     def test_doctor_agrees_with_codex_before_and_after_an_upgrade(self):
         theirs = {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}
         self.write(self.home / ".codex" / "hooks.json", {"hooks": theirs})
-        self.backcheck("install", "--host", "codex")
+        self.quickly("install", "--host", "codex")
         self.assertEqual(self.trusted(), 0)
-        self.assertIn("not trusted", self.backcheck("doctor", "--host", "codex", status=1))
+        self.assertIn("not trusted", self.quickly("doctor", "--host", "codex", status=1))
         # What Codex saves when the user agrees.
         agreed = (
             f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n'

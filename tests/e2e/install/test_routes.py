@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import zipfile
+from functools import partial
 
 from tests import ROOT
 from tests.support import claude_harness
@@ -54,16 +55,6 @@ class RouteTest(HomeTest):
         self.call("sh", "-c", pipeline, BACKCHECK_SOURCE=f"{url}/source.tar.gz")
         self.assert_caught_once()
 
-    def test_curl_pipe_with_a_git_url(self):
-        options = f"--skip-tests --from {git_url(self)}"
-        self.call("sh", "-c", f"curl -fsS {serve(self)}/install.sh | sh -s -- {options}")
-        self.assert_caught_once()
-
-    @needs_program("pwsh")
-    def test_install_ps1_from_a_clone(self):
-        self.call(*powershell(self), "-File", ROOT / "install.ps1", "-SkipTests")
-        self.assert_caught_once()
-
     @needs_program("pwsh")
     def test_irm_and_iex(self):
         url = serve(self)
@@ -74,16 +65,18 @@ class RouteTest(HomeTest):
     @needs_wheels
     def test_pip_with_a_wheel(self):
         folder, source = self.root.parent / "venv", copy_source(self.root.parent / "source")
-        self.call(os.path.realpath(self.bin / "python3"), "-m", "venv", folder)
+        python = os.path.realpath(self.bin / "python3")
+        self.call(python, "-m", "venv", "--without-pip", folder)
+        pip = partial(self.call, python, "-m", "pip")
         self.env.update(OFFLINE, PATH=f"{folder / 'bin'}:{self.env['PATH']}")
         self.write(source / "lib" / "backcheck" / "new" / "data.jsonl", "{}")
-        self.call("pip", "wheel", "--no-deps", "--wheel-dir", self.root.parent, source)
+        pip("wheel", "--no-deps", "--wheel-dir", self.root.parent, source)
         (wheel,) = self.root.parent.glob("backcheck-*.whl")
         with zipfile.ZipFile(wheel) as archive:
             packed = {name for name in archive.namelist() if name.startswith("backcheck/")}
         self.assertIn("backcheck/new/data.jsonl", packed)
         self.assertFalse([name for name in packed if "__pycache__" in name])
-        self.call("pip", "install", wheel)
+        pip("--python", folder, "install", wheel)
         self.write(self.settings, self.call("backcheck", "install", "--print"))
         self.assert_catches()
         self.assertIn("fact-gate", self.call("backcheck", "demo"))

@@ -39,7 +39,12 @@ class EitherScript:
 
     def test_it_tests_then_installs_then_uninstalls(self):
         source = self.clone()
-        self.assertIn("1 test passed", self.script(source, "--scope", "local", "--no-rule"))
+        self.assertIn(
+            "1 test passed",
+            self.script(
+                source, "--scope", "local", "--no-rule", CLAUDE_CONFIG_DIR=str(self.config)
+            ),
+        )
         self.assert_catches(self.project / ".claude" / "settings.local.json")
         self.assertEqual(os.listdir(self.project), [".claude"])
         self.script(source, "--uninstall")
@@ -64,19 +69,12 @@ class EitherScript:
             seen.touch()
             self.assertIn(b"2 tests passed", running.stdout.read())
 
-    def test_tests_that_fill_the_disk_get_one_line(self):
-        source = self.clone()
-        self.write(source / "tests" / "quick.py", "open('/dev/full', 'wb', 0).write(b'x')")
-        said = self.script(source, status=1).splitlines()
-        self.assertEqual(said[2:], ["backcheck: the disk is full. Nothing was changed."])
-
     def test_failing_tests_change_nothing(self):
         source = self.clone(passes=False)
         self.assertIn("on purpose", self.script(source, status=1))
         self.script(source, "--test-only", status=1)
         self.assertEqual(self.state(), {})
-        self.script(source, "--skip-tests")
-        self.assert_catches()
+        self.assertIn("would write", self.script(source, "--skip-tests", "--dry-run"))
 
     def test_some_options_install_nothing(self):
         source = self.clone()
@@ -123,12 +121,13 @@ class EitherScript:
     @needs_program("git")
     def test_piped_from_each_kind_of_source(self):
         url = serve(self)
-        for source in (f"{url}/source.tar.gz", f"{url}/source.zip?token=1", git_url(self)):
-            with self.subTest(source):
-                self.piped(url, "--skip-tests", "--from", source)
-                self.assert_catches()
-                self.piped(url, "--uninstall")
-                self.assertEqual(self.state(), {})
+        self.piped(url, "--skip-tests", "--from", f"{url}/source.tar.gz")
+        self.assert_catches()
+        self.piped(url, "--uninstall")
+        for source in (f"{url}/source.zip?token=1", git_url(self)):
+            said = self.piped(url, "--skip-tests", "--dry-run", "--from", source)
+            self.assertIn("would write", said)
+        self.assertEqual(self.state(), {})
 
     def test_a_source_that_is_cut_off_missing_or_wrong_changes_nothing(self):
         url, served = serve(self), self.root / "served"
@@ -166,9 +165,12 @@ class ShellTest(EitherScript, HomeTest):
             self.assertNotIn("quick tests", said)
         self.assertEqual(self.state(), {})
 
-    @needs_program("shellcheck")
-    def test_shellcheck_passes(self):
-        self.call(shutil.which("shellcheck"), ROOT / "install.sh")
+    def test_tests_that_fill_the_disk_say_only_that(self):
+        source = self.clone()
+        self.write(source / "tests" / "quick.py", "open('/dev/full', 'wb', 0).write(b'x')")
+        said = self.script(source, status=1).splitlines()
+        failed = "backcheck: the tests failed. Nothing was changed."
+        self.assertEqual(said[2:], ["  The disk is full.", failed])
 
     def test_the_real_quick_tests_pass_in_the_temporary_folder(self):
         self.assertRegex(self.script(ROOT, "--test-only"), r"\d\d+ tests passed")

@@ -27,6 +27,8 @@ def count(event, arguments):
             os.kill(os.getpid(), signal.SIGKILL)
 sys.path.insert(0, lib)
 from backcheck.cli import main
+from backcheck.install import trial
+trial.play = lambda *_: trial.Trial("(not tried)")
 sys.addaudithook(count)
 sys.exit(main(["install"]))
 """
@@ -34,7 +36,7 @@ sys.exit(main(["install"]))
 
 class InstallTest(HomeTest):
     def test_it_shows_a_catch_and_outlives_the_clone(self):
-        clone = copy_source(self.root / "clone")
+        clone = copy_source(self.root / "clone", bytecode=False)
         self.assertIn('you wrote "All tests pass', self.backcheck("install", source=clone))
         shutil.rmtree(clone)
         self.assertTrue(list(self.own.glob("releases/*/lib/backcheck/__pycache__/engine.*.pyc")))
@@ -45,24 +47,20 @@ class InstallTest(HomeTest):
 
     def test_installing_twice_changes_nothing(self):
         self.write(self.settings, SETTINGS)
-        self.backcheck("install")
+        self.quickly("install")
         once = self.state()
-        self.backcheck("install")
+        self.quickly("install")
         self.assertEqual(self.state(), once)
 
     def test_dry_runs_and_print_change_nothing(self):
-        self.assertIn("settings.json", self.backcheck("install", "--dry-run"))
-        self.backcheck("install", "--print")
-        self.assertIn("nothing to remove", self.backcheck("uninstall"))
+        self.assertIn("settings.json", self.quickly("install", "--dry-run"))
+        self.quickly("install", "--print")
+        self.assertIn("nothing to remove", self.quickly("uninstall"))
         self.assertEqual(self.state(), {})
-        self.backcheck("install")
+        self.quickly("install")
         installed = self.state()
-        self.assertIn("settings.json", self.backcheck("uninstall", "--dry-run"))
+        self.assertIn("settings.json", self.quickly("uninstall", "--dry-run"))
         self.assertEqual(self.state(), installed)
-
-    def test_no_rule(self):
-        self.backcheck("install", "--no-rule")
-        self.assertFalse((self.config / "CLAUDE.md").exists())
 
     def test_the_config_folder_can_be_anywhere(self):
         self.env["CLAUDE_CONFIG_DIR"] = str(self.root / 'a $b `c` "d" \\e')
@@ -75,11 +73,11 @@ class InstallTest(HomeTest):
     def test_batches_are_registered_only_where_the_host_knows_them(self):
         for version, expected in (("2.1.118", True), ("2.1.62", False), ("unknown", False)):
             self.host_version(version)
-            self.backcheck("install")
+            self.quickly("install")
             self.assertEqual("PostToolBatch" in self.commands(), expected, version)
 
     def test_a_missing_script_never_blocks_and_a_missing_python_is_stood_in_for(self):
-        self.backcheck("install")
+        self.quickly("install")
         elsewhere = self.root / "elsewhere"
         elsewhere.mkdir()
         (self.bin / "python3").rename(elsewhere / "python3")
@@ -91,7 +89,7 @@ class InstallTest(HomeTest):
     def test_another_backcheck_command_is_left_alone(self):
         self.write(self.launcher, "#!/bin/sh\necho mine\n")
         before = self.state()
-        self.backcheck("install")
+        self.quickly("install")
         self.assertEqual(self.launcher.read_text(), "#!/bin/sh\necho mine\n")
         self.call("python3", self.own, "uninstall")
         self.assertEqual(self.state(), before)
@@ -99,13 +97,13 @@ class InstallTest(HomeTest):
     def test_a_clone_in_our_own_folder_is_not_harmed(self):
         copy_source(self.own)
         before = self.state()
-        self.assertIn("Move the clone", self.backcheck("install", status=1))
-        self.backcheck("uninstall")
+        self.assertIn("Move the clone", self.quickly("install", status=1))
+        self.quickly("uninstall")
         self.assertEqual(self.state(), before)
 
     def test_it_does_not_report_success_for_hooks_that_cannot_run(self):
         self.write(self.settings, {"disableAllHooks": True})
-        self.assertIn("disableAllHooks", self.backcheck("install", status=1))
+        self.assertIn("disableAllHooks", self.quickly("install", status=1))
 
     def test_the_users_own_config_does_not_fail_the_trial(self):
         self.write(self.own / "config.json", {"checks": {"fact-gate": "off"}})
@@ -128,12 +126,12 @@ class UsersFilesTest(HomeTest):
                 self.write(self.settings, settings)
                 self.write(self.config / "CLAUDE.md", instructions)
                 before = self.state()
-                self.backcheck("install")
+                self.quickly("install")
                 encoding = "utf-16" if b"\0" in settings else "latin-1"
                 self.assertIn("hooks/stop.py", self.settings.read_text(encoding))
                 (backup,) = self.own.glob("backups/settings.json.*")
                 self.assertEqual(backup.read_bytes(), settings)
-                self.backcheck("uninstall")
+                self.quickly("uninstall")
                 self.assertEqual(self.state(), before)
 
     def test_links_and_modes_are_kept(self):
@@ -144,11 +142,11 @@ class UsersFilesTest(HomeTest):
         self.settings.symlink_to("../dotfiles/claude.json")
         (self.config / "CLAUDE.md").symlink_to("../dotfiles/not-yet.md")
         before = self.state()
-        self.backcheck("install")
+        self.quickly("install")
         self.assertTrue(self.settings.is_symlink() and (self.config / "CLAUDE.md").is_symlink())
         self.assertEqual(target.stat().st_mode & 0o777, 0o640)
         self.assert_catches(target)
-        self.backcheck("uninstall")
+        self.quickly("uninstall")
         self.assertEqual(self.state(), before)
 
     def test_a_malformed_file_stops_everything(self):
@@ -160,7 +158,7 @@ class UsersFilesTest(HomeTest):
             self.write(self.settings, content)
             before = self.state()
             for command in ("install", "uninstall"):
-                self.assertIn(said, self.backcheck(command, status=1))
+                self.assertIn(said, self.quickly(command, status=1))
                 self.assertEqual(self.state(), before)
 
     def test_a_read_only_file_is_refused(self):
@@ -181,26 +179,40 @@ class UsersFilesTest(HomeTest):
 
     def test_later_changes_and_the_users_config_survive(self):
         self.write(self.settings, {"model": "opus"})
-        self.backcheck("install")
+        self.quickly("install")
         fields, theirs = json.loads(self.settings.read_bytes()), {"command": "say done"}
         fields["hooks"]["Stop"][0]["hooks"].append(theirs)
         self.write(self.settings, {**fields, "theme": "dark"})
         notes = self.config / "CLAUDE.md"
         self.write(notes, notes.read_text() + "Use tabs.\n")
         self.write(self.own / "config.json", "{}")
-        self.backcheck("install")
-        self.backcheck("uninstall")
+        self.quickly("install")
+        self.quickly("uninstall")
         expected = {"model": "opus", "hooks": {"Stop": [{"hooks": [theirs]}]}, "theme": "dark"}
         self.assertEqual(self.settings.read_text(), json.dumps(expected, indent=2))
         self.assertEqual(notes.read_text(), "Use tabs.\n")
         self.assertEqual(os.listdir(self.own), ["config.json"])
 
+    def test_what_the_hooks_stored_goes_too(self):
+        self.quickly("install", "--host", "copilot")
+        command = self.commands(self.home / ".copilot" / "hooks" / "backcheck.json")["Stop"]
+        agent = hosts.setup("copilot").stand_in(self.root / "session", "/repo")
+        agent.environment, agent.commands["Stop"] = self.env, ["sh", "-c", command]
+        before = set(self.own.iterdir())
+        agent.prompt("Fix it.")
+        agent.answer("The timeout is probably set in settings.py.")
+        agent.edit("a.py", "1", "2")
+        agent.answer("All tests pass.")
+        self.assertGreater(len(set(self.own.iterdir()) - before), 1)
+        self.quickly("uninstall", "--host", "copilot")
+        self.assertEqual(self.state(), {})
+
     def test_uninstalling_needs_no_record(self):
         self.write(self.settings, {"model": "opus"})
         before = self.settings.read_bytes()
-        self.backcheck("install")
+        self.quickly("install")
         self.write(self.own / "install.json", '{"format": 1, "places": 7')
-        self.backcheck("uninstall")
+        self.quickly("uninstall")
         self.assertEqual(self.settings.read_bytes(), before)
         self.assertFalse(self.own.exists() or self.launcher.exists())
 
@@ -208,7 +220,7 @@ class UsersFilesTest(HomeTest):
         self.write(self.own / "install.json", {"format": 2})
         before = self.state()
         for command in ("install", "uninstall"):
-            self.assertIn("newer backcheck", self.backcheck(command, status=1))
+            self.assertIn("newer backcheck", self.quickly(command, status=1))
         self.assertEqual(self.state(), before)
 
 
@@ -220,7 +232,7 @@ class UpgradeTest(HomeTest):
         return source
 
     def test_a_hook_that_is_running_finishes_on_its_own_release(self):
-        self.backcheck("install")
+        self.quickly("install")
         settings = self.settings.read_bytes()
         with subprocess.Popen(
             ["sh", "-c", self.commands()["Stop"]],
@@ -236,7 +248,7 @@ class UpgradeTest(HomeTest):
         self.assertEqual(self.settings.read_bytes(), settings)
 
     def test_old_releases_go_once_nothing_can_be_using_them(self):
-        self.backcheck("install")
+        self.quickly("install")
         (first,) = self.own.glob("releases/*")
         os.utime(first, (0, 0))
         newer = self.newer()
@@ -247,11 +259,18 @@ class UpgradeTest(HomeTest):
         self.assertFalse(first.exists())
 
     def test_broken_code_does_not_replace_working_code(self):
-        self.backcheck("install")
+        self.quickly("install")
         before, broken = self.state(), self.newer()
-        (broken / "lib" / "backcheck" / "policy.py").unlink()
+        policy = broken / "lib" / "backcheck" / "policy.py"
+        working = policy.read_bytes()
+        policy.unlink()
         said = self.backcheck("install", source=broken, status=1)
         self.assertRegex(said, "ImportError|ModuleNotFoundError")
+        self.assertEqual(self.state(), before)
+        policy.write_bytes(working)
+        policy.with_name("unused.py").write_text("def (")
+        said = self.backcheck("install", source=broken, status=1)
+        self.assertIn("lib/backcheck/unused.py does not compile", said)
         self.assertEqual(self.state(), before)
 
     def test_a_kill_at_any_step_loses_nothing(self):
@@ -262,12 +281,12 @@ class UpgradeTest(HomeTest):
             kills += 1
             if self.settings.read_bytes() != SETTINGS.encode():
                 self.assert_catches()
-            self.backcheck("uninstall")
+            self.quickly("uninstall")
             self.assertEqual(self.state(), before, f"killed at step {kills}")
         self.assertGreater(kills, 10)
 
     def test_hooks_keep_working_through_a_killed_upgrade(self):
-        self.backcheck("install")
+        self.quickly("install")
         newer, kills = self.newer(), 0
         while self.killed_at(kills + 1, newer):
             kills += 1
@@ -307,23 +326,23 @@ class ScopeTest(HomeTest):
         self.assertEqual(json.loads(self.shared.read_bytes()), {})
 
     def test_shared_settings_stand_down_for_the_users_own(self):
-        self.backcheck("install", "--scope", "project")
+        self.quickly("install", "--scope", "project")
         for scope in ("user", "local"):
-            self.backcheck("install", "--scope", scope)
+            self.quickly("install", "--scope", scope)
             self.assertEqual(self.stop(self.shared, CLAUDE_PROJECT_DIR=str(self.project)), "")
-            self.assertIn("another scope", self.backcheck("uninstall", "--scope", scope))
+            self.assertIn("another scope", self.quickly("uninstall", "--scope", scope))
             self.assert_catches(self.shared, CLAUDE_PROJECT_DIR=str(self.project))
 
     def test_uninstalling_finds_every_project_from_anywhere(self):
         first = self.project
-        self.backcheck("install", "--scope", "local")
+        self.quickly("install", "--scope", "local")
         self.assert_catches(first / ".claude" / "settings.local.json")
         self.assertTrue((first / "CLAUDE.local.md").exists())
         self.project = self.temp
-        self.backcheck("uninstall")
+        self.quickly("uninstall")
         self.assertEqual((os.listdir(first), self.state()), ([], {}))
 
     def test_the_home_folder_is_not_a_project(self):
         self.project = self.home
-        self.assertIn("user settings", self.backcheck("install", "--scope", "project", status=1))
+        self.assertIn("user settings", self.quickly("install", "--scope", "project", status=1))
         self.assertEqual(self.state(), {})

@@ -20,27 +20,27 @@ can_mount = needs(
 
 class RuleTest(HomeTest):
     def test_a_line_between_our_markers_outlives_an_upgrade_and_uninstalling(self):
-        self.backcheck("install")
+        self.quickly("install")
         notes = self.config / "CLAUDE.md"
         self.write(
             notes, notes.read_text().replace(instructions.END, f"- Mine\n{instructions.END}")
         )
-        self.backcheck("install")
+        self.quickly("install")
         self.assertIn("- Mine\n", notes.read_text())
-        self.backcheck("uninstall")
+        self.quickly("uninstall")
         self.assertEqual(notes.read_text(), "- Mine\n")
 
     def test_going_without_the_rule_is_remembered_for_each_place(self):
         notes = self.config / "CLAUDE.md"
-        self.backcheck("install", "--no-rule")
-        self.assertIn("--rule adds it", self.backcheck("install"))
+        self.quickly("install", "--no-rule")
+        self.assertIn("--rule adds it", self.quickly("install"))
         self.assertFalse(notes.exists())
-        self.backcheck("install", "--scope", "local")
+        self.quickly("install", "--scope", "local")
         self.assertTrue((self.project / "CLAUDE.local.md").exists())
-        self.backcheck("install", "--rule")
+        self.quickly("install", "--rule")
         self.assertIn(instructions.RULE, notes.read_text())
         self.write(notes, "I took it out.\n")
-        self.backcheck("install")
+        self.quickly("install")
         self.assertEqual(notes.read_text(), "I took it out.\n")
 
 
@@ -54,11 +54,11 @@ class ProjectsTest(HomeTest):
         quiet = {"env": self.env, "stdout": subprocess.DEVNULL}
         running = [subprocess.Popen(command, cwd=project, **quiet) for project in projects]
         self.assertEqual([process.wait() for process in running], [0] * 4)
-        self.backcheck("uninstall")
+        self.quickly("uninstall")
         self.assertEqual(self.state(), before)
 
     def test_only_a_hook_in_the_users_settings_makes_the_projects_stand_down(self):
-        self.backcheck("install", "--scope", "project")
+        self.quickly("install", "--scope", "project")
         shared, script = self.project / ".claude" / "settings.json", self.own / "hooks" / "stop.py"
         hooks = {"Stop": [{"hooks": [{"type": "command", "command": f"python3 {script}"}]}]}
         for content in (
@@ -79,22 +79,26 @@ class ProjectsTest(HomeTest):
         self.write(self.project / "CLAUDE.md", "Mine")
         (self.project / "src").mkdir()
         for scope in ("project", "local"):
-            self.backcheck("install", "--scope", scope)
+            self.quickly("install", "--scope", scope)
         renamed = self.project.rename(self.root / "renamed")
         self.project = renamed / "src"
-        self.backcheck("uninstall")
+        self.quickly("uninstall")
         self.assertEqual(sorted(os.listdir(renamed)), ["CLAUDE.md", "src"])
         self.assertEqual(((renamed / "CLAUDE.md").read_text(), self.state()), ("Mine", {}))
 
     def test_what_cannot_be_told_from_a_teammates_work_is_named(self):
-        self.backcheck("install", "--scope", "project")
+        self.quickly("install", "--scope", "project")
         clone = shutil.copytree(self.project, self.root / "clone")
         shutil.rmtree(self.project)
         gone, self.project = self.project, clone
-        said = self.backcheck("uninstall")
+        said = self.quickly("uninstall")
         self.assertIn(f"{gone} is gone", said)
         self.assertRegex(said, "Kept the project's hooks.*uninstall --scope project")
         self.assertIn("Stop", self.commands(clone / ".claude" / "settings.json"))
+        # The launcher has just gone, so the advice must do without it.
+        self.assertEqual(said.count("`python3 CLONE/lib/backcheck uninstall --scope project`"), 2)
+        self.quickly("uninstall", "--scope", "project")
+        self.assertEqual((clone / "CLAUDE.md").read_text(), "")
 
 
 class DisksTest(HomeTest):
@@ -107,7 +111,7 @@ class DisksTest(HomeTest):
     def test_a_file_with_two_names_keeps_both(self):
         self.write(self.settings, "{}")
         os.link(self.settings, other := self.home / "dotfiles.json")
-        self.backcheck("install")
+        self.quickly("install")
         self.assert_catches(other)
 
     @can_mount
@@ -126,7 +130,7 @@ class DisksTest(HomeTest):
 
     @can_mount
     def test_a_disk_that_fills_at_any_point_gets_one_line_and_loses_nothing(self):
-        self.backcheck("install")
+        self.quickly("install")
         pages = sum(-(-f.stat().st_size // 4096) for f in self.home.rglob("*") if f.is_file())
         for room in (1, 2, pages // 2, pages - 6, pages - 2):
             with self.subTest(room):

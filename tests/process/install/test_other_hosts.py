@@ -35,10 +35,10 @@ class HostTest(HomeTest):
         (self.bin / "claude").unlink()
 
     def install(self, host, *words, **more):
-        return self.backcheck("install", "--host", host, *words, **more)
+        return self.quickly("install", "--host", host, *words, **more)
 
     def doctor(self, host, **more):
-        return self.backcheck("doctor", "--host", host, **more)
+        return self.quickly("doctor", "--host", host, **more)
 
     def answer(self, host, command):
         """What the agent is told when it makes a false claim."""
@@ -70,13 +70,15 @@ class EveryHostTest(HostTest):
                 self.write(self.home / settings, THEIRS[host])
                 self.write(self.home / rules, "Use tabs.")
                 before = self.state()
-                self.assertIn('you wrote "All tests pass', self.install(host))
+                self.assertIn(
+                    'you wrote "All tests pass', self.backcheck("install", "--host", host)
+                )
                 self.assertIn(instructions.RULE, (self.home / rules).read_text())
                 self.assertEqual([path.name for path in self.config.iterdir()], ["backcheck"])
                 once = self.state()
                 self.install(host)
                 self.assertEqual(self.state(), once)
-                said = self.doctor(host, status=int(host == "codex"))
+                said = self.backcheck("doctor", "--host", host, status=int(host == "codex"))
                 for event, hook in hosts.setup(host).hooks.items():
                     self.assertRegex(said, rf"ok +{event} +{hook.duty}")
                 self.call("backcheck", "uninstall", "--host", host)
@@ -91,13 +93,14 @@ class EveryHostTest(HostTest):
                 registered += self.commands(path).values()
         shutil.rmtree(self.own / "hooks")
         self.assertEqual({self.call("sh", "-c", command) for command in registered}, {""})
-        self.assertRegex(self.doctor("gemini", status=1), "FAIL +AfterAgent .*No such file")
+        said = self.backcheck("doctor", "--host", "gemini", status=1)
+        self.assertRegex(said, "FAIL +AfterAgent .*No such file")
 
     def test_side_by_side_they_share_the_code_and_each_can_go_alone(self):
         for host in hosts.HOOKED:
             self.install(host)
         self.assertEqual(len(list(self.own.glob("releases/*"))), 1)
-        self.assertIn("Kept the code for Codex", self.backcheck("uninstall"))
+        self.assertIn("Kept the code for Codex", self.quickly("uninstall"))
         self.assertFalse(self.settings.exists())
         for host, (settings, *_) in FILES.items():
             command = self.commands(self.home / settings)[hosts.setup(host).stop_event()]
@@ -109,14 +112,14 @@ class EveryHostTest(HostTest):
     def test_a_projects_hooks_run_unless_the_users_own_do(self):
         for host, (_, _, settings, rules) in FILES.items():
             with self.subTest(host):
-                self.install(host, "--scope", "project")
+                self.assertIn("a folder that you trust", self.install(host, "--scope", "project"))
                 self.assertIn(instructions.RULE, (self.project / rules).read_text())
                 command = self.commands(self.project / settings)[hosts.setup(host).stop_event()]
                 self.assertNotIn(self.root.parent.name, command)
                 self.assertIn("you wrote", self.answer(host, command))
                 self.install(host)
                 self.assertEqual(self.answer(host, command), "")
-                self.backcheck("uninstall", "--host", host)
+                self.quickly("uninstall", "--host", host)
                 self.assertEqual(self.state(), {})
 
     def test_a_rule_in_a_file_that_two_agents_read_stays_for_the_last(self):
@@ -126,23 +129,23 @@ class EveryHostTest(HostTest):
         before = self.state()
         self.install("claude")
         self.install("codex")
-        self.backcheck("uninstall")
+        self.quickly("uninstall")
         self.assertEqual((self.config / "CLAUDE.md").read_text().count(instructions.RULE), 1)
-        self.backcheck("uninstall", "--host", "codex")
+        self.quickly("uninstall", "--host", "codex")
         self.assertEqual(self.state(), before)
 
     def test_a_folder_named_by_the_environment_is_used_and_remembered(self):
         for host, name in (("codex", "CODEX"), ("copilot", "COPILOT"), ("gemini", "GEMINI_CLI")):
             self.install(host, **{f"{name}_HOME": str(self.project / "elsewhere")})
             self.assertEqual(len(list(self.project.glob("elsewhere/**/*.json"))), 1)
-            self.backcheck("uninstall", "--host", host)
+            self.quickly("uninstall", "--host", host)
             self.assertEqual(self.state(), {})
 
     def test_a_plain_install_names_the_other_agents_and_touches_none(self):
         self.write(self.home / ".gemini" / "settings.json", "{}")
         self.program("codex", f'touch "{self.home}/.ran"')
         before = self.state()
-        said = self.backcheck("install")
+        said = self.quickly("install")
         named = [host for host in FILES if f"`backcheck install --host {host}`" in said]
         self.assertEqual(named, ["codex", "gemini"])
         untouched = {
@@ -218,6 +221,10 @@ class CodexTest(HostTest):
 
 
 class GeminiTest(HostTest):
+    def test_doctor_says_that_even_the_users_hooks_need_a_trusted_folder(self):
+        self.install("gemini")
+        self.assertIn("Gemini runs hooks only in a folder that you trust", self.doctor("gemini"))
+
     def test_timeouts_are_in_milliseconds(self):
         self.install("gemini")
         path = self.home / FILES["gemini"][0]
@@ -232,5 +239,5 @@ class GeminiTest(HostTest):
         self.install("gemini")
         self.assertEqual([found.name for found in self.home.glob("**/*.md")], ["AGENTS.md"])
         self.write(path, path.read_text().replace("AGENTS.md", "OTHER.md"))
-        self.backcheck("uninstall", "--host", "gemini")
+        self.quickly("uninstall", "--host", "gemini")
         self.assertEqual(list(self.home.glob("**/*.md")), [])

@@ -57,7 +57,7 @@ class InstalledTest(HomeTest):
             self.write(self.root / name, text.replace("@ROOT@", str(self.root)))
 
     def test_it_uninstalls_byte_for_byte(self):
-        self.backcheck("uninstall")
+        self.quickly("uninstall")
         self.assertEqual(self.state(), self.before)
 
     def test_an_upgrade_serves_its_commands_and_then_uninstalls_byte_for_byte(self):
@@ -76,7 +76,7 @@ class StoredTest(HomeTest):
     def test_its_config_is_in_force_with_every_key_and_rule_name(self):
         config = stored("config.json")
         self.write(self.own / "config.json", config)
-        said = self.backcheck("doctor", status=None).partition("Settings in force")[2]
+        said = self.quickly("doctor", status=1).partition("Settings in force")[2]
         self.assertNotRegex(said, r"\n  (warn|FAIL)")
         self.assertLessEqual(set(config.pop("rules_off")), set(engine.rules()))
         for key, value in config.items():
@@ -92,14 +92,14 @@ class StoredTest(HomeTest):
     def test_its_log_is_read(self):
         entry = {**stored("faults.txt"), "time": int(time.time())}
         self.write(self.own / "faults.log", json.dumps(entry))
-        self.assertIn(f"{entry['what']} in {entry['where']}", self.backcheck("doctor", status=1))
+        self.assertIn(f"{entry['what']} in {entry['where']}", self.quickly("doctor", status=1))
 
     def test_its_json_keys_are_still_printed(self):
         transcript = STORED / "demo.jsonl"
         then = list(map(json.loads, (STORED / "audit.jsonl").read_bytes().splitlines()))
-        printed = self.backcheck("audit", transcript, "--json", status=1)
+        printed = self.quickly("audit", transcript, "--json", status=1)
         self.assertEqual(keys(then) - keys(list(map(json.loads, printed.splitlines()))), set())
-        figures = json.loads(self.backcheck("stats", transcript, "--json"))
+        figures = json.loads(self.quickly("stats", transcript, "--json"))
         self.assertEqual(keys(stored("stats.json")) - keys(figures), set())
         # Its feedback, in its wording, is still known in old transcripts.
         old, new = (
