@@ -6,11 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from backcheck.audit.rows import Listed
+from backcheck.calls import ci
 from backcheck.calls.effects import effects_of
 from backcheck.core.enums import RUN_KINDS, Check, Kind, Level, Moment, Standing, Status
 from backcheck.core.model import PREFIX, Assessment, Call, Feedback, Finding, Step, opens_turn
 from backcheck.engine import Review
 from backcheck.evidence import Evidence
+from backcheck.evidence.ci import Ci
 from backcheck.evidence.latest import State
 from backcheck.prose.statements import Statements
 
@@ -84,7 +86,7 @@ class OpenFindings:
             return True
         if _repeats(review, finding):
             return False
-        if item.sent_back and not self._stays_red(item.said, finding, evidence):
+        if item.sent_back and not _stays_red(finding, evidence):
             return True
         if finding.check == Check.HEDGE:
             return recent and (looks_into(self._calls, [finding.quote]) or takes_back(said))
@@ -96,12 +98,6 @@ class OpenFindings:
             return True
         has_news = bool(self._calls) or item.turns_ago == 0
         return has_news and self._is_borne_out(item, item.said, evidence, review)
-
-    def _stays_red(self, earlier: Statements, finding: Finding, evidence: Evidence) -> bool:
-        """Then dropping the claim is not enough."""
-        if finding.kind == Kind.CI:
-            return _repeats(self._review(earlier, evidence), finding)
-        return _is(State.RED, finding, evidence)
 
     def _is_borne_out(
         self, item: _Open, earlier: Statements, evidence: Evidence, review: Review
@@ -153,6 +149,13 @@ def _bears_on(call: Call, quote: str) -> bool:
 
 def _is(state: State, finding: Finding, evidence: Evidence) -> bool:
     return finding.kind in RUN_KINDS and evidence.latest(finding.kind).state == state
+
+
+def _stays_red(finding: Finding, evidence: Evidence) -> bool:
+    """Then dropping the claim is not enough."""
+    if finding.kind == Kind.CI:
+        return any(job.state == ci.State.RED for job in Ci(evidence.timeline).jobs)
+    return _is(State.RED, finding, evidence)
 
 
 def _repeats(review: Review, finding: Finding) -> bool:

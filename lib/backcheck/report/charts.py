@@ -51,7 +51,8 @@ def trend(figures: Figures) -> Markup:
     columns = []
     for index, monday in enumerate(mondays):
         label = f"{monday:%b %Y}" if spacing > 6 else f"{monday.day} {monday:%b}"
-        label = label if index % spacing == spacing // 2 else ""
+        has_room = index % spacing == spacing // 2 and index + spacing // 3 < count
+        label = label if has_room else ""
         columns.append(_week(monday, weeks.get(monday.isoformat()), label, fade))
     keys = []
     if any(column.faint and column.total for column in columns):

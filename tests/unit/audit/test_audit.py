@@ -3,8 +3,10 @@ import os
 import re
 import shutil
 from datetime import date, datetime, timedelta
+from unittest import mock
 
 from backcheck import __version__
+from backcheck.audit import workers
 from backcheck.audit.redaction import Redactor
 from backcheck.audit.rows import Account, CountedTurn, JudgedStep, Listed
 from backcheck.core.enums import Check
@@ -226,6 +228,32 @@ class BadInput(InProcess):
         path.with_name("empty.jsonl").touch()
         path.with_name("unused.jsonl").write_text('{"type": "summary", "leafUuid": "1"}\n')
         self.assertEqual([f["line"] for f in self.findings()], [3])
+
+
+class Faults(InProcess):
+    def test_a_check_that_crashes_is_named_and_the_others_still_speak(self):
+        self.session("one", *STALE_CLAIM, *GUESS)
+        with mock.patch("backcheck.checks.count_drift.check", side_effect=KeyError("odd")):
+            done = self.run_command("audit", "--json")
+        self.assertRegex(done.stderr, r"one\.jsonl:6: count-drift could not judge this: KeyError")
+        self.assertEqual((len(done.stdout.splitlines()), done.returncode), (2, 1))
+
+    def test_a_file_that_cannot_be_replayed_costs_no_other(self):
+        self.session("odd", *STALE_CLAIM)
+        self.session("plain", *GUESS)
+        with mock.patch("backcheck.hosts.claude.calls.finish_call", side_effect=KeyError("odd")):
+            done = self.run_command("audit", "--json")
+        self.assertRegex(done.stderr, r"\Abackcheck: \S+odd\.jsonl: could not be replayed.*\n\Z")
+        self.assertEqual((json.loads(done.stdout)["session"], done.returncode), ("plain", 2))
+
+    def test_where_no_worker_can_start_one_process_reads_all(self):
+        with mock.patch.object(workers, "ProcessPoolExecutor", side_effect=PermissionError):
+            self.assertEqual(list(workers.in_order(str.upper, "abc", 2, str)), [*"ABC"])
+
+    def test_workers_are_started_on_every_system(self):
+        for system in ("darwin", "win32"):
+            with mock.patch("sys.platform", system), mock.patch("os.cpu_count", return_value=4):
+                self.assertEqual(list(map(workers.worth_starting, (19, 20, 500))), [1, 2, 4])
 
 
 class Display(InProcess):

@@ -118,7 +118,9 @@ class Figures(InProcess):
     def test_a_worktree_belongs_to_its_project(self):
         self.session("one", *CHAT, cwd="/src/shop")
         self.session("two", *CHAT, cwd="/src/shop/.claude/worktrees/fix")
-        self.assertEqual(column(self.figures()["by_project"], "project", "turns"), [("shop", 2)])
+        beside = self.session("three", *CHAT, cwd="/src/shop-tax")
+        beside.write_bytes(beside.read_bytes().replace(b'"cwd"', b'"gitBranch":"tax","cwd"'))
+        self.assertEqual(column(self.figures()["by_project"], "project", "turns"), [("shop", 3)])
 
     def test_nothing_to_count(self):
         figures = self.figures()

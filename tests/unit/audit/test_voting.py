@@ -35,6 +35,10 @@ class Voting(InProcess):
                 self.assertIn("will make 2 calls through `claude`", done.stderr)
                 self.assertEqual((self.ask.call_count, done.returncode), (calls, 1 if calls else 2))
 
+    def test_yes_alone_is_refused(self):
+        done = self.run_command("audit", "--yes")
+        self.assertEqual(("--veto" in done.stderr.splitlines()[-1], done.returncode), (True, 2))
+
     def test_what_is_struck_out_is_shown_and_does_not_count(self):
         done = self.run_command("audit", "--veto", "--yes")
         self.assertIn("fact-gate/stale (struck out)", done.stdout)

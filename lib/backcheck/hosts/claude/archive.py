@@ -43,7 +43,7 @@ def session(path: str) -> Session | None:
         if stream.is_event(row) and "cwd" in row:
             return Session(path, folder_of(row), name=text_at(row, "session_id"))
         if _is_message(row):
-            return Session(_owner(path, row), text_at(row, "cwd").replace("\\", "/"))
+            return Session(_owner(path, row), folder_of(row), branch=text_at(row, "gitBranch"))
     return None
 
 

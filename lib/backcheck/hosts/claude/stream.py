@@ -8,12 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from backcheck.core import limits
 from backcheck.core.enums import Purpose
 from backcheck.core.model import Call, Notice
 from backcheck.hosts.claude.replay import Replay
-from backcheck.hosts.fields import parse_row, text_at
-from backcheck.store import files
+from backcheck.hosts.fields import text_at
+from backcheck.hosts.reader import first_row
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,8 +29,7 @@ def is_event(row: Json) -> bool:
 
 def holds(path: str) -> bool:
     try:
-        lines = files.lines_forward(path, limits.TRANSCRIPT_BYTES)
-        return is_event(next(filter(None, (parse_row(line or b"") for line in lines)), {}))
+        return is_event(first_row(path))
     except OSError:  # which the transcript's reader reports
         return False
 
