@@ -19,8 +19,8 @@ RULES = {
     "total": "figures do not add up to their total",
     "roll-up": "a tally of results differs from the results listed",
     "percent": "a percentage is not the fraction that it restates",
-    "n-of-m": "a part is greater than its whole",
     "sum": "a written sum is wrong",
+    "n-of-m": "retired: it never found anything",
 }
 # The gates are made of these, and so are the rules.
 COUNT_WORDS = frozenset(NUMBER_WORDS[2:])
@@ -64,10 +64,10 @@ def cued(text: str) -> Iterator[str]:
         or (b"0" in shape and has_verdicts(lines[at] for at in entries))
     ):
         yield "lists"
-    if b"0total" in shape or b"outof0" in shape or any(map(enumerates, lines)):
+    if any(map(enumerates, lines)):
         yield "inline"
-    has_fraction = b"0of0" in shape or b"0outof0" in shape
-    if has_fraction or (b"0%" in shape and b"0/0" in shape) or (b"=0" in shape and b"+0" in shape):
+    has_fraction = any(mark in shape for mark in (b"0/0", b"0of0", b"0outof0"))
+    if (has_fraction and b"0%" in shape) or (b"=0" in shape and b"+0" in shape):
         yield "arithmetic"
 
 

@@ -1,10 +1,10 @@
-"""Arithmetic inside one sentence: a percentage, "N of M", and a written sum."""
+"""Arithmetic inside one sentence: a percentage, and a written sum."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from backcheck.checks.count_drift.counts import MEASURES, is_exact, is_plural, is_slip
+from backcheck.checks.count_drift.counts import MEASURES, is_exact, is_slip
 from backcheck.checks.count_drift.wording import drift
 from backcheck.core import limits
 from backcheck.core.model import Finding
@@ -12,10 +12,6 @@ from backcheck.core.patterns import words
 from backcheck.prose.markdown import Message
 from backcheck.prose.numbers import digits
 
-_OVERRUNS = words(
-    """allowed allotted available budget budgeted cap estimated exceeded exceeds expected limit max
-    maximum needed over permitted planned quota required target used using kinds sizes types"""
-)
 _OPERATORS = words("- − – × x / ÷ ^ ~ ≈ $ # % + =")
 _NOT_A_LEVEL = _OPERATORS | words("by up down about around roughly nearly over under > <")
 _LONGEST_LABEL = 3  # words beside a number
@@ -79,18 +75,6 @@ def _fraction(tokens: list[str]) -> tuple[int, int] | None:
     return None if part is None or whole is None else (part, whole)
 
 
-def _n_of_m(tokens: list[str], at: int) -> str:
-    """A part is greater than its whole, and the whole is no quota."""
-    start = at - 2 if at > 1 and tokens[at - 1] == "out" else at - 1
-    fraction = _fraction(tokens[start : at + 2])
-    if fraction is None or not fraction[1] < fraction[0] <= 2 * fraction[1]:
-        return ""
-    noun = next((word for word in tokens[at + 2 : at + 4] if is_plural(word)), "")
-    if not noun or noun in MEASURES or not is_exact(tokens, start):
-        return ""
-    return f"{fraction[0]} is more than {fraction[1]}" if _OVERRUNS.isdisjoint(tokens) else ""
-
-
 def _sum(tokens: list[str], at: int) -> str:
     """Whole numbers joined by plus signs do not come to what follows the equals sign."""
     after = tokens[at + 1 : at + 6]
@@ -129,4 +113,4 @@ def _has_unit(tokens: list[str]) -> bool:
     return any(token.rstrip("s") + "s" in MEASURES - {"lines"} for token in tokens)
 
 
-_RULES = {"%": ("percent", _percent), "of": ("n-of-m", _n_of_m), "=": ("sum", _sum)}
+_RULES = {"%": ("percent", _percent), "=": ("sum", _sum)}

@@ -27,8 +27,6 @@ class Block:
         leads = places[0] and (is_parent or above.kind in (LineKind.TEXT, LineKind.HEADING))
         self.lead = [None, *above.sentences()][-1] if leads else None
         self.counts = counts(self.lead.tokens) if self.lead else []
-        closing = (line.text.lower() for line in (self.items[-1], self.following) if line)
-        self.has_total = any("total" in text for text in closing)
 
     @cached_property
     def columns(self) -> list[tuple[list[str], list[list[str]]]]:

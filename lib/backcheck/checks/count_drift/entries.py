@@ -46,6 +46,7 @@ def miscounted(block: Block, lead: Sentence) -> Iterator[Finding]:
         return
     else:
         unclear = False
+    unclear = unclear or entries.repeat_a_file()
     # "In two places" and "two paths that differ" may be about something else than the entries.
     before, rest = lead.tokens[: count.start], leads.tail(lead.tokens, count)
     is_bare = not leads.governor_of(before) and (not rest or rest[0].startswith(("i'", "we'")))
@@ -114,7 +115,13 @@ class Entries:
         """Are just so many of them alike in some column, or left once some are set apart?"""
         standing = sum(not any(s in item.raw.lower() for s in _SET_APART) for item in self.items)
         alike = (Counter(map(tuple, cells)).values() for _, cells in self.columns)
-        return standing == count.value or any(count.value in sizes for sizes in alike)
+        by_file = sum(bool(names(head[:1], Thing.FILE)) for head in self.heads)
+        return count.value in (standing, by_file) or any(count.value in sizes for sizes in alike)
+
+    def repeat_a_file(self) -> bool:
+        """Does one file head several entries? They are then not one for each thing."""
+        files = [name for head in self.heads for name in set(names(head, Thing.FILE))]
+        return not self.numbered and len(set(files)) < len(files)
 
     def end_in_notes(self, count: Count) -> bool:
         """Are the entries beyond the count worded as remarks, or unlike all those before?"""

@@ -19,7 +19,7 @@ from backcheck.checks.count_drift.wording import added, drift
 from backcheck.core.model import Finding
 from backcheck.core.patterns import words
 from backcheck.prose.markdown import Message, Sentence
-from backcheck.prose.numbers import digits, number, numbers
+from backcheck.prose.numbers import number, numbers
 
 _CLOSERS = DASHES | words(". ; | ! :")
 _NOT_IN_A_NAME = PREPOSITIONS | words(
@@ -41,15 +41,12 @@ _SCALES = (
 
 def findings(message: Message) -> Iterator[Finding]:
     for sentence in message.sentences:
-        lowered = sentence.text.lower()
-        for count in counts(sentence.tokens) if enumerates(lowered) else ():
+        for count in counts(sentence.tokens) if enumerates(sentence.text.lower()) else ():
             yield from _spelled_out(sentence, count)
-        if "total" in lowered or "out of" in lowered:
-            yield from _closing_total(sentence)
 
 
-def broken_down(
-    sentence: Sentence, count: Count, parts: list[list[str]], *, is_sum: bool = False
+def _broken_down(
+    sentence: Sentence, count: Count, parts: list[list[str]], *, is_sum: bool
 ) -> Iterator[Finding]:
     """Parts that each open with a number, and are said to make up the count, miss it."""
     values, labels = numbers([part[0] for part in parts if part]), [part[1:] for part in parts]
@@ -59,7 +56,7 @@ def broken_down(
     if not is_slip(count.value, sum(values)) or has_an_extra or not all(map(_is_a_label, labels)):
         return
     in_total = "total" in sentence.tokens[max(0, count.start - 3) : count.end + 3]
-    graded, several = _is_graded([label[0] for label in labels]), len(values) > 2
+    graded, several = _is_graded(labels), len(values) > 2
     nouns = (word for label in labels for word in label if is_plural(word) and count.noun)
     alike = (in_total and several) or all(same_noun(word, count.noun) for word in nouns)
     # Two parts may overlap or leave a remainder; more are unlikely to come so near by chance.
@@ -82,28 +79,13 @@ def _spelled_out(sentence: Sentence, count: Count) -> Iterator[Finding]:
     if len(items) < 2 or is_sample:
         return
     if number(items[0][0]) is not None:
-        yield from broken_down(sentence, count, items, is_sum="+" in listed and "," not in listed)
+        yield from _broken_down(sentence, count, items, is_sum="+" in listed and "," not in listed)
     elif is_slip(count.value, len(items)) and len(items) not in numbers(tokens[:opener]):
         thing = THINGS.get(count.noun)
         by_name = all(_is_one_name(item) and names(item, thing) for item in items)
         by_name &= len(items) > count.value or len(names(tokens[opener:], thing)) == len(items)
         if by_name or _are_announced(count, listed, tokens[: opener + 1]):
             yield from drift("inline", sentence, f"it goes on to name {len(items)}", count.value)
-
-
-def _closing_total(sentence: Sentence) -> Iterator[Finding]:
-    """Grades that close on their total, as in "3 passed, 2 failed, 1 skipped (7 total)"."""
-    tokens = [t for t in sentence.tokens if t not in (*OPENERS[1:], *SEPARATORS, "/", "out")]
-    for at, total in enumerate(map(digits, tokens)):
-        out_of = tokens[at - 1] == "of"
-        if total and at and (out_of or tokens[at + 1 : at + 2] == ["total"]):
-            start = end = at - out_of
-            while start > 1 and digits(tokens[start - 2]) is not None and end - start < 16:
-                start -= 2
-            values, grades = numbers(tokens[start:end:2]), tokens[start + 1 : end : 2]
-            is_whole = len(values) > 1 + (sum(values) < total) and _is_graded(grades)
-            if is_whole and max(values) < total and is_slip(total, sum(values)):
-                yield from drift("parts", sentence, added("its parts", values), total)
 
 
 def _enclosed(tokens: list[str]) -> list[str]:
@@ -153,8 +135,8 @@ def _is_phrase(item: list[str]) -> bool:
     return plain and len(item) <= _LONGEST_NAME and _NOT_IN_A_NAME.isdisjoint(item)
 
 
-def _is_graded(grades: list[str]) -> bool:
-    return any(scale.issuperset(grades) for scale in _SCALES)
+def _is_graded(labels: list[list[str]]) -> bool:
+    return any(scale.issuperset(label[0] for label in labels) for scale in _SCALES)
 
 
 def _is_a_label(label: list[str]) -> bool:

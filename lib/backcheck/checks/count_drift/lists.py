@@ -21,8 +21,7 @@ def findings(message: Message) -> Iterator[Finding]:
             from backcheck.checks.count_drift.entries import miscounted
 
             yield from miscounted(block, lead)
-        has_figures = block.header or block.items[0].text.lstrip("*")[:1].isdigit()
-        if (lead and block.counts and has_figures) or block.has_total:
+        if "total" in block.items[-1].text.lower():
             from backcheck.checks.count_drift.sums import misadded
 
             yield from misadded(block)

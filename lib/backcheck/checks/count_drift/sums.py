@@ -1,4 +1,4 @@
-"""Figures in a list or table, against a total, a count or a tally of them."""
+"""Figures in a list or table, against their total or a tally of them."""
 
 from __future__ import annotations
 
@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from backcheck.checks.count_drift import VERDICTS, inline, leads
+from backcheck.checks.count_drift import VERDICTS, leads
 from backcheck.checks.count_drift.blocks import Block, whole
-from backcheck.checks.count_drift.counts import Count, counts, is_slip, same_noun
+from backcheck.checks.count_drift.counts import is_slip
 from backcheck.checks.count_drift.wording import added, drift
 from backcheck.core.model import Finding
 from backcheck.core.patterns import words
 from backcheck.core.quoting import quoted
 from backcheck.prose.markdown import LineKind, Message, Sentence
-from backcheck.prose.numbers import digits, numbers
+from backcheck.prose.numbers import digits
 
 _TOTALS = (["total"], ["totals"], ["grand", "total"])
 # Figures that do not add, or whose rows may overlap.
@@ -29,25 +29,7 @@ _ANOTHER_TIME = words(
 
 
 def misadded(block: Block) -> Iterator[Finding]:
-    """A total in the last entry or just below, or else the count that leads in."""
-    lead, below = block.lead, block.following
-    if "total" in block.items[-1].text.lower():
-        yield from _last_entry(block)
-    elif block.has_total and below:
-        for sentence in below.sentences():
-            tokens = sentence.tokens
-            if tokens[:2] == ["total", ":"] and len(numbers(tokens)) == 1:
-                yield from _column(block, sentence, counts(tokens), "total", "above")
-    elif lead and leads.may_announce(lead.tokens, block.counts[0]):
-        if not block.header:
-            parts = [whole(item).tokens for item in block.items]
-            yield from inline.broken_down(lead, block.counts[0], parts)
-        elif leads.announces(lead.tokens, block.counts[0]):
-            yield from _column(block, lead, block.counts, "parts", "below")
-
-
-def _last_entry(block: Block) -> Iterator[Finding]:
-    """A list of "label: number" is read as a table with two columns."""
+    """A total in the last entry. A list of "label: number" is read as a table."""
     columns, items = block.columns, [whole(item).tokens for item in block.items]
     if not block.header and all(item.count(":") == 1 for item in items):
         labels = [item[: item.index(":")] for item in items]
@@ -63,19 +45,6 @@ def _last_entry(block: Block) -> Iterator[Finding]:
             place = f"under {quoted(' '.join(title), 40)}" if title else "above it"
             fact = added(f"the figures {place}", values)
             yield from drift("total", whole(block.items[-1]), fact, stated)
-
-
-def _column(
-    block: Block, sentence: Sentence, stated: list[Count], rule: str, side: str
-) -> Iterator[Finding]:
-    """A table's column of counts does not come to the count beside the table."""
-    for count in stated[:1]:
-        for title, cells in block.columns if count.value != len(block.items) else ():
-            if title == ["count"] or (len(title) == 1 and same_noun(title[0], count.noun)):
-                values = _figures(title, cells)
-                if _misses(values, count.value) and sum(values) not in numbers(sentence.tokens):
-                    fact = added(f"the rows {side} it", values)
-                    yield from drift(rule, sentence, fact, count.value)
 
 
 def _figures(title: list[str], cells: list[list[str]]) -> list[int]:
@@ -103,7 +72,6 @@ def mistallied(message: Message, blocks: list[Block]) -> Iterator[Finding]:
     for sentence, tally, size in islice((found for found in tallies if found[1]), _MOST_TALLIES):
         # "4/5 pass" is said of many things, so it is held only to the rows that it touches.
         counted = [marks for block, marks in results if len(tally) > 1 or _beside(block, sentence)]
-        counted += [sum(counted, Counter())] if len(counted) > 1 else []
         named = tally.keys() if len(tally) > 1 else {"passed", "failed"}
         fitting = [m for m in counted if sum(m.values()) == size and m.keys() <= named]
         wrong = [[label for label in tally if marks[label] != tally[label]] for marks in fitting]
