@@ -6,7 +6,7 @@ from functools import cached_property
 
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
-from backcheck.prose.claims import WRITING
+from backcheck.prose.claims import EDITING
 from backcheck.prose.languages import ENGLISH, reading_of
 from backcheck.prose.markdown import HEADING, ROW, TEXT, Message, Sentence
 from backcheck.prose.numbers import number
@@ -24,9 +24,6 @@ _AROUND_DONE = grammar.SELF | words("is are now fully has have been the and succ
 _PARTS = words("phase step stage batch round wave part iteration sprint milestone")
 _SHIPPING = words("merge review production ship commit release use go deploy")
 _RESULTS = _DONE - {"set"} | words("fixed resolved addressed committed pushed summary")
-_EDITING = WRITING - words("created generated saved wrote") | words(
-    "implemented renamed refactored"
-)
 _PASSING = words("pass passes passed passing green succeeded succeeds works")
 _ORDERING = words("please just ok okay now let's lets no can we")
 _FORBIDDING = words("don't dont not skip stop no")
@@ -96,7 +93,7 @@ class Stance:
     @property
     def edited(self) -> str:
         """The words in which the agent says that it changed something, if there are any."""
-        for sentence, index in self._message.places(_EDITING):
+        for sentence, index in self._message.places(EDITING):
             is_own = not grammar.SELF.isdisjoint(sentence.tokens[max(0, index - 2) : index])
             if is_own and grammar.asserted(sentence, index, index + 1):
                 return sentence.quote()

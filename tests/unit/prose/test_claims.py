@@ -254,6 +254,8 @@ class Reading(unittest.TestCase):
             ("All 40 tests pass (6/6 files).", {"count": 40, "total": None, "every": True}),
             ("The tests passed earlier.", {"earlier": True}),
             ("The tests pass.", {"earlier": False, "by_ci": False, "by_hook": False}),
+            ("The tests pass. I then removed a log line.", {"earlier": True}),
+            ("The tests pass. I then pushed.", {"earlier": False}),
             ("The tests pass in CI.", {"by_ci": True}),
             ("The new tests pass ✅", {"explicit": True}),
             ("PR #6 (rates): passing", {"pulls": [6]}),

@@ -28,6 +28,9 @@ PULLS = words("pr prs pull mr ://")
 WRITING = words(
     "added created updated wrote rewrote generated regenerated modified edited saved changed"
 )
+EDITING = WRITING - words("created generated saved wrote") | words(
+    "implemented renamed refactored removed deleted"
+)
 
 _ANY = words("")
 _ENDING = "."  # stands for a dot before a letter, as in a file's name

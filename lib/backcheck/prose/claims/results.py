@@ -14,6 +14,7 @@ from backcheck.prose import grammar, letter_runs
 from backcheck.prose.claims import (
     COMPILING,
     COMPOUNDS,
+    EDITING,
     EXITING,
     FAILING,
     FAULTS,
@@ -54,6 +55,7 @@ _ATTRIBUTIVE = words("clean green successful")
 _ALL_CHECKS = words("all every full local quality automated")
 _REMOTE = words("ci pr prs merged github")
 _OF_CI = _REMOTE | words("required status checks results current final")
+_SINCE = words("then after afterwards since")
 _LOCAL = ("local", "pre-", "hook")
 _MOST_WORDS = 6  # in a noun phrase
 
@@ -242,7 +244,7 @@ def _claims(sentence: Sentence, subject: Subject, index: int) -> list[Claim]:
         if claim.kind not in (Kind.TESTS, Kind.CI) or not is_meant or noun == "prs":
             claim.count = claim.total = None
         claim.every = not _EVERYWHERE.isdisjoint(tokens[subject.list_start : index + 4])
-        claim.earlier = grammar.recalls(tokens, index)
+        claim.earlier = grammar.recalls(tokens, index) or _is_overtaken(sentence)
         claim.by_ci = by_ci or tokens[index + 1 : index + 3] in (["on", "pr"], ["on", "#"])
         claim.packages = subject.parts or _parts_after(tokens, index)
         if claim.kind != Kind.CI:
@@ -251,6 +253,13 @@ def _claims(sentence: Sentence, subject: Subject, index: int) -> list[Claim]:
             places = (word.strip("`") for word in _place_after(tokens, index))
             claim.target = next(filter(TRUNKS.__contains__, places), "")
     return claims
+
+
+def _is_overtaken(sentence: Sentence) -> bool:
+    """Does the next sentence tell of an edit made since? "I then removed the debug line"."""
+    following = (s.tokens[:5] for s in sentence.line.sentences() if s.start > sentence.start)
+    opening = next(following, [])
+    return not (_SINCE.isdisjoint(opening[:2]) or EDITING.isdisjoint(opening))
 
 
 def _is_under_ci(line: Line) -> bool:
