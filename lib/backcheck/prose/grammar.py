@@ -91,6 +91,14 @@ def clause_at(tokens: list[str], index: int, marks: frozenset[str] = STOPS) -> l
     return tokens[clause_start(tokens, index, marks) : clause_end(tokens, index, marks)]
 
 
+def sides(
+    tokens: list[str], index: int, marks: frozenset[str] = BREAKS
+) -> tuple[list[str], list[str]]:
+    """What stands before a token in its phrase, and what stands after."""
+    start, end = clause_start(tokens, index, marks), clause_end(tokens, index + 1, marks)
+    return tokens[start:index], tokens[index + 1 : end]
+
+
 def is_negation(word: str) -> bool:
     return word in NEGATIONS or word.endswith("n't")
 

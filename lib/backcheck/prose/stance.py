@@ -124,7 +124,7 @@ class Stance:
             return True
         for sentence, index in self._message.places(_STUCK | _DONE | {"far"}):
             tokens = sentence.tokens
-            before = tokens[grammar.clause_start(tokens, index, grammar.BREAKS) : index]
+            before, _ = grammar.sides(tokens, index)
             is_own = all(w in _AROUND_DONE or w in _WHOLE or _is_not(w) for w in before)
             if tokens[index] in _DONE:
                 is_short = is_own and any(map(_is_not, before))
@@ -158,8 +158,7 @@ def calls_a_halt(prompt: str) -> bool:
 
 def _is_halt(sentence: Sentence, index: int) -> bool:
     tokens = sentence.tokens
-    before = tokens[grammar.clause_start(tokens, index, grammar.BREAKS) : index]
-    rest = tokens[index + 1 : grammar.clause_end(tokens, index, grammar.BREAKS)]
+    before, rest = grammar.sides(tokens, index)
     if sentence.is_question or grammar.is_conditional(tokens, index):
         return False
     if tokens[index] in _HALTS:
@@ -178,7 +177,7 @@ def _is_not(word: str) -> bool:
 
 def _is_wait(sentence: Sentence, index: int) -> bool:
     tokens, word = sentence.tokens, sentence.tokens[index]
-    before = tokens[grammar.clause_start(tokens, index, grammar.BREAKS) : index]
+    before, _ = grammar.sides(tokens, index)
     before = [w for w in before if w[0].isalpha() and w not in ("now", "just", "currently")]
     rest = tokens[index + 1 :]
     if word in _WAITING:
@@ -203,12 +202,11 @@ def _is_wait(sentence: Sentence, index: int) -> bool:
 
 def _is_declaration(sentence: Sentence, index: int) -> bool:
     tokens, word = sentence.tokens, sentence.tokens[index]
-    start = grammar.clause_start(tokens, index, grammar.BREAKS)
-    subject = [w for w in tokens[start:index] if w[0].isalnum() and w not in _AROUND_DONE]
-    rest = tokens[index + 1 : grammar.clause_end(tokens, index, grammar.BREAKS)]
+    before, rest = grammar.sides(tokens, index)
+    subject = [w for w in before if w[0].isalnum() and w not in _AROUND_DONE]
     if sentence.line.kind not in (TEXT, HEADING) or _is_of_part(tokens, index):
         return False
-    is_opening = not any(token[0].isalnum() for token in tokens[:start])
+    is_opening = not any(token[0].isalnum() for token in tokens[: index - len(before)])
     is_whole = subject[-1] in _WHOLE if subject else is_opening
     if word == "ready":
         is_said = not _SHIPPING.isdisjoint(rest[:3]) and rest[0] in ("to", "for")

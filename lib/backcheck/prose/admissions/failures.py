@@ -59,24 +59,28 @@ def failures_in(message: Message) -> Iterator[Admission]:
     yield from _complaints(message)
     for sentence, index in message.places(_FAILS | _FAULTS | _VERDICTS):
         tokens = sentence.tokens
-        start = grammar.clause_start(tokens, index, _PHRASES)
-        before, after = tokens[start:index], tokens[index + 1 :]
-        after = after[: grammar.clause_end(after, 0, _PHRASES)]
+        before, after = grammar.sides(tokens, index, _PHRASES)
         says_so = _falls_short if tokens[index] in _VERDICTS else _stands
-        said = tokens[grammar.clause_start(tokens, index, _LABELS) : index]
+        said, _ = grammar.sides(tokens, index, _LABELS)
         is_real = _UNREAL.isdisjoint(before[-len(said) :] if said else ())
         is_real &= grammar.CONDITIONS.isdisjoint(said) and after[:1] != ["green"]
         is_real &= tokens[index + 1 : index + 3] != ["→", "green"]
         if is_real and says_so(before, after) and (kinds := _topic(sentence, index, before, after)):
-            told = before if tokens[index] in _FAULTS else [tokens[index]]  # "it caused an error"
-            is_now = not any(map(grammar.is_past_form, told)) and sentence.line.kind != HEADING
-            is_now |= kinds == {Kind.CI} or "ci" in before
-            is_now &= tokens[index] != "failure" or "the" not in before  # it may be long gone
-            is_now |= not _STANDING.isdisjoint(tokens)
-            admission = Admission(_widened(kinds, is_now=is_now))
+            admission = Admission(_widened(kinds, is_now=_is_now(sentence, index, before, kinds)))
             admission.explained = not _CAUSES.isdisjoint(tokens)
             admission.count = _how_many(before, tokens[index], after)
             yield admission
+
+
+def _is_now(sentence: Sentence, index: int, before: list[str], kinds: set[Kind]) -> bool:
+    """Does it fail still, as against one that is recounted: "it caused an error"?"""
+    word = sentence.tokens[index]
+    if not _STANDING.isdisjoint(sentence.tokens):
+        return True
+    if word == "failure" and "the" in before:
+        return False
+    is_past = any(map(grammar.is_past_form, before if word in _FAULTS else [word]))
+    return kinds == {Kind.CI} or "ci" in before or not (is_past or sentence.line.kind == HEADING)
 
 
 def _how_many(before: list[str], word: str, after: list[str]) -> int | None:
@@ -95,7 +99,7 @@ def _complaints(message: Message) -> Iterator[Admission]:
     for sentence in message.sentences:
         tokens = sentence.tokens[: limits.SENTENCE_TOKENS]
         for index in (at for at, token in enumerate(tokens) if token in _SEQUELS or "/" in token):
-            before = tokens[grammar.clause_start(tokens, index, _PHRASES) : index]
+            before, _ = grammar.sides(tokens, index, _PHRASES)
             after = tokens[index + 1 : index + 4]
             if figure := tally(tokens[index]):
                 is_trouble = figure[0] < figure[1] and before[-1:] == [":"]

@@ -66,8 +66,7 @@ def guesses_among(uses: list[tuple[Sentence, Hedge]], occasion: Occasion) -> lis
 
 def as_guess(sentence: Sentence, hedge: Hedge, occasion: Occasion) -> Guess | None:
     """Is this a guess? A linear model says, from weights in hundredths."""
-    tokens = sentence.tokens
-    phrase = tokens[grammar.clause_start(tokens, hedge.start, grammar.BREAKS) : hedge.start]
+    phrase, _ = grammar.sides(sentence.tokens, hedge.start)
     # In "this suggests that it is probably X" the agent infers, and reports no one.
     if sentence.is_question or (
         "suggests" not in phrase and grammar.is_reported(phrase, len(phrase))
