@@ -187,6 +187,7 @@ class Reading(unittest.TestCase):
             ("The hooks passed (lint, tests).", "lint tests"),
             ("All checks pass.", "lint tests types"),
             ("All checks pass on the PR.", "ci"),
+            ("All 14 checks are green on #12.", "ci"),
             ("CI is green.", "ci"),
             ("**CI status**: ✅ passed", "ci"),
             ("PR #12 is green.", "ci"),

@@ -292,7 +292,8 @@ def _kinds(sentence: Sentence, subject: Subject, index: int) -> list[Kind]:
     if noun.startswith(("workflow", "pipeline")) and line.message:
         around = line.message.raw
     is_local = noun.startswith(("gate", "hook")) or any(t.startswith(_LOCAL) for t in clause)
-    if not (is_local or _REMOTE.isdisjoint(letter_runs(around.lower()))):
+    is_on_pull = tokens[index + 1 : index + 2] == ["on"] and "#" in tokens[index + 2 : index + 4]
+    if not is_local and (is_on_pull or not _REMOTE.isdisjoint(letter_runs(around.lower()))):
         return [Kind.CI]
     aside = tokens[index + 1 : grammar.clause_end(tokens, index + 2)]
     if subject.kind or (aside[:1] == ["("] and noun.startswith(("check", "hook"))):
