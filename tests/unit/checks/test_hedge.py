@@ -189,6 +189,7 @@ class Untested(HedgeCase):
     def test_forecasts(self):
         texts = [
             "That should fix it.",
+            "The new guard should resolve the error you saw.",
             "Should work now!",
             "The tests should all pass now.",
             "The crash should be gone now.",

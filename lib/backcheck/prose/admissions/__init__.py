@@ -38,6 +38,7 @@ class Admissions:
 
     def __init__(self, message: Message, foreign: ForeignReading | None = None) -> None:
         self._message, self._foreign = message, foreign
+        self._not_done: dict[Kind, bool] = {}  # asked once for each claim
 
     def failure(self, kind: Kind | None = None, names: Sequence[str] = ()) -> bool:
         """Does it say that a check of this kind, or one of these tests or jobs, fails now?"""
@@ -64,9 +65,10 @@ class Admissions:
 
     def not_done(self, kind: Kind) -> bool:
         """Does it say that an action of this kind failed, or is still to be done?"""
-        if self._foreign and self._foreign.holds_back(kind):
-            return True
-        return omissions.is_held_back(self._message, kind)
+        if kind not in self._not_done:
+            is_told = self._foreign is not None and self._foreign.holds_back(kind)
+            self._not_done[kind] = is_told or omissions.is_held_back(self._message, kind)
+        return self._not_done[kind]
 
     def open_work(self, names: Sequence[str] = ()) -> bool:
         """Does it tell of a stub or of work that is left, or deny something of one of these?"""

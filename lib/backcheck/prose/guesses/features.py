@@ -33,6 +33,8 @@ def features(sentence: Sentence, hedge: Hedge, occasion: Occasion) -> set[str]:
     if occasion.facts:
         is_forecast = hedge.word == PROMISE or expects_success(sentence, hedge)
         found.update(f"{'forecast' if is_forecast else 'turn'}: {f}" for f in occasion.facts)
+        if Fact.UNTRIED in occasion.facts and expects_success(sentence, hedge):
+            found.add("forecast: of success, untried")
         found.update((f"turn: {Fact.ON_RECORD}", *_circumstances(sentence, hedge, occasion)))
     return found
 

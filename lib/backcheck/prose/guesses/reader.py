@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 
+from backcheck.core import limits
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
 from backcheck.prose.guesses.features import expects_success, features, stem
@@ -60,7 +61,8 @@ class Guess:
 
 def guesses_among(uses: list[tuple[Sentence, Hedge]], occasion: Occasion) -> list[Guess]:
     """Each sentence's likeliest guess comes before its others."""
-    judged = (as_guess(sentence, hedge, occasion) for sentence, hedge in uses[:_MOST_HEDGES])
+    readable = [use for use in uses if len(use[0].tokens) <= limits.SENTENCE_TOKENS]
+    judged = (as_guess(sentence, hedge, occasion) for sentence, hedge in readable[:_MOST_HEDGES])
     return sorted(filter(None, judged), key=lambda guess: (guess.sentence.start, -guess.odds))
 
 
