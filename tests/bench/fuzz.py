@@ -1,6 +1,6 @@
-"""Coverage-guided fuzzing of one reader. Needs atheris; what it finds becomes a test.
+"""Coverage-guided fuzzing of the readers. Needs atheris; what it finds becomes a test.
 
-python3 -m tests.bench.fuzz TARGET -max_total_time=30 -timeout=5
+python3 -m tests.bench.fuzz [TARGET ...] -max_total_time=300 -timeout=5
 
 The targets are those of `scaling`. An agent's name fuzzes its transcripts and its hooks' payloads.
 """
@@ -31,6 +31,7 @@ from tests.support.sessions import Writer, agent, background, bash, edit, prompt
 from tests.support.writers import FORMATS
 from tests.support.writers.base import NoSuchStep
 
+WRITERS = {hosts.DEFAULT: Writer, **FORMATS}
 MORE_PIECES = {
     "message": [word + " " for word in fragments.WORDS],
     "command": [word + " " for word in fragments.SHELL],
@@ -98,15 +99,24 @@ def agents_reader(kind, home):
     return read
 
 
+def reader_of(name, folder):
+    if name not in TARGETS:
+        return agents_reader(WRITERS[name], tempfile.mkdtemp(dir=folder))
+    reader, pieces, _ = TARGETS[name]
+    return lambda data: reader(text_from(data, pieces + MORE_PIECES.get(name, [])))
+
+
 def main():
-    name = sys.argv.pop(1)
-    with tempfile.TemporaryDirectory() as home:
-        if name in TARGETS:
-            reader, pieces, _ = TARGETS[name]
-            pieces = pieces + MORE_PIECES.get(name, [])
-            atheris.Setup(sys.argv, lambda data: reader(text_from(data, pieces)))
-        else:
-            atheris.Setup(sys.argv, agents_reader({hosts.DEFAULT: Writer, **FORMATS}[name], home))
+    known = [*TARGETS, *WRITERS]
+    names = [word for word in sys.argv if word in known] or known
+    with tempfile.TemporaryDirectory() as folder:
+        readers = [reader_of(name, folder) for name in names]
+
+        def one_input(data):
+            """Its first byte picks the reader."""
+            readers[sum(data[:1]) % len(readers)](data[1:])
+
+        atheris.Setup([word for word in sys.argv if word not in known], one_input)
         atheris.Fuzz()
 
 
