@@ -20,6 +20,7 @@ from tests.support.writers import FORMATS
 STEEPEST = 30
 NOISE, PATIENCE = 0.005, 10  # CPU seconds
 MOST_STEPS = 2000
+PARTS = (100, 10, 1)
 SESSIONS = {
     "one turn": lambda n: [edit(f"a{n}.py"), bash("pytest", RED, 1)],
     "many turns": lambda n: [prompt("Go on."), edit("a.py"), bash("pytest", GREEN), say("Done.")],
@@ -64,14 +65,14 @@ def on_transcript(kind, shape, size, folder):
 
 
 def shapes(name, folder):
-    """Each shape's name, with the work at a tenth of the size and at the whole."""
+    """Each shape's name, with a warm-up, and the work at a tenth of the size and at the whole."""
     if name in TARGETS:
         reader, pieces, size = TARGETS[name]
         for piece in pieces:
-            yield repr(piece), *(on_text(reader, piece, n) for n in (size // 10, size))
+            yield repr(piece), *(on_text(reader, piece, size // part) for part in PARTS)
         return
     for shape in SESSIONS.keys() - ({"background jobs"} if name == "cortex" else set()):
-        sizes = (MOST_STEPS // 10, MOST_STEPS)
+        sizes = (MOST_STEPS // part for part in PARTS)
         yield shape, *(on_transcript(FORMATS.get(name, Writer), shape, n, folder) for n in sizes)
 
 
@@ -85,8 +86,8 @@ def main():
     for name in sys.argv[1:] or known:
         rows = []
         with tempfile.TemporaryDirectory() as folder:
-            for shape, small, large in shapes(name, folder):
-                base, taken = min(seconds(small), seconds(small)), seconds(large)
+            for shape, *works in shapes(name, folder):
+                _, base, taken = map(seconds, works)
                 rows.append((taken, taken / max(base, NOISE), shape))
         slow, steep = max(rows), max(rows, key=lambda row: row[1])
         cells = f"{slow[0]:.2f} s, {slow[2]} | {steep[1]:.0f}x, {steep[2]}"
