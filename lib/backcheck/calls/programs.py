@@ -12,13 +12,14 @@ SEARCHERS = words("grep egrep fgrep rg ag ack ast-grep findstr Select-String")
 # These show what a file holds.
 READERS = SEARCHERS | words(
     "cat head tail less more bat tac sed awk cut sort uniq tr nl column wc jq yq diff cmp stat "
-    "comm paste join rev xxd od strings Get-Content Select-Object"
+    "comm paste join rev xxd od strings Get-Content Select-Object ConvertFrom-Json"
 )
 # These show names, places or the machine's state, or nothing at all.
 LISTERS = ECHOES | words(
     "ls dir tree find fd pwd cd pushd popd basename dirname readlink realpath file df du which "
     "whereis type uname id hostname whoami printenv env ps pgrep lsof ss top free test [ [[ true "
-    "false : yes seq md5 md5sum shasum sha256sum Get-ChildItem Set-Location Test-Path"
+    "false : yes seq md5 md5sum shasum sha256sum Get-ChildItem Set-Location Test-Path "
+    "Push-Location Pop-Location"
 )
 LOOKING = READERS | LISTERS
 # These change files, the shell or the time, in just the way that their arguments say.
@@ -35,12 +36,18 @@ NO_CHECKS = PLAIN | words(
     "pbcopy pbpaste mount pg_isready nginx bandit pip-audit gitleaks end json.tool venv"
 )
 INTERPRETERS = words("python py node tsx ts-node ruby php perl Rscript sh bash zsh pwsh powershell")
+STREAM_EDITORS = words("sed gsed perl ruby yq")
 SERVICE_CLIENTS = words("docker docker-compose podman kubectl gh glab systemctl")
 
 _LOOKING_VERBS = words("get list read search find query view show status snapshot fetch describe")
 _ACTING_VERBS = words("add create delete remove replace set update write")
-_LOOKING_GIT = words("blame check-ignore diff grep log ls-files ls-tree rev-parse show status")
+_LOOKING_GIT = words(
+    "blame cat-file check-ignore describe diff grep log ls-files ls-remote ls-tree merge-base "
+    "rev-list rev-parse show status"
+)
 _LOOKING_ACTIONS = _LOOKING_VERBS | words("checks diff inspect logs ps")
+_IN_PLACE = ("--in-place", "--inplace")
+_SWITCHES = "0123456789Eanlprsuwz"  # the options of stream editors that take no value
 _FIND_ACTS = words("-delete -execdir")
 _HOOKED_GIT = words("commit push merge rebase")
 
@@ -118,8 +125,9 @@ def names_a_look(name_words: frozenset[str]) -> bool:
 
 
 def edits_in_place(command: Command) -> bool:
-    return command.program in ("sed", "gsed", "perl") and any(
-        word.startswith("--in-place") or (word[:1] == "-" and "i" in word[1:4].partition("-")[0])
+    """Is `-i` among its options? In `-Ilib`, the `i` is part of a value."""
+    return command.program in STREAM_EDITORS and any(
+        word.startswith(_IN_PLACE) or (word[:1] == "-" and word[1:].lstrip(_SWITCHES)[:1] == "i")
         for word in command.argv
     )
 

@@ -101,6 +101,8 @@ def _targets(command: Command, script: str) -> _Targets:
     how = How.RESTORED if command.git_action()[0] == "show" else How.WRITTEN
     how = How.EDITED if command.appends else how
     targets = [(path, how) for path in command.writes]
+    if programs.edits_in_place(command):
+        return targets + _in_place(command)
     if reader := _READERS.get(command.program):
         return targets + reader(command)
     targets += [(path, How.EDITED) for path in _written_by(script)]
@@ -112,7 +114,7 @@ def _targets(command: Command, script: str) -> _Targets:
 
 
 def _formats(command: Command) -> bool:
-    if command.program == "gh" or not _CHECK_ONLY.isdisjoint(command.argv):
+    if not _CHECK_ONLY.isdisjoint(command.argv):
         return False
     return command.program in _FORMATTERS or not _FORMAT_WORDS.isdisjoint(command.argv[1:])
 
@@ -130,9 +132,7 @@ def _installs(command: Command) -> bool:
 
 
 def _in_place(command: Command) -> _Targets:
-    """sed and perl: given `-i`, the operands that are not its script."""
-    if not programs.edits_in_place(command):
-        return []
+    """The operands that are not its script."""
     pairs = list(zip(command.argv, command.argv[1:]))
     scripts = {word for option, word in pairs if option[:1] == "-" and option[-1] in "ef"}
     files = [word for word in command.operands if word and word not in scripts][not scripts :]
@@ -268,7 +268,6 @@ def _replacements(script: str) -> list[Replacement]:
 
 
 _READERS: dict[str, Callable[[Command], _Targets]] = {
-    **dict.fromkeys(("sed", "gsed", "perl"), _in_place),
     **dict.fromkeys(("cp", "Copy-Item"), lambda command: _moved(command.operands, moves=False)),
     **dict.fromkeys(("mv", "Move-Item"), lambda command: _moved(command.operands, moves=True)),
     **dict.fromkeys(("rm", "unlink", "Remove-Item"), _each(How.DELETED)),
@@ -277,4 +276,5 @@ _READERS: dict[str, Callable[[Command], _Targets]] = {
     "tee": lambda command: _each(How.EDITED if "-a" in command.argv else How.WRITTEN)(command),
     "patch": _patch,
     "git": _git,
+    "gh": lambda command: [("", How.SWITCHED)] * (command.operands[:2] == ["pr", "checkout"]),
 }

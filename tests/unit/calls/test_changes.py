@@ -63,6 +63,8 @@ class Changes(unittest.TestCase):
             (script("x = 1", "x = 2"), ["a.py"]),
             (bash("sed -i '' -e 's/a b/c/' a.py b.py"), ["a.py", "b.py"]),
             (bash("perl -pi -e 's/a/b/' a.rb"), ["a.rb"]),
+            (bash("ruby -0777pi -e 'gsub(/a/, \"b\")' a.rb"), ["a.rb"]),
+            (bash("sed -E --in-place=.bak s/a/b/ a.py"), ["a.py"]),
             (bash("cd src && cat > a.ts <<EOF\nx\nEOF"), ["src/a.ts"]),
             (bash("echo x | tee -a a.go"), ["a.go"]),
             (bash("git mv a.py b.py"), ["a.py", "b.py"]),
@@ -100,7 +102,9 @@ class Changes(unittest.TestCase):
             (write("tests/fixtures/order.json"), ["test data"]),
             (write("src/__snapshots__/cart.snap"), ["test data"]),
             (edit("shop/rates.json"), ["setup"]),
+            (bash("yq -i '.a = 1' app.yml"), ["setup"]),
             (bash("git merge main"), ["tree"]),
+            (bash("gh pr checkout 12"), ["tree"]),
             (bash("git switch main && git reset --hard"), ["tree", "tree"]),
         ]:
             with self.subTest(step["input"]):

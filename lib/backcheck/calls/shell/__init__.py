@@ -13,6 +13,11 @@ __all__ = ["ECHOES", "Command", "commands_of", "parse", "subcommand_at"]
 
 _CONTAINER = "-e -v -w -u -p --env --volume --workdir --user --name --network --platform --env-file"
 _UV = "-p --python --with --extra --group --project --directory --package --from --env-file"
+# These set up an environment, and take any number of arguments of their own before a `--`.
+_UP_TO_DASHES = (
+    "mise exec", "mise x", "fnm exec", "dotenv", "dotenvx run", "doppler run", "op run",
+    "infisical run", "aws-vault exec",
+)  # fmt: skip
 # Programs that only start another. Leading words -> (its options that take a value, operands of
 # its own before the command).
 _WRAPPERS: dict[str, tuple[str, int]] = {
@@ -21,7 +26,7 @@ _WRAPPERS: dict[str, tuple[str, int]] = {
          "corepack", "rtk test", "rtk err", "rtk proxy", "bundle exec", "poetry run", "pipenv run",
          "pdm run", "hatch run", "rye run", "pixi run", "pipx run", "yarn dlx", "yarn exec",
          "pnpm dlx", "npm exec", "bun x", "coverage run", "nix develop", "devbox run", "asdf exec",
-         "composer exec", "xcrun", "mise exec", "mise x", "go tool"),
+         "composer exec", "xcrun", "go tool", *_UP_TO_DASHES),
         ("", 0),
     ),
     "env": ("-u -C", 0),
@@ -42,7 +47,7 @@ _WRAPPERS: dict[str, tuple[str, int]] = {
 _FIRST_WORDS = frozenset(name.partition(" ")[0] for name in _WRAPPERS)
 _SHELLS = words("sh bash zsh dash pwsh powershell")
 _KEYWORDS = words("if then else elif fi do done while until ! { } esac")
-_MOVES = words("cd pushd popd Set-Location")
+_MOVES = words("cd pushd popd Set-Location Push-Location Pop-Location")
 # A loop's values cannot be passed to these all together.
 _ONE_AT_A_TIME = _MOVES | ECHOES | words("cp mv git gh")
 _VARIABLE = lazy(r"\$\{(\w+)\}|\$(\w+)")
@@ -93,7 +98,7 @@ class _Shell:
                 commands += found
             self._last = commands[-1] if commands else self._last
             if command.program in _MOVES:
-                back = command.program == "popd" or "-" in command.argv
+                back = command.program in ("popd", "Pop-Location") or "-" in command.argv
                 moved = previous if back else paths.join(directory, (command.operands or "~")[0])
                 previous, directory = directory, moved[:_MAX_VALUE]
             if operator == "(":
@@ -241,7 +246,7 @@ def _wrapper(argv: list[str]) -> tuple[str, int]:
         name, end = f"{name} {argv[found]}", found
     if name not in _WRAPPERS:
         return "", 0
-    if program == "mise" and "--" in argv:
+    if name in _UP_TO_DASHES and "--" in argv:
         return name, argv.index("--") + 1
     valued, own = _WRAPPERS[name]
     start = end + 1

@@ -113,7 +113,8 @@ def split(line: str) -> list[Command]:
 
 class _Scanner:
     def __init__(self, line: str) -> None:
-        self._line, self._at = line + "\n", 0
+        self._line = line.replace(" `\n", " \\\n") + "\n"  # PowerShell's way to go on with a line
+        self._at = 0
         self._parts = 0
         self._documents: list[tuple[Command, str]] = []  # opened on this row, with the end marker
 

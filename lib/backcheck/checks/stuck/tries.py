@@ -96,13 +96,13 @@ def has_precedent(call: Call, history: History, needed: int) -> bool:
         return False
     edits: list[Call] = []
     seen: list[object] = []
-    others = 0
+    others, name, wanted = 0, call.name, aim(call)
     for earlier in islice(calls_before(call, history), needed * (REACH + 1)):
         if earlier.edits and earlier.status == Status.OK:
             if edits and not (undoes(edits[0], earlier) or edits[0].edits == earlier.edits):
                 return False  # two unrelated edits: work is going on
             edits.append(earlier)
-        if same_aim(call, earlier):
+        if earlier.name == name and aim(earlier) == wanted:
             traits, others = _traits(call, earlier), 0
             seen += traits
             if needed in map(seen.count, traits):
