@@ -93,7 +93,7 @@ _STATE_WORD = lazy(
     r"(?![\w/.-]|\"?[=:] ?\d)"
 )
 _PULL_STATE = lazy(r'\bstate"?:\s{0,3}"?(OPEN|CLOSED|MERGED)')
-_HEADING = lazy(r"(?m)^\W{0,12}PR #?(\d{1,7})\b.*")
+_HEADING = lazy(r"(?m)^(?:\W{0,12}|[=#-]{2}.{0,60}?)PR #?(\d{1,7})\b.*")
 _JSON_START = lazy(r'\{\s*"')
 _MOST_BROKEN = 20  # objects that are cut short, each of which is read to the end of the text
 

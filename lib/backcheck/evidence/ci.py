@@ -27,6 +27,7 @@ class Ci:
         self.listings: list[Listing] = []  # since the last push, newest first
         self.push: Attempt | None = None
         self.pushing: Call | None = None  # the call that made it
+        self.has_others = False  # it was also asked about other pull requests
         self._newest: Call | None = None
         self._since: list[Step] = []  # what came after the newest listing, or after the push
         for step in steps:
@@ -35,6 +36,8 @@ class Ci:
             if listing and not (self.push and self.push.position > listing.position):
                 self.listings.append(listing)
                 self._newest = self._newest or (step if isinstance(step, Call) else None)
+            elif isinstance(step, Call) and effects_of(step).ci and not listing:
+                self.has_others = True
             elif not (self.listings or self.push):
                 self._since.append(step)
             if isinstance(step, Call) and self.push:
