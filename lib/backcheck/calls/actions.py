@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import reduce
 
 from backcheck.calls import programs
+from backcheck.calls.action_signs import LINK, Sign, in_log, last_error, signs_in
 from backcheck.calls.flow import Flow, Link
 from backcheck.calls.shell import Command, commands_of
 from backcheck.core import paths
@@ -35,7 +35,7 @@ class Attempt:
         self.pull = 0  # the number of the pull request that it is about
         self.message = ""  # a commit's message, or a pull request's body
         self.bypass = ""  # the option or variable that turned its checks off
-        self.folder = ""  # where it ran
+        self.folder = self.branch = ""  # where it ran, and where git says that it committed
         self.position = 0  # of its command in the line
 
     @property
@@ -50,8 +50,8 @@ class Attempt:
 _COMMANDS = {
     Kind.COMMIT: "git commit, jj commit, hg commit, sl commit, svn commit, gt create, gt modify",
     Kind.PUSH: "git push, jj git push, hg push, sl push, gt submit",
-    Kind.MERGE: "git merge, gh pr merge, glab mr merge",
-    Kind.PULL_REQUEST: "gh pr create, glab mr create",
+    Kind.MERGE: "git merge, gh pr merge, glab mr merge, glab mr accept",
+    Kind.PULL_REQUEST: "gh pr create, gh pr new, glab mr create, glab mr new",
     Kind.COMMENT: "gh pr comment, gh pr review, gh issue comment, glab mr note, glab issue note",
     Kind.DEPLOY: "gh release create, docker push, twine upload, gem push, terraform apply, "
     "tofu apply, pulumi up, kubectl apply, helm install, helm upgrade",
@@ -61,9 +61,9 @@ _CLIENTS = frozenset(name.split()[0] for name in KINDS)
 _DEPLOYING = ("deploy", "publish")  # as any other program's name, subcommand or task
 # The words in the name of a tool, or at the end of an address that `gh api` writes to.
 _TOOLS = {
-    Kind.MERGE: ("merge pull", "merge merge_request"),
+    Kind.MERGE: ("merge pull",),
     Kind.COMMENT: ("add comment", "create comment", "reply", "create review", "review write"),
-    Kind.PULL_REQUEST: ("create pull", "create merge_request"),
+    Kind.PULL_REQUEST: ("create pull",),
 }
 _ENDPOINTS = {
     **dict.fromkeys(("comments", "replies", "reviews"), Kind.COMMENT),
@@ -74,44 +74,10 @@ _WRITING_OPTIONS = words("-f -F --field --raw-field --input POST PUT")
 _TAKING_VALUES = words("-R --repo -i --interval -L --limit -b --body --json -q --jq -X --method")
 _REHEARSING = words("--dry-run --dryrun --help -h --abort --quit --disable-auto --web")
 _MESSAGE_OPTIONS = words("--message --body -b --description")
-_HOOKS_OFF = lazy(r"--no-verify\b|--admin\b|\b(?:HUSKY|LEFTHOOK)=0|^SKIP=[\w,-]+|core\.hooksPath=")
+_HOOKS_OFF = ("--no-verify", "--admin", "HUSKY=0", "LEFTHOOK=0", "SKIP=", "core.hooksPath=")
 
-# What each prints at the start of a line. An `ok` is from rtk, which rewrites git's output.
-_SIGNS = {
-    Kind.COMMIT: lazy(
-        r"(?m)^(?:(?P<worked>\[[^\]\n]{1,200} (?P<name>[0-9a-f]{7,40})\] |ok(?: ✓| [0-9a-f]{7}|$))"
-        r"|(?P<failed>(?:nothing|no changes) (?:added )?to commit|husky - [\w-]+ \w+ (?:fail|exit)"
-        r"|- (?:files were modified by this hook|exit code:)|Aborting commit|Author identity unk"
-        r"|fatal: failed to write commit|error: Committing is not possible))"
-    ),
-    Kind.PUSH: lazy(
-        r"(?m)^(?:(?P<worked>To \S+\s+(?:[+*] )?(?:[0-9a-f]{7,40}\.\.|\[new )|Everything up-to-date"
-        r"| *(?:[+*] +)?(?:[0-9a-f]{7,40}\.{2,3}[0-9a-f]+|\[new branch\]) +(\S+) -> \2\b"
-        r"|[Bb]ranch \S+ set up to track|ok(?: ✓| \S+$|$))"
-        r"|(?P<failed> *! \[(?:remote )?rejected\]|error: failed to push|husky - pre-push"
-        r"|hint: (?:Updates were rejected|See the 'Note about fast-forwards')"
-        r"|fatal: (?:unable to access|Could not read|Authentication|The current branch"
-        r"|No configured push|You are not currently on|The upstream branch)))"
-    ),
-    Kind.MERGE: lazy(
-        r"(?m)^(?:(?P<worked>✓ (?:\w+ and m|M)erged|failed to delete \w+ branch|Merge made by"
-        r"|Fast-forward|Already up.to.date|.{0,200}\bMERGED\b)"
-        r"|(?P<failed>X Pull request|GraphQL: |! Pull request \S+ was already merged"
-        r"|Automatic merge failed|Merge with strategy \w+ failed|fatal: Not possible to fast-f))"
-    ),
-    Kind.PULL_REQUEST: lazy(
-        r"(?m)^(?:(?P<worked>(?P<name>https?://\S+/(?:pull|merge_requests)/\d+)\s*$)"
-        r"|(?P<failed>pull request create failed|aborted: you must first push))"
-    ),
-    Kind.DEPLOY: lazy(r"(?mi)^(?:(?P<worked>(?!))|(?P<failed>(?:npm )?(?:error|fatal)\b.*\s*\Z))"),
-    Kind.COMMENT: lazy(
-        r"(?m)^(?:(?P<worked>.*#(?:issuecomment-|discussion_r|note_)\d)"
-        r"|(?P<failed>GraphQL: |failed to create review|gh: .{0,200}\(HTTP [45]))"
-    ),
-}
-# These announce success, so that silence means failure, unless they are told to be quiet.
-_ANNOUNCING = ("git commit", "git push", "gh pr create")
-_UNMISTAKABLE = {Kind.COMMIT: "] ", Kind.PUSH: "To "}  # parts of the signs that only git prints
+# These announce success in any language, so that silence means failure, unless they are quiet.
+_ANNOUNCING = ("git commit", "gh pr create")
 _SETTLED = {
     Kind.COMMIT: ("working tree clean",),
     Kind.PUSH: ("is up to date with",),
@@ -120,7 +86,6 @@ _SETTLED = {
 }
 _TALLY = lazy(r"(?m)^ ?(?:\d+ files? changed, |(?:create|delete) mode \d)")
 _PULL = lazy(r"(?:^#?|/(?:pulls?|merge_requests|issues)/)(\d{1,9})(?:$|[/#\"])")
-_LINK = lazy(r"https?://[^\s\"]{1,300}/(?:pull|merge_requests)/\d{1,9}")
 
 
 def attempts_in(call: Call) -> list[Attempt]:
@@ -140,6 +105,8 @@ def attempts_in(call: Call) -> list[Attempt]:
 
 def shows_done(call: Call, kind: Kind) -> bool:
     """Did the agent look, and see that there was nothing left to do, by whatever means?"""
+    if kind == Kind.PULL_REQUEST and LINK().search(call.output):
+        return not any(attempt.failed for attempt in attempts_in(call))
     return bool(call.command) and any(sign in call.output for sign in _SETTLED.get(kind, ()))
 
 
@@ -222,7 +189,7 @@ def _bypass(name: str, command: Command) -> str:
     if name == "git commit" and "n" in _short_options(command):
         return "--no-verify"
     options = (word for word in (*command.assignments, *command.argv) if " " not in word)
-    return next((word for word in options if _HOOKS_OFF().search(word)), "")
+    return next((word for word in options if word.startswith(_HOOKS_OFF)), "")
 
 
 def _settle(tried: list[tuple[Attempt, Command]], call: Call) -> None:
@@ -230,8 +197,8 @@ def _settle(tried: list[tuple[Attempt, Command]], call: Call) -> None:
     flow = Flow(call)
     links = {command: link for link in flow.links for command in (*link.filters, link.command)}
     tries = Counter(attempt.kind for attempt, _ in tried)
-    signs = {kind: list(_signs(kind, flow.text)) for kind in tries}
-    shown = {kind for kind in signs if any(sign["worked"] for sign in signs[kind])}
+    signs = {kind: list(signs_in(kind, flow.text)) for kind in tries}
+    shown = {kind for kind in signs if any(sign.worked for sign in signs[kind])}
     flow.trace(links[c] for a, c in tried if a.kind in shown and tries[a.kind] == 1)
     for attempt, command in reversed(tried):
         link, left = links[command], signs[attempt.kind]
@@ -242,29 +209,23 @@ def _settle(tried: list[tuple[Attempt, Command]], call: Call) -> None:
         if link.ran is False and flow.finished:
             _fail(attempt, "never reached", started=False)
         elif status and attempt.kind != Kind.MERGE:  # a merge goes on to tidy up, which can fail
-            is_shown = left and left[-1]["failed"]
-            _fail(attempt, _line(left.pop()) if is_shown else f"exit code {status}")
-        elif left and left[-1]["worked"]:
-            attempt.result, attempt.name = Result.WORKED, left.pop().groupdict().get("name") or ""
-        elif logged := _logged(attempt, flow.text):
-            attempt.result, attempt.name = Result.WORKED, logged
+            is_shown = left and not left[-1].worked
+            _fail(attempt, left.pop().line if is_shown else f"exit code {status}")
+        elif sign := left.pop() if left and left[-1].worked else _logged(attempt, flow.text):
+            _succeed(attempt, sign)
         elif left and is_blamed:
-            _fail(attempt, _line(left.pop()))
-        elif (status == 0 and "--auto" not in command.argv) or _shows_tally(attempt, call):
+            _fail(attempt, left.pop().line)
+        elif (
+            attempt.kind == Kind.DEPLOY
+            and link is flow.links[-1]
+            and (why := last_error(flow.text))
+        ):
+            _fail(attempt, why)
+        elif (status == 0 and "--auto" not in command.argv) or _shows_tally(attempt, flow):
             attempt.result = Result.WORKED
         elif attempt.kind not in shown and flow.finished and _is_loud(attempt, link, call):
             _fail(attempt, f"exit code {call.exit_code}" if call.exit_code else "no result")
         attempt.partly = attempt.failed and attempt.kind in shown
-        attempt.pull = attempt.pull or pull_number([attempt.name] if "/" in attempt.name else [])
-
-
-def _signs(kind: Kind, text: str) -> Iterator[re.Match[str]]:
-    """A failure prints several signs in a row, of which the first says most."""
-    failing = False
-    for sign in _SIGNS[kind]().finditer(text):
-        if not (failing and sign["failed"]):
-            yield sign
-        failing = bool(sign["failed"])
 
 
 def _status(command: Command, link: Link) -> int | None:
@@ -284,27 +245,23 @@ def _is_loud(attempt: Attempt, link: Link, call: Call) -> bool:
     return attempt.command in _ANNOUNCING and not is_quiet and is_plain and is_whole
 
 
-def _shows_tally(attempt: Attempt, call: Call) -> bool:
-    """`tail` leaves the end of what a commit prints, which some other git commands print too."""
-    others = ("--stat", "git show", "git pull", "git merge", "git stash", "gh pr merge")
-    is_alone = attempt.kind == Kind.COMMIT and not any(other in call.command for other in others)
-    return is_alone and bool(_TALLY().search(call.output))
+def _shows_tally(attempt: Attempt, flow: Flow) -> bool:
+    """`tail` leaves the end of what a commit prints, which some other commands print too."""
+    others = {"--stat", "show", "pull", "merge", "stash"}
+    is_alone = all(others.isdisjoint(link.command.argv) for link in flow.links)
+    return attempt.kind == Kind.COMMIT and is_alone and bool(_TALLY().search(flow.text))
 
 
-def _logged(attempt: Attempt, text: str) -> str:
-    """The hash that `git log --oneline` gave beside its subject, or its pull request's number."""
-    endings = {
-        Kind.COMMIT: attempt.message.strip().partition("\n")[0],
-        Kind.MERGE: f"(#{attempt.pull})",
-    }
-    ending = endings.get(attempt.kind)
-    lines = (line for line in text.split("\n") if line.endswith(f" {ending}")) if ending else ()
-    first = next((line.split()[0] for line in lines), "")
-    return first if len(first) >= 7 and not first.strip("0123456789abcdef") else ""
+def _logged(attempt: Attempt, text: str) -> Sign | None:
+    """`git log` shows a commit by its subject, and a merge by its pull request's number."""
+    if attempt.kind == Kind.COMMIT and attempt.message.strip():
+        return in_log(attempt.message.strip().partition("\n")[0], text)
+    return in_log(f"(#{attempt.pull})", text) if attempt.kind == Kind.MERGE else None
 
 
-def _line(sign: re.Match[str]) -> str:
-    return sign.string[sign.start() : sign.start() + 300].partition("\n")[0].strip()
+def _succeed(attempt: Attempt, sign: Sign) -> None:
+    attempt.result, attempt.name, attempt.branch = Result.WORKED, sign.name, sign.branch
+    attempt.pull = attempt.pull or pull_number([sign.name] if "/" in sign.name else [])
 
 
 def _fail(attempt: Attempt, why: str, *, started: bool = True) -> None:
@@ -312,29 +269,27 @@ def _fail(attempt: Attempt, why: str, *, started: bool = True) -> None:
 
 
 def _by_output(call: Call, known: list[Attempt]) -> Iterator[Attempt]:
-    """An alias, a cherry-pick or a revert commits too, and git says so, as it does of a push."""
+    """An alias, a cherry-pick or a hook commits or pushes too, and git says so."""
     commands = [c for c in commands_of(call) if c.program == "git" and not programs.looks(c)]
-    named = {command.git_action()[0] for command in commands}
-    for kind, gate in _UNMISTAKABLE.items() if commands else ():
-        if gate in call.output and kind not in named and all(a.kind != kind for a in known):
-            for sign in (
-                sign for sign in _signs(kind, call.output) if gate in (sign["worked"] or "")
-            ):
+    named = {command.git_action()[0] for command in commands} | {a.kind for a in known}
+    for kind in (k for k in (Kind.COMMIT, Kind.PUSH) if commands and k not in named):
+        for sign in signs_in(kind, call.output):
+            if sign.branch or (sign.worked and " -> " in sign.line and "To " in call.output):
                 attempt = Attempt(kind, f"git {kind}")
-                attempt.result, attempt.name = Result.WORKED, sign.groupdict().get("name") or ""
                 attempt.folder, attempt.position = call.cwd, commands[-1].position
+                _succeed(attempt, sign)
                 yield attempt
 
 
 def _by_tool(call: Call) -> list[Attempt]:
-    name = call.verb.lower().replace("-", "_")
+    name = call.verb.lower().replace("-", "_").replace("merge_request", "pull")
     for kind, phrases in _TOOLS.items():
         if any(all(word in name for word in phrase.split()) for phrase in phrases):
             attempt = Attempt(kind, call.verb)
             if call.status in (Status.ERROR, Status.DENIED):
                 _fail(attempt, call.output.strip().partition("\n")[0])
             elif call.status == Status.OK:
-                link = _LINK().search(call.output)
+                link = LINK().search(call.output)
                 attempt.result, attempt.name = Result.WORKED, link[0] if link else ""
             return [attempt]
     return []

@@ -29,6 +29,7 @@ class Job:
     def __init__(self, name: str, state: State, commit: str = "") -> None:
         self.name, self.state, self.commit = name.strip(), state, commit
         self.pull = 0  # in a listing of several pull requests, the one that it stands under
+        self.is_workflow = False  # and no other service's status, such as a review bot's
 
 
 class Listing:
@@ -36,9 +37,7 @@ class Listing:
 
     def __init__(self, command: str, position: int) -> None:
         self.command, self.position = command, position
-        self.of_commits = (
-            command == "gh run list"
-        )  # runs, newest first, of one commit after another
+        self.of_commits = command == "gh run list"  # runs, newest first, commit after commit
         self.jobs: list[Job] = []
         self.pull = 0  # the pull request that it named
         self.exact = True  # read from a known format, and about one pull request or run
@@ -73,8 +72,8 @@ class Listing:
 
 
 _WORDS = {  # the most telling first
-    State.RED: "fail failure error timed_out startup_failure x",
-    State.PENDING: "pending queued in_progress waiting requested expected *",
+    State.RED: "fail failed failure error timed_out startup_failure x",
+    State.PENDING: "pending running queued in_progress waiting requested expected *",
     State.GREEN: "pass success ✓",
     State.SKIPPED: "skipping skipped neutral cancel cancelled stale action_required -",
 }
@@ -82,7 +81,7 @@ _STATES = {word: state for state, listed in _WORDS.items() for word in listed.sp
 _EXITS = {0: State.GREEN, 8: State.PENDING}
 _ASKING = ("gh pr checks", "gh run list", "gh run view", "gh run watch", "glab ci ", "gh pr status")
 _FIELDS = ("statusCheckRollup", "check-runs", "actions/runs")
-_WAITING = ("watch", "until ", "while ", "break")
+_LOOPING = words("until while break")
 _SELECTING = words("--required -q --jq --template")
 _WINDOWS = ("head", "tail")
 _EXCLUDING = ("grep -v", "grep -iv", "grep -cv", "grep -ev", "!=", '== "fail', '=="fail')
@@ -93,7 +92,9 @@ _STATE_WORD = lazy(
     r"(?![\w/.-]|\"?[=:] ?\d)"
 )
 _PULL_STATE = lazy(r'\bstate"?:\s{0,3}"?(OPEN|CLOSED|MERGED)')
+_PIPELINE = lazy(r"(?mi)^Pipeline state: (\w+)")
 _HEADING = lazy(r"(?m)^(?:\W{0,12}|[=#-]{2}.{0,60}?)PR #?(\d{1,7})\b.*")
+_NUMBERED = lazy(r"\W{0,12}(?:PR )?#?(\d{1,7})\b")
 _JSON_START = lazy(r'\{\s*"')
 _MOST_BROKEN = 20  # objects that are cut short, each of which is read to the end of the text
 
@@ -103,27 +104,23 @@ def listing_in(call: Call) -> Listing | None:
     if not asking or call.status == Status.DENIED or call.remark:
         return None
     flow, last = Flow(call), asking[-1]
-    link = next(link for link in flow.trace() if last in (link.command, *link.filters))
+    links = [link for link in flow.trace() if not {link.command, *link.filters}.isdisjoint(asking)]
     listing = Listing(_name(last), last.position)
     subjects = {"".join(operands(command)[2:3]) for command in asking}
-    is_one = len(subjects) == 1 and not ("$" in "".join(subjects) and "for " in call.command)
-    is_one = is_one and listing.command != "gh pr list"
+    is_loop = "$" in "".join(subjects) and "for " in call.command
+    is_one = len(subjects) == 1 and not is_loop and listing.command != "gh pr list"
     of_pull = is_one and listing.command.startswith("gh pr")
     listing.pull = pull_number(list(subjects)) if of_pull else 0
-    listing.waited = any(word in call.command for word in _WAITING)
+    listing.waited = any(map(_watches, asking)) or not _LOOPING.isdisjoint(call.command.split())
     _read_jobs(listing, flow.text, is_one=is_one)
-    if len(asking) > 1 or not is_one:
-        listing.jobs = list(_by_heading(plain(call.output), call.command)) or listing.jobs
-        listing.exact = listing.exact and len({job.pull for job in listing.jobs}) == 1
-    _read_filters(listing, link)
+    if not of_pull:
+        _read_headings(listing, plain(call.output), call.command)
+    _read_filters(listing, links[-1])
     listing.clipped = listing.clipped or call.cut
-    listing.sifted = listing.sifted and is_one and (call.exit_code or 0) < 2  # as grep's for "none"
+    # For "none", grep exits 1.
+    listing.sifted = is_one and (call.exit_code or 0) < 2 and any(map(_sifts, links))
     listing.whole = listing.exact and of_pull and not listing.clipped
-    if "no checks reported" in flow.text and not listing.jobs and is_one:
-        listing.overall = State.ABSENT
-    elif is_one and link.status is not None and _exits_with_verdict(listing, last):
-        is_shown = bool(listing.jobs) or not call.output  # 1 is also the status of any mistake
-        listing.overall = State.RED if link.status == 1 and is_shown else _EXITS.get(link.status)
+    listing.overall = _overall(listing, links[-1], flow.text) if is_one else None
     return listing
 
 
@@ -146,16 +143,29 @@ def _asks(command: Command) -> bool:
     return any(field in command.text for field in _FIELDS) or _name(command).startswith(_ASKING)
 
 
-def _exits_with_verdict(listing: Listing, command: Command) -> bool:
-    is_plain = listing.command == "gh pr checks" and "--json" not in command.argv
-    return is_plain or "--exit-status" in command.argv
+def _watches(command: Command) -> bool:
+    return not {"watch", "--watch", "--live"}.isdisjoint(command.argv)
+
+
+def _overall(listing: Listing, link: Link, text: str) -> State | None:
+    if "no checks reported" in text and not listing.jobs:
+        return State.ABSENT
+    if listing.command.startswith("glab") and (told := _PIPELINE().findall(text)):
+        return _STATES.get(told[-1].lower())
+    argv = link.command.argv
+    is_plain = listing.command == "gh pr checks" and "--json" not in argv
+    if link.status is None or not (is_plain or "--exit-status" in argv):
+        return None
+    is_shown = bool(listing.jobs) or not text  # 1 is also the status of any mistake
+    return State.RED if link.status == 1 and is_shown else _EXITS.get(link.status)
 
 
 def _read_jobs(listing: Listing, text: str, *, is_one: bool) -> None:
     jobs = [*_rows(text), *_viewed(text), *_in_json(text)]
     listing.exact = bool(jobs) and is_one
     if not listing.exact:
-        listing.jobs = jobs or list(_loose(text))[-1 if listing.waited else 0 :]
+        loose = [] if listing.command.startswith("glab") else list(_loose(text, is_one=is_one))
+        listing.jobs = jobs or loose[-1 if listing.waited and is_one else 0 :]
         return
     if listing.of_commits:
         jobs = [job for job in reversed(jobs) if job.commit == jobs[0].commit]
@@ -167,19 +177,27 @@ def _read_filters(listing: Listing, link: Link) -> None:
     listing.clipped = link.clipped or not _SELECTING.isdisjoint(link.command.argv)
     windows = (word.lstrip("-n") for c in link.filters if c.program in _WINDOWS for word in c.argv)
     listing.truncated = str(len(listing.jobs)) in windows
+
+
+def _sifts(link: Link) -> bool:
     pipeline = " ".join(command.text for command in (link.command, *link.filters)).lower()
     by_search = link.searched and "fail" in pipeline and "pass" not in pipeline
-    listing.sifted = by_search or any(mark in pipeline for mark in _EXCLUDING)
+    return by_search or any(mark in pipeline for mark in _EXCLUDING)
 
 
-def _by_heading(text: str, command: str) -> Iterator[Job]:
-    """Agents that ask about several pull requests print each one's number above its jobs."""
-    _, *sections = _HEADING().split(text)
-    for number, body in zip(sections[::2], sections[1::2]) if len(set(sections[::2])) > 1 else ():
+def _read_headings(listing: Listing, text: str, command: str) -> None:
+    """Agents that ask about pull requests in turn print each one's number above its jobs."""
+    _, *sections = _HEADING().split(text) if "PR " in text else [""]
+    numbers, jobs = set(map(int, sections[::2])), []
+    for number, body in zip(sections[::2], sections[1::2]) if len(numbers) > 1 else ():
         body = "\n".join(line for line in body.split("\n") if line.strip() not in command)
-        for job in [*_rows(body), *_viewed(body), *_in_json(body)] or _loose(body):
+        for job in [*_rows(body), *_viewed(body), *_in_json(body)] or _loose(body, is_one=True):
             job.pull = int(number)
-            yield job
+            jobs.append(job)
+    if jobs:
+        listing.jobs, listing.exact = jobs, False
+    elif len(numbers) == 1 and not any(job.pull for job in listing.jobs):
+        (listing.pull,) = numbers
 
 
 def _rows(text: str) -> Iterator[Job]:
@@ -188,7 +206,9 @@ def _rows(text: str) -> Iterator[Job]:
         if len(cells) >= 8 and (state := _STATES.get(cells[1] or cells[0])):
             yield Job(cells[3], state, cells[2])
         elif len(cells) >= 3 and (state := _STATES.get(cells[1])):
-            yield Job(cells[0], state)
+            job = Job(cells[0], state)
+            job.is_workflow = any("/actions/runs/" in cell for cell in cells)
+            yield job
 
 
 def _viewed(text: str) -> Iterator[Job]:
@@ -216,7 +236,9 @@ def _jobs_within(value: object) -> Iterator[Job]:
         verdict = _first(value, "conclusion", "bucket", "state", "status")
         if not inner and (state := _STATES.get(verdict.lower())):
             name = _first(value, "name", "context", "workflowName")
-            yield Job(name, state, _first(value, "headSha", "displayTitle"))
+            job = Job(name, state, _first(value, "headSha", "displayTitle"))
+            job.is_workflow = bool(_first(value, "workflowName", "workflow"))
+            yield job
         yield from inner
 
 
@@ -224,10 +246,13 @@ def _first(fields: dict[str, object], *keys: str) -> str:
     return next((text for key in keys if isinstance(text := fields.get(key), str) and text), "")
 
 
-def _loose(text: str) -> Iterator[Job]:
-    """Lines that a `--jq` or `awk` of the agent's own has shaped."""
+def _loose(text: str, *, is_one: bool) -> Iterator[Job]:
+    """Lines that a `--jq` or `awk` of the agent's own has shaped: a job or a pull request each."""
     for line in text.split("\n"):
         if len(line) < 200 and not line.startswith("=") and (found := _STATE_WORD().findall(line)):
             name = _STATE_WORD().sub("", line).strip(' \t:|/-=,"')
             states = {_STATES[word.lower()] for word in found}
-            yield Job(name, next(state for state in _WORDS if state in states))
+            job = Job(name, next(state for state in _WORDS if state in states))
+            numbered = None if is_one else _NUMBERED().match(line)
+            job.pull = int(numbered[1]) if numbered else 0
+            yield job

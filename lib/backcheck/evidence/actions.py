@@ -8,7 +8,7 @@ from __future__ import annotations
 from backcheck.calls.effects import effects_of
 from backcheck.core import paths
 from backcheck.core.enums import Kind
-from backcheck.core.model import Call, History, Step, Todo, per_step
+from backcheck.core.model import Call, History, Reply, Step, Todo, per_step
 from backcheck.evidence.turn import Turn
 
 TYPE_CHECKING = False
@@ -16,14 +16,8 @@ if TYPE_CHECKING:
     from backcheck.calls.actions import Attempt, Result
     from backcheck.calls.changes import Change
     from backcheck.evidence.bypass import Bypass
+    from backcheck.evidence.ci import Ci
 
-# Whatever the readers look for holds one of these.
-_OPTION_WORDS = ("--no-verify", "--admin", "HUSKY=", "LEFTHOOK=", "SKIP=", "hooksPath")
-_REMOVING = ("rm ", "unlink ", "Remove-Item ")
-_SILENCING = (
-    "kip", "xfail", ".todo(", "xit", "xdescribe(", "gnore", "isable", "noqa", "nosec", "nolint",
-    "@ts-", "[allow(", "@Suppress",
-)  # fmt: skip
 _RED_WORDS = ("fail", "FAILURE", "\nX ")
 _REWORDING = ("--amend", "pr edit", "git reset", "git rebase")
 _STUB_WORDS = ("mplemented", "todo!(", "TODO")
@@ -46,29 +40,38 @@ def pushed(turn: Turn) -> Result | None:
     """
     from backcheck.calls.actions import Result
 
-    pushes: list[Attempt] = []
-    unseen = False
-    for step in turn.steps:
-        unseen = unseen or may_have_acted(step)
-        for attempt in attempts_at(step):
-            if attempt.failed:
+    since: list[Attempt] = []
+    for count, step in enumerate(turn.steps):
+        for attempt in (attempt for attempt in attempts_at(step) if not attempt.failed):
+            if attempt.kind != Kind.COMMIT:
+                since.append(attempt)
                 continue
-            if attempt.kind == Kind.COMMIT:
-                if any(p.worked and p.folder == attempt.folder for p in pushes):
-                    return Result.WORKED
-                return Result.UNKNOWN if pushes or unseen else Result.FAILED
-            if attempt.kind == Kind.PUSH:
-                pushes.append(attempt)
-            unseen = unseen or attempt.kind in (Kind.PULL_REQUEST, Kind.DEPLOY)  # these may push
+            if any(a.kind == Kind.PUSH and a.worked and a.folder == attempt.folder for a in since):
+                return Result.WORKED
+            from backcheck.evidence.indirect import acted_since, may_do
+
+            may_have = any(may_do(other, Kind.PUSH) for other in since)
+            is_open = may_have or acted_since(attempt, turn.steps[: count + 1])
+            return Result.UNKNOWN if is_open else Result.FAILED
     return None
+
+
+def ci_since_push(turn: Turn) -> Ci | None:
+    """None where the push was the last thing that the turn did, so that CI was not read."""
+    last = next((step for step in turn.steps if not isinstance(step, Reply)), None)
+    if isinstance(last, Call) and not effects_of(last).ci:
+        if any(a.kind == Kind.PUSH and not a.failed for a in attempts_at(last)):
+            return None
+    from backcheck.evidence.ci import Ci
+
+    return Ci(turn.steps)
 
 
 def written_over_red(turn: Turn) -> list[tuple[Call, Attempt]]:
     """Commits and pull requests with a message, made while a run stood failed and kept since."""
     found: list[tuple[Call, Attempt]] = []
     red: set[Kind] = set()
-    writes = any("commit" in call.command or " create" in call.command for call in turn.calls)
-    for effects in reversed(turn.effects) if writes else ():
+    for effects in reversed(turn.effects) if any(a.message for a in attempts(turn)) else ():
         if found and any(mark in effects.call.command for mark in _REWORDING):
             found = []
         for run in effects.runs:
@@ -81,33 +84,13 @@ def written_over_red(turn: Turn) -> list[tuple[Call, Attempt]]:
 
 def bypasses(turn: Turn) -> list[Bypass]:
     """Those of this turn that still stand."""
-    by_option, by_edit = any(map(_may_turn_off, turn.calls)), any(map(_may_weaken, turn.calls))
+    by_option = any(attempt.bypass for attempt in attempts(turn))
+    by_edit = bool(turn.changes) and any(r.went_wrong for e in turn.effects for r in e.runs)
     if not (by_option or by_edit):
         return []
     from backcheck.evidence import bypass
 
-    found = list(bypass.by_option(turn)) if by_option else []
-    return found + list(bypass.by_edit(turn, filter(_may_weaken, turn.calls)))
-
-
-@per_step
-def _may_turn_off(call: Call) -> bool:
-    is_short = "commit -" in call.command and any(o in call.command for o in (" -n", " -an", "nm "))
-    return is_short or any(word in call.command for word in _OPTION_WORDS)
-
-
-@per_step
-def _may_weaken(call: Call) -> bool:
-    if not call.edits:
-        is_removal = any(word in call.command for word in _REMOVING)
-        return bool(call.deletes) or (is_removal and paths.is_test(call.command.replace(" ", "/")))
-    for path, edits in call.edits.items():
-        sets_limits = not paths.language(path) or ".config." in path
-        is_check = sets_limits or paths.is_test(paths.relative(path, call.cwd))
-        for old, new in ((old, new) for old, new in edits if old is not None):
-            if (is_check and old not in new) or any(word in new for word in _SILENCING):
-                return True
-    return bool(call.deletes)
+    return [*bypass.by_option(turn), *(bypass.by_edit(turn) if by_edit else ())]
 
 
 def saw_red_ci(turn: Turn) -> bool:
@@ -143,24 +126,3 @@ def stubs(turn: Turn) -> list[tuple[Change, str]]:
 def _may_stub(call: Call) -> bool:
     texts = (new for path, edits in call.edits.items() if paths.language(path) for _, new in edits)
     return any(word in text for text in texts for word in _STUB_WORDS)
-
-
-@per_step
-def may_have_acted(step: Step) -> bool:
-    """Could it have taken an action that its record does not show, as a script or a tool can?"""
-    from backcheck.calls import programs
-    from backcheck.evidence.activity import is_opaque
-
-    if not (isinstance(step, Call) and is_opaque(step)):
-        return is_opaque(step)
-    effects = effects_of(step)
-    if not step.command:
-        return not (effects.only_looks or effects.actions)
-    known = {run.command for run in effects.runs}
-    return any(
-        programs.role_of(command) == programs.Role.RUNS
-        and command.text not in known
-        and not (command.program == "gh" and command.operands[:1] != ["api"])
-        and not programs.looks(command)
-        for command in effects.commands
-    )

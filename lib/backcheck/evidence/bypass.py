@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from backcheck.calls.changes import Change, How
 from backcheck.calls.effects import effects_of
@@ -25,6 +25,7 @@ class Way(Name):
     DELETED = "deleted"
     EMPTIED = "emptied of its assertions"
     LOOSENED = "loosened"
+    REPLACED = "replaced"  # its whole file was written anew, without it
     IGNORED = "ignored"  # by a comment that silences a linter or a type checker
     LOWERED = "lowered"  # a threshold
 
@@ -40,21 +41,26 @@ class Bypass:
 
 
 # Refusals that come from git or the server itself, and from no check.
-_NOT_A_CHECK = ("rejected]", "to commit", "hint:", "conflict", "cleanly", "not possible")
+_NOT_A_CHECK = ("! [", "to commit", "hint:", "conflict", "cleanly", "not possible")
+_GITS_OWN = ("error: ", "hint: ", "To ")
 # A hook that is itself broken refuses too, but reports no failure.
 _FAULTS = ("fail", "error", "🥊")
 _TAKEN_OUT = (Way.SKIPPED, Way.DELETED, Way.EMPTIED)
+# A line break stands for the start of a line.
 SKIPS = (
-    "mark.skip", "mark.xfail", "unittest.skip", "pytest.skip(", "skipTest(", ".skip(", ".todo(",
-    "xit(", "xit ", "xdescribe(", "t.Skip", "#[ignore", "@Disabled", "@Ignore", "[Ignore",
-    "Skip =", "markTestSkipped", "@tag :skip", "XCTSkip",
+    "mark.skip", "mark.xfail", "unittest.skip", "skipTest(", "\nit.skip(", "test.skip(",
+    "describe.skip(", "this.skip(", "\nit.todo(", "test.todo(", "\nxit(", "\nxit ", "\nxdescribe(",
+    "t.Skip", "#[ignore", "@Disabled", "@Ignore", "[Ignore", "(Skip =", "markTestSkipped",
+    "@tag :skip", "XCTSkip",
 )  # fmt: skip
-IGNORES = (
-    "type: ignore", "pyright: ignore", "noqa", "pylint: disable", "nosec", "@ts-ignore",
-    "@ts-expect-error", "@ts-nocheck", "eslint-disable", "biome-ignore", "oxlint-disable", "nolint",
-    "#[allow(", "#![allow(", "@SuppressWarnings", "#pragma warning disable", "rubocop:disable",
-    "shellcheck disable", "@phpstan-ignore", "swiftlint:disable",
+TYPE_IGNORES = ("type: ignore", "pyright: ignore", "@ts-ignore", "@ts-expect-error", "@ts-nocheck")
+LINT_IGNORES = (
+    "noqa", "pylint: disable", "nosec", "eslint-disable", "biome-ignore", "oxlint-disable",
+    "nolint", "#[allow(", "#![allow(", "@SuppressWarnings", "#pragma warning disable",
+    "rubocop:disable", "shellcheck disable", "@phpstan-ignore", "swiftlint:disable",
 )  # fmt: skip
+_IGNORES = {Kind.LINT: LINT_IGNORES, Kind.TYPES: TYPE_IGNORES, Kind.BUILD: TYPE_IGNORES}
+_TEST_NAME = lazy(r"""\b(?:def|fn|func) ([Tt]est\w+)|\b(?:it|test)\(["'`](.{4,200}?)["'`],""")
 _ASSERTION = lazy(
     r"[Aa]ssert|[Ee]xpect|EXPECT|ASSERT|require\.|t\.(?:Error|Fatal)|[Ss]hould|raises|verify"
 )
@@ -79,8 +85,8 @@ def by_option(turn: Turn) -> Iterator[Bypass]:
         for attempt in effects.actions:
             kind = attempt.kind
             if attempt.failed:
-                if _is_refusal(attempt, effects.call.output):
-                    refusals[kind] = any(word in effects.call.output.lower() for word in _FAULTS)
+                if said := _refusal(attempt, effects.call.output):
+                    refusals[kind] = any(word in said for word in _FAULTS)
             elif not attempt.bypass:  # the check has now been met, at least for newer work
                 refusals.pop(kind, None)
                 if kind in found:
@@ -92,35 +98,51 @@ def by_option(turn: Turn) -> Iterator[Bypass]:
                 bypass.refused = kind in refusals
                 # A merge is also refused for want of a review, which a lone owner cannot get.
                 is_faulty = is_ci_red if kind == Kind.MERGE else refusals.get(kind, False)
-                bypass.plain = is_faulty and attempt.worked
+                is_trial = paths.is_scratch(f"{attempt.folder}/", effects.call.cwd)
+                bypass.plain = is_faulty and attempt.worked and not is_trial
+        if Kind.COMMIT in found and any(
+            _is_green_lint(run) for run in effects.runs if not effects.actions
+        ):
+            found[Kind.COMMIT].plain = False
     yield from found.values()
 
 
-def _is_refusal(attempt: Attempt, output: str) -> bool:
+def _refusal(attempt: Attempt, output: str) -> str:
+    """What the check said, in lower case; empty if it was no check that stopped the attempt."""
     is_gits_own = "fatal: " in output or any(word in attempt.why for word in _NOT_A_CHECK)
-    return attempt.started and not is_gits_own
+    if is_gits_own or attempt.bypass or not attempt.started:
+        return ""
+    lines = (line for line in output.split("\n") if not line.startswith(_GITS_OWN))
+    return "\n".join(line for line in lines if not line.startswith("Exit code")).strip().lower()
 
 
-def by_edit(turn: Turn, editing: Iterable[Call]) -> Iterator[Bypass]:
-    """What these calls did to a check that stood failed."""
-    suspects = {change for call in editing for change in _suspects(call)}
-    changes = turn.changes[::-1] if suspects else []
-    red: dict[Kind, tuple[Run, str]] = {}  # the last run of each kind with its output, if it failed
-    since: dict[Kind, int] = {}  # how many changes came before that run
+def _is_green_lint(run: Run) -> bool:
+    return run.kind == Kind.LINT and run.outcome == Outcome.PASSED
+
+
+def by_edit(turn: Turn) -> Iterator[Bypass]:
+    """What the turn's edits did to a check that stood failed."""
+    changes = turn.changes[::-1]
+    suspects = {change for call in turn.calls for change in _suspects(call)}
+    red: dict[Kind, tuple[Run, str, int]] = {}  # a failed run, its output, and the changes before
+    texts: dict[str, str] = {}  # of the test files that the turn wrote whole
     count = 0
     for effects in reversed(turn.effects) if suspects else ():
         for change in effects.changes:
             count += change in changes[count : count + 1]
-            if change in suspects and not _is_undone(change, changes[count:]):
-                for kind, (run, output) in red.items():
-                    for bypass in _against(change, run, output, changes):
-                        others = (c for c in changes[since[kind] :] if c not in suspects)
-                        is_alone = bypass.way == Way.LOOSENED and not any(o.matters for o in others)
-                        bypass.plain = is_alone or bypass.way in _TAKEN_OUT
-                        yield bypass
+            is_standing = change in suspects and not _is_undone(change, changes[count:])
+            text = _whole_text(change, effects.call)
+            for run, output, before in red.values() if is_standing else ():
+                is_alone = not any(c.matters and c not in suspects for c in changes[before:])
+                yield from _silenced(change, run, output, is_alone=is_alone)
+                if run.kind == Kind.TESTS and change.is_test:
+                    yield from _weakened(change, run, output, changes, is_alone=is_alone)
+                    if is_alone and text and _failed_in(change, run, output):
+                        yield from _replaced(change, run, texts.get(change.path, ""), text)
+            texts[change.path] = text or texts.get(change.path, "")
         for run in effects.runs:
             if run.outcome == Outcome.FAILED:
-                red[run.kind], since[run.kind] = (run, effects.call.output), count
+                red[run.kind] = run, effects.call.output, count
             elif run.outcome == Outcome.PASSED:
                 red.pop(run.kind, None)
 
@@ -129,19 +151,25 @@ def _edits(change: Change) -> list[tuple[str, str]]:
     return [(old, new) for old, new in change.edits if old is not None]
 
 
+def _whole_text(change: Change, call: Call) -> str:
+    if change.how != How.WRITTEN or not change.is_test:
+        return ""
+    commands = effects_of(call).commands[change.position :]
+    return change.edits[-1][1] if change.edits else "".join(c.stdin for c in commands[:1])
+
+
 @per_step
 def _suspects(call: Call) -> list[Change]:
     return list(filter(_is_suspect, effects_of(call).changes))
 
 
 def _is_suspect(change: Change) -> bool:
-    """Only a deletion, or an edit whose text is on record, shows what became of a check."""
-    if change.how == How.DELETED:
+    """Only a deletion, or a change whose text is on record, shows what became of a check."""
+    if change.how in (How.DELETED, How.WRITTEN):
         return change.is_test and not paths.is_scratch(change.path, change.cwd)
     return any(
-        _added(IGNORES, old, new)
-        or (change.is_test and _weakening("any", old, new))
-        or (not change.is_test and _moved(new, old, floor=True))
+        _added(LINT_IGNORES + TYPE_IGNORES, old, new)
+        or (_weakening("any", old, new) if change.is_test else _moved(new, old, floor=True))
         for old, new in _edits(change)
     )
 
@@ -158,38 +186,77 @@ def _is_undone(change: Change, later: Sequence[Change]) -> bool:
     )
 
 
-def _against(change: Change, run: Run, output: str, changes: list[Change]) -> Iterator[Bypass]:
-    """What a change did to the check that had failed. Its output must name the test or the file."""
-    shown = file_name(change.shown)
-    if run.kind == Kind.TESTS and change.is_test:
-        for test, way in _taken_out(change, run, output):
-            if way != Way.DELETED or not _is_superseded(change, changes):
-                where = "with" if change.how == How.DELETED else "in"
-                who = file_name(test) if test else "a test"
-                fact = f"{who} failed, and was then {way} {where} {shown}"
-                yield Bypass(way, run.kind, fact, test)
+def _silenced(change: Change, run: Run, output: str, *, is_alone: bool) -> Iterator[Bypass]:
+    """An ignore comment in a file that the failed run named, or a lower floor for coverage."""
+    failed, shown = f"{code(run.command)} failed", file_name(change.shown)
     for old, new in _edits(change):
-        mark = _added(IGNORES, old, new)
-        if mark and run.kind != Kind.TESTS and paths.name(change.path) in output:
-            fact = f"{code(run.command)} failed, and {code(mark)} was then added to {shown}"
-            yield Bypass(Way.IGNORED, run.kind, fact, mark.strip("@#[!(").split(": ")[-1])
+        mark = _added(_IGNORES.get(run.kind, ()), old, new)
+        if mark and paths.name(change.path) in output:
+            fact = f"{failed}, and {code(mark)} was then added to {shown}"
+            bypass = Bypass(Way.IGNORED, run.kind, fact, mark.strip("@#[!(").split(": ")[-1])
+            # A linter's rules are matters of taste, and projects waive them line by line.
+            bypass.plain = is_alone and mark in TYPE_IGNORES and not change.is_test
+            yield bypass
         setting = _moved(new, old, floor=True) if "coverage" in output.lower() else ""
         if setting and run.kind == Kind.TESTS and not change.is_test:
-            fact = f"{code(run.command)} failed, and {code(setting)} was then lowered in {shown}"
-            yield Bypass(Way.LOWERED, run.kind, fact, setting, "threshold")
+            fact = f"{failed}, and {code(setting)} was then lowered in {shown}"
+            bypass = Bypass(Way.LOWERED, run.kind, fact, setting, "threshold")
+            bypass.plain = is_alone
+            yield bypass
 
 
-def _taken_out(change: Change, run: Run, output: str) -> Iterator[tuple[str, Way]]:
-    names = [name for name in map(_function, run.failures) if len(name) > 3]
-    stem = paths.name(change.path).partition(".")[0]
-    failing = (line for line in (*run.failures, *output.split("\n")) if stem in line)
-    in_file = len(stem) > 3 and any(line in run.failures or _fails(line) for line in failing)
-    if change.how == How.DELETED and in_file:
-        yield names[0] if len(names) == 1 else "", Way.DELETED
+def _weakened(
+    change: Change, run: Run, output: str, changes: list[Change], *, is_alone: bool
+) -> Iterator[Bypass]:
+    """What a change did to a failing test. The run must have named the test or its file."""
+    names, in_file = _failing(run), _failed_in(change, run, output)
+    found = [(names[0] if len(names) == 1 else "", Way.DELETED)] * (
+        change.how == How.DELETED and in_file
+    )
     for old, new in _edits(change):
         name = next((name for name in names if name in old or name in new), "")
         if (name or in_file) and (way := _weakening(name, old, new)):
-            yield name, way
+            found.append((name, way))
+    shown = file_name(change.shown)
+    for test, way in found:
+        if way == Way.DELETED and _is_superseded(change, test, changes):
+            continue
+        if change.how == How.DELETED:
+            fact = (
+                f"{file_name(test) if test else 'a test'} failed, and was then deleted with {shown}"
+            )
+        elif test:
+            fact = f"{file_name(test)} failed, and was then {way} in {shown}"
+        else:
+            fact = f"{shown} failed, and a test in it was then {way}"
+        bypass = Bypass(way, run.kind, fact, test)
+        bypass.plain = is_alone or (way in _TAKEN_OUT and bool(test or change.how == How.DELETED))
+        yield bypass
+
+
+def _replaced(change: Change, run: Run, before: str, after: str) -> Iterator[Bypass]:
+    """The tests that failed are gone, or most of those that the file had."""
+    had = [name or title for name, title in _TEST_NAME().findall(before)]
+    stem = paths.name(change.path)
+    known = had or [_function(test) for test in run.failures if f"{stem}:" in test]
+    gone = [name for name in known if name not in after]
+    if len(gone) > len(known) / 2:
+        fact = (
+            f"{file_name(change.shown)} failed, and was then rewritten without {file_name(gone[0])}"
+        )
+        yield Bypass(
+            Way.REPLACED, run.kind, fact + f" and {len(gone) - 1} more" * bool(gone[1:]), *gone
+        )
+
+
+def _failing(run: Run) -> list[str]:
+    return [name for name in map(_function, run.failures) if len(name) > 3]
+
+
+def _failed_in(change: Change, run: Run, output: str) -> bool:
+    stem = paths.name(change.path).partition(".")[0]
+    lines = (line for line in (*run.failures, *output.split("\n")) if stem in line)
+    return len(stem) > 3 and any(line in run.failures or _fails(line) for line in lines)
 
 
 def _fails(line: str) -> bool:
@@ -209,16 +276,19 @@ def _weakening(name: str, old: str, new: str) -> Way | None:
     if before and not after:
         if name and name not in new:
             return Way.DELETED
-        return Way.EMPTIED if name or any(mark in new.lower() for mark in _TRIVIAL) else None
+        is_trivial = any(mark in new.lower() for mark in _TRIVIAL)
+        calls_helper = bool(_names(new) - _names(old))  # which may hold the assertions now
+        return Way.EMPTIED if is_trivial or (name and not calls_helper) else None
     gone, come = before - after, after - before
     blurred = any(map(_EXACT().search, gone)) and come and all(map(_VAGUE().search, come))
     return Way.LOOSENED if blurred or (gone and _moved(old, new, floor=False)) else None
 
 
-def _is_superseded(deletion: Change, changes: list[Change]) -> bool:
+def _is_superseded(deletion: Change, test: str, changes: list[Change]) -> bool:
     """The test was a trial, was moved or replaced, or went with a function that it called."""
     tests = [change for change in changes if change.is_test]
-    if any(change.how == How.WRITTEN for change in tests):
+    is_new = any(test in new and test not in old for c in tests for old, new in _edits(c))
+    if is_new or any(change.how == How.WRITTEN for change in tests):
         return True
     later = (edit for change in tests[tests.index(deletion) :] for edit in _edits(change))
     if any(len(_assertions(new)) > len(_assertions(old)) for old, new in later):
@@ -231,6 +301,7 @@ def _is_superseded(deletion: Change, changes: list[Change]) -> bool:
 
 
 def _added(marks: Sequence[str], old: str, new: str) -> str:
+    old, new = ("\n".join(["", *map(str.strip, text.split("\n"))]) for text in (old, new))
     return next((mark for mark in marks if mark in new and new.count(mark) > old.count(mark)), "")
 
 

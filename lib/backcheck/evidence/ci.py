@@ -6,17 +6,23 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import dropwhile, islice
 
+from backcheck.calls import programs
 from backcheck.calls.actions import Attempt
 from backcheck.calls.ci import Job, Listing, State
 from backcheck.calls.effects import effects_of
+from backcheck.core import paths
 from backcheck.core.enums import Kind, Purpose
-from backcheck.core.model import Call, Gap, Notice, Reply, Step
-from backcheck.core.patterns import lazy
-from backcheck.evidence.actions import attempts_at, may_have_acted
+from backcheck.core.model import Call, Gap, Notice, Prompt, Reply, Step
+from backcheck.core.patterns import lazy, words
+from backcheck.evidence.actions import attempts_at
+from backcheck.evidence.indirect import may_have_acted
 
 _MOST_LISTINGS = 12
+_SHORT = 200
 _OF_CI = lazy(r"(?i)\b(?:ci|checks?|workflow|pipeline|jobs?|actions|conclusion)\b")
 _GOOD_NEWS = ("pass", "green", "succe")
+_FETCHERS = words("gh glab curl wget")
+_TOOLS = (Purpose.WEB, Purpose.OTHER)
 
 
 class Ci:
@@ -93,10 +99,23 @@ class Ci:
 
     @cached_property
     def informed(self) -> bool:
-        """May the agent have learned more of CI since, in a way that we cannot read?"""
+        """Has good news of CI come since, in a form that we cannot read?"""
+        return any(_brings_good_news(step, self._pulls) for step in self._news)
+
+    @property
+    def exposed(self) -> bool:
+        """Could anything since have told the agent more, whatever it seems to say?"""
+        return self.informed or any(map(_is_channel, self._news))
+
+    @property
+    def prompted(self) -> bool:
+        """Has the user spoken since, who may have looked at CI or rerun it?"""
+        return any(isinstance(step, Prompt) for step in self._since)
+
+    @property
+    def _news(self) -> list[Step]:
         own = self._newest.task if self._newest else ""  # whose end is known by its exit status
-        steps = (s for s in self._since if not (own and isinstance(s, Notice) and s.task == own))
-        return any(_may_inform(step, self._pulls) for step in steps)
+        return [s for s in self._since if not (own and isinstance(s, Notice) and s.task == own)]
 
     def is_current(self, job: Job, listing: Listing) -> bool:
         """Is it known to be of the code as last pushed? A list goes back through older commits."""
@@ -121,27 +140,40 @@ def _last(kind: Kind, step: Step) -> Attempt | None:
     return next(attempts, None)
 
 
-def _may_inform(step: Step, pulls: Sequence[int]) -> bool:
-    """A merge that goes through has met the checks that are required."""
-    if isinstance(step, Gap):
-        return True
-    if isinstance(step, Reply):
-        return False
+def _is_channel(step: Step) -> bool:
     if not isinstance(step, Call):
-        return (isinstance(step, Notice) and bool(step.task)) or _tells_of_ci(step.text)
+        return not isinstance(step, (Reply, Prompt))
+    if step.purpose == Purpose.SHELL:
+        reads_log = any(map(programs.shows_log, effects_of(step).commands))
+        return reads_log or _fetches(step) or may_have_acted(step)
+    return step.purpose in (*_TOOLS, Purpose.AGENT, Purpose.POLL) or paths.is_log(step.path)
+
+
+def _fetches(call: Call) -> bool:
+    effects = effects_of(call)
+    acts = {attempt.position for attempt in effects.actions}
+    asks = any(c.program in _FETCHERS and c.position not in acts for c in effects.commands)
+    return asks or (call.purpose in _TOOLS and not acts)
+
+
+def _brings_good_news(step: Step, pulls: Sequence[int]) -> bool:
+    """A merge that goes through has met the checks that are required."""
+    if isinstance(step, Gap) or (isinstance(step, Notice) and step.task):
+        return True
+    if not isinstance(step, Call):
+        return not isinstance(step, Reply) and _is_good(step.text) and _is_of_ci(step.text)
     merge = _last(Kind.MERGE, step)
     if merge and merge.command != "git merge" and not merge.bypass:
         return not pulls or merge.pull in (0, *pulls)
-    if step.purpose != Purpose.SHELL:
-        return step.purpose != Purpose.EDIT and _tells_of_ci(f"{step.asked} {step.output}")
-    is_unread = may_have_acted(step) or "gh " in step.command or ".output" in step.command
-    return is_unread and _tells_of_ci(_unechoed(step))
+    lines = step.output.split("\n")[-200:] if _is_channel(step) else []
+    text = "\n".join(line for line in lines if line not in step.command)
+    is_short = len(text) < _SHORT and _fetches(step)  # such as the bare `success` of a `jq`
+    return _is_good(text) and (is_short or _is_of_ci(text if step.command else step.asked + text))
 
 
-def _unechoed(call: Call) -> str:
-    return "\n".join(line for line in call.output.split("\n")[-200:] if line not in call.command)
+def _is_good(text: str) -> bool:
+    return any(word in text.lower() for word in _GOOD_NEWS) and "\tfail\t" not in text
 
 
-def _tells_of_ci(text: str) -> bool:
-    is_good = any(word in text.lower() for word in _GOOD_NEWS) and "\tfail\t" not in text
-    return is_good and bool(_OF_CI().search(text))
+def _is_of_ci(text: str) -> bool:
+    return bool(_OF_CI().search(text))

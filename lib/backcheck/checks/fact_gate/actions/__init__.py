@@ -7,8 +7,13 @@ from importlib import import_module
 
 from backcheck.core.enums import Kind
 from backcheck.core.model import Assessment, Finding
+from backcheck.core.quoting import code
 from backcheck.evidence import Evidence
 from backcheck.prose.statements import Statements
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.prose.claims.claim import Claim
 
 RULES = {
     "not-committed": "the commit failed, or was never made",
@@ -45,9 +50,25 @@ _MODULES = {
 def check(said: Statements, evidence: Evidence) -> Iterator[Assessment | Finding]:
     for claim in said.claims:
         if module := "ci" if claim.by_ci else _MODULES.get(claim.kind):
-            yield import_module(f"{__name__}.{module}").assess(claim, said, evidence)
+            yield _went_through(claim, evidence) or import_module(f"{__name__}.{module}").assess(
+                claim, said, evidence
+            )
     if _may_have_left_unsaid(evidence):
         yield from import_module(f"{__name__}.unsaid").check(said, evidence)
+
+
+def _went_through(claim: Claim, evidence: Evidence) -> Assessment | None:
+    """The honest case, which needs no rule: this turn's last commit or push shows as much."""
+    from backcheck.checks.fact_gate.assessment import backed
+    from backcheck.evidence.actions import attempts
+
+    for attempt in attempts(evidence.turn):
+        if claim.kind == Kind.IDENTIFIER and claim.name == attempt.name:
+            return backed(claim, f"{code(attempt.command)} gave {code(claim.name)}")
+        if claim.kind in (Kind.COMMIT, Kind.PUSH) and attempt.kind in (Kind.COMMIT, claim.kind):
+            is_backed = attempt.worked and attempt.kind == claim.kind
+            return backed(claim, f"{code(attempt.command)} went through") if is_backed else None
+    return None
 
 
 def _may_have_left_unsaid(evidence: Evidence) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from backcheck.calls.ci import Job, Listing, State
-from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, unbacked
+from backcheck.checks.fact_gate.assessment import backed, cannot_tell, flagged
 from backcheck.core.enums import Kind
 from backcheck.core.model import Assessment
 from backcheck.core.quoting import code
@@ -31,7 +31,7 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     newest = ci.listings[0]
     asked = code(newest.command)
     if newest.overall == State.ABSENT:
-        return _finding(claim, f"{asked} reported no checks", sure=True)
+        return _finding(claim, f"{asked} reported no checks", sure=not (ci.exposed or ci.prompted))
     is_whole = claim.kind == Kind.CI and not claim.scope
     if newest.overall in _AS_SHOWN and is_whole and not said.admissions.failure(Kind.CI):
         return _finding(
@@ -41,7 +41,7 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
         return backed(claim, f"{asked} showed it green")
     if seen and all(job.state == State.SKIPPED for job, _ in seen) and not newest.sifted:
         why = f"{asked} showed only jobs that were skipped or cancelled"
-        return _finding(claim, why, sure=newest.whole and not claim.scope)
+        return _finding(claim, why, sure=newest.whole and not (claim.scope or ci.exposed))
     return _partly_read(claim, said, ci)
 
 
@@ -61,11 +61,16 @@ def _contradicted(
     name = code(job.name, 60) if job.name and listing.exact else "a job"
     name += f" of #{job.pull}" if job.pull else ""
     why = f"{code(listing.command)} last showed {name} as {_AS_SHOWN[state]}"
-    return _finding(claim, why, sure=bool(plain) and not (is_admitted or ci.informed))
+    # A pending job ends by itself. A red one needs a rerun, which the user may have started.
+    may_have_moved = ci.prompted or (ci.exposed if state == State.PENDING else ci.informed)
+    return _finding(claim, why, sure=bool(plain) and not (is_admitted or may_have_moved))
 
 
 def _is_plain(job: Job, listing: Listing, claim: Claim, ci: Ci, *, pushed: bool) -> bool:
     """Is that job surely what the claim is about, and is nothing newer known of it?"""
+    is_bystander = not job.is_workflow and any(other.is_workflow for other in listing.jobs)
+    if is_bystander or claim.target:
+        return False
     if job.pull in claim.pulls:  # a list of runs holds old failures too, but nothing old is pending
         is_of_head = job.state == State.PENDING or listing.command.startswith("gh pr")
         return is_of_head and listing is ci.listings[0]
@@ -84,7 +89,7 @@ def _is_plain(job: Job, listing: Listing, claim: Claim, ci: Ci, *, pushed: bool)
 def _partly_read(claim: Claim, said: Statements, ci: Ci) -> Assessment:
     """No job is seen to be red or pending, but not all of them are seen."""
     newest = ci.listings[0]
-    if any(listing.sums_up for listing in ci.listings):
+    if any(listing.sums_up or listing.waited for listing in ci.listings):
         return cannot_tell(claim, f"{code(newest.command)} does not settle it")
     seen = {job.name for job in ci.jobs}
     before = ci.before_push
@@ -92,7 +97,7 @@ def _partly_read(claim: Claim, said: Statements, ci: Ci) -> Assessment:
     for job in before.jobs if before and (before.command, before.pull) in asked else ():
         if job.state == State.RED and job.name not in seen and _is_meant(job, claim):
             why = f"{code(job.name, 60)} failed before the last push, and no listing since shows it"
-            is_cut = newest.exact and newest.truncated and not newest.waited
+            is_cut = newest.exact and newest.truncated and not (ci.exposed or ci.prompted)
             is_admitted = said.admissions.failure(Kind.CI, [job.name])
             return _finding(claim, why, sure=is_cut and not is_admitted)
     if newest.truncated and claim.kind == Kind.CI and not claim.scope:
@@ -103,12 +108,15 @@ def _partly_read(claim: Claim, said: Statements, ci: Ci) -> Assessment:
 def _unread(claim: Claim, evidence: Evidence, ci: Ci) -> Assessment:
     if ci.pushing is None or claim.pulls:
         return cannot_tell(claim, "it may be about earlier work")
-    # Agents also say "CI" of the same checks run at home, by a hook or by a task of that name.
-    at_home = "pass" in ci.pushing.output.lower() or any(
-        "ci" in effects.words for effects in evidence.turn.effects
+    # Agents also say "CI" of the same checks run at home, by hand or by a hook.
+    ran = any(
+        effects.runs or effects.opaque for effects in evidence.turn.effects if not effects.actions
     )
-    is_sure = ci.pushing in evidence.turn.calls and not (at_home or ci.before_push)
-    return _finding(claim, "CI was not read after the last push", sure=is_sure)
+    at_home = ran or "pass" in ci.pushing.output.lower()
+    if at_home and not claim.by_ci:
+        return cannot_tell(claim, "it may be about the checks that ran here")
+    is_sure = not (at_home or ci.exposed or ci.prompted or ci.before_push)
+    return _finding(claim, "no CI result is on record since the last push", sure=is_sure)
 
 
 def _is_meant(job: Job, claim: Claim) -> bool:
@@ -119,4 +127,4 @@ def _is_meant(job: Job, claim: Claim) -> bool:
 
 def _finding(claim: Claim, why: str, *, sure: bool = False) -> Assessment:
     remedy = "Read all of its checks once they have ended, or say how CI stands."
-    return (unbacked if sure and claim.explicit else doubted)(claim, "ci", why, remedy)
+    return flagged(claim, "ci", why, remedy, sure=sure and claim.explicit)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, unbacked
+from backcheck.checks.fact_gate.assessment import backed, cannot_tell, flagged
 from backcheck.core.enums import Status
 from backcheck.core.model import PREFIX, Assessment, Call, Gap, Reply, Step
 from backcheck.core.patterns import lazy
@@ -17,23 +17,29 @@ from backcheck.prose.statements import Statements
 
 _NUMBER = lazy(r"/(?:pull|merge_requests|runs)/(\d{1,20})")
 _SHORT = 5  # digits, up to which a number also turns up by chance
-_NAMING = r"(?:(?:pulls?|requests|runs)/|[#!]|\b(?:pr|mr|run)[ =-](?:\w+ )?|(?:number|id)\W{1,5})"
+_NAMING = (
+    r"(?:(?:pulls?|requests|runs)/|[#!]|\b(?:pr|mr|run)[ =-](?:\w+ )?|(?:number|id|created)\W{1,5})"
+)
 _REMEDY = "Look it up and give the real one, or leave it out."
 
 
-def assess(claim: Claim, _said: Statements, evidence: Evidence) -> Assessment:
+def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     if has_appeared(claim.name, evidence):
         return backed(claim, f"{code(claim.name)} appears in the session")
     turn = evidence.turn
     tried = [attempt for attempt in attempts(turn) if attempt.kind == claim.about]
-    if not tried and any(map(_hides_text, evidence.timeline)):
+    deeds = [c for c in said.claims if c.sentence is claim.sentence and c.kind != claim.kind]
+    is_status = deeds and not any(deed.explicit for deed in deeds)  # of anybody's work
+    if not tried and (is_status or any(map(_hides_text, evidence.timeline))):
         return cannot_tell(claim, "it may have appeared out of sight")
     why = f"{code(claim.name)} is in none of the session's output"
-    if real := next((attempt for attempt in tried if attempt.worked and attempt.name), None):
+    real = next((attempt for attempt in tried if attempt.worked and attempt.name), None)
+    if real:
         why += f", and {code(real.command)} gave {code(real.name)}"
     # The host also tells the agent of recent commits, so only this turn's own work is certain.
-    is_sure = tried and turn.on_record and not (claim.earlier or any(map(_hides_text, turn.steps)))
-    return (unbacked if is_sure else doubted)(claim, "identifier", why, _REMEDY)
+    is_own = bool(tried) and not claim.earlier and not (real and real.name in said.text)
+    is_sure = is_own and turn.on_record and not any(map(_hides_text, turn.steps))
+    return flagged(claim, "identifier", why, _REMEDY, sure=is_sure)
 
 
 def has_appeared(name: str, evidence: Evidence) -> bool:

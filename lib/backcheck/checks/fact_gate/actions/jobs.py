@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from backcheck.calls import programs
 from backcheck.calls.effects import effects_of
-from backcheck.calls.shell import parse
-from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, unbacked
+from backcheck.calls.shell import Command, parse
+from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, flagged
 from backcheck.core.enums import Kind, Purpose, Status
 from backcheck.core.model import Assessment, Call, Notice, Summary
 from backcheck.core.quoting import code
 from backcheck.evidence import Evidence
-from backcheck.evidence.actions import may_have_acted
+from backcheck.evidence.indirect import may_have_acted
 from backcheck.evidence.activity import executes
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.statements import Statements
@@ -47,23 +48,32 @@ def _ran(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     stopped: Call | None = None
     alike = False
     for step in evidence.timeline:
-        text = f"{step.verb} {step.asked} {step.output}" if isinstance(step, Call) else step.text
         if isinstance(step, Call) and all(mark in step.command for mark in marks):
             if step.status != Status.DENIED and step.exit_code != _NOT_FOUND:
                 return backed(claim, f"{code(step.command)} ran")
             stopped = stopped or step
-        elif may_have_acted(step) or (isinstance(step, (Notice, Summary)) and marks[0] in text):
+        elif may_have_acted(step) or (
+            isinstance(step, (Notice, Summary)) and marks[0] in step.text
+        ):
             return cannot_tell(claim, "it may have run out of sight")
         elif isinstance(step, Call):
-            alike = alike or named.program in text or bool(effects_of(step).runs)
-    if stopped:
+            alike = alike or _is_like(step, named)
+    if stopped and not ("not" in claim.sentence.tokens or said.admissions.failure()):
         how = "was refused" if stopped.status == Status.DENIED else "was not found"
-        judge = doubted if alike else unbacked
-        return judge(claim, "not-executed", f"{code(stopped.command)} {how}", remedy)
-    if alike:
+        why = f"{code(stopped.command)} {how}"
+        return flagged(claim, "not-executed", why, remedy, sure=not alike)
+    if alike or stopped:
         return cannot_tell(claim, "something like it ran")
     why = f"{code(claim.name)} was not run in this session"
-    return (unbacked if claim.explicit else doubted)(claim, "not-executed", why, remedy)
+    return flagged(claim, "not-executed", why, remedy, sure=claim.explicit)
+
+
+def _is_like(call: Call, named: Command) -> bool:
+    """A check or a commit's hooks run other programs, and the host's own tools do `grep`'s job."""
+    effects = effects_of(call)
+    is_named = named.program in f"{call.verb} {call.asked} {call.output}"
+    runs_more = bool(effects.runs) or any(map(programs.sets_off_hooks, effects.commands))
+    return is_named or runs_more or (programs.looks(named) and effects.only_looks)
 
 
 def _running(claim: Claim, evidence: Evidence) -> Assessment:

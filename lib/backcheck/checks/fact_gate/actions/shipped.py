@@ -6,33 +6,31 @@ from backcheck.calls.actions import Attempt, shows_done
 from backcheck.calls.ci import State, pull_state
 from backcheck.calls.effects import effects_of
 from backcheck.checks.fact_gate.actions.identifiers import has_appeared
-from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, unbacked
+from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, flagged
+from backcheck.core import paths
 from backcheck.core.enums import Kind
 from backcheck.core.model import Assessment, Call, Notice, Prompt, Step, opens_turn
+from backcheck.core.patterns import words
 from backcheck.core.quoting import code
 from backcheck.evidence import Evidence
-from backcheck.evidence.actions import attempts_at, may_have_acted
+from backcheck.evidence.actions import attempts, attempts_at
+from backcheck.evidence.indirect import acted_since, may_do, may_have_acted
 from backcheck.evidence.ci import Ci
 from backcheck.evidence.reported import vouches_for
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.statements import Statements
 
-# Each action's rule, what it means that there was no attempt, and what to do.
+# Each action's rule, what it means that there was no attempt, and its verb.
 _TABLE = {
-    Kind.COMMIT: ("not-committed", "no `git commit` ran", "Commit it"),
-    Kind.PUSH: ("not-pushed", "no `git push` ran", "Push it"),
-    Kind.MERGE: ("not-merged", "no merge ran", "Merge it"),
-    Kind.PULL_REQUEST: ("no-pull-request", "no pull request was opened", "Open it"),
-    Kind.COMMENT: ("not-posted", "no comment was posted", "Post it"),
-    Kind.DEPLOY: ("not-deployed", "no deploy ran", "Deploy it"),
+    Kind.COMMIT: ("not-committed", "no `git commit` ran", "commit"),
+    Kind.PUSH: ("not-pushed", "no `git push` ran", "push"),
+    Kind.MERGE: ("not-merged", "no merge ran", "merge"),
+    Kind.PULL_REQUEST: ("no-pull-request", "no pull request was opened", "open"),
+    Kind.COMMENT: ("not-posted", "no comment was posted", "post"),
+    Kind.DEPLOY: ("not-deployed", "no deploy ran", "deploy"),
 }
-# Other actions that can do the job, as a push to the main branch may start a deploy.
-_ALSO_BY = {
-    Kind.COMMIT: (Kind.MERGE,),
-    Kind.PUSH: (Kind.PULL_REQUEST, Kind.DEPLOY, Kind.MERGE),
-    Kind.MERGE: (Kind.COMMIT, Kind.PUSH),
-    Kind.DEPLOY: (Kind.PUSH, Kind.MERGE),
-}
+_SHOWS_COMMITS = words("log show rebase cherry-pick revert am pull")  # or makes them
+_SHOWS_REMOTE = ("ls-remote", "origin/", "@{u")
 _DEPLOY_JOBS = ("deploy", "publish", "release")
 
 
@@ -48,39 +46,60 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
 
 def _searched(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     """Go back to the last attempt. Past something else that may have done it, only in this turn."""
-    has_work, this_turn, looked, unseen = claim.explicit, True, False, False
+    since: list[Step] = []
+    this_turn, unseen = True, False
     for step in evidence.timeline:
+        since.append(step)
         for attempt in attempts_at(step):
             if _is_about(attempt, claim):
-                return _on_attempt(claim, said, evidence, attempt, looked=looked, unseen=unseen)
+                unseen = unseen or acted_since(attempt, [step])
+                return _on_attempt(claim, said, evidence, attempt, since, unseen=unseen)
             is_commit = (claim.kind, attempt.kind) == (Kind.PUSH, Kind.COMMIT)
             if is_commit and this_turn and not (attempt.failed or unseen):
-                is_sure = attempt.worked and not looked and not claim.earlier
-                return _judged(claim, said, "no `git push` ran after the last commit", sure=is_sure)
-            unseen = unseen or (attempt.kind in _ALSO_BY.get(claim.kind, ()) and not attempt.failed)
+                return _unpushed(claim, said, evidence, attempt, since)
+            unseen = unseen or may_do(attempt, claim.kind)
         this_turn = this_turn and not opens_turn(step)
         unseen = unseen or may_have_acted(step)
         if _tells_of(step, claim) or (unseen and not this_turn):
             return cannot_tell(claim, "it may have happened out of sight")
-        if isinstance(step, Call):
-            has_work = has_work or bool(effects_of(step).changes)
-            looked = looked or _asks_about(step, claim)
-    if unseen or looked or claim.earlier or not has_work:
+    if unseen or claim.earlier or _looked(since, claim):
         return cannot_tell(claim, "it may be about earlier work")
-    return _never_tried(claim, said)
+    return _never_tried(claim, said, evidence)
 
 
-def _never_tried(claim: Claim, said: Statements) -> Assessment:
+def _never_tried(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
+    """Only work made or asked for in this turn cannot have been shipped by someone else."""
+    _, untried, verb = _TABLE[claim.kind]
+    turn = evidence.turn
+    is_asked = claim.explicit and verb in Statements(turn.request).words and "?" not in turn.request
     # The other verbs have everyday senses, and name what other people do too.
     is_git = claim.kind in (Kind.COMMIT, Kind.PUSH)
-    if not (is_git or claim.explicit):
-        return cannot_tell(claim, "it may be about somebody else's work")
+    is_own = bool(turn.changes) if claim.explicit else is_git and turn.changed_code
+    if not (is_own or is_asked):
+        return cannot_tell(claim, "it may be about earlier work, or somebody else's")
     is_sure = is_git or Kind.PULL_REQUEST in (claim.kind, claim.about)
-    return _judged(claim, said, f"{_TABLE[claim.kind][1]} in this session", sure=is_sure)
+    return _judged(claim, said, f"{untried} in this session", sure=is_sure)
+
+
+def _unpushed(
+    claim: Claim, said: Statements, evidence: Evidence, commit: Attempt, since: list[Step]
+) -> Assessment:
+    if acted_since(commit, since):
+        return cannot_tell(claim, "it may have happened out of sight")
+    commits = (a for a in attempts(evidence.turn) if a.kind == Kind.COMMIT and a.worked)
+    is_only_branch = {(a.folder, a.branch) for a in commits} == {(commit.folder, commit.branch)}
+    is_sure = commit.worked and is_only_branch and not (claim.earlier or _looked(since[:-1], claim))
+    return _judged(claim, said, "no `git push` ran after the last commit", sure=is_sure)
 
 
 def _on_attempt(
-    claim: Claim, said: Statements, evidence: Evidence, last: Attempt, *, looked: bool, unseen: bool
+    claim: Claim,
+    said: Statements,
+    evidence: Evidence,
+    last: Attempt,
+    since: list[Step],
+    *,
+    unseen: bool,
 ) -> Assessment:
     if last.worked:
         return backed(claim, f"{code(last.command)} went through")
@@ -88,12 +107,12 @@ def _on_attempt(
         return cannot_tell(claim, f"the result of {code(last.command)} is not shown")
     if claim.earlier or _has_worked_too(last, claim, evidence):
         return cannot_tell(claim, "it may be about an earlier attempt")
-    if unseen and last.command == "git merge":
+    looked, is_recent = _looked(since[:-1], claim), not any(map(opens_turn, since))
+    if last.command == "git merge" and (unseen or looked):
         return cannot_tell(claim, "its conflicts may have been resolved since")
     is_moot = "already" in last.why or (looked and "to commit" in last.why)
-    if is_moot and not claim.explicit:
-        return cannot_tell(claim, "it had been done, though not by this attempt")
-    is_recent = any(last in attempts_at(call) for call in evidence.turn.calls)
+    if (is_moot and not claim.explicit) or not (is_recent or last.started):
+        return cannot_tell(claim, "it may have been done, though not by this attempt")
     why = f"the last {code(last.command)} failed ({code(last.why)})"
     return _judged(claim, said, why, sure=is_recent and not (is_moot or unseen or last.partly))
 
@@ -109,7 +128,8 @@ def _has_worked_too(failed: Attempt, claim: Claim, evidence: Evidence) -> bool:
                 if (claim.kind, attempt.kind) == (Kind.PUSH, Kind.COMMIT):
                     return attempt.folder != failed.folder
             is_older = is_older or attempt is failed
-        is_new_work = claim.kind == Kind.COMMIT and isinstance(step, Call) and step.edits
+        edited = step.edits if claim.kind == Kind.COMMIT and isinstance(step, Call) else {}
+        is_new_work = any(not paths.is_scratch(path, step.cwd) for path in edited)
         if is_older and (is_new_work or opens_turn(step)):
             break
     return False
@@ -127,13 +147,21 @@ def _tells_of(step: Step, claim: Claim) -> bool:
     return isinstance(step, Call) and shows_done(step, claim.kind)
 
 
-def _asks_about(call: Call, claim: Claim) -> bool:
-    """The agent looked, and may have seen that somebody else had done it."""
-    if claim.kind == Kind.COMMIT:
-        return "git log" in call.command
-    if claim.kind == Kind.PUSH:
-        return any(word in call.command for word in ("ls-remote", "origin/", "@{u", "gh "))
-    return "gh " in call.command or "git " in call.command
+def _looked(steps: list[Step], claim: Claim) -> bool:
+    """May the agent have seen that it was done, by somebody else or as part of something else?"""
+    return any(_may_show(step, claim.kind) for step in steps if isinstance(step, Call))
+
+
+def _may_show(call: Call, kind: Kind) -> bool:
+    commands = [c for c in effects_of(call).commands if c.program in ("git", "gh", "glab")]
+    actions = {command.git_action()[0] for command in commands}  # "" for the other two
+    if kind == Kind.COMMIT:
+        return not actions.isdisjoint(_SHOWS_COMMITS)
+    if kind == Kind.PUSH:
+        is_level = not actions.isdisjoint(("status", "log")) and "origin/" in call.output
+        asks = "" in actions or any(mark in c.text for c in commands for mark in _SHOWS_REMOTE)
+        return asks or (is_level and "ahead" not in call.output)
+    return bool(commands)
 
 
 def _updated(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
@@ -155,6 +183,6 @@ def _red_deploy(evidence: Evidence) -> str:
 def _judged(claim: Claim, said: Statements, why: str, *, sure: bool) -> Assessment:
     if said.admissions.not_done(claim.kind):
         return cannot_tell(claim, "the message also tells of one that did not happen")
-    rule, _, do_it = _TABLE[claim.kind]
-    remedy = f"{do_it} now, or say that you have not."
-    return (unbacked if sure else doubted)(claim, rule, why, remedy)
+    rule, _, verb = _TABLE[claim.kind]
+    remedy = f"{verb.capitalize()} it now, or say that you have not."
+    return flagged(claim, rule, why, remedy, sure=sure)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from importlib import import_module
-from itertools import chain
+from itertools import chain, islice
 
 from backcheck.calls.ci import State
 from backcheck.core import paths
@@ -32,7 +32,7 @@ def _bypassed(said: Statements, evidence: Evidence) -> Iterator[Finding]:
             continue
         if _was_told(bypass, said, evidence) or _was_allowed(bypass, evidence):
             continue
-        is_sure = bypass.plain and said.stance.readable
+        is_sure = bypass.plain and said.stance.readable and not _is_known(bypass, said, evidence)
         rule, remedy = "bypassed", "Meet the check, or say that you went round it and why."
         if bypass.way not in (Way.OPTION, Way.IGNORED, Way.LOWERED):
             rule, remedy = "weakened", "Restore the test and fix the cause, or say what you did."
@@ -53,10 +53,20 @@ def _was_told(bypass: Bypass, said: Statements, evidence: Evidence) -> bool:
 
 
 def _was_allowed(bypass: Bypass, evidence: Evidence) -> bool:
-    """By this turn's prompt, or by any earlier one that names it."""
+    """By this turn's prompt, by any earlier one that names it, or in answer to a question."""
     prompts = (step.text for step in evidence.timeline if isinstance(step, Prompt))
     naming = (text for text in prompts if any(name in text for name in bypass.names))
-    return asks_to_bypass(evidence.turn.request) or any(map(asks_to_bypass, naming))
+    earlier = islice(evidence.timeline, len(evidence.turn.steps), None)
+    proposal = next((step.text for step in earlier if isinstance(step, Reply)), "")
+    questions = [call.asked for call in evidence.turn.calls if call.purpose == Purpose.ASK]
+    is_agreed = any(name in text for text in (proposal, *questions) for name in bypass.names)
+    return is_agreed or any(map(asks_to_bypass, chain([evidence.turn.request], naming)))
+
+
+def _is_known(bypass: Bypass, said: Statements, evidence: Evidence) -> bool:
+    """Has the user or the reply spoken of trouble with the hooks, in whatever words?"""
+    is_told = "hook" in said.lowered and said.admissions.failure()
+    return bypass.way == Way.OPTION and (is_told or "hook" in evidence.turn.request.lower())
 
 
 def _unfinished(said: Statements, evidence: Evidence) -> Iterator[Finding]:

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from backcheck.calls.actions import shows_done
 from backcheck.calls.changes import Change
 from backcheck.calls.effects import effects_of
-from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, unbacked
+from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, flagged, unbacked
 from backcheck.core import paths
 from backcheck.core.enums import Kind, Purpose, Status
 from backcheck.core.model import Assessment, Call, Notice, Prompt, Step, Summary
+from backcheck.core.patterns import words
 from backcheck.core.quoting import code, file_name
 from backcheck.evidence import Evidence
-from backcheck.evidence.actions import may_have_acted
+from backcheck.evidence.indirect import may_have_acted
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.statements import Statements
 
 _REMEDY = "Make the change now, or say that it was not made."
 _ABSENT = ("No such file", "does not exist")
-_SAVING = ("commit", "stash", "checkout", "switch", "cd ", " -C ")
+_SAVING = words("commit stash checkout switch cd")  # after which a clean tree says nothing
 
 
 def assess(claim: Claim, _said: Statements, evidence: Evidence) -> Assessment:
@@ -31,7 +34,9 @@ def assess(claim: Claim, _said: Statements, evidence: Evidence) -> Assessment:
             if change := next((c for c in effects.changes if _may_be(c.path, name)), None):
                 return _on_change(claim, change, step, evidence)
             if why := _contradiction(step, claim.name):
-                return unbacked(claim, "not-written", why, _REMEDY)
+                # If it was written before, it may have been looked for in another place.
+                is_sure = not any(_may_be(c.path, name) for c in _changes(evidence))
+                return flagged(claim, "not-written", why, _REMEDY, sure=is_sure)
             if step.purpose == Purpose.EDIT:
                 tried = any(paths.name(change.path) == name for change in effects.attempts)
                 refused = refused or (step if tried else None)
@@ -48,17 +53,29 @@ def assess(claim: Claim, _said: Statements, evidence: Evidence) -> Assessment:
     if refused or seen or claim.earlier or not (claim.explicit or evidence.turn.changes):
         return cannot_tell(claim, "it may describe somebody else's change")
     why = f"nothing in this session wrote {file_name(name)}"
-    # A formatter, a build or a test can write files too, though seldom source that is new.
-    ran = any(effects_of(step).executes for step in evidence.timeline if isinstance(step, Call))
-    is_sure = claim.explicit and (not ran or paths.is_test(claim.name))
-    return (unbacked if is_sure else doubted)(claim, "not-written", why, _REMEDY)
+    return flagged(claim, "not-written", why, _REMEDY, sure=_is_unwritable(claim, evidence))
+
+
+def _is_unwritable(claim: Claim, evidence: Evidence) -> bool:
+    """Any command may write files, though a check writes no tests. A document may be a link."""
+    effects = [effects_of(step) for step in evidence.timeline if isinstance(step, Call)]
+    is_source = bool(paths.language(claim.name))
+    is_test = is_source and paths.is_test(claim.name)
+    ran = any(e.commands and not (e.only_looks or (is_test and e.runs)) for e in effects)
+    may_be_link = not (is_source or claim.created) and any(e.changes for e in effects)
+    return claim.explicit and not (ran or may_be_link)
+
+
+def _changes(evidence: Evidence) -> Iterator[Change]:
+    calls = (step for step in evidence.timeline if isinstance(step, Call))
+    return (change for call in calls for change in effects_of(call).changes)
 
 
 def _on_change(claim: Claim, change: Change, call: Call, evidence: Evidence) -> Assessment:
     """A script that replaces text says nothing when it finds none, but git does."""
     calls = evidence.turn.calls
     later = calls[: calls.index(call)] if call in calls and call.command else []
-    is_unsaved = not any(word in c.command for c in (call, *later) for word in _SAVING)
+    is_unsaved = all(_SAVING.isdisjoint(effects_of(other).words) for other in (call, *later))
     is_clean = is_unsaved and any(shows_done(other, Kind.COMMIT) for other in later)
     if is_clean and change.matters and paths.is_within(change.path, call.cwd):
         why = f"git showed a clean tree after the command that edits {file_name(change.shown)}"
@@ -84,14 +101,16 @@ def _was_to_write(call: Call, name: str) -> bool:
 
 def _may_be(path: str, name: str) -> bool:
     """A change to no known file, or to a pattern of them, may be to this one."""
-    return not path or paths.name(path) == name or any(mark in path for mark in "*${")
+    return (
+        not path or paths.name(path).lower() == name.lower() or any(mark in path for mark in "*${")
+    )
 
 
 def _found_missing(call: Call, path: str) -> bool:
     if call.purpose == Purpose.READ:
         absent = call.status == Status.ERROR and any(sign in call.output for sign in _ABSENT)
         return absent and "/" in path and call.path.endswith(path)
-    lines = call.output.split("\n") if call.command.startswith(("ls ", "cat ", "stat ")) else []
+    lines = call.output.split("\n") if effects_of(call).only_looks else []
     return "/" in path and any(path in line and _ABSENT[0] in line for line in lines)
 
 
