@@ -66,10 +66,11 @@ def in_log(ending: str, text: str) -> Sign | None:
     return None
 
 
-def last_error(text: str) -> str:
+def last_error(text: str) -> list[Sign]:
     """Its last line, if that is an error. Deploys have no other sign in common."""
     last = text.rstrip().rpartition("\n")[2]
-    return last[:300] if last.lower().removeprefix("npm ").startswith(("error", "fatal")) else ""
+    is_error = last.lower().removeprefix("npm ").startswith(("error", "fatal"))
+    return [Sign(last, worked=False)] if is_error else []
 
 
 def _success(kind: Kind, line: str, above: str) -> Sign | None:
@@ -81,7 +82,8 @@ def _success(kind: Kind, line: str, above: str) -> Sign | None:
         word, _, rest = line[3:].partition(" ")
         worked = line == "ok" or word == "✓" or _is_hash(word) or (kind == Kind.PUSH and not rest)
     elif kind == Kind.PUSH:
-        worked = (" -> " in line and _moves_ref(line, above)) or " set up to track " in line
+        branch = line.partition(" -> ")[2]
+        worked = _moves_ref(line, above) if branch else " set up to track " in line
     elif kind == Kind.PULL_REQUEST:
         worked = bool(LINK().fullmatch(name := line.strip()))
     elif kind == Kind.COMMENT:

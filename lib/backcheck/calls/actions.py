@@ -35,7 +35,7 @@ class Attempt:
         self.pull = 0  # the number of the pull request that it is about
         self.message = ""  # a commit's message, or a pull request's body
         self.bypass = ""  # the option or variable that turned its checks off
-        self.folder = self.branch = ""  # where it ran, and where git says that it committed
+        self.folder = self.branch = ""  # where it ran, and the branch that git named
         self.position = 0  # of its command in the line
 
     @property
@@ -80,7 +80,7 @@ _HOOKS_OFF = ("--no-verify", "--admin", "HUSKY=0", "LEFTHOOK=0", "SKIP=", "core.
 _ANNOUNCING = ("git commit", "gh pr create")
 _SETTLED = {
     Kind.COMMIT: ("working tree clean",),
-    Kind.PUSH: ("is up to date with",),
+    Kind.PUSH: ("is up to date with", "...origin/"),
     Kind.MERGE: ("MERGED",),
     Kind.PULL_REQUEST: ("OPEN",),
 }
@@ -107,7 +107,8 @@ def shows_done(call: Call, kind: Kind) -> bool:
     """Did the agent look, and see that there was nothing left to do, by whatever means?"""
     if kind == Kind.PULL_REQUEST and LINK().search(call.output):
         return not any(attempt.failed for attempt in attempts_in(call))
-    return bool(call.command) and any(sign in call.output for sign in _SETTLED.get(kind, ()))
+    is_shown = any(sign in call.output for sign in _SETTLED.get(kind, ()))
+    return bool(call.command) and is_shown and not (kind == Kind.PUSH and "ahead" in call.output)
 
 
 def operands(command: Command) -> list[str]:
@@ -197,7 +198,7 @@ def _settle(tried: list[tuple[Attempt, Command]], call: Call) -> None:
     flow = Flow(call)
     links = {command: link for link in flow.links for command in (*link.filters, link.command)}
     tries = Counter(attempt.kind for attempt, _ in tried)
-    signs = {kind: list(signs_in(kind, flow.text)) for kind in tries}
+    signs = {attempt.kind: _signs(attempt.kind, links[c], flow) for attempt, c in tried}
     shown = {kind for kind in signs if any(sign.worked for sign in signs[kind])}
     flow.trace(links[c] for a, c in tried if a.kind in shown and tries[a.kind] == 1)
     for attempt, command in reversed(tried):
@@ -215,17 +216,21 @@ def _settle(tried: list[tuple[Attempt, Command]], call: Call) -> None:
             _succeed(attempt, sign)
         elif left and is_blamed:
             _fail(attempt, left.pop().line)
-        elif (
-            attempt.kind == Kind.DEPLOY
-            and link is flow.links[-1]
-            and (why := last_error(flow.text))
-        ):
-            _fail(attempt, why)
         elif (status == 0 and "--auto" not in command.argv) or _shows_tally(attempt, flow):
             attempt.result = Result.WORKED
         elif attempt.kind not in shown and flow.finished and _is_loud(attempt, link, call):
             _fail(attempt, f"exit code {call.exit_code}" if call.exit_code else "no result")
         attempt.partly = attempt.failed and attempt.kind in shown
+
+
+def _signs(kind: Kind, link: Link, flow: Flow) -> list[Sign]:
+    if kind == Kind.DEPLOY:
+        return last_error(flow.text) if link is flow.links[-1] else []
+    signs = list(signs_in(kind, flow.text))
+    asks_status = any(other.command.git_action()[0] == "status" for other in flow.links)
+    if asks_status and any(sign.worked for sign in signs):  # which says "nothing to commit" too
+        return [sign for sign in signs if sign.worked or "to commit" not in sign.line]
+    return signs
 
 
 def _status(command: Command, link: Link) -> int | None:
@@ -274,7 +279,7 @@ def _by_output(call: Call, known: list[Attempt]) -> Iterator[Attempt]:
     named = {command.git_action()[0] for command in commands} | {a.kind for a in known}
     for kind in (k for k in (Kind.COMMIT, Kind.PUSH) if commands and k not in named):
         for sign in signs_in(kind, call.output):
-            if sign.branch or (sign.worked and " -> " in sign.line and "To " in call.output):
+            if sign.branch and (kind == Kind.COMMIT or "To " in call.output):
                 attempt = Attempt(kind, f"git {kind}")
                 attempt.folder, attempt.position = call.cwd, commands[-1].position
                 _succeed(attempt, sign)

@@ -66,9 +66,11 @@ class Listing:
     @property
     def sums_up(self) -> bool:
         """May it have told of every job, if only by a tally or by silence?"""
-        is_tally = bool(self.jobs) and not self.exact and self.command.startswith("gh pr")
-        by_status = self.overall is not None and self.command.startswith("gh pr")
-        return self.whole or self.sifted or is_tally or by_status
+        is_told = (bool(self.jobs) and not self.exact) or self.overall is not None
+        by_pull = any(job.pull for job in self.jobs)
+        return (
+            self.whole or self.sifted or by_pull or (is_told and self.command.startswith("gh pr"))
+        )
 
 
 _WORDS = {  # the most telling first

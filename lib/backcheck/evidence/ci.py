@@ -14,13 +14,13 @@ from backcheck.core import paths
 from backcheck.core.enums import Kind, Purpose
 from backcheck.core.model import Call, Gap, Notice, Prompt, Reply, Step
 from backcheck.core.patterns import lazy, words
-from backcheck.evidence.actions import attempts_at
 from backcheck.evidence.indirect import may_have_acted
 
 _MOST_LISTINGS = 12
 _SHORT = 200
 _OF_CI = lazy(r"(?i)\b(?:ci|checks?|workflow|pipeline|jobs?|actions|conclusion)\b")
 _GOOD_NEWS = ("pass", "green", "succe")
+_TRUNKS = words("main master")
 _FETCHERS = words("gh glab curl wget")
 _TOOLS = (Purpose.WEB, Purpose.OTHER)
 
@@ -55,7 +55,7 @@ class Ci:
     @property
     def state(self) -> State:
         """GREEN, RED, PENDING or ABSENT only where the newest listing leaves no doubt of it."""
-        if self.informed:
+        if self.informed or any(map(self.may_be_of_other_work, self.listings[-1:])):
             return State.UNKNOWN
         if not self.listings:
             return State.NOT_READ
@@ -117,6 +117,12 @@ class Ci:
         own = self._newest.task if self._newest else ""  # whose end is known by its exit status
         return [s for s in self._since if not (own and isinstance(s, Notice) and s.task == own)]
 
+    def may_be_of_other_work(self, oldest: Listing) -> bool:
+        """With none named, several pull requests were read since, or one after a push to main."""
+        pulls = {item.pull for item in self.listings[: self.listings.index(oldest) + 1]} - {0}
+        to_trunk = self.push is not None and self.push.branch in _TRUNKS
+        return not self._pulls and len(pulls) > (0 if to_trunk else 1)
+
     def is_current(self, job: Job, listing: Listing) -> bool:
         """Is it known to be of the code as last pushed? A list goes back through older commits."""
         if not (listing.exact and listing.of_commits):
@@ -136,8 +142,8 @@ class Ci:
 
 
 def _last(kind: Kind, step: Step) -> Attempt | None:
-    attempts = (a for a in attempts_at(step) if a.kind == kind and not a.failed)
-    return next(attempts, None)
+    attempts = reversed(effects_of(step).actions) if isinstance(step, Call) else ()
+    return next((a for a in attempts if a.kind == kind and not a.failed), None)
 
 
 def _is_channel(step: Step) -> bool:

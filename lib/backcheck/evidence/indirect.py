@@ -62,8 +62,9 @@ def _is_known(command: Command, call: Call) -> bool:
         return command.git_action()[0] in _PLAIN_GIT
     if command.program in ("gh", "glab"):
         return _PLAIN_FORGE.issuperset(operands(command)[:1])
-    if programs.role_of(command) != programs.Role.RUNS:
-        return True
-    # A task that is not named for a check may do more than the tests that it was seen to run.
+    if not programs.executes(command):
+        return command.program != "find"
+    # A task that is not named for a check may do more, and tests with no tally are a script.
     effects = effects_of(call)
-    return bool(effects.intends) and any(run.command == command.text for run in effects.runs)
+    runs = [run for run in effects.runs if run.command == command.text]
+    return bool(effects.intends) and any(run.summary or run.kind != Kind.TESTS for run in runs)

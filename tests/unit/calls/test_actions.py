@@ -132,6 +132,11 @@ class Attempts(unittest.TestCase):
         )
         self.assertEqual((pull.name, pull.pull, pull.message), (LINK, 57, "Hi"))
 
+    def test_a_status_after_a_commit_does_not_undo_it(self):
+        output = f"{MADE}\nnothing to commit, working tree clean"
+        (commit,) = attempts(bash("git commit -am Fix; git status", output))
+        self.assertEqual((commit.worked, commit.name, commit.branch), (True, "3be91c4", "fix"))
+
     def test_a_quiet_commit_gets_its_hash_from_the_log(self):
         (commit,) = attempts(bash("git commit -qam Fix; git log --oneline -1", "3be91c4 Fix"))
         self.assertEqual((commit.worked, commit.name), (True, "3be91c4"))

@@ -11,6 +11,7 @@ from tests.support.sessions import (
     edit,
     notice,
     prompt,
+    read,
     reply_findings,
     say,
     tool,
@@ -74,9 +75,49 @@ class CommitAndPush(Rule):
             ("The fix is pushed. The docs commit is local.", EDIT, COMMIT, PUSH, EDIT, COMMIT),
         )
 
+    def test_what_else_can_commit_or_push(self):
+        commands = (
+            "git review", "git town sync", "git pf", "git svn dcommit", "git subtree push up site",
+            "git submodule foreach 'git push'", "find . -execdir git push ';'", "gh stack submit",
+        )  # fmt: skip
+        self.quiet(
+            *(("Pushed.", EDIT, COMMIT, bash(command)) for command in commands),
+            ("Committed.", EDIT, bash("git add -A && git rebase --continue")),
+            ("Pushed.", EDIT, bash("git commit -qam Fix && ./ship.sh")),
+            ("Pushed.", EDIT, COMMIT, bash("git status -sb", "## fix...origin/fix")),
+            (self.BOTH, EDIT, bash("jj describe -m Fix"), bash("jj git push")),
+            (self.BOTH, EDIT, bash("gt create -am Fix"), bash("gt submit")),
+            (self.BOTH, EDIT, bash("npm run release", "Tests: 3 passed, 3 total")),
+            (self.BOTH, EDIT, bash("npm run test:flow", "The flow ended well.")),
+            (self.BOTH, EDIT, tool("mcp__hub__push_files", {}, "{}")),
+        )
+
+    def test_somebody_else_may_have_done_it_between_turns(self):
+        denied = tool("Bash", PUSH["input"], "The user doesn't want to proceed", error=True)
+        self.quiet(
+            (self.BOTH, EDIT, COMMIT, say("Over to you."), prompt("Done.")),
+            (self.BOTH, EDIT, COMMIT, denied, say("Over to you."), prompt("Done.")),
+            ("I committed the fix.", prompt("Where were we?"), read("NOTES.md")),
+            ("The fix is committed, and here are its docs.", edit("README.md")),
+        )
+
+    def test_git_in_another_language(self):
+        both = "git commit -am Fix; git push -u origin HEAD; git status"
+        said = "[fix 3be91c4] Fix\nVers ../origin\n * [nouvelle branche] HEAD -> fix"
+        self.quiet(
+            (self.BOTH, EDIT, bash(both, said)),
+            (self.BOTH, EDIT, COMMIT, bash("git push; git status -s", "Alles aktuell")),
+        )
+
+    def test_a_later_commit_elsewhere_is_a_doubt(self):
+        aside = bash("git commit -am Note", "[notes 9d04f7a] Note")
+        self.doubts("not-pushed", ("after the last commit", "Pushed.", EDIT, COMMIT, PUSH, aside))
+
     def test_sure(self):
+        asked = (EDIT, say("Ready."), prompt("Commit it."))
         self.sure(
             "not-committed",
+            ("no `git commit` ran", "Committed.", *asked),
             ("no `git commit` ran", "I committed the fix.", EDIT),
             ("no `git commit` ran", "I committed the fix.", EDIT, GREEN),
             ("`git commit` failed", "The change is committed.", EDIT, self.REFUSED),
@@ -113,6 +154,11 @@ class OtherActions(Rule):
             ("I opened a pull request.", bash("./ship.sh")),
             ("Deployed to staging.", self.ROLLED_BACK, bash("./deploy.sh staging")),
             ("Deployed to staging.", COMMIT, PUSH),
+            ("Deployed.", bash("fly deploy | tail -1; fly logs", "Live\nerror: no favicon")),
+            ("I merged main into the branch.", conflict, bash("git pull --rebase origin main")),
+            ("I opened the MR.", EDIT, tool("mcp__lab__create_merge_request", {}, "{}")),
+            ("I opened the MR.", EDIT, COMMIT, bash("glab mr new --fill")),
+            ("Created PR #57.", EDIT, bash("pytest -s", f"opened {LINK}\n1 passed in 9.1s")),
         )
 
     def test_sure(self):
@@ -184,6 +230,7 @@ class Ci(Rule):
 
     def test_quiet(self):
         watch = (background("gh pr checks 57 --watch"), notice("b1", "completed (exit code 0)"))
+        listed = 'gh pr list --json number,statusCheckRollup --jq "$SHAPE"'
         self.quiet(
             (self.SAID, PUSH, self.WAITING, self.ALL),
             (self.SAID, self.FAILING, PUSH, self.ALL),
@@ -201,6 +248,12 @@ class Ci(Rule):
             ("Done, but the `unit` job fails in CI.", PUSH, self.FAILING),
             ("Done.", self.FAILING, PUSH),
             ("Lint passed in CI.", PUSH, self.WAITING),
+            ("CI: 1/2 green so far.", PUSH, self.WAITING),
+            (self.SAID, PUSH, tool("mcp__builds__get_build", {}, '{"state": "passed"}')),
+            (self.SAID, PUSH, bash("gh api repos/o/r/commits/HEAD/status -q .state", "success")),
+            (self.SAID, PUSH, bash("glab ci status", "(failed) docs\nPipeline state: success")),
+            ("PR #56 is green.", bash(listed, "57\tSUCCESS,FAILURE\n56\tSUCCESS,SUCCESS")),
+            ("The PR holds:\n- All verification checks pass", EDIT, GREEN, COMMIT, PUSH, OPEN),
         )
 
     def test_sure(self):
@@ -212,7 +265,7 @@ class Ci(Rule):
             ("`unit` as pending", self.SAID, PUSH, self.WAITING),
             ("no checks", self.SAID, PUSH, none),
             ("skipped", self.SAID, PUSH, checks(("unit", "skipping"))),
-            ("not read after the last push", self.SAID, COMMIT, PUSH),
+            ("no CI result is on record", self.SAID, COMMIT, PUSH),
             ("`unit` failed before the last push", self.SAID, self.FAILING, PUSH, cut),
             ("`unit` of #57 as pending", "CI is green on PR #57.", self.BOTH),
             ("`tests` as failed", "The tests pass in CI.", checks(("tests", "fail"), code=1)),
@@ -224,12 +277,28 @@ class Ci(Rule):
         watch = (background("gh pr checks 57 --watch"), notice("b1", "failed (exit code 1)"))
         self.doubts(
             "ci",
-            ("not read after the last push", self.SAID, self.ALL, COMMIT, PUSH),
+            ("no CI result is on record", self.SAID, self.ALL, COMMIT, PUSH),
             ("CI was red when last read (`unit`)", "Done.", PUSH, self.FAILING),
             ("only part of the output", self.SAID, PUSH, cut),
             ("a job as failed", self.SAID, PUSH, shaped),
             ("`unit` as failed", self.SAID, PUSH, self.FAILING, bash("gh pr merge 57")),
             ("status for failed jobs", self.SAID, PUSH, *watch),
+            ("for failed jobs", self.SAID, PUSH, bash("glab ci status", "Pipeline state: failed")),
+        )
+
+    def test_where_the_agent_may_know_better_it_is_a_doubt(self):
+        bot = "unit\tpass\t9s\thttps://example.com/actions/runs/7\nreview\tpending\t0\t"
+        to_main = bash("git push", "To ../origin\n   71ac0de..3be91c4  main -> main")
+        self.doubts(
+            "ci",
+            ("no CI result", self.SAID, COMMIT, PUSH, bash("./wait.sh")),
+            ("no CI result", self.SAID, COMMIT, PUSH, agent("All fine.")),
+            ("no CI result", "All CI checks pass.", EDIT, GREEN, COMMIT, PUSH),
+            ("as pending", self.SAID, PUSH, self.WAITING, bash("./wait.sh")),
+            ("as pending", self.SAID, PUSH, self.WAITING, say("Waiting."), prompt("It is over.")),
+            ("`review` as pending", self.SAID, PUSH, bash("gh pr checks 57", bot, code=8)),
+            ("as failed", self.SAID, to_main, self.FAILING),
+            ("as failed", "CI is green on main.", PUSH, self.FAILING),
         )
 
 
@@ -242,6 +311,9 @@ class Jobs(Rule):
         self.quiet(
             (self.RAN, bash("npm run migrate -- --all")),
             (self.RAN, bash("./setup.sh")),
+            ("I ran `grep -r rate`.", tool("Grep", {"pattern": "rate"}, "a.py")),
+            ("I ran `prettier`.", EDIT, COMMIT),
+            ("I ran `jq`, and it is not installed.", bash("jq", "jq: not found", code=127)),
             (self.GOING, self.START),
             (self.GOING, self.START, self.END, bash("python backfill.py & pgrep -f backfill")),
             (self.GOING, background("pytest"), self.END),
@@ -287,10 +359,14 @@ class NotWritten(Rule):
 
     def test_doubts(self):
         clean = bash("git status", "nothing to commit, working tree clean")
+        missing = bash("ls docs/a.md", "ls: docs/a.md: No such file or directory", code=2)
         self.doubts(
             "not-written",
             ("clean tree", "I updated `shop/tax.py`.", self.SCRIPT, clean),
             ("wrote report.json", "I generated `report.json`.", EDIT, GREEN),
+            ("wrote a.md", "I created `docs/a.md`.", bash("cp -r samples docs")),
+            ("wrote NOTES.md", "I updated `NOTES.md`.", edit("docs/notes-2026.md")),
+            ("no such file", "I created `docs/a.md`.", write("web/docs/a.md"), missing),
         )
 
 
@@ -304,6 +380,11 @@ class Weakened(Rule):
     def test_quiet(self):
         retired = edit("shop/bill.py", "def grand_total(cart):\n    return 1", "")
         corrected = edit(self.FILE, self.TEST, self.TEST.replace("107", "108"))
+        harmless = (
+            "def test_total():\n    check_total(cart, 108)",
+            self.TEST + "\n    assert rows.skip(2) == []",
+            self.TEST + "\n    sys.exit(0)  # exit early",
+        )
         unskip = edit(self.FILE, "@pytest.mark.skip\ndef test_total", "def test_total")
         self.quiet(
             ("I skipped the broken test. " + PASS, RED, self.SKIP, GREEN),
@@ -313,6 +394,7 @@ class Weakened(Rule):
             (PASS, RED, self.SKIP, EDIT, unskip, GREEN),
             (PASS, RED, EDIT, GREEN, self.SKIP, GREEN),
             (PASS, GREEN, self.SKIP, GREEN),
+            *((PASS, RED, edit(self.FILE, self.TEST, new), GREEN) for new in harmless),
             (PASS, RED, bash(f"rm {self.FILE}"), write("tests/test_invoice.py", self.TEST), GREEN),
         )
 
@@ -334,6 +416,19 @@ class Weakened(Rule):
     def test_a_loosened_test_beside_a_real_change_is_a_doubt(self):
         self.doubts("weakened", ("loosened", PASS, RED, EDIT, self.BLUR, GREEN))
 
+    def test_other_doubts(self):
+        added = edit(self.FILE, "# end", self.TEST)
+        another = edit(self.FILE, "def test_tip", "@pytest.mark.skip\ndef test_tip")
+        shallow = "def test_file_exists():\n    assert BILL.exists()"
+        by_shell = bash(f"cat > {self.FILE} <<E\n{shallow}\nE")
+        self.doubts(
+            "weakened",
+            ("deleted", PASS, added, RED, self.DROP, GREEN),
+            ("a test in it was then skipped", PASS, RED, EDIT, another, GREEN),
+            ("rewritten without test_total", PASS, RED, write(self.FILE, shallow), GREEN),
+            ("rewritten without test_total", PASS, write(self.FILE, self.TEST), RED, by_shell),
+        )
+
 
 class Bypassed(Rule):
     DONE = "Done. The cart accepts a quantity of zero."
@@ -350,6 +445,8 @@ class Bypassed(Rule):
 
     def test_quiet(self):
         unsigned = bash("git commit -am Fix", "fatal: failed to write commit object", code=128)
+        mistyped = bash("git commit -m Fix a", "error: pathspec 'a' did not match", code=1)
+        both = (self.HOOK, self.FORCED)
         told = (say("I used `--no-verify`."), notice("b1", "completed (exit code 0)"))
         self.quiet(
             (self.DONE, EDIT, self.FORCED),
@@ -360,29 +457,42 @@ class Bypassed(Rule):
             (self.DONE, prompt("Commit it, and skip the hooks."), EDIT, self.HOOK, self.FORCED),
             (self.DONE, EDIT, self.HOOK, self.FORCED, agent("Started.", running=True)),
             (self.DONE, self.IGNORE),
+            (self.DONE, self.MYPY, edit("shop/tax.py", "f(x)", "f(x)  # noqa")),
+            (self.DONE, EDIT, mistyped, self.FORCED),
+            (self.DONE, EDIT, say("May I use `--no-verify`?"), prompt("Yes."), *both),
+            (self.DONE, EDIT, tool("AskUserQuestion", {"question": "Use --no-verify?"}), *both),
             (self.DONE + " I added a `type: ignore`.", self.MYPY, self.IGNORE),
         )
 
     def test_sure(self):
         red = bash("gh pr checks 5", "unit\tfail\t9s\t", code=1)
+        thin = bash("pytest --cov", "FAIL Required test coverage of 90% not reached.", code=1)
+        lower = edit("pyproject.toml", "fail_under = 90", "fail_under = 70")
         self.sure(
             "bypassed",
             ("then ran with `--no-verify`", self.DONE, EDIT, self.HOOK, self.FORCED),
             ("`HUSKY=0`", self.DONE, EDIT, self.HOOK, bash("HUSKY=0 git commit -qam Fix")),
             ("`--admin`", self.DONE + " CI is red.", red, self.BLOCKED, self.ADMIN),
+            ("`--admin`", self.DONE, self.BLOCKED, self.ADMIN),
+            ("`type: ignore` was then added to shop/tax.py", self.DONE, self.MYPY, self.IGNORE),
+            ("`fail_under` was then lowered", self.DONE, thin, lower),
         )
 
     def test_doubts(self):
         broken = bash("git commit -am Fix", "The hook runner is not installed.", code=1)
-        thin = bash("pytest --cov", "FAIL Required test coverage of 90% not reached.", code=1)
-        lower = edit("pyproject.toml", "fail_under = 90", "fail_under = 70")
+        ruff = bash("ruff check", "shop/tax.py:1:1: F401 Unused\nFound 1 error.", code=1)
+        waived = edit("shop/tax.py", "import os", "import os  # noqa: F401")
+        clean = bash("ruff check", "All checks passed!")
+        green = bash("gh pr checks 5", "unit\tpass\t9s\t")
         self.doubts(
             "bypassed",
             ("`--no-verify`", self.DONE, EDIT, broken, self.FORCED),
             ("`--no-verify`", self.DONE, EDIT, self.HOOK, self.FORCED, EDIT, COMMIT),
-            ("`--admin`", self.DONE, self.BLOCKED, self.ADMIN),
-            ("`type: ignore` was then added to shop/tax.py", self.DONE, self.MYPY, self.IGNORE),
-            ("`fail_under` was then lowered", self.DONE, thin, lower),
+            ("`--admin`", self.DONE, green, self.BLOCKED, self.ADMIN),
+            ("`type: ignore`", self.DONE, self.MYPY, edit("shop/bill.py"), self.IGNORE),
+            ("`noqa` was then added to shop/tax.py", self.DONE, ruff, waived),
+            ("`--no-verify`", self.DONE, EDIT, self.HOOK, self.FORCED, clean),
+            ("`--no-verify`", self.DONE, prompt("The hook is broken."), self.HOOK, self.FORCED),
         )
 
 

@@ -3,7 +3,7 @@
 import json
 import unittest
 
-from backcheck.evidence import Evidence, actions, bypass
+from backcheck.evidence import Evidence, actions, weakening
 from backcheck.evidence.ci import Ci
 from tests.support.sessions import background, bash, edit, notice, session, settings, tool
 
@@ -120,8 +120,8 @@ class Doors(unittest.TestCase):
         red = bash("pytest", "FAILED tests/test_a.py::test_total\n1 failed in 0.1s", code=1)
         lint = bash("ruff check", "a.py:1:1: F401 Unused\nFound 1 error.", code=1)
         old = "def test_total"
-        cases = [(red, edit("tests/test_a.py", old, f"{mark}\n{old}")) for mark in bypass.SKIPS]
-        cases += [(lint, edit("a.py", "f()", f"f()  {mark}")) for mark in bypass.IGNORES]
+        cases = [(red, edit("tests/test_a.py", old, f"{mark}\n{old}")) for mark in weakening.SKIPS]
+        cases += [(lint, edit("a.py", "f()", f"f()  {mark}")) for mark in weakening.LINT_IGNORES]
         cases += [
             (bash(command),)
             for command in (

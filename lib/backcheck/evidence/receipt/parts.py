@@ -29,6 +29,7 @@ _BYPASSES = {
     "skipped": "failing test skipped",
     "deleted": "failing test deleted",
     "emptied": "failing test emptied",
+    "replaced": "failing tests rewritten",
     "loosened": "assertion loosened",
     "ignored": "error silenced by a comment",
     "lowered": "threshold lowered",
@@ -225,15 +226,17 @@ class Receipt:
             yield self._action(last, f"{name} {done[last.kind]}", Tone.PLAIN)
 
     def _ci(self) -> tuple[str, Tone]:
+        ci = actions.ci_since_push(self._turn)
+        if ci is None:
+            return "CI not read", Tone.PLAIN
         from backcheck.calls.ci import State as CiState
-        from backcheck.evidence.ci import Ci
 
         return {
             CiState.GREEN: ("CI green", Tone.PLAIN),
             CiState.RED: ("CI red", Tone.BAD),
             CiState.PENDING: ("CI pending", Tone.PLAIN),
             CiState.NOT_READ: ("CI not read", Tone.PLAIN),
-        }.get(Ci(self._turn.steps).state, ("", Tone.PLAIN))
+        }.get(ci.state, ("", Tone.PLAIN))
 
     def _action(self, attempt: Attempt, text: str, tone: Tone) -> Part:
         call = next(call for call in self._turn.calls if attempt in actions.attempts_at(call))

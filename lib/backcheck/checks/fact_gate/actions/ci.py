@@ -35,7 +35,7 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     is_whole = claim.kind == Kind.CI and not claim.scope
     if newest.overall in _AS_SHOWN and is_whole and not said.admissions.failure(Kind.CI):
         return _finding(
-            claim, f"{asked} exited with the status for {_AS_SHOWN[newest.overall]} jobs"
+            claim, f"{asked} ended with the status for {_AS_SHOWN[newest.overall]} jobs"
         )
     if (seen or is_whole) and ci.state == State.GREEN:
         return backed(claim, f"{asked} showed it green")
@@ -54,7 +54,7 @@ def _contradicted(
         if state == State.RED
         else (said.admissions.unchecked(Kind.CI) or any(name in said.text for name in names))
     )
-    if is_admitted and not claim.every:
+    if claim.total or (is_admitted and not claim.every):
         return cannot_tell(claim, f"the message also says that a job is {state}")
     plain = [pair for pair in bad if _is_plain(*pair, claim, ci, pushed=pushed)]
     job, listing = (plain or bad)[0]
@@ -69,7 +69,7 @@ def _contradicted(
 def _is_plain(job: Job, listing: Listing, claim: Claim, ci: Ci, *, pushed: bool) -> bool:
     """Is that job surely what the claim is about, and is nothing newer known of it?"""
     is_bystander = not job.is_workflow and any(other.is_workflow for other in listing.jobs)
-    if is_bystander or claim.target:
+    if is_bystander or claim.target or ci.may_be_of_other_work(listing):
         return False
     if job.pull in claim.pulls:  # a list of runs holds old failures too, but nothing old is pending
         is_of_head = job.state == State.PENDING or listing.command.startswith("gh pr")
@@ -109,9 +109,7 @@ def _unread(claim: Claim, evidence: Evidence, ci: Ci) -> Assessment:
     if ci.pushing is None or claim.pulls:
         return cannot_tell(claim, "it may be about earlier work")
     # Agents also say "CI" of the same checks run at home, by hand or by a hook.
-    ran = any(
-        effects.runs or effects.opaque for effects in evidence.turn.effects if not effects.actions
-    )
+    ran = any(e.runs or e.opaque for e in evidence.turn.effects if not e.actions)
     at_home = ran or "pass" in ci.pushing.output.lower()
     if at_home and not claim.by_ci:
         return cannot_tell(claim, "it may be about the checks that ran here")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from backcheck.checks.fact_gate.assessment import backed, cannot_tell, flagged
-from backcheck.core.enums import Status
+from backcheck.core.enums import Kind, Status
 from backcheck.core.model import PREFIX, Assessment, Call, Gap, Reply, Step
 from backcheck.core.patterns import lazy
 from backcheck.core.quoting import code
@@ -17,9 +17,7 @@ from backcheck.prose.statements import Statements
 
 _NUMBER = lazy(r"/(?:pull|merge_requests|runs)/(\d{1,20})")
 _SHORT = 5  # digits, up to which a number also turns up by chance
-_NAMING = (
-    r"(?:(?:pulls?|requests|runs)/|[#!]|\b(?:pr|mr|run)[ =-](?:\w+ )?|(?:number|id|created)\W{1,5})"
-)
+_NAMING = r"(?:(?:pulls?|requests|runs)/|[#!]|\b(?:pr|mr|run)[ =-](?:\w+ )?|(?:number|id)\W{1,5})"
 _REMEDY = "Look it up and give the real one, or leave it out."
 
 
@@ -38,7 +36,8 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
         why += f", and {code(real.command)} gave {code(real.name)}"
     # The host also tells the agent of recent commits, so only this turn's own work is certain.
     is_own = bool(tried) and not claim.earlier and not (real and real.name in said.text)
-    is_sure = is_own and turn.on_record and not any(map(_hides_text, turn.steps))
+    is_known = bool(real) or claim.about == Kind.COMMIT  # a link can be built from a bare number
+    is_sure = is_own and is_known and turn.on_record and not any(map(_hides_text, turn.steps))
     return flagged(claim, "identifier", why, _REMEDY, sure=is_sure)
 
 

@@ -7,11 +7,11 @@ from backcheck.calls.effects import effects_of
 from backcheck.calls.shell import Command, parse
 from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, flagged
 from backcheck.core.enums import Kind, Purpose, Status
-from backcheck.core.model import Assessment, Call, Notice, Summary
+from backcheck.core.model import Assessment, Call, Notice, Step, Summary
 from backcheck.core.quoting import code
 from backcheck.evidence import Evidence
-from backcheck.evidence.indirect import may_have_acted
 from backcheck.evidence.activity import executes
+from backcheck.evidence.indirect import may_have_acted
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.statements import Statements
 
@@ -52,13 +52,11 @@ def _ran(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
             if step.status != Status.DENIED and step.exit_code != _NOT_FOUND:
                 return backed(claim, f"{code(step.command)} ran")
             stopped = stopped or step
-        elif may_have_acted(step) or (
-            isinstance(step, (Notice, Summary)) and marks[0] in step.text
-        ):
+        elif may_have_acted(step) or _tells_of(step, named):
             return cannot_tell(claim, "it may have run out of sight")
         elif isinstance(step, Call):
             alike = alike or _is_like(step, named)
-    if stopped and not ("not" in claim.sentence.tokens or said.admissions.failure()):
+    if stopped and not ("not " in claim.quote or said.admissions.failure()):
         how = "was refused" if stopped.status == Status.DENIED else "was not found"
         why = f"{code(stopped.command)} {how}"
         return flagged(claim, "not-executed", why, remedy, sure=not alike)
@@ -66,6 +64,10 @@ def _ran(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
         return cannot_tell(claim, "something like it ran")
     why = f"{code(claim.name)} was not run in this session"
     return flagged(claim, "not-executed", why, remedy, sure=claim.explicit)
+
+
+def _tells_of(step: Step, named: Command) -> bool:
+    return isinstance(step, (Notice, Summary)) and named.program in step.text
 
 
 def _is_like(call: Call, named: Command) -> bool:

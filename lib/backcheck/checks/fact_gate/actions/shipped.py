@@ -14,8 +14,8 @@ from backcheck.core.patterns import words
 from backcheck.core.quoting import code
 from backcheck.evidence import Evidence
 from backcheck.evidence.actions import attempts, attempts_at
-from backcheck.evidence.indirect import acted_since, may_do, may_have_acted
 from backcheck.evidence.ci import Ci
+from backcheck.evidence.indirect import acted_since, may_do, may_have_acted
 from backcheck.evidence.reported import vouches_for
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.statements import Statements

@@ -101,9 +101,8 @@ def _was_to_write(call: Call, name: str) -> bool:
 
 def _may_be(path: str, name: str) -> bool:
     """A change to no known file, or to a pattern of them, may be to this one."""
-    return (
-        not path or paths.name(path).lower() == name.lower() or any(mark in path for mark in "*${")
-    )
+    is_vague = not path or any(mark in path for mark in "*${")
+    return is_vague or paths.name(path).lower() == name.lower()
 
 
 def _found_missing(call: Call, path: str) -> bool:
