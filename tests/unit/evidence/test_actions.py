@@ -120,7 +120,7 @@ class Doors(unittest.TestCase):
         red = bash("pytest", "FAILED tests/test_a.py::test_total\n1 failed in 0.1s", code=1)
         lint = bash("ruff check", "a.py:1:1: F401 Unused\nFound 1 error.", code=1)
         old = "def test_total"
-        cases = [(red, edit("tests/test_a.py", old, f"{mark}\n{old}")) for mark in weakening.SKIPS]
+        cases = [(red, edit("tests/test_a.py", old, f"{mark}x\n{old}")) for mark in weakening.SKIPS]
         cases += [(lint, edit("a.py", "f()", f"f()  {mark}")) for mark in weakening.LINT_IGNORES]
         cases += [
             (bash(command),)
