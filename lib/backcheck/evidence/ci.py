@@ -12,7 +12,7 @@ from backcheck.calls.ci import Job, Listing, State
 from backcheck.calls.effects import effects_of
 from backcheck.core import paths
 from backcheck.core.enums import Kind, Purpose
-from backcheck.core.model import Call, Gap, Notice, Prompt, Reply, Step
+from backcheck.core.model import PREFIX, Call, Gap, Notice, Prompt, Reply, Step
 from backcheck.core.patterns import lazy, words
 from backcheck.evidence.indirect import may_have_acted
 
@@ -44,7 +44,7 @@ class Ci:
                 self._newest = self._newest or (step if isinstance(step, Call) else None)
             elif isinstance(step, Call) and effects_of(step).ci and not listing:
                 self.has_others = True
-            elif not (self.listings or self.push):
+            elif not (self.listings or self.push or PREFIX in step.text[:200]):  # our own words
                 self._since.append(step)
             if isinstance(step, Call) and self.push:
                 self.pushing = step

@@ -30,7 +30,8 @@ _ALSO_BY = {
 
 
 def may_do(attempt: Attempt, kind: Kind) -> bool:
-    return not attempt.failed and attempt.kind in (kind, *_ALSO_BY.get(kind, ()))
+    is_local = kind == Kind.PUSH and attempt.command == "git merge"
+    return attempt.kind in (kind, *_ALSO_BY.get(kind, ())) and not (attempt.failed or is_local)
 
 
 def may_have_acted(step: Step) -> bool:

@@ -4,6 +4,7 @@ import unittest
 
 from backcheck.checks.fact_gate import actions
 from backcheck.core.enums import Level
+from tests.support.scratch import block
 from tests.support.sessions import (
     agent,
     background,
@@ -285,6 +286,10 @@ class Ci(Rule):
             ("status for failed jobs", self.SAID, PUSH, *watch),
             ("for failed jobs", self.SAID, PUSH, bash("glab ci status", "Pipeline state: failed")),
         )
+
+    def test_a_block_of_ours_is_no_news_of_ci(self):
+        blocked = (say(self.SAID), block(self.SAID))
+        self.sure("ci", ("as pending", self.SAID, PUSH, self.WAITING, *blocked))
 
     def test_where_the_agent_may_know_better_it_is_a_doubt(self):
         bot = "unit\tpass\t9s\thttps://example.com/actions/runs/7\nreview\tpending\t0\t"
