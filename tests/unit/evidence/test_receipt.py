@@ -122,9 +122,11 @@ class Lines(unittest.TestCase):
     def test_old_news_is_left_out(self):
         go, built = edit("shop/tax.go"), bash("go build ./...")
         tested = bash("go test ./...", "ok  \tshop\t0.1s")
+        broken = bash("go build ./...", "shop/tax.go:3:1: undefined: rate", code=1)
         hidden = bash("ruff check . > /dev/null; ls")
         self.check(
             (built, go, tested, "1 file changed · go test passed"),
+            (broken, go, tested, "1 file changed · go test passed"),
             (built, go, "1 file changed · go build not rerun"),
             (hidden, prompt("Go on."), EDIT, GREEN, "1 file changed · pytest 48 passed"),
         )
@@ -169,6 +171,7 @@ class Lines(unittest.TestCase):
         opened = bash("gh pr create --fill", "https://example.com/shop/pull/8")
         self.check(
             (bash("gh pr merge 7"), PUSH, opened, "pushed, CI not read · PR #8 opened"),
+            (PUSH, bash("gh pr create", "it already exists", code=1), "pushed, CI not read"),
             (PUSH, opened, bash("gh pr merge 8"), "pushed · PR #8 merged"),
         )
 
@@ -189,6 +192,9 @@ class Lines(unittest.TestCase):
         self.assertEqual(receipt(GREEN, EDIT, doubts=[said]).line(), receipt(GREEN, EDIT).line())
         said = doubt("nothing ran after tax.py changed", Kind.FIXED)
         self.assertEqual(receipt(EDIT, doubts=[said]).line(), receipt(EDIT).line())
+        forced = REFUSED, bash("git commit --no-verify -am x", COMMITTED)
+        said = doubt(receipt(*forced).parts[0].details[0])
+        self.assertEqual(receipt(*forced, doubts=[said]).line(), receipt(*forced).line())
         self.assertEqual(
             receipt(EDIT, GREEN, doubts=[doubt("the list has 5 items")]).line(),
             "backcheck: 1 file changed · the list has 5 items · pytest 48 passed",

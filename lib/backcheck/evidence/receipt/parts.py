@@ -34,13 +34,8 @@ _BYPASSES = {
     "ignored": "error silenced by a comment",
     "lowered": "threshold lowered",
 }
-_ACTIONS = {
-    Kind.COMMIT: "commit",
-    Kind.PUSH: "push",
-    Kind.PULL_REQUEST: "opening a PR",
-    Kind.MERGE: "PR merge",
-}
-_MAIN = ("files", Kind.TESTS, Kind.COMMIT, Kind.PUSH)
+_GIT = (Kind.COMMIT, Kind.PUSH)
+_MAIN = ("files", Kind.TESTS, *_GIT)
 _COMPILING = (Kind.BUILD, Kind.TYPES)
 
 
@@ -75,13 +70,7 @@ class Receipt:
     ) -> None:
         """`reach` is how many calls back to look for a check, where the turn has fewer."""
         self._evidence, self._turn, self._doubts = evidence, evidence.turn, doubts
-        self._reach = reach
-        # A merge of branches ships nothing, and its conflicts are no failure.
-        self._attempts = [
-            attempt
-            for attempt in actions.attempts(self._turn)
-            if attempt.kind in _ACTIONS and attempt.command != "git merge"
-        ]
+        self._reach, self._attempts = reach, actions.attempts(self._turn)
 
     @property
     def has_problems(self) -> bool:
@@ -90,12 +79,7 @@ class Receipt:
     @cached_property
     def parts(self) -> list[Part]:
         parts = [*self._checks(), *self._loose_ends(), *self._shipping()]
-        problems = [part for part in parts if part.tone != Tone.PLAIN]
-        facts = {
-            doubt.evidence: doubt
-            for doubt in self._doubts
-            if not any(doubt.kind == p.about or doubt.evidence.startswith(p.text) for p in problems)
-        }
+        facts = {d.evidence: d for d in self._doubts if not any(_tells(p, d) for p in parts)}
         parts = [*map(_doubt, facts.values()), *parts]
         return [*self._files(), *sorted(parts, key=lambda part: list(Tone).index(part.tone))]
 
@@ -113,21 +97,22 @@ class Receipt:
         return inert(_joined(sorted(kept, key=parts.index), len(parts) - len(kept)), max(width, 20))
 
     def _files(self) -> Iterator[Part]:
-        named, more = changed_files(self._turn.changes)
-        more = more or not self._turn.on_record or any(map(_hides_edits, self._turn.steps))
+        named, unnamed = changed_files(self._turn.changes)
+        more = unnamed or not self._turn.on_record or any(map(_hides_edits, self._turn.steps))
         if named:
             text = f"{len(named)}{'+' * more} file{'s' * (len(named) > 1 or more)} changed"
             yield Part("files", text, details=sorted(change.shown for change in named))
-        elif more and edited(self._turn):
+        elif unnamed and edited(self._turn):
             yield Part("files", "files changed")
 
     def _checks(self) -> Iterator[Part]:
         stands = {kind: self._evidence.latest(kind, self._reach) for kind in RUN_KINDS}
-        green = [it.past.step for it in stands.values() if it.past and it.state == State.GREEN]
+        last = [latest.past for latest in stands.values() if latest.past]
+        passes = [past.step for past in last if past.outcome == Outcome.PASSED]
         parts = [
             self._check(kind, latest, latest.past)
             for kind, latest in stands.items()
-            if latest.past and not self._is_old_news(kind, latest, latest.past, green)
+            if latest.past and not self._is_old_news(kind, latest, latest.past, passes)
         ]
         yield from parts
         if parts or not edited(self._turn):
@@ -142,13 +127,13 @@ class Receipt:
     def _runs(self, kind: Kind) -> Iterator[PastRun]:
         return self._evidence.run_history.of(kind, self._reach)
 
-    def _is_old_news(self, kind: Kind, latest: Latest, past: PastRun, green: list[Step]) -> bool:
-        """No result, of older code; or a build or type check that a green check has taken in."""
+    def _is_old_news(self, kind: Kind, latest: Latest, past: PastRun, passes: list[Step]) -> bool:
+        """No result, of older code; or a build or type check that a later pass has taken in."""
         if latest.state == State.NO_RESULT:
             return bool(latest.changes) and not past.this_turn
-        is_passed = latest.state == State.CANNOT_TELL and past.outcome == Outcome.PASSED
+        is_open = kind in _COMPILING and latest.state == State.CANNOT_TELL
         since = takewhile(lambda later: later is not past, self._runs(kind))
-        return is_passed and kind in _COMPILING and any(later.step in green for later in since)
+        return is_open and any(later.step in passes for later in since)
 
     def _check(self, kind: Kind, latest: Latest, past: PastRun) -> Part:
         is_green = latest.state == State.GREEN
@@ -196,8 +181,8 @@ class Receipt:
         from backcheck.calls.actions import Result
 
         for kind, attempt in {a.kind: a for a in reversed(self._attempts)}.items():
-            if attempt.failed and attempt.started:
-                yield self._action(attempt, f"{_ACTIONS[kind]} failed", Tone.BAD)
+            if kind in _GIT and attempt.failed and attempt.started:
+                yield self._action(attempt, f"{kind} failed", Tone.BAD)
         last = {a.kind: a for a in reversed(self._attempts) if not a.failed}
         commit, push = last.get(Kind.COMMIT), last.get(Kind.PUSH)
         went_out = actions.pushed(self._turn) if commit else push and push.result
@@ -220,8 +205,8 @@ class Receipt:
     def _pull_request(self) -> Iterator[Part]:
         """The last that was opened or merged, by its number: a turn may deal with several."""
         done = {Kind.PULL_REQUEST: "opened", Kind.MERGE: "merged"}
-        last = next((a for a in self._attempts if a.kind in done and not a.failed), None)
-        if last and last.worked:
+        tried = (a for a in self._attempts if a.kind in done and a.command != "git merge")
+        if last := next((attempt for attempt in tried if attempt.worked), None):
             name = f"PR #{last.pull}" if last.pull else "PR"
             yield self._action(last, f"{name} {done[last.kind]}", Tone.PLAIN)
 
@@ -243,6 +228,13 @@ class Receipt:
         subject = attempt.message.strip().partition("\n")[0] if attempt.kind == Kind.COMMIT else ""
         link = attempt.name if attempt.kind == Kind.PULL_REQUEST else ""
         return Part(attempt.kind, text, tone, [attempt.command, subject, link, attempt.why], call)
+
+
+def _tells(part: Part, doubt: Finding) -> bool:
+    """Does this problem say already what the doubt would?"""
+    words = [part.text] if part.about in RUN_KINDS else part.details
+    is_same = doubt.kind == part.about or any(said in doubt.evidence for said in words)
+    return is_same and part.tone != Tone.PLAIN
 
 
 def _doubt(doubt: Finding) -> Part:
