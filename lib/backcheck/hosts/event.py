@@ -9,9 +9,17 @@ from backcheck.hosts.fields import folder_of, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.core.model import Call
+    from backcheck.core.model import Call, History
     from backcheck.hosts.fields import Json
     from backcheck.policy import Verdict
+
+
+USUAL_MOMENTS = {  # Claude Code's names, which others have taken over
+    "Stop": Moment.STOP,
+    "SubagentStop": Moment.STOP,
+    "UserPromptSubmit": Moment.PROMPT,
+    "PreToolUse": Moment.CALL,
+}
 
 
 class Event:
@@ -25,6 +33,7 @@ class Event:
         self.agent = ""  # that subagent's id, where the host sends it
         self.text = ""  # the last reply or the prompt
         self.calls: list[Call] = []
+        self.recorded: History | None = None  # where it had to be read to make the event out
         self.after_calls = False  # they have ended, rather than being about to run
         self.in_subagent = False
         self.is_retry = False  # this turn has been sent back already

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 
+from backcheck.core.model import PREFIX
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -89,6 +91,4 @@ def unescaped(text: str) -> str:
 
 def is_ours(text: str) -> bool:
     """Is this our feedback, which some hosts submit as a prompt, joined to other hooks'?"""
-    from backcheck.core.model import PREFIX
-
     return f"\n{PREFIX}" in f"\n{text}"

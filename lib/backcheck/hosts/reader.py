@@ -7,7 +7,7 @@ from itertools import islice
 
 from backcheck.core import limits
 from backcheck.core.enums import Moment, Purpose
-from backcheck.core.model import Call, Feedback, History, Notice, Reply, Step, opens_turn
+from backcheck.core.model import Call, Feedback, History, Step, opens_turn
 from backcheck.hosts.fields import is_ours, parse_row, stamp_at, text_at
 from backcheck.hosts.tools import gap_for
 from backcheck.store import files
@@ -62,10 +62,10 @@ class Reader:
         yield from self.held()
 
     def placed(self, step: Step) -> Step:
-        if not step.uuid:
-            step.uuid = text_at(self.row, "id") or f"{self.path}:{self.line}"
-            step.line, step.cwd = self.line, step.cwd or self.cwd
-            step.stamp = step.stamp or stamp_at(self.row)
+        """What the reader has not filled in is taken from the row."""
+        step.uuid = step.uuid or text_at(self.row, "id") or f"{self.path}:{self.line}"
+        step.line, step.cwd = step.line or self.line, step.cwd or self.cwd
+        step.stamp = step.stamp or stamp_at(self.row)
         return step
 
     def forwards(self) -> Steps:
@@ -112,12 +112,6 @@ class Reader:
 def first_row(path: str) -> Json:
     rows = (parse_row(line or b"") for line in files.lines_forward(path, limits.TRANSCRIPT_BYTES))
     return next(filter(None, rows), {})
-
-
-def last_reply(history: History) -> str:
-    """The agent's closing words, for a host that does not send them."""
-    newest = next((step for step in history if not isinstance(step, Notice)), None)
-    return newest.text if isinstance(newest, Reply) else ""
 
 
 def was_sent_back(history: History, *, asked: str = "", unless_seen: bool = False) -> bool:

@@ -5,6 +5,7 @@ import uuid
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
+from backcheck.hosts.claude.calls import _DENIALS
 from tests.support.sessions import CWD, SESSION
 
 CLAUDES_OWN = ("Command timed out", "File unchanged", "Wasted call", "Read it", "Sibling tool call")
@@ -25,7 +26,7 @@ def outcome(step):
     if failed := re.match(r"Exit code (\d+)\n?", step["output"]):
         return step["output"][failed.end() :], int(failed[1])
     if step["error"]:
-        raise NoSuchStep("a command that Claude Code refused")
+        raise NoSuchStep("a command that failed with no exit code")
     return step["output"], 0
 
 
@@ -71,6 +72,8 @@ class Writer:
                 self.agent(step, step["detail"]["agentId"], step["detail"]["status"] != "completed")
             elif any(text in step.get("output", "") for text in CLAUDES_OWN):
                 raise NoSuchStep("a result that only Claude Code gives")
+            elif "tool" in step and step["error"] and step["output"].startswith(_DENIALS):
+                self.refuse(self.start(step), step)
             elif "tool" in step:
                 self.finish(self.start(step), step)
             elif step["user"].startswith("<task-notification>"):

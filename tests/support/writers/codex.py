@@ -51,6 +51,8 @@ class Codex(Writer):
         if name in ("Edit", "Write"):
             return "apply_patch", as_patch(step)
         if name == "Read" and set(given) == {"file_path"} and step["output"]:
+            if " " in given["file_path"]:
+                raise NoSuchStep("Codex reads with a command, which a finding quotes")
             return "exec_command", {"cmd": f"cat {given['file_path']}"}
         if name == "TodoWrite":
             plan = [{"step": t["content"], "status": t["status"]} for t in given["todos"]]
@@ -93,6 +95,9 @@ class Codex(Writer):
             self.mcp_ended(self.inner(call), name.rpartition("__")[2], step)
         self.answer(call, output, step)
 
+    def refuse(self, call, step):
+        self.answer(call, f"Command blocked by PreToolUse hook: {step['output']}", step)
+
     def inner(self, call):
         return call
 
@@ -105,6 +110,8 @@ class Codex(Writer):
 
     def command_ended(self, task, code, output="", seconds=1, at_once=False):
         call, command = self.commands.get(task, (new_id(), "true"))
+        if not at_once and ("|" in command or ">" in command):
+            raise NoSuchStep("Codex records the output when a command ends, seen or not")
         about = {"process_id": task, "command": ["/bin/bash", "-lc", command], "exit_code": code}
         self.item("CommandExecution", seconds, id=call, aggregated_output=output, **about)
 
@@ -168,7 +175,7 @@ class CodeMode(Codex):
         return json.dumps({"chunk_id": "1", **state, "output": output})
 
     def answer(self, call, output, step):
-        failed = output.startswith("apply_patch verification failed")
+        failed = output.startswith(("apply_patch verification failed", "Command blocked"))
         heading = f"Script {'failed' if failed else 'completed'}\nWall time 1.0 seconds\nOutput:\n"
         parts = [heading, "Script error:\n" * failed + output]
         self.output(call, [{"type": "input_text", "text": part} for part in parts], step["seconds"])

@@ -75,6 +75,10 @@ class Copilot(Writer):
             result = {"success": False, "error": {"message": told(step), "code": "failure"}}
         self.row("tool.execution_complete", step["seconds"], toolCallId=call, **result)
 
+    def refuse(self, call, step):
+        error = {"message": step["output"], "code": "denied"}
+        self.row("tool.execution_complete", toolCallId=call, success=False, error=error)
+
     def command_ended(self, task, code):
         kind = {"type": "shell_completed", "shellId": task, "exitCode": code}
         self.row("system.notification", content="<system_notification>", kind=kind)

@@ -56,6 +56,11 @@ class Cortex(Writer):
             "user", {"type": "tool_result", "tool_result": result}, seconds=step["seconds"]
         )
 
+    def refuse(self, call, step):
+        text = f"<error>[Hook] Blocked: {step['output']}</error>"
+        result = {"tool_use_id": call, "status": "error", "content": [{"text": text}]}
+        self.message("user", {"type": "tool_result", "tool_result": result})
+
     def unseen(self, *_):
         raise NoSuchStep("no sample shows this")
 

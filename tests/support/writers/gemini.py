@@ -64,6 +64,9 @@ class Gemini(Writer):
             output = f"<untrusted_context>\n{output}\n</untrusted_context>"
         self.result(row, output, failed, step["seconds"], **more)
 
+    def refuse(self, row, step):
+        self.result(row, f"Tool execution blocked: {step['output']}", failed=True)
+
     def result(self, row, output, failed=False, seconds=1, **more):
         result = [{"functionResponse": {"response": {"error" if failed else "output": output}}}]
         ended = {"status": "error" if failed else "success", "timestamp": self.now(seconds)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from backcheck.core import paths
-from backcheck.core.enums import Purpose, Status
+from backcheck.core.enums import Purpose, Remark, Status
 from backcheck.core.model import Call
 from backcheck.hosts import patches, tools
 from backcheck.hosts.fields import (
@@ -36,6 +36,7 @@ TOOLS = tools.purposes(
 )
 REFUSALS = ("Command blocked by", "aborted by user", "rejected by user", "Rejected(")
 _BAD_PATCH = "apply_patch verification failed: "
+_MALFORMED = "failed to parse function arguments"
 _CUTS = (" truncated output (", "tokens truncated", "output truncated", "chars truncated")
 
 
@@ -59,7 +60,8 @@ def make_call(name: str, arguments: Json, call_id: str, cwd: str) -> Call:
     call = tools.make_call(purpose, name, arguments, call_id)
     call.cwd = cwd
     if purpose == Purpose.POLL:
-        call.task, call.blocks = str(arguments.get("session_id", "")), True
+        call.task = str(arguments.get("session_id", ""))
+        call.blocks = not arguments.get("chars")  # or else it types something in
     elif purpose == Purpose.AGENT:
         call.task = first_text(arguments, "target", "id")
     elif name == "update_plan":
@@ -92,15 +94,15 @@ def code_at(fields: Json) -> int | None:
     return code if isinstance(code, int) else None
 
 
-def finish(call: Call, result: Result) -> None:
+def finish(call: Call, result: Result, stamp: str) -> None:
     status = Status.ERROR if result.exit_code else Status.OK
     if result.session and call.purpose == Purpose.SHELL:
         status, call.task = Status.BACKGROUND, result.session
     elif result.exit_code == 124 and "command timed out" in result.output:
         status, result = Status.TIMEOUT, Result(result.output)
     is_command = call.purpose == Purpose.SHELL
-    call.cut = any(mark in result.output for mark in _CUTS)
-    if call.purpose == Purpose.POLL:  # the task's end is a notice, with all of its output
+    call.cut, call.end_stamp = any(map(result.output.__contains__, _CUTS)), stamp
+    if call.purpose == Purpose.POLL:  # how the command ended is not how the poll did
         status = Status.OK
     tools.end(call, status, result.output, result.exit_code if is_command else None)
 
@@ -108,3 +110,5 @@ def finish(call: Call, result: Result) -> None:
 def turn_down(call: Call, text: str) -> None:
     refused = any(mark in text[:2000] for mark in REFUSALS)
     tools.end(call, Status.DENIED if refused else Status.ERROR, text.removeprefix(_BAD_PATCH))
+    if text.startswith(_MALFORMED):
+        call.remark = Remark.REJECTED

@@ -27,13 +27,12 @@ _MOST_DEPTH = 8
 _LEADS = ("tools", "const", "let", "var")
 
 
-class Script:
+class Cell:
     """One `exec` call. `itemised` says that the host records each command and patch by itself."""
 
     def __init__(self, source: str, call_id: str, cwd: str, *, itemised: bool) -> None:
         self.calls: list[Call] = []  # as far as its text shows them
         self.printed: list[str] = []
-        self.stamp = ""  # when it began
         self._itemised, self._seconds = itemised, 0.0
         self._patience: dict[Call, float] = {}  # seconds
         for number, (name, given) in enumerate(_Source(source).tool_calls()):
@@ -53,13 +52,13 @@ class Script:
     def add_output(self, parts: list[str]) -> str:
         """Returns the cell to wait on, if the script is still running."""
         heading, _, rest = (parts or [""])[0].partition("Output:\n")
-        self.printed += filter(None, [rest, *parts[1:]])
+        self.printed += [rest, *parts[1:]] if rest else parts[1:]
         seconds = between(heading, "Wall time ", " ")
         self._seconds += float(seconds) if re.fullmatch(r"\d{1,9}(\.\d+)?", seconds) else 0
         if cell := between(heading, "running with cell ID ", "\n"):
             for call in self.unfinished():
                 if call.purpose == Purpose.SHELL:
-                    call.task = call.command
+                    call.task = call.id
                     tools.end(call, Status.BACKGROUND, "")
         elif not heading.startswith("Script completed"):
             self._fail("\n".join(self.printed).partition("Script error:\n")[2] or heading)
@@ -75,8 +74,7 @@ class Script:
         if len(shown) == len(commands):
             results = list(map(_structured, shown))
         else:
-            texts = [everything] if len(commands) == 1 else self.printed
-            results = list(map(_plain, texts)) if len(texts) == len(commands) else []
+            results = list(map(_plain, _shared_out(self.printed, len(commands))))
         for call in left:
             if call not in commands:
                 yield call, Result(everything if len(self.calls) == 1 else "")
@@ -86,8 +84,8 @@ class Script:
             if not (self._itemised and call.purpose == Purpose.SHELL):
                 yield call, result
                 call.cut = call.cut or not results or (overdue and not result.session)
-            elif result.session or overdue:  # the item that ends it has no other name for it
-                yield call, Result(result.output, session=call.command)
+            elif result.session or overdue:
+                yield call, Result(result.output, session=result.session or call.id)
             else:
                 _call_off(call)
         if commands and not (results or self._itemised):
@@ -111,6 +109,14 @@ class Script:
 def _call_off(call: Call) -> None:
     tools.end(call, Status.DENIED, "")
     call.remark = Remark.CALLED_OFF
+
+
+def _shared_out(printed: list[str], commands: int) -> list[str]:
+    """A loop over the results prints as many parts for each: a title, its output, its code."""
+    if not commands or len(printed) % commands or (commands > 1 and not printed):
+        return []
+    each = len(printed) // commands
+    return ["\n".join(printed[at * each : (at + 1) * each]) for at in range(commands)]
 
 
 def _objects_in(printed: str) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from backcheck.core.enums import Moment
-from backcheck.hosts.event import Event, parse, said_once, usual_reply
+from backcheck.hosts.event import USUAL_MOMENTS, Event, parse, said_once, usual_reply
 from backcheck.hosts.fields import object_at, text_at
 
 TYPE_CHECKING = False
@@ -13,16 +13,9 @@ if TYPE_CHECKING:
     from backcheck.core.model import History
     from backcheck.policy import Verdict
 
-MOMENTS = {
-    "Stop": Moment.STOP,
-    "SubagentStop": Moment.STOP,
-    "UserPromptSubmit": Moment.PROMPT,
-    "PreToolUse": Moment.CALL,
-}
-
 
 def event(raw: bytes, moment: Moment) -> Event | None:
-    found, fields = parse(raw, moment, MOMENTS)
+    found, fields = parse(raw, moment, USUAL_MOMENTS)
     # A patch that is applied from the shell is announced twice.
     if found is None or fields.get("parent_tool_use_id"):
         return None
@@ -36,9 +29,7 @@ def event(raw: bytes, moment: Moment) -> Event | None:
         found.calls = [calls.make_call(name, object_at(fields, "tool_input"), call_id, found.cwd)]
     elif moment == Moment.STOP:
         from backcheck.hosts.codex import transcript
-        from backcheck.hosts.reader import was_sent_back
 
-        found.is_retry = found.is_retry or was_sent_back(history(found))
         found.interactive = not found.in_subagent and transcript.is_attended(found.transcript)
     return found
 
@@ -59,4 +50,9 @@ def parent(event: Event) -> History | None:
 
 
 def reply(event: Event, verdict: Verdict) -> str:
+    if verdict.block:  # the host has no cap on blocks, so we do not rest on its flag alone
+        from backcheck.hosts.reader import was_sent_back
+
+        if was_sent_back(history(event)):
+            return ""
     return said_once(event, usual_reply(event, verdict))

@@ -6,7 +6,9 @@ messages and know more of the results: as items now, and before that as events o
 
 from __future__ import annotations
 
-from backcheck.core import limits
+from collections.abc import Callable
+from itertools import filterfalse
+
 from backcheck.core.enums import Moment, Purpose, Status
 from backcheck.core.model import (
     PREFIX,
@@ -19,11 +21,11 @@ from backcheck.core.model import (
     Prompt,
     Reply,
     Summary,
-    seconds_at,
 )
 from backcheck.hosts import patches
 from backcheck.hosts.codex import calls
 from backcheck.hosts.codex.calls import Result
+from backcheck.hosts.codex.running import Running
 from backcheck.hosts.fields import (
     between,
     content_text,
@@ -41,7 +43,7 @@ from backcheck.hosts.reader import START, TURN, Reader, first_row
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.hosts.codex.code_mode import Script
+    from backcheck.hosts.codex.code_mode import Cell
     from backcheck.hosts.fields import Json
     from backcheck.hosts.reader import Steps, Ties
 
@@ -71,9 +73,8 @@ class Transcript(Reader):
         self._itemised = "ordinal" in header
         self._model = ""
         self._in_task = self._asked = self._planning = False
-        self._scripts: dict[str, Script] = {}  # by the call or the cell that will give their output
-        self._running: dict[str, list[str]] = {}  # each command's output so far, by session
-        self._ended: set[str] = set()  # sessions
+        self._scripts: dict[str, Cell] = {}  # by the call or the cell that will give their output
+        self._running = Running()
 
     def ties(self, row: Json) -> Ties:
         kind, fields = _content(row)
@@ -82,7 +83,7 @@ class Transcript(Reader):
             return (), (START,)
         if kind in _CALLS:
             asked = f"{fields.get('name')} {fields.get('input', '')}"
-            needs = [TURN] if not self._itemised and "write_stdin" in asked else []
+            needs = [TURN] if "write_stdin" in asked else []
             if fields.get("name") == "wait":
                 needs.append(f"cell {parse_text(text_at(fields, 'arguments')).get('cell_id')}")
             return needs, (call_id, _ANY_SCRIPT if fields.get("name") == "exec" else "")
@@ -106,7 +107,7 @@ class Transcript(Reader):
         elif row.get("type") == "response_item":
             yield from self._seen_by_model(kind, fields)
         elif kind in _COMMANDS:
-            yield from self._command_ended(fields, object_at(row, "payload"))
+            yield from self._command_ended(fields)
         elif kind in _PATCHES:
             yield from self._patched(fields)
         else:
@@ -123,11 +124,13 @@ class Transcript(Reader):
             reply = Reply(text)
             reply.model, reply.message_id = self._model, str(id(reply))
             reply.final = {"final_answer": True, "commentary": False}.get(text_at(fields, "phase"))
+            if reply.final is not False:
+                self._running = Running()  # this answer is judged without their results
             yield reply
         elif kind == "turn_context":
             self.cwd, self._model = folder_of(fields) or self.cwd, text_at(fields, "model")
         elif kind in ("task_started", "task_complete", "turn_aborted"):
-            self._in_task, self._asked = kind == "task_started", False
+            self._in_task, self._asked, self._running = kind == "task_started", False, Running()
             self._planning = fields.get("collaboration_mode_kind") == "plan"
             yield from [Interrupt()] * (kind == "turn_aborted")
         elif kind in _MCP_CALLS:
@@ -169,20 +172,20 @@ class Transcript(Reader):
         name, call_id = text_at(fields, "name"), text_at(fields, "call_id")
         arguments = parse_text(text_at(fields, "arguments")) or {"input": fields.get("input")}
         if name == "exec":
-            from backcheck.hosts.codex.code_mode import Script
+            from backcheck.hosts.codex.code_mode import Cell
 
-            script = Script(text_at(fields, "input"), call_id, self.cwd, itemised=self._itemised)
-            self._scripts[call_id], script.stamp = script, stamp_at(self.row)
+            script = Cell(text_at(fields, "input"), call_id, self.cwd, itemised=self._itemised)
+            self._scripts[call_id] = script
             yield None
-            yield from script.calls
+            yield from filterfalse(self._running.absorbs, script.calls)
         elif name == "wait" and (cell := f"cell {arguments.get('cell_id')}") in self._scripts:
             self._scripts[call_id] = self._scripts.pop(cell)
             yield None
         else:
             if (server := text_at(fields, "namespace")).startswith("mcp__"):
                 name = f"{server.rstrip('_')}__{name.lstrip('_')}"
-            self.open[call_id] = calls.make_call(name, arguments, call_id, self.cwd)
-            yield self.open[call_id]
+            call = self.open[call_id] = calls.make_call(name, arguments, call_id, self.cwd)
+            yield None if self._running.absorbs(call) else call
 
     def _output(self, fields: Json) -> Steps:
         call_id, text = text_at(fields, "call_id"), content_text(fields, "output")
@@ -206,54 +209,43 @@ class Transcript(Reader):
             yield from self._finish(call, result or Result(text))
 
     def _finish(self, call: Call, result: Result) -> Steps:
-        calls.finish(call, result)
-        call.end_stamp = stamp_at(self.row)
+        calls.finish(call, result, stamp_at(self.row))
         if call.purpose == Purpose.AGENT:
             call.task = first_text(parse_text(call.output), "task_name", "agent_id") or call.task
             call.status = Status.BACKGROUND if call.task else Status.ERROR
         elif call.name == "wait_agent":
             for agent, news in object_at(parse_text(call.output), "status").items():
                 yield self._report(agent, str(news))
-        elif call.purpose == Purpose.POLL or call.status == Status.BACKGROUND:
-            so_far = self._running.setdefault(call.task, [])
-            so_far.append(result.output)
-            if not (result.session or self._itemised or call.task in self._ended):
-                yield _ending(call.task, Result("".join(so_far), result.exit_code))
+        elif call.purpose == Purpose.POLL:
+            if self._itemised:  # then only an item tells the end
+                result = Result(result.output, session=call.task)
+            yield from self._running.polled(call.task, result, call.end_stamp)
+        elif call.status == Status.BACKGROUND:
+            self._running.awaited[call.task] = call
 
-    def _command_ended(self, fields: Json, payload: Json) -> Steps:
-        call_id, command = (
-            first_text(fields, "id", "call_id"),
-            calls.command_line(fields.get("command")),
-        )
+    def _command_ended(self, fields: Json) -> Steps:
+        call_id, session = first_text(fields, "id", "call_id"), str(fields.get("process_id"))
+        command = calls.command_line(fields.get("command"))
         result = Result(text_at(fields, "aggregated_output"), calls.code_at(fields))
-        call = self.open.get(call_id) or next(
-            (c for c in self._unfinished() if c.command == command), None
-        )
-        scripted, by_user = call_id.startswith(_FROM_A_SCRIPT), fields.get("source") == "user_shell"
-        if call is None and (by_user or (scripted and self._began_in_a_script(payload))):
-            call = calls.make_call(
-                "Bash", {"command": command}, call_id, _folder(fields) or self.cwd
-            )
+        call = self._asked_for(call_id, lambda call: call.command == command)
+        by_user = fields.get("source") == "user_shell"
+        unforeseen = by_user or (self._scripts and call_id.startswith(_FROM_A_SCRIPT))
+        if call is None and unforeseen and session not in self._running.awaited:
+            call = calls.make_call("Bash", {"cmd": command}, call_id, _folder(fields) or self.cwd)
             call.by_user = by_user
             yield call
-        if call is None:
-            self._ended.add(session := command if scripted else str(fields.get("process_id")))
-            yield _ending(session, result)
-        elif fields.get("status") == "declined":
+        if call and fields.get("status") == "declined":
             call.status = Status.DENIED
-        elif result.output or self._itemised:  # an older event may lack it
-            yield from self._finish(call, result)
-
-    def _began_in_a_script(self, payload: Json) -> bool:
-        began = payload.get("started_at_ms")
-        since = min((seconds_at(script.stamp) for script in self._scripts.values()), default=None)
-        return since is not None and (not isinstance(began, int) or began / 1000 >= since)
+        elif not (result.output or self._itemised):  # an older event may lack it
+            return
+        elif call:
+            calls.finish(call, result, stamp_at(self.row))
+        else:
+            yield from self._running.exited(session, result, stamp_at(self.row))
 
     def _patched(self, fields: Json) -> Steps:
         call_id = first_text(fields, "id", "call_id")
-        call = self.open.get(call_id) or next(
-            (c for c in self._unfinished() if c.purpose == Purpose.EDIT), None
-        )
+        call = self._asked_for(call_id, lambda call: call.purpose == Purpose.EDIT)
         if call is None:
             yield (call := patches.make_call(_as_patch(fields), call_id, self.cwd))
         if call.purpose == Purpose.EDIT:
@@ -261,18 +253,22 @@ class Transcript(Reader):
                 fields.get("status", "completed") != "completed" or fields.get("success") is False
             )
             said = text_at(fields, "stderr" if failed else "stdout")
-            yield from self._finish(call, Result(said, int(failed)))
+            calls.finish(call, Result(said, int(failed)), stamp_at(self.row))
 
     def _mcp_ended(self, fields: Json) -> None:
         """Only this row says whether such a call failed."""
         result = object_at(fields, "result")
         answer = object_at(result, "Ok") or result
         tool = text_at(object_at(fields, "invocation") or fields, "tool").rpartition(".")[2]
-        scripted = (c for c in self._unfinished() if tool and c.name.endswith(tool))
-        call = self.open.get(first_text(fields, "id", "call_id")) or next(scripted, None)
+        call_id = first_text(fields, "id", "call_id")
+        call = self._asked_for(call_id, lambda call: tool and call.name.endswith(tool))
         if call and (fields.get("status") == "failed" or "Err" in result or answer.get("isError")):
             error = text_at(result, "Err") or text_at(object_at(fields, "error"), "message")
             calls.turn_down(call, error or content_text(answer))
+
+    def _asked_for(self, call_id: str, fits: Callable[[Call], object]) -> Call | None:
+        """The call that an event is about. Those of a script can only be told by what they ask."""
+        return self.open.get(call_id) or next(filter(fits, self._unfinished()), None)
 
     def _unfinished(self) -> list[Call]:
         return [call for script in self._scripts.values() for call in script.unfinished()]
@@ -297,13 +293,6 @@ def _content(row: Json) -> tuple[str, Json]:
     if fields.get("type") == "item_completed":
         fields = object_at(fields, "item")
     return text_at(fields, "type") or text_at(row, "type"), fields
-
-
-def _ending(session: str, result: Result) -> Notice:
-    notice = Notice("", session)
-    notice.output = result.output[-limits.OUTPUT_CHARS :]
-    notice.exit_code = None if result.exit_code == -1 else result.exit_code  # killed at shutdown
-    return notice
 
 
 def _folder(fields: Json) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from backcheck.core.enums import Moment
 from backcheck.hosts.copilot import sessions_folder
-from backcheck.hosts.event import Event, parse, said_once
+from backcheck.hosts.event import USUAL_MOMENTS, Event, parse, said_once
 from backcheck.hosts.fields import is_ours, text_at
 
 TYPE_CHECKING = False
@@ -17,16 +17,9 @@ if TYPE_CHECKING:
     from backcheck.hosts.fields import Json
     from backcheck.policy import Verdict
 
-MOMENTS = {
-    "Stop": Moment.STOP,
-    "SubagentStop": Moment.STOP,
-    "UserPromptSubmit": Moment.PROMPT,
-    "PreToolUse": Moment.CALL,
-}
-
 
 def event(raw: bytes, moment: Moment) -> Event | None:
-    found, fields = parse(raw, moment, MOMENTS)
+    found, fields = parse(raw, moment, USUAL_MOMENTS)
     if found is None or (found.name == "Stop" and found.agent):  # SubagentStop follows that one
         return None
     found.project = os.environ.get("COPILOT_PROJECT_DIR") or found.project
@@ -39,15 +32,12 @@ def event(raw: bytes, moment: Moment) -> Event | None:
         found.from_human = not (found.in_subagent or is_notice or is_ours(found.text))
         return found
     from backcheck.hosts.copilot import transcript
-    from backcheck.hosts.reader import last_reply, was_sent_back
 
     if moment == Moment.CALL:
         name = text_at(fields, "tool_name")
         found.calls = [transcript.make_call(name, fields.get("tool_input"), "", found.cwd)]
-    elif transcript.wait_for_stop(found.transcript, fields):
-        steps = history(found)
-        found.text = found.text or last_reply(steps)
-        found.is_retry = found.is_retry or was_sent_back(steps)
+    elif not (transcript.wait_for_stop(found.transcript, fields) or found.text):
+        return None  # the last message on record is not the one that it has just sent
     return found
 
 

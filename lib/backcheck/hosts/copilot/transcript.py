@@ -18,7 +18,7 @@ from backcheck.core.model import (
     Summary,
     seconds_at,
 )
-from backcheck.hosts import tools
+from backcheck.hosts import patches, tools
 from backcheck.hosts.fields import (
     between,
     first_text,
@@ -76,8 +76,6 @@ FRESH_SECONDS = 1.0
 
 def make_call(name: str, arguments: object, call_id: str, cwd: str) -> Call:
     if isinstance(arguments, str) and name in ("apply_patch", "Edit"):
-        from backcheck.hosts import patches
-
         return patches.make_call(arguments, call_id, cwd)
     name, given = _NAMES.get(name, name), arguments if isinstance(arguments, dict) else {}
     keys = {**_KEYS, "path": "file_path"} if name in ("Read", "Write", "Edit") else {}

@@ -97,10 +97,11 @@ class Transcript(Reader):
         known = self._blocks.get(message, 0) if message else 0
         self._blocks[message] = max(known, len(blocks))
         stamp = first_text(row, "assistant_sent_time", "user_sent_time")
-        for block in blocks[known:] if blocks else [row]:  # one variant has a block on each line
+        # One variant has a block on each line.
+        for place, block in enumerate(blocks[known:] if blocks else [row], known):
             for step in self._block(block, row, stamp):
                 if step:
-                    step.stamp = stamp
+                    step.uuid, step.stamp = message and f"{message}/{place}", stamp
                 yield step
 
     def _block(self, block: Json, row: Json, stamp: str) -> Steps:

@@ -10,8 +10,10 @@ import os
 from collections.abc import Callable
 
 from backcheck.core.enums import Moment
+from backcheck.core.model import Call
 from backcheck.hosts.event import Event, parse, said_once, usual_reply
 from backcheck.hosts.fields import is_ours, object_at, text_at
+from backcheck.store import log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,9 +36,8 @@ def event(raw: bytes, moment: Moment) -> Event | None:
     if moment == Moment.PROMPT:
         found.from_human = not is_ours(found.text)
         return found
-    from backcheck.core.model import Call
     from backcheck.hosts.gemini import transcript
-    from backcheck.hosts.reader import last_reply, was_sent_back
+    from backcheck.hosts.reader import was_sent_back
 
     name, arguments = text_at(fields, "tool_name"), object_at(fields, "tool_input")
     if name and (name == transcript.REPORT) != (moment == Moment.STOP):
@@ -54,8 +55,7 @@ def event(raw: bytes, moment: Moment) -> Event | None:
         found.text = step.text
     if moment == Moment.STOP:
         # The host forgets a block at the next call, and has no cap: in doubt, never block.
-        steps = history(found)
-        found.text = found.text or last_reply(steps)
+        steps = found.recorded = history(found, log.cannot_tell)
         asked = text_at(fields, "prompt")
         found.is_retry = found.is_retry or was_sent_back(steps, asked=asked, unless_seen=True)
     return found
@@ -64,7 +64,7 @@ def event(raw: bytes, moment: Moment) -> Event | None:
 def history(event: Event, on_gap: Callable[[str], None] | None = None) -> History:
     from backcheck.hosts.gemini.transcript import Transcript
 
-    return Transcript.read(event.transcript, event.cwd, on_gap=on_gap)
+    return event.recorded or Transcript.read(event.transcript, event.cwd, on_gap=on_gap)
 
 
 def parent(event: Event) -> History | None:

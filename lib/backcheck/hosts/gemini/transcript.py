@@ -174,8 +174,7 @@ class Transcript(Reader):
                 step = make_step(
                     text_at(entry, "name"), object_at(entry, "args"), call_id, self.cwd
                 )
-                step.uuid, step.line, step.stamp = call_id, self.line, stamp_at(entry)
-                step.cwd = step.cwd or self.cwd
+                step.uuid, step.stamp = call_id, stamp_at(entry)
                 if isinstance(step, Call):
                     self.open[call_id] = step
                 yield step

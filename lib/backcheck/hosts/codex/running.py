@@ -1,0 +1,48 @@
+"""Commands that Codex hands back unfinished after some seconds, for the agent to poll.
+
+That is only its way of waiting. So within one answer the polls are folded into the command,
+which then reads like any other. A command that outlives the answer ends in a notice.
+"""
+
+from __future__ import annotations
+
+from backcheck.core import limits
+from backcheck.core.model import Call, Notice
+from backcheck.hosts.codex import calls
+from backcheck.hosts.codex.calls import Result
+
+_KILLED_AT_SHUTDOWN = -1
+
+
+class Running:
+    def __init__(self) -> None:
+        self.awaited: dict[str, Call] = {}  # by session
+        self._exited: set[str] = set()  # sessions whose whole output is known
+
+    def absorbs(self, call: Call) -> bool:
+        """Is it a poll that only waits for a command of this answer?"""
+        return call.blocks and call.task in self.awaited
+
+    def polled(self, session: str, result: Result, stamp: str) -> list[Notice]:
+        """A poll gives the output since the one before."""
+        if session in self._exited:
+            return []
+        if command := self.awaited.get(session):
+            result = Result(command.output + result.output, result.exit_code, result.session)
+        return self._update(session, result, stamp)
+
+    def exited(self, session: str, result: Result, stamp: str) -> list[Notice]:
+        self._exited.add(session)
+        return self._update(session, result, stamp)
+
+    def _update(self, session: str, result: Result, stamp: str) -> list[Notice]:
+        if command := self.awaited.get(session):
+            calls.finish(command, result, stamp)
+        if command or result.session:
+            return []
+        notice = Notice("", session)
+        notice.output = result.output[-limits.OUTPUT_CHARS :]
+        notice.exit_code = (
+            None if result.exit_code == -1 else result.exit_code
+        )  # killed at shutdown
+        return [notice]
