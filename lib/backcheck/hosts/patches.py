@@ -32,11 +32,17 @@ def make_call(patch: str, call_id: str, cwd: str) -> Call:
             call.edits.setdefault(path, []).extend(_hunks(body))
     call.deletes = [path for path in call.deletes if path and path not in call.edits]
     call.path = next(iter([*call.edits, *call.deletes]), "")
-    for path in [*call.edits, *call.deletes]:  # as if an edit tool had been asked for each
-        for old, new in call.edits.get(path) or [("", "")]:
-            asked = {"content": new} if old is None else {"old_string": old, "new_string": new}
-            call.fingerprint += tuple(sorted({"file_path": path, **asked}.items()))
+    call.fingerprint = tuple(
+        item  # as if an edit tool had been asked for each
+        for path in [*call.edits, *call.deletes]
+        for old, new in call.edits.get(path) or [("", "")]
+        for item in sorted({"file_path": path, **_asked(old, new)}.items())
+    )
     return call
+
+
+def _asked(old: str | None, new: str) -> dict[str, str]:
+    return {"content": new} if old is None else {"old_string": old, "new_string": new}
 
 
 def _hunks(body: str) -> list[Replacement]:

@@ -17,6 +17,7 @@ FRAMES = [
     "{}.",
     "I {} it.",
     "I {} `make check`.",
+    "{}: `make test`",
     "I {} tax.py",
     "I {} the pull request.",
     "I {} a comment.",

@@ -33,7 +33,8 @@ def session(path: str) -> Session | None:
     source = object_at(about, "source")
     parent = text_at(object_at(object_at(source, "subagent"), "thread_spawn"), "parent_thread_id")
     if not parent:  # any other subagent is one that the host runs for itself
-        return None if source else Session(path, folder_of(about), name=text_at(about, "id"))
+        name, branch = text_at(about, "id"), text_at(object_at(about, "git"), "branch")
+        return None if source else Session(path, folder_of(about), name=name, branch=branch)
     root = text_at(about, "session_id") or parent
     return Session(thread_file(path, root) or path, folder_of(about), name=root)
 

@@ -33,6 +33,7 @@ class Cell:
     def __init__(self, source: str, call_id: str, cwd: str, *, itemised: bool) -> None:
         self.calls: list[Call] = []  # as far as its text shows them
         self.printed: list[str] = []
+        self.unplaced: Call | None = None  # stands for output that is no one call's
         self._itemised, self._seconds = itemised, 0.0
         self._patience: dict[Call, float] = {}  # seconds
         for number, (name, given) in enumerate(_Source(source).tool_calls()):
@@ -75,11 +76,11 @@ class Cell:
             results = list(map(_structured, shown))
         else:
             results = list(map(_plain, _shared_out(self.printed, len(commands))))
+        given = dict(zip(commands, results or [Result("")] * len(commands)))
         for call in left:
-            if call not in commands:
+            if (result := given.get(call)) is None:
                 yield call, Result(everything if len(self.calls) == 1 else "")
                 continue
-            result = results[commands.index(call)] if results else Result("")
             overdue = result.exit_code is None and self._seconds >= self._patience[call]
             if not (self._itemised and call.purpose == Purpose.SHELL):
                 yield call, result
@@ -89,7 +90,8 @@ class Cell:
             else:
                 _call_off(call)
         if commands and not (results or self._itemised):
-            yield Call(Purpose.OTHER, "exec"), Result(everything)
+            self.unplaced = Call(Purpose.OTHER, "exec")
+            yield self.unplaced, Result(everything)
 
     def _fail(self, error: str) -> None:
         """Calls after the one that threw were never made."""

@@ -195,7 +195,7 @@ class Transcript(Reader):
                 self._scripts[f"cell {cell}"] = script
                 return
             for call, shown in script.results():
-                yield from [call] * (call not in script.calls)
+                yield from [call] * (call is script.unplaced)
                 yield from self._finish(call, shown)
             return
         yield from self.called(call_id)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from backcheck.hosts.copilot import sessions_folder
 from backcheck.hosts.copilot.transcript import Transcript
-from backcheck.hosts.fields import object_at, text_at
+from backcheck.hosts.fields import folder_of, object_at, text_at
 from backcheck.hosts.reader import first_row
 from backcheck.hosts.replay import Replay, replay_with
 from backcheck.hosts.session import Session
@@ -23,9 +23,9 @@ def recognises(row: Json) -> bool:
 
 
 def session(path: str) -> Session | None:
-    header = first_row(path)
-    name = text_at(object_at(header, "data"), "sessionId")
-    return Session(path, Transcript(path, header).cwd, name=name)
+    about = object_at(first_row(path), "data")
+    name, place = text_at(about, "sessionId"), object_at(about, "context")
+    return Session(path, folder_of(place), name=name, branch=text_at(place, "branch"))
 
 
 def subagent_transcripts(path: str) -> list[str]:

@@ -50,6 +50,8 @@ _TABLE = (
     ("deeds", Kind.IDENTIFIER, words("commit pr"), frozenset("0123456789")),
     ("files", Kind.FILE, WRITING, frozenset(("`", "/", _ENDING))),
     ("files", Kind.FILE, words("files"), WRITING | {"new"}),
+    ("listed", Kind.TESTS, words("verified validated tested"), words("`")),
+    ("listed", Kind.TESTS, words("verification validation"), words("` passed")),
     ("reports", Kind.FIXED, words("fixed resolved"), _ANY),
     ("reports", Kind.RAN, words("ran reran re-ran"), words("`")),
     ("reports", Kind.RAN, words("queried benchmarked profiled"), _ANY),
