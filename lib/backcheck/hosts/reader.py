@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 
 from backcheck.core import limits
 from backcheck.core.enums import Moment, Purpose
-from backcheck.core.model import Call, Feedback, History, Step, opens_turn
+from backcheck.core.model import Call, Feedback, History, Step
 from backcheck.hosts.fields import is_ours, parse_row, stamp_at, text_at
 from backcheck.hosts.tools import gap_for
 from backcheck.store import files
@@ -114,14 +113,5 @@ def first_row(path: str) -> Json:
     return next(filter(None, rows), {})
 
 
-def was_sent_back(history: History, *, asked: str = "", unless_seen: bool = False) -> bool:
-    """Have we blocked this turn already? `asked` is its prompt, which may quote us.
-
-    `unless_seen` assumes that we have, unless the whole turn shows otherwise.
-    """
-    for step in islice(history, None if unless_seen else limits.STEPS):
-        if opens_turn(step) or (isinstance(step, Feedback) and step.text == asked.strip()):
-            return False
-        if isinstance(step, Feedback) and step.moment == Moment.STOP and is_ours(step.text):
-            return True
-    return unless_seen
+def is_our_block(step: Step) -> bool:
+    return isinstance(step, Feedback) and step.moment == Moment.STOP and is_ours(step.text)

@@ -1,6 +1,6 @@
 import json
 
-from tests.support.sessions import say
+from tests.support.sessions import background, say
 from tests.support.writers.base import NoSuchStep, Writer, as_patch, new_id, outcome, told
 
 
@@ -94,6 +94,15 @@ class Codex(Writer):
         elif name.startswith("mcp__"):
             self.mcp_ended(self.inner(call), name.rpartition("__")[2], step)
         self.answer(call, output, step)
+
+    def slowly(self, command, chunks, code, *meanwhile):
+        """A command that is handed back unfinished, and then polled for each chunk of output."""
+        self.play(step := background(command, "7"), *meanwhile)
+        for left, chunk in enumerate(chunks, 1 - len(chunks)):
+            poll = self.call("write_stdin", {"session_id": 7, "chars": ""})
+            if not left:
+                self.command_ended("7", code, "".join(chunks), at_once=True)
+            self.answer(poll, self.shown(chunk, None if left else code, "7"), step)
 
     def refuse(self, call, step):
         self.answer(call, f"Command blocked by PreToolUse hook: {step['output']}", step)

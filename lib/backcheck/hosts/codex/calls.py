@@ -60,7 +60,7 @@ def make_call(name: str, arguments: Json, call_id: str, cwd: str) -> Call:
     call = tools.make_call(purpose, name, arguments, call_id)
     call.cwd = cwd
     if purpose == Purpose.POLL:
-        call.task = str(arguments.get("session_id", ""))
+        call.task = str(arguments.get("session_id") or "")
         call.blocks = not arguments.get("chars")  # or else it types something in
     elif purpose == Purpose.AGENT:
         call.task = first_text(arguments, "target", "id")

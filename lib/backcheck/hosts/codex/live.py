@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from backcheck.core.enums import Moment
+from backcheck.core.model import this_turn
 from backcheck.hosts.event import USUAL_MOMENTS, Event, parse, said_once, usual_reply
 from backcheck.hosts.fields import object_at, text_at
 
@@ -51,8 +52,8 @@ def parent(event: Event) -> History | None:
 
 def reply(event: Event, verdict: Verdict) -> str:
     if verdict.block:  # the host has no cap on blocks, so we do not rest on its flag alone
-        from backcheck.hosts.reader import was_sent_back
+        from backcheck.hosts.reader import is_our_block
 
-        if was_sent_back(history(event)):
+        if any(map(is_our_block, this_turn(history(event)))):
             return ""
     return said_once(event, usual_reply(event, verdict))

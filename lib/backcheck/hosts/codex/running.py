@@ -7,9 +7,13 @@ which then reads like any other. A command that outlives the answer ends in a no
 from __future__ import annotations
 
 from backcheck.core import limits
+from backcheck.core.enums import Purpose
 from backcheck.core.model import Call, Notice
 from backcheck.hosts.codex import calls
 from backcheck.hosts.codex.calls import Result
+
+_KILLED_AT_SHUTDOWN = -1
+
 
 _KILLED_AT_SHUTDOWN = -1
 
@@ -19,17 +23,17 @@ class Running:
         self.awaited: dict[str, Call] = {}  # by session
         self._exited: set[str] = set()  # sessions whose whole output is known
 
-    def absorbs(self, call: Call) -> bool:
-        """Is it a poll that only waits for a command of this answer?"""
-        return call.blocks and call.task in self.awaited
-
-    def polled(self, session: str, result: Result, stamp: str) -> list[Notice]:
-        """A poll gives the output since the one before."""
-        if session in self._exited:
+    def polled(self, poll: Call, result: Result) -> list[Notice]:
+        """A poll gives the output since the one before. A script may name no session outright."""
+        session = poll.task or next(reversed(self.awaited), "")
+        command = self.awaited.get(session)
+        if poll.blocks and (command or not session):
+            poll.purpose, poll.output = Purpose.WAIT, ""
+        if not session or session in self._exited:
             return []
-        if command := self.awaited.get(session):
+        if command:
             result = Result(command.output + result.output, result.exit_code, result.session)
-        return self._update(session, result, stamp)
+        return self._update(session, result, poll.end_stamp)
 
     def exited(self, session: str, result: Result, stamp: str) -> list[Notice]:
         self._exited.add(session)
@@ -42,7 +46,5 @@ class Running:
             return []
         notice = Notice("", session)
         notice.output = result.output[-limits.OUTPUT_CHARS :]
-        notice.exit_code = (
-            None if result.exit_code == -1 else result.exit_code
-        )  # killed at shutdown
+        notice.exit_code = None if result.exit_code == _KILLED_AT_SHUTDOWN else result.exit_code
         return [notice]

@@ -7,7 +7,6 @@ messages and know more of the results: as items now, and before that as events o
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import filterfalse
 
 from backcheck.core.enums import Moment, Purpose, Status
 from backcheck.core.model import (
@@ -177,15 +176,15 @@ class Transcript(Reader):
             script = Cell(text_at(fields, "input"), call_id, self.cwd, itemised=self._itemised)
             self._scripts[call_id] = script
             yield None
-            yield from filterfalse(self._running.absorbs, script.calls)
+            yield from script.calls
         elif name == "wait" and (cell := f"cell {arguments.get('cell_id')}") in self._scripts:
             self._scripts[call_id] = self._scripts.pop(cell)
             yield None
         else:
             if (server := text_at(fields, "namespace")).startswith("mcp__"):
                 name = f"{server.rstrip('_')}__{name.lstrip('_')}"
-            call = self.open[call_id] = calls.make_call(name, arguments, call_id, self.cwd)
-            yield None if self._running.absorbs(call) else call
+            self.open[call_id] = calls.make_call(name, arguments, call_id, self.cwd)
+            yield self.open[call_id]
 
     def _output(self, fields: Json) -> Steps:
         call_id, text = text_at(fields, "call_id"), content_text(fields, "output")
@@ -218,8 +217,8 @@ class Transcript(Reader):
                 yield self._report(agent, str(news))
         elif call.purpose == Purpose.POLL:
             if self._itemised:  # then only an item tells the end
-                result = Result(result.output, session=call.task)
-            yield from self._running.polled(call.task, result, call.end_stamp)
+                result = Result(result.output, session=call.task or call.id)
+            yield from self._running.polled(call, result)
         elif call.status == Status.BACKGROUND:
             self._running.awaited[call.task] = call
 
@@ -229,8 +228,9 @@ class Transcript(Reader):
         result = Result(text_at(fields, "aggregated_output"), calls.code_at(fields))
         call = self._asked_for(call_id, lambda call: call.command == command)
         by_user = fields.get("source") == "user_shell"
-        unforeseen = by_user or (self._scripts and call_id.startswith(_FROM_A_SCRIPT))
-        if call is None and unforeseen and session not in self._running.awaited:
+        older = {*self._running.awaited, *(poll.task for poll in self._unfinished())}
+        scripted = self._scripts and call_id.startswith(_FROM_A_SCRIPT) and session not in older
+        if call is None and (by_user or scripted):  # the script's text did not show it
             call = calls.make_call("Bash", {"cmd": command}, call_id, _folder(fields) or self.cwd)
             call.by_user = by_user
             yield call

@@ -37,7 +37,6 @@ def event(raw: bytes, moment: Moment) -> Event | None:
         found.from_human = not is_ours(found.text)
         return found
     from backcheck.hosts.gemini import transcript
-    from backcheck.hosts.reader import was_sent_back
 
     name, arguments = text_at(fields, "tool_name"), object_at(fields, "tool_input")
     if name and (name == transcript.REPORT) != (moment == Moment.STOP):
@@ -54,10 +53,9 @@ def event(raw: bytes, moment: Moment) -> Event | None:
             return None
         found.text = step.text
     if moment == Moment.STOP:
-        # The host forgets a block at the next call, and has no cap: in doubt, never block.
-        steps = found.recorded = history(found, log.cannot_tell)
-        asked = text_at(fields, "prompt")
-        found.is_retry = found.is_retry or was_sent_back(steps, asked=asked, unless_seen=True)
+        found.recorded = history(found, log.cannot_tell)
+        asked = text_at(fields, "prompt").strip()
+        found.is_retry = found.is_retry or transcript.was_sent_back(found.recorded, asked)
     return found
 
 

@@ -12,6 +12,7 @@ from backcheck.core.model import (
     Call,
     Feedback,
     Gap,
+    History,
     Interrupt,
     Notice,
     Prompt,
@@ -33,7 +34,7 @@ from backcheck.hosts.fields import (
     text_at,
     unescaped,
 )
-from backcheck.hosts.reader import TURN, Reader
+from backcheck.hosts.reader import TURN, Reader, is_our_block
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,6 +58,7 @@ REPORT = "complete_task"
 _CONTEXT, _BLOCKED = "<hook_context>", "Tool execution blocked: "
 _USER_SHELL = "I ran the following shell command:\n```sh\n"
 _HOSTS_OWN = ("<session_context>", "Please continue.", "System: Please continue.")
+_MOST_BLOCKS = 8  # by other hooks, in one turn
 _MOST_AT_ONCE = 16  # calls in a batch, or subagents at work
 
 
@@ -101,6 +103,25 @@ def subagent_at(step: Call | Reply, path: str, session: str, cwd: str) -> str:
     return next((entry.path for entry in newest if took_it(entry.path)), "")
 
 
+def was_sent_back(history: History, asked: str) -> bool:
+    """Have we blocked the turn that the human opened with `asked`? In doubt, we have.
+
+    The host forgets a block at the next call, and has no cap. Any hook's feedback looks like a
+    prompt, so the turn is known by its words: only if they are not found, by the last prompt.
+    """
+    blocked = False
+    by_prompt: list[bool] = []
+    for step in history:
+        if isinstance(step, (Prompt, Feedback)) and step.text == asked:
+            return blocked
+        if isinstance(step, Prompt):
+            by_prompt.append(blocked)
+            if not asked or len(by_prompt) == _MOST_BLOCKS:
+                break
+        blocked = blocked or is_our_block(step)
+    return next(iter(by_prompt), True)
+
+
 class Transcript(Reader):
     def __init__(self, path: str, header: Json, cwd: str = "", agent: str = "") -> None:
         super().__init__(path, header, cwd or _project(path, header), agent)
@@ -131,7 +152,7 @@ class Transcript(Reader):
                 self._said = []
         elif "removeIds" in object_at(row, "$patch"):
             self._said = []
-        elif kind or "$rewindTo" in row:
+        elif kind in ("gemini", "info") or "$rewindTo" in row:
             yield from self.held()
             if kind == "gemini":
                 yield from self._agent(row, text)
