@@ -20,6 +20,8 @@ def claims_in(message: Message, triggers: Triggers) -> list[Claim]:
     for sentence in message.sentences_with(triggers):
         if len(sentence.tokens) <= limits.SENTENCE_TOKENS and (found := _read(sentence, triggers)):
             claims += [*found, *identifiers_beside(found)]
+            if len(claims) >= limits.CLAIMS:
+                break
     return claims
 
 

@@ -257,8 +257,8 @@ def _claims(sentence: Sentence, subject: Subject, index: int) -> list[Claim]:
 
 def _is_overtaken(sentence: Sentence) -> bool:
     """Does the next sentence tell of an edit made since? "I then removed the debug line"."""
-    following = (s.tokens[:5] for s in sentence.line.sentences() if s.start > sentence.start)
-    opening = next(following, [])
+    end = sentence.start - sentence.line.start + len(sentence.text)
+    opening = sentence.line.text[end : end + 60].lower().split()[:5]
     return not (_SINCE.isdisjoint(opening[:2]) or EDITING.isdisjoint(opening))
 
 
