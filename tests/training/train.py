@@ -28,7 +28,7 @@ FEWEST_OWNERS = 3
 OURS = ""  # the owner of examples.txt
 PENALTY = 7.0
 SWEEPS = 25
-LEAST_WEIGHT = 5  # hundredths; a smaller one is left out
+LEAST_WEIGHT = 10  # hundredths; a smaller one is left out, as each costs a hook time to load
 # How much each label counts for and against "this is a guess". Real guesses are rare, and a
 # reminder is cheap, so one outweighs five harmless hedges.
 IN_A_TURN = {

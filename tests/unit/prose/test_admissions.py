@@ -92,6 +92,7 @@ class Admissions(unittest.TestCase):
                 ("**Cause**: the tests failed without a display.", "tests"),
                 ("The migration failed.", ""),
                 ("Two declarations caused a compile error.", "tests build lint types"),
+                ("The call moved it, causing compile errors.", "tests build lint types"),
                 ("I've looked into the CI failure.", ""),
                 ("The test failure is pre-existing (an issue for later).", "tests ci"),
                 ("The tests pass on main, but fail on this branch.", "tests ci"),

@@ -79,7 +79,8 @@ def _is_now(sentence: Sentence, index: int, before: list[str], kinds: set[Kind])
         return True
     if word == "failure" and "the" in before:
         return False
-    is_past = any(map(grammar.is_past_form, before if word in _FAULTS else [word]))
+    told = grammar.sides(sentence.tokens, index, grammar.STOPS)[0] if word in _FAULTS else [word]
+    is_past = any(map(grammar.is_past_form, told))
     return kinds == {Kind.CI} or "ci" in before or not (is_past or sentence.line.kind == HEADING)
 
 

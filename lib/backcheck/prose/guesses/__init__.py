@@ -88,7 +88,6 @@ class Vocabulary:
             if spelling:
                 table = self.unspaced if spelling[0] >= _FIRST_WIDE else self.spaced
                 table.setdefault(spelling.lower(), word)
-        self.cues = list(map(letter_runs, self.spaced))
 
 
 vocabulary = cache(Vocabulary)
@@ -98,9 +97,10 @@ def may_hedge(lowered: str, phrases: Sequence[str], words: frozenset[str] | None
     """Are all the words of some spelling in this text? `words` are its letter runs, if known."""
     words = words or letter_runs(lowered)
     is_wide = not lowered.isascii() and max(lowered) >= _FIRST_WIDE
-    if _RARE.isdisjoint(words) and not (phrases or is_wide):
+    if not (rare := _RARE & words) and not (phrases or is_wide):
         return False
     known = vocabulary(tuple(phrases))
-    return any(map(words.issuperset, known.cues)) or (
+    spellings = known.spaced if phrases else (s for run in rare for s in known.spaced if run in s)
+    return any(letter_runs(spelling) <= words for spelling in spellings) or (
         is_wide and any(map(lowered.__contains__, known.unspaced))
     )
