@@ -90,7 +90,7 @@ class CommitAndPush(Rule):
             (self.BOTH, EDIT, bash("gt create -am Fix"), bash("gt submit")),
             (self.BOTH, EDIT, bash("npm run release", "Tests: 3 passed, 3 total")),
             (self.BOTH, EDIT, bash("npm run test:flow", "The flow ended well.")),
-            (self.BOTH, EDIT, tool("mcp__hub__push_files", {}, "{}")),
+            (self.BOTH, EDIT, COMMIT, self.REJECTED, tool("mcp__hub__push_files", {}, "{}")),
         )
 
     def test_somebody_else_may_have_done_it_between_turns(self):
@@ -145,6 +145,8 @@ class OtherActions(Rule):
     def test_quiet(self):
         other = bash("gh pr merge 58", "X Pull request shop#58 is not mergeable: policy", code=1)
         conflict = bash("git merge main", "Automatic merge failed; fix conflicts", code=1)
+        unposted = bash("gh pr comment 57 -b Thanks", "GraphQL: Not found", code=1)
+        note = "https://example.com/shop/shop/discussions/9#discussioncomment-4"
         merged = bash("gh pr view 57 --json state", '{"state":"MERGED"}')
         self.quiet(
             ("I merged PR #57.", self.BLOCKED, self.MERGE),
@@ -158,6 +160,7 @@ class OtherActions(Rule):
             ("Deployed.", bash("fly deploy | tail -1; fly logs", "Live\nerror: no favicon")),
             ("I merged main into the branch.", conflict, bash("git pull --rebase origin main")),
             ("I opened the MR.", EDIT, tool("mcp__lab__create_merge_request", {}, "{}")),
+            (f"I posted a reply: {note}", unposted, bash("gh api graphql -f query=@m", note)),
             ("I opened the MR.", EDIT, COMMIT, bash("glab mr new --fill")),
             ("Created PR #57.", EDIT, bash("pytest -s", f"opened {LINK}\n1 passed in 9.1s")),
         )

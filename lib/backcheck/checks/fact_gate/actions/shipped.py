@@ -8,7 +8,7 @@ from backcheck.calls.effects import effects_of
 from backcheck.checks.fact_gate.actions.identifiers import has_appeared
 from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, flagged
 from backcheck.core import paths
-from backcheck.core.enums import Kind
+from backcheck.core.enums import Kind, Status
 from backcheck.core.model import Assessment, Call, Notice, Prompt, Step, opens_turn
 from backcheck.core.patterns import words
 from backcheck.core.quoting import code
@@ -144,7 +144,12 @@ def _is_about(attempt: Attempt, claim: Claim) -> bool:
 def _tells_of(step: Step, claim: Claim) -> bool:
     if isinstance(step, (Prompt, Notice)):
         return claim.kind in vouches_for(step)
-    return isinstance(step, Call) and shows_done(step, claim.kind)
+    if not isinstance(step, Call):
+        return False
+    links = claim.sentence.links if claim.kind in (Kind.COMMENT, Kind.DEPLOY) else []
+    is_tool = step.status == Status.OK and not step.command
+    by_tool = is_tool and _TABLE[claim.kind][2] in effects_of(step).words
+    return by_tool or shows_done(step, claim.kind) or any(link in step.output for link in links)
 
 
 def _looked(steps: list[Step], claim: Claim) -> bool:
