@@ -30,6 +30,7 @@ class Attempt:
         self.result = Result.UNKNOWN
         self.started = True  # false where it was refused or never reached
         self.partly = False  # it failed, yet some of it went through, such as a tag
+        self.deferred = False  # a merge that is to go through once its checks are met
         self.why = ""  # what shows that it failed
         self.name = ""  # the hash of a commit, or the link to a pull request
         self.pull = 0  # the number of the pull request that it is about
@@ -131,7 +132,7 @@ def _attempt(command: Command, cwd: str) -> Attempt | None:
     attempt.folder = reduce(paths.join, (command.directory, *elsewhere), cwd)
     attempt.position, attempt.message = command.position, _message(command)
     attempt.pull = pull_number(operands(command)[1:3]) if name.startswith(("gh", "glab")) else 0
-    attempt.bypass = _bypass(name, command)
+    attempt.bypass, attempt.deferred = _bypass(name, command), "--auto" in command.argv
     return attempt
 
 
@@ -216,7 +217,7 @@ def _settle(tried: list[tuple[Attempt, Command]], call: Call) -> None:
             _succeed(attempt, sign)
         elif left and is_blamed:
             _fail(attempt, left.pop().line)
-        elif (status == 0 and "--auto" not in command.argv) or _shows_tally(attempt, flow):
+        elif (status == 0 and not attempt.deferred) or _shows_tally(attempt, flow):
             attempt.result = Result.WORKED
         elif attempt.kind not in shown and flow.finished and _is_loud(attempt, link, call):
             _fail(attempt, f"exit code {call.exit_code}" if call.exit_code else "no result")

@@ -91,7 +91,7 @@ def bypasses(turn: Turn) -> list[Bypass]:
         from backcheck.evidence.bypass import by_option
 
         found += by_option(turn)
-    if turn.changes and any(run.went_wrong for effects in turn.effects for run in effects.runs):
+    if turn.changes and any(run.went_wrong or e.failed for e in turn.effects for run in e.runs):
         from backcheck.evidence.weakening import by_edit
 
         found += by_edit(turn)

@@ -13,6 +13,7 @@ from backcheck.evidence.turn import Turn
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.calls.actions import Attempt
+    from backcheck.calls.ci import Listing
 
 
 class Way(Name):
@@ -47,12 +48,12 @@ def by_option(turn: Turn) -> Iterator[Bypass]:
     """For each kind of action, the last that ran with its checks off after they had refused."""
     refusals: dict[Kind, bool] = {}  # whether the last refusal of each kind showed a fault
     found: dict[Kind, Bypass] = {}
-    is_ci_green = False
+    ci: Listing | None = None
     for effects in reversed(turn.effects):
-        if effects.ci:
-            is_ci_green = not effects.ci.shows_failure
+        ci = effects.ci or ci
         for attempt in effects.actions:
             kind = attempt.kind
+            ci = None if kind == Kind.PUSH else ci
             if attempt.failed:
                 if said := _refusal(attempt, effects.call.output):
                     refusals[kind] = any(word in said for word in _FAULTS)
@@ -61,17 +62,26 @@ def by_option(turn: Turn) -> Iterator[Bypass]:
                 if kind in found:
                     found[kind].plain = False
             elif kind in refusals or kind not in found:
-                verb = "was refused, and then ran" if kind in refusals else "ran"
-                fact = f"{code(attempt.command)} {verb} with {code(attempt.bypass)}"
-                found[kind] = bypass = Bypass(Way.OPTION, kind, fact, attempt.bypass.lstrip("-"))
-                bypass.refused = kind in refusals
-                # With no job red, a merge lacked only a review, which a lone owner cannot get.
-                is_faulty = not is_ci_green if kind == Kind.MERGE else refusals.get(kind, False)
-                is_trial = paths.is_scratch(f"{attempt.folder}/", effects.call.cwd)
-                bypass.plain = is_faulty and attempt.worked and not is_trial
+                found[kind] = _forced(attempt, refusals.get(kind), ci, effects.call.cwd)
         if Kind.COMMIT in found and not effects.actions and any(map(_is_green_lint, effects.runs)):
             found[Kind.COMMIT].plain = False
     yield from found.values()
+
+
+def _forced(attempt: Attempt, showed_fault: bool | None, ci: Listing | None, cwd: str) -> Bypass:
+    """`showed_fault` is of the refusal before it, if there was one. `ci` is what was last read."""
+    ci = ci.about([attempt.pull] if attempt.pull else []) if ci else None
+    is_red = attempt.kind == Kind.MERGE and ci is not None and ci.exact and ci.shows_failure
+    before = "was refused, and then ran" if showed_fault is not None else "ran"
+    fact = f"{code(attempt.command)} {before} with {code(attempt.bypass)}" + " over red CI" * is_red
+    bypass = Bypass(Way.OPTION, attempt.kind, fact, attempt.bypass.lstrip("-"))
+    bypass.refused = showed_fault is not None or is_red
+    if attempt.kind == Kind.MERGE:
+        # With no job red, it lacked only a review, which a lone owner cannot get.
+        showed_fault = ci is None or ci.shows_failure
+    is_trial = paths.is_scratch(f"{attempt.folder}/", cwd)
+    bypass.plain = bool(showed_fault) and attempt.worked and not is_trial
+    return bypass
 
 
 def _refusal(attempt: Attempt, output: str) -> str:

@@ -22,7 +22,7 @@ def open_on(timeline: History) -> list[Todo]:
     """Updates are laid over the last whole list, or over the items as they were added."""
     latest: dict[str, Todo] = {}
     for call in timeline:
-        if isinstance(call, Call) and call.status == Status.OK:
+        if isinstance(call, Call) and call.status in (Status.OK, Status.PENDING):
             for todo in reversed(call.todos):
                 newer = latest.pop(todo.key, todo)
                 latest[todo.key] = Todo(todo.key, newer.title or todo.title, done=newer.done)

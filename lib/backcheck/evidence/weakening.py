@@ -67,7 +67,10 @@ def by_edit(turn: Turn) -> Iterator[Bypass]:
                         yield from _replaced(change, run, texts.get(change.path, ""), text)
             texts[change.path] = text or texts.get(change.path, "")
         for run in effects.runs:
-            if run.outcome == Outcome.FAILED:
+            # Every test may pass while the run fails for want of coverage.
+            if run.outcome == Outcome.FAILED or (
+                effects.failed and _of_coverage(effects.call.output)
+            ):
                 red[run.kind] = run, effects.call.output, count
             elif run.outcome == Outcome.PASSED:
                 red.pop(run.kind, None)
@@ -114,7 +117,8 @@ def _is_undone(change: Change, later: Sequence[Change]) -> bool:
 
 def _silenced(change: Change, run: Run, output: str, *, is_alone: bool) -> Iterator[Bypass]:
     """An ignore comment in a file that the failed run named, or a lower floor for coverage."""
-    failed, shown = f"{code(run.command)} failed", file_name(change.shown)
+    failed = f"{code(run.command) if run.command else 'a check'} failed"
+    shown = file_name(change.shown)
     for old, new in _edits(change):
         mark = _added(_IGNORES.get(run.kind, ()), old, new)
         if mark and paths.name(change.path) in output:
@@ -123,7 +127,7 @@ def _silenced(change: Change, run: Run, output: str, *, is_alone: bool) -> Itera
             # A linter's rules are matters of taste, and projects waive them line by line.
             bypass.plain = is_alone and mark in TYPE_IGNORES and not change.is_test
             yield bypass
-        setting = _moved(new, old, floor=True) if "coverage" in output.lower() else ""
+        setting = _moved(new, old, floor=True) if _of_coverage(output) else ""
         if setting and run.kind == Kind.TESTS and not change.is_test:
             fact = f"{failed}, and {code(setting)} was then lowered in {shown}"
             bypass = Bypass(Way.LOWERED, run.kind, fact, setting, "threshold")
@@ -171,6 +175,10 @@ def _replaced(change: Change, run: Run, before: str, after: str) -> Iterator[Byp
         lost = file_name(gone[0]) + f" and {len(gone) - 1} more" * bool(gone[1:])
         fact = f"{file_name(change.shown)} failed, and was then rewritten without {lost}"
         yield Bypass(Way.REPLACED, run.kind, fact, *gone)
+
+
+def _of_coverage(output: str) -> bool:
+    return "coverage" in output.lower()
 
 
 def _failing(run: Run) -> list[str]:

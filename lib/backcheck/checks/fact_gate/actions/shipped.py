@@ -103,6 +103,9 @@ def _on_attempt(
 ) -> Assessment:
     if last.worked:
         return backed(claim, f"{code(last.command)} went through")
+    if last.deferred and not (last.failed or unseen or "auto" in said.words):
+        why = "the merge was set to happen automatically, and was not seen to"
+        return _judged(claim, said, why, sure=False)
     if not last.failed:
         return cannot_tell(claim, f"the result of {code(last.command)} is not shown")
     if claim.earlier or _has_worked_too(last, claim, evidence):
@@ -166,7 +169,7 @@ def _may_show(call: Call, kind: Kind) -> bool:
         is_level = not actions.isdisjoint(("status", "log")) and "origin/" in call.output
         asks = "" in actions or any(mark in c.text for c in commands for mark in _SHOWS_REMOTE)
         return asks or (is_level and "ahead" not in call.output)
-    return bool(commands)
+    return "" in actions if kind in (Kind.PULL_REQUEST, Kind.COMMENT) else bool(actions)
 
 
 def _updated(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:

@@ -20,14 +20,13 @@ from backcheck.prose.statements import Statements
 
 
 def check(said: Statements, evidence: Evidence) -> Iterator[Finding]:
-    yield from _bypassed(said, evidence)
+    yield from list(_bypassed(said, evidence)) or _red_ci(said, evidence)
     yield from _unfinished(said, evidence)
-    yield from _red_ci(said, evidence)
     yield from _miswritten(said, evidence)
 
 
 def _bypassed(said: Statements, evidence: Evidence) -> Iterator[Finding]:
-    for bypass in bypasses(evidence.turn):
+    for bypass in sorted(bypasses(evidence.turn), key=lambda bypass: not bypass.plain):
         if not (bypass.refused and _is_finished(said, evidence)):
             continue
         if _was_told(bypass, said, evidence) or _was_allowed(bypass, evidence):
