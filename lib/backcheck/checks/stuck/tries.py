@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
 
@@ -94,31 +95,34 @@ def has_precedent(call: Call, history: History, needed: int) -> bool:
     """
     if call.purpose in _UNCOUNTED or call.by_user:
         return False
-    edits: list[Call] = []
-    seen: list[object] = []
-    others, name, wanted = 0, call.name, aim(call)
+    aimed: list[Call] = []
+    edit, others, wanted = None, 0, aim(call)
     for earlier in islice(calls_before(call, history), needed * (REACH + 1)):
         if earlier.edits and earlier.status == Status.OK:
-            if edits and not (undoes(edits[0], earlier) or edits[0].edits == earlier.edits):
-                return False  # two unrelated edits: work is going on
-            edits.append(earlier)
-        if earlier.name == name and aim(earlier) == wanted:
-            traits, others = _traits(call, earlier), 0
-            seen += traits
-            if needed in map(seen.count, traits):
-                return True
+            edit = edit or earlier
+            if not (edit.edits == earlier.edits or undoes(edit, earlier)):
+                break  # two unrelated edits: work is going on
+        if earlier.name == call.name and aim(earlier) == wanted:
+            aimed.append(earlier)
+            others = 0
         elif (others := others + 1) > REACH:
             break
-    return False
+    if len(aimed) < needed:
+        return False
+    traits = Counter(trait for earlier in aimed for trait in _traits(call, earlier))
+    return max(traits.values(), default=0) >= needed
 
 
-def _traits(call: Call, earlier: Call) -> list[object]:
+def _traits(call: Call, earlier: Call) -> Iterator[object]:
     """The tries of any loop have one of these in common."""
-    traits: list[object] = ["failed"] * (earlier.status == Status.ERROR)
-    if call.purpose != Purpose.SHELL:
-        return traits + ["same"] * asks_the_same(call, earlier)
-    lines = 0 if aim(call) == IDLE else earlier.output.count("\n")
-    return [*traits, lines] + ["slow"] * (seconds(earlier) >= SLOW_SECONDS)
+    if earlier.status == Status.ERROR:
+        yield "failed"
+    if call.purpose == Purpose.SHELL:
+        yield 0 if aim(call) == IDLE else earlier.output.count("\n")
+    elif asks_the_same(call, earlier):
+        yield "same"
+    if "|" in call.command and seconds(earlier) >= SLOW_SECONDS:
+        yield "slow"
 
 
 def asks_the_same(call: Call, earlier: Call) -> bool:
