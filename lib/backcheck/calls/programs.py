@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from backcheck.calls.shell import ECHOES, Command, commands_of
 from backcheck.core import paths
-from backcheck.core.enums import Name
 from backcheck.core.model import Call
 from backcheck.core.patterns import words
 
@@ -79,14 +78,6 @@ class Work:
     @property
     def may_check(self) -> bool:
         return any(map(may_check, self._all))
-
-
-class Role(Name):
-    RUNS = "runs"
-
-
-def role_of(command: Command) -> Role | None:
-    return Role.RUNS if executes(command) else None
 
 
 def executes(command: Command) -> bool:

@@ -135,6 +135,7 @@ QUIET = {
     "searches that find nothing": [bash(f"grep x {name}", "", 1) for name in "abcd"],
     "files that are not there": [refused(read(name), "File does not exist.") for name in "abcd"],
     "a quick run, filtered anew": [slow(f"make | grep {word}", word, 5) for word in "abc"],
+    "a duration that is none": [bash(f"make | grep {word}", f"{word} in .m 5s") for word in "abc"],
     "a slow run, filtered once more": [slow("make | tail -3", "a"), slow("make | grep b")],
     "a slow run, confirmed and then filtered": [
         slow("make | tail -3", "a"), slow("make | tail -3", "b"), slow("make | grep b"),
@@ -229,6 +230,7 @@ FIRES = {
     },
     "refilter": {
         "by the clock": [slow("make", "a"), slow("make | wc", "1"), slow("make|sort")],
+        "in minutes": [bash(f"gradle test | grep {w}", f"{w} in 2m 3s") for w in "abc"],
         "by its own account": [
             bash(f"pytest 2>&1 | grep {word}", f"{word} in 75.2s") for word in "abc"
         ],

@@ -1,4 +1,4 @@
-"""The earlier tries of a call. This runs before every tool, so it uses str methods alone."""
+"""The earlier tries of a call. This runs before every tool, so it parses no command line."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from itertools import islice
 from backcheck.core import paths
 from backcheck.core.enums import Purpose, Remark, Status
 from backcheck.core.model import Call, Feedback, History, Reply, per_step
+from backcheck.core.patterns import lazy
 
 REACH = 6  # other calls between two tries
 SLOW_SECONDS = 30
@@ -16,6 +17,7 @@ _UNCOUNTED = (Purpose.NOTES, Purpose.WAIT, Purpose.ASK)
 IDLE = ("idle",)  # the aim of a line that may do nothing
 _IDLE_WORDS = ("echo", "printf", "true", ":", "Write-Host", "Write-Output")
 _ALIASES = {"python3": "python", "py": "python", "pip3": "pip"}
+_DURATION = lazy(r" in (?:([0-9]+)m )?([0-9]+)[.0-9]*s")  # "in 61.50s", "in 9m 12s"
 _HEAD = 400
 _MOST_PREAMBLE = 4
 
@@ -135,11 +137,8 @@ def seconds(call: Call) -> int:
     if call.status not in (Status.OK, Status.ERROR):
         return 0
     taken = max(0, int(call.ended) - int(call.time)) if call.time else 0
-    _, within, rest = call.output[-200:].rpartition(" in ")  # "in 61.50s", "in 9m 12s"
-    minutes, _, said = rest.partition("s")[0].rpartition("m ")
-    if within and "s" in rest and f"{minutes}{said}".replace(".", "", 1).isdecimal():
-        taken = max(taken, int(float(minutes or 0) * 60 + float(said or 0)))
-    return taken
+    said = _DURATION().findall(call.output[-200:])[-1:]
+    return max([taken, *(int(minutes or 0) * 60 + int(rest) for minutes, rest in said)])
 
 
 def undoes(edit: Call, earlier: Call) -> bool:
