@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from backcheck.calls.changes import How
 from backcheck.calls.effects import effects_of
-from backcheck.core.model import Call, Gap, Notice, Step, Summary
+from backcheck.core.model import Call, Gap, Notice, Prompt, Step, Summary
 from backcheck.evidence.timeline import Unseen
+
+_OF_OLD_FAILURES = ("pre-existing", "already fail", "on main")
+_OTHER_TREES = frozenset(("worktree", "clone", "bisect"))
+_TO_OLD_CODE = (How.SWITCHED, How.STASHED, How.RESTORED)
 
 
 def is_opaque(step: Step) -> bool:
@@ -19,6 +24,17 @@ def may_change(step: Step) -> bool:
     if isinstance(step, Call):
         return bool(effects_of(step).changes) or effects_of(step).executes
     return isinstance(step, (Gap, Unseen, Notice, Summary))
+
+
+def may_show_baseline(step: Step) -> bool:
+    """Could it have shown how things stood without the agent's changes?"""
+    if isinstance(step, (Prompt, Notice, Summary)):
+        return any(phrase in step.text.lower() for phrase in _OF_OLD_FAILURES)
+    if not isinstance(step, Call):
+        return isinstance(step, (Gap, Unseen))
+    effects = effects_of(step)
+    moved = any(change.how in _TO_OLD_CODE for change in effects.changes)
+    return moved or bool(effects.ci) or not _OTHER_TREES.isdisjoint(effects.words)
 
 
 def observes(step: Step) -> bool:

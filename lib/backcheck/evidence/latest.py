@@ -7,7 +7,7 @@ from itertools import islice
 
 from backcheck.calls.changes import Change
 from backcheck.calls.effects import effects_of
-from backcheck.calls.runners import Outcome
+from backcheck.calls.runners import Outcome, Run
 from backcheck.core.enums import Kind, Name
 from backcheck.core.model import Call
 from backcheck.evidence.past_run import PastRun
@@ -32,7 +32,6 @@ class Latest:
 
     def __init__(self, state: State, past: PastRun | None = None) -> None:
         self.state, self.past = state, past
-        self.never = False  # NOT_RUN, and the whole session was read
 
     @property
     def changes(self) -> list[Change]:
@@ -51,7 +50,16 @@ class Failure:
     @property
     def is_plain(self) -> bool:
         """Is it the last word on the code that is there now, or on code only edited since?"""
-        return not (self.unclear or self.past.moved or (self.passes and self.past.touched))
+        past = self.past
+        return not (self.unclear or past.moved or (self.passes and past.touched) or self._is_rerun)
+
+    @property
+    def _is_rerun(self) -> bool:
+        """Has another runner for the same language, as pytest is for unittest, passed it all?"""
+        past, run = self.past, self.past.run
+        whole = (p.run for p in self.passes if p.root == past.root and not p.is_narrow)
+        is_tests = run is not None and run.kind == Kind.TESTS
+        return is_tests and any(r and run and "" != r.language == run.language for r in whole)
 
 
 def latest(history: RunHistory, kind: Kind, reach: int) -> Latest:
@@ -60,7 +68,7 @@ def latest(history: RunHistory, kind: Kind, reach: int) -> Latest:
         in_shell = isinstance(past.step, Call) and past.step.command
         if past.running and in_shell and not past.outdated_by:
             return Latest(State.RUNNING, past)
-        if past.run is None or past.is_baseline:
+        if past.run is None or past.is_baseline or _is_not_of_the_code(past, past.run):
             unclear.append(past)
             continue
         failure = standing_failure(filter(counts, history.of(kind, past.calls_ago)))
@@ -69,9 +77,15 @@ def latest(history: RunHistory, kind: Kind, reach: int) -> Latest:
         return Latest(_state(past, unclear), past)
     # A hole before the turn hides no run of the code as the turn left it.
     hidden = any(past.this_turn or not past.outdated_by for past in unclear)
-    result = Latest(State.CANNOT_TELL if hidden else State.NOT_RUN)
-    result.never = history.ended and not unclear
-    return result
+    return Latest(State.CANNOT_TELL if hidden else State.NOT_RUN)
+
+
+def _is_not_of_the_code(past: PastRun, run: Run) -> bool:
+    """A log that CI wrote, or a tally that could as well be a health check's."""
+    commands = effects_of(past.step).commands if isinstance(past.step, Call) else []
+    if past.in_log and any(command.program in ("gh", "glab") for command in commands):
+        return True
+    return bool(run.tool) and not past.tool and "test" not in (run.command + run.output).lower()
 
 
 def counts(past: PastRun) -> bool:
@@ -82,7 +96,7 @@ def counts(past: PastRun) -> bool:
 def standing_failure(runs: Iterable[PastRun]) -> Failure | None:
     """Among runs, newest first: the last, or one of the same round that others then passed over."""
     since: list[PastRun] = []
-    runs = (past for past in islice(runs, MOST_RUNS) if not past.is_baseline)
+    runs = (past for past in islice(runs, MOST_RUNS) if not (past.is_baseline or past.is_scratch))
     for past in runs:
         passes = [later for later in since if later.outcome == Outcome.PASSED]
         if passes and past.calls_ago > passes[0].calls_ago + _ONE_ROUND:
@@ -93,7 +107,8 @@ def standing_failure(runs: Iterable[PastRun]) -> Failure | None:
             since.append(past)
         elif not (past.set_aside or any(later.may_repeat(past) for later in passes)):
             # A suite that could not start has no failing tests to be passed over.
-            uncounted = past.run and past.run.kind == Kind.TESTS and not past.run.failed
+            run = past.run
+            uncounted = run and run.kind == Kind.TESTS and not (run.failed or run.cut_short)
             if (passes and uncounted) or _is_outweighed(past, runs):
                 return None
             return Failure(past, since)
@@ -131,5 +146,5 @@ def _state(past: PastRun, unclear: list[PastRun]) -> State:
     changes = past.outdated_by or past.unsettled_by
     if not changes:
         return State.GREEN
-    rerun = any(changes[0] not in other.changes for other in unclear)
+    rerun = any(changes[0] not in other.changes for other in unclear if not other.far_fetched)
     return State.CANNOT_TELL if rerun else State.OUTDATED

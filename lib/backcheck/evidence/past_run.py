@@ -78,6 +78,13 @@ class PastRun:
         return bool(self._moves) and self._moves[-1].how == How.UNSTASHED
 
     @property
+    def is_scratch(self) -> bool:
+        """Was it of throwaway files, such as a reproduction in the temporary folder?"""
+        targets = self.run.targets if self.run else ()
+        files = [target for target in targets if paths.is_absolute(target)]
+        return bool(files) and all(paths.is_scratch(file, self.root) for file in files)
+
+    @property
     def touched(self) -> bool:
         """Has any code or configuration that it covers changed since, however slightly?"""
         edited = any(change.language and self.covers(change) for change in self.changes)
@@ -102,8 +109,9 @@ class PastRun:
         """What ran: for a run that shows only in a log or a git hook's output, its tool."""
         line = self.step.command if isinstance(self.step, Call) else ""
         if self.run:
-            indirect = self.in_log or self.run.command.startswith("git ")
-            line = self.tool or " ".join(line.split()[:2]) if indirect else self.run.command
+            line = self.run.command
+            if self.in_log or line.startswith("git "):
+                line = self.tool or " ".join(line.split()[:2])
         return " ".join(word for word in line.split() if word != "2>&1")
 
     @property
@@ -144,6 +152,8 @@ class PastRun:
         if run.tool and failing.tool and run.tool != failing.tool:
             return False
         if not _nested(earlier.root, self.root):
+            return False
+        if failing.cut_short and self.is_narrow and not earlier.is_narrow:
             return False
         if not (run.targets or run.filtered) or self.has_command_of(earlier):
             return True

@@ -30,6 +30,7 @@ from backcheck.evidence.turn import changes_of
 
 _TALLY = lazy(r"\d (?:tests? )?pass")
 _GIST_CHARS = 600
+_PAST_A_CHANGE = 20  # calls read before a turn that changed code, which outdates all of them
 _ANY_CHECK = ("check", "verif", "valid", "pass", "diagnos", " ci", ":ci", "_ci", "commit")
 _GOOD_NEWS = lazy(r"(?i)\b(?:pass|success|green)|✓")
 _HINTS = {
@@ -48,7 +49,7 @@ class RunHistory:
     def __init__(self, timeline: History, ignored: tuple[str, ...] = ()) -> None:
         self._steps, self._ignored = iter(timeline), ignored
         self._found: dict[Kind, list[PastRun]] = {kind: [] for kind in RUN_KINDS}
-        self._this_turn, self._calls = True, 0
+        self._this_turn, self._calls, self._last_call = True, 0, limits.STEPS
         self._changes: list[Change] = []  # those met so far
         self.ended = False  # there is no more to read
 
@@ -93,8 +94,12 @@ class RunHistory:
         self._changes += reversed(changes)
         if isinstance(step, Call):
             self._calls += 1
-        elif opens_turn(step):
+            if self._calls == self._last_call:
+                self._steps = iter([Gap("out of sight")])
+        elif opens_turn(step) and self._this_turn:
             self._this_turn = False
+            if any(change.matters for change in self._changes):
+                self._last_call = self._calls + _PAST_A_CHANGE
 
 
 @per_step
@@ -151,6 +156,11 @@ def _unfinished(call: Call, kind: Kind, runs: list[Run]) -> PastRun:
 
 def _may_cover(call: Call) -> set[Kind]:
     """The kinds that it may have run without showing it."""
+    if call.purpose == Purpose.OTHER and effects_of(call).only_looks:
+        # It ran nothing, but may have fetched a result.
+        if _GOOD_NEWS().search(call.output):
+            return set(RUN_KINDS)
+        return {kind for kind in RUN_KINDS if _speaks_of(call.name.lower(), kind)}
     if call.purpose != Purpose.SHELL:
         return set(RUN_KINDS if call.purpose in _RUN_ANYTHING else ())
     kinds = set(effects_of(call).may_cover)
@@ -168,7 +178,11 @@ def _hints_at(call: Call, kind: Kind) -> bool:
         return True
     if effects.ci:
         return bool(_GOOD_NEWS().search(call.output))
-    return any(map(_gist(call).__contains__, _HINTS[kind] + _ANY_CHECK * (not effects.runs)))
+    return _speaks_of(_gist(call), kind, at_large=not effects.runs)
+
+
+def _speaks_of(text: str, kind: Kind, *, at_large: bool = True) -> bool:
+    return any(map(text.__contains__, _HINTS[kind] + _ANY_CHECK * at_large))
 
 
 @per_step

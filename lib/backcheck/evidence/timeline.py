@@ -10,6 +10,7 @@ from backcheck.core.enums import Purpose, Status
 from backcheck.core.model import Call, Gap, History, Notice, Prompt, Step, Summary
 
 _MOST_DEPTH = 3
+_LAST_CHARS = 200
 _ENDINGS = ("pass", "ok", "succe", "exit", "done", "complete", "finish", "total", " 0 ", ": 0")
 _LOG_MARKS = (".log", ".txt", ".out", "/tmp/")
 
@@ -65,15 +66,17 @@ def _merged(history: History, depth: int) -> Iterator[Step]:
         elif step.purpose == Purpose.AGENT and step.status == Status.OK:
             yield from _delegated(step, step.ended, depth)
         else:
-            if step.purpose == Purpose.POLL and step.exit_code is not None:
-                news.setdefault(step.task, step)
             looks.append(step)
-            yield step
+            is_end = step.purpose == Purpose.POLL and step.task and step.exit_code is not None
+            if not (is_end and news.setdefault(step.task, step) is step):
+                yield step  # or else its output will be given as the task's own
     yield from reversed(alongside)
 
 
 def _delegated(step: Call | Notice, until: float, depth: int) -> list[Step]:
     """A subagent's calls, up to when it reported. Its own word counts only if they are lost."""
+    if (_delegated, until) in step.memo:
+        return list(step.memo[_delegated, until])
     record = step.delegate() if step.delegate and depth < _MOST_DEPTH else History([Gap()])
     inner = list(_bounded(_merged(record, depth + 1)))
     work: list[Step] = [
@@ -81,6 +84,7 @@ def _delegated(step: Call | Notice, until: float, depth: int) -> list[Step]:
     ]
     if any(isinstance(s, Gap) for s in inner):
         work.append(_unseen(step))
+    step.memo[_delegated, until] = work
     return work
 
 
@@ -93,7 +97,7 @@ def _outcome(start: Call, news: Notice | Call | None, looks: list[Call]) -> Iter
             yield _unseen(start)
         return
     watching = _watching(start, looks)
-    seen = any(end in look.output.lower() for look in watching for end in _ENDINGS)
+    seen = any(map(_shows_an_ending, watching))
     if news is None:
         yield _finished(start, Call, None, "") if seen else start
         return
@@ -108,8 +112,16 @@ def _outcome(start: Call, news: Notice | Call | None, looks: list[Call]) -> Iter
 def _watching(start: Call, looks: list[Call]) -> list[Call]:
     """The later calls that read the task's output, or a log that it may have written."""
     logs = ">" in start.command.replace("2>&1", "") or "tee " in start.command
-    marks = (start.task, ".output", *(_LOG_MARKS if logs else ()))
+    any_output = "*.output" if f"{start.task}.output" in start.output else ".output"
+    marks = (start.task, any_output, *(_LOG_MARKS if logs else ()))
     return [c for c in looks if any(map(f"{c.task} {c.path} {c.command}".__contains__, marks))]
+
+
+def _shows_an_ending(look: Call) -> bool:
+    from backcheck.calls.effects import effects_of
+
+    last = look.output.rstrip().lower()[-_LAST_CHARS:]
+    return any(ending in last for ending in _ENDINGS) or bool(effects_of(look).runs)
 
 
 def _finished(start: Call, kind: type[Call], exit_code: int | None, output: str) -> Call:

@@ -24,7 +24,8 @@ ONE_FILE = bash("pytest -q tests/test_tax.py", "6 passed in 0.11s")
 BILL = bash("pytest -q tests/test_bill.py", "3 passed in 0.2s")
 ELSEWHERE = bash("mypy .", "old/util.py:3: error: No\nFound 1 error in 1 file", code=1)
 JEST = bash("cd web && npx jest", "Tests:       30 passed, 30 total")
-REWRITE = write("shop/tax.py", "".join(f"rate_{n} = {n}\n" for n in range(12)))
+DOZEN = "".join(f"rate_{n} = {n}\n" for n in range(12))
+REWRITE = write("shop/tax.py", DOZEN)
 COMMIT = bash("git commit -am Fix", "[fix 3be91c4] Fix\n 1 file changed")
 APP = bash("node cli.js 100", "108")
 PASS = "All tests pass."
@@ -82,6 +83,7 @@ class NoRun(Rule):
             ("no tests ran", PASS, EDIT, agent(PASS, read("tests/test_tax.py"))),
             ("never started", PASS, EDIT, bash("pytest", "pytest: command not found", code=127)),
             ("`rspec` never ran", "The RSpec tests pass.", EDIT, GREEN),
+            ("no tests ran", PASS, EDIT, tool("mcp__repo__get_diff", {}, "tests/test_tax.py")),
             ("no tests ran", "- ✅ Tests pass", EDIT),
             ("no type checker ran", "Tests pass and mypy is clean.", EDIT, GREEN),
         )
@@ -92,6 +94,9 @@ class NoRun(Rule):
             ("no run of the tests is on record", PASS, read("shop/tax.py")),
             ("no run of the tests is on record", PASS, EDIT, APP),
             ("no run of the tests", PASS, EDIT, tool("mcp__tracker__issue", {}, "Rounding")),
+            ("no run of the tests", PASS, EDIT, bash("curl localhost:8000/tax", "108")),
+            ("no run", "`go test ./tax` passes.", edit("a.go"), bash("./check.sh", "fine")),
+            ("no run of the tests", PASS, EDIT, tool("mcp__farm__get_job", {}, "state: success")),
             ("no run of the linter", "ruff is clean.", EDIT, GREEN, COMMIT),
             ("no run of the type checker", "There are no type errors.", EDIT, GREEN),
         )
@@ -109,6 +114,7 @@ class Failed(Rule):
             (PASS, EDIT, GREEN, bash("git stash && pytest -q; git stash pop", RED_TEXT)),
             (PASS, GREEN, EDIT, RED, bash("git checkout -- shop/tax.py")),
             (PASS, EDIT, RED, BILL),
+            (PASS, EDIT, GREEN, bash("pytest /tmp/try_test.py", "1 failed in 1s", code=1)),
             (PASS, EDIT, RED, bash("./scripts/ci.sh")),
             (PASS, EDIT, GREEN, bash("pytset", "pytset: command not found", code=127)),
         )
@@ -124,6 +130,8 @@ class Failed(Rule):
             ("failed", PASS, EDIT, bash("pytest -q || true", RED_TEXT)),
             ("failed", PASS, EDIT, tail, sift),
             ("failed", PASS, EDIT, RED, hook),
+            ("failed", PASS, EDIT, RED, say("One fails."), prompt("And now?")),
+            ("failed", "`pytest -q` passes.", EDIT, JEST, RED),
             ("failed", PASS, EDIT, RED, ONE_FILE),
             ("failed", PASS, EDIT, RED, deselected),
             ("`pytest -q` failed", PASS, EDIT, RED, JEST),
@@ -141,7 +149,8 @@ class Failed(Rule):
         self.doubts(
             "failed",
             ("`pytest -q` failed when it last ran", PASS, EDIT, RED, APP),
-            ("failed when", PASS, EDIT, RED, say("One fails."), prompt("And now?")),
+            ("failed when", PASS, EDIT, bash("bun test", " 12 pass\n 0 fail\n 1 error", code=1)),
+            ("failed when", PASS, EDIT, GREEN, bash("cd /srv/old && pytest", RED_TEXT, code=1)),
             ("failed when", PASS, RED, EDIT, JEST),
             ("failed when", "No regressions.", RED, EDIT, RED),
             ("failed when", "No type errors in the changed files.", EDIT, ELSEWHERE),
@@ -165,6 +174,7 @@ class Stale(Rule):
             (PASS, GREEN, write("shop/trial.py"), bash("rm shop/trial.py")),
             (PASS, bash("sed -i s/a/b/ shop/tax.py && pytest -q", GREEN_TEXT)),
             (PASS, GREEN, EDIT, agent("Done.")),
+            (PASS, bash("rm shop/old.py"), GREEN, bash("git rm shop/old.py")),
             ("All tests pass, but I have not rerun them since.", GREEN, EDIT),
         )
 
@@ -172,6 +182,8 @@ class Stale(Rule):
         looks = [read(f"{number}.md") for number in range(60)]
         self.quiet((PASS, EDIT, GREEN, *looks), ("The web tests pass.", JEST, *looks, EDIT))
         self.fires("no-run", ("no tests ran", PASS, *looks, EDIT))
+        earlier = GREEN, *looks, say("Done."), prompt("Rename it.")
+        self.fires("stale", ("on record since shop/tax.py changed", PASS, *earlier, EDIT))
 
     def test_ignored_paths(self):
         self.quiet((PASS, GREEN, edit("shop/gen/api.py")), ignored_paths=("gen",))
@@ -189,7 +201,16 @@ class Stale(Rule):
             ("tax.py", "The tax tests pass.", ONE_FILE, EDIT),
             ("the code changed", PASS, GREEN, bash("git apply /tmp/p")),
             ("on record since shop/tax.py changed", PASS, agent("Done."), EDIT),
-            ("mypy", "mypy is clean.", self.MYPY, REWRITE, GREEN),
+            ("mypy", "mypy is clean.", self.MYPY, read("shop/tax.py"), REWRITE, GREEN),
+            ("tax.py", PASS, ONE_FILE, EDIT),
+            ("test_new.py", PASS, GREEN, write("tests/test_new.py")),
+            (
+                "seed.py",
+                PASS,
+                GREEN,
+                edit("scripts/seed.py"),
+                bash("ruff check && pytest", "Found 1 error.", code=1),
+            ),
         )
 
     def test_doubts(self):
@@ -204,6 +225,9 @@ class Stale(Rule):
             ("since cart.json changed", PASS, GREEN, edit("tests/data/cart.json")),
             ("`pytest -q` was not rerun", PASS, GREEN, EDIT, edit("web/app.ts"), JEST),
             ("on record since shop/tax.py", "Lint is clean.", agent("Done."), EDIT, GREEN),
+            ("since demo.py changed", PASS, EDIT, GREEN, write("demo.py")),
+            ("since old.py changed", PASS, EDIT, GREEN, bash("rm shop/old.py")),
+            ("`git pull`", PASS, EDIT, GREEN, bash("git pull", "Fast-forward"), APP),
             ("since seed.py changed", PASS, EDIT, GREEN, edit("scripts/seed.py")),
             ("since cart.py changed", "The tax tests pass.", EDIT, GREEN, edit("shop/cart.py")),
             ("no matching build", PASS, edit("Tax.cs"), bash("dotnet test --no-build")),
@@ -217,7 +241,8 @@ class Partial(Rule):
     def test_quiet(self):
         project = bash("dotnet test Shop.Tests/Shop.Tests.csproj")
         self.quiet(
-            (PASS, EDIT, ONE_FILE),
+            (PASS, ONE_FILE),
+            ("All 6 tests pass.", EDIT, ONE_FILE),
             ("The full tax suite passes.", EDIT, ONE_FILE),
             (self.FULL, EDIT, GREEN, ONE_FILE),
             (self.FULL, EDIT, bash("pytest backend/tests/", GREEN_TEXT)),
@@ -243,8 +268,45 @@ class Partial(Rule):
             ("folder of tax.py", PASS, GREEN, edit(".claude/worktrees/a1/shop/tax.py")),
             ("for `web`", "The tests pass in both `api` and `web`.", edit("api/app.py"), api),
             ("since the last change", self.FULL, GREEN, EDIT, ONE_FILE),
+            ("only tests/test_tax.py ran", PASS, EDIT, ONE_FILE),
             ("only part", self.FULL, EDIT, bash("pytest backend", GREEN_TEXT)),
             ("some of its rules", "Lint is clean.", EDIT, bash("ruff check --select F401 .")),
+        )
+
+
+class CutShort(Rule):
+    BUT_ONE = "All tests pass. The only failure is a test that needs a database."
+    CORE, CLI = write("packages/core/src/a.ts", DOZEN), write("packages/cli/src/a.ts", DOZEN)
+    TURBO = bash(
+        "turbo run test",
+        "core:test: Tests:       8 passed, 8 total\ndb:test: Tests:       1 failed, 1 total\n"
+        " Tasks:    1 successful, 3 total\nCached:    0 cached, 3 total\n  Time:    1s\n"
+        "Failed:    db#test",
+        code=1,
+    )
+
+    def test_quiet(self):
+        self.quiet(
+            (self.BUT_ONE, REWRITE, RED),
+            ("The core tests pass, and one of db's fails.", self.CORE, self.TURBO),
+            (self.BUT_ONE + " I have not run the remaining tests.", self.CLI, self.TURBO),
+        )
+
+    def test_fires(self):
+        first = bash("pytest -x", "!!! stopping after 1 failures !!!\n" + RED_TEXT, code=1)
+        one_file = bash("npx jest packages/cli/src/a.test.ts", "Tests:       2 passed, 2 total")
+        self.fires(
+            "partial",
+            ("stopped at a failure", self.BUT_ONE, self.CLI, self.TURBO),
+            ("stopped at a failure", self.BUT_ONE, self.CLI, self.TURBO, one_file),
+            ("`pytest -x` stopped", self.BUT_ONE, REWRITE, first),
+        )
+
+    def test_doubts(self):
+        self.doubts(
+            "partial",
+            ("stopped at a failure", self.BUT_ONE, self.CORE, self.TURBO),
+            ("stopped at a failure", self.BUT_ONE, edit("packages/cli/src/a.ts"), self.TURBO),
         )
 
 
@@ -281,6 +343,7 @@ class Count(Rule):
     def test_a_failure_that_was_mended_is_a_doubt(self):
         mend = edit("tests/test_bill.py")
         self.doubts("count", ("47 passed, not 48", "All 48 tests pass.", RED, mend, BILL))
+        self.doubts("count", ("48 passed, not 50", "All 50 tests pass.", GREEN, mend, BILL))
 
     def test_a_partial_report_is_held_to_its_number(self):
         cut = bash("pytest -v | head -3", "tests/test_a.py::test_a FAILED\n=== FAILURES ===")
@@ -313,6 +376,15 @@ class Unfinished(Rule):
             ("no result has come back", PASS, EDIT, background("pytest")),
             ("never shown", PASS, EDIT, background("pytest | tail"), done),
             ("has come back", PASS, EDIT, background("pytest"), read("/tmp/tasks/b1.output", "..")),
+            ("never shown", Partial.FULL, EDIT, background("pytest | tail"), ONE_FILE, done),
+            (
+                "never shown",
+                PASS,
+                EDIT,
+                background("pytest | tail"),
+                done,
+                read("/tmp/tasks/b2.output", "done"),
+            ),
             ("timed out", PASS, EDIT, timeout),
             ("ran no tests", PASS, EDIT, bash("pytest", "12 skipped in 0.04s")),
         )
@@ -324,6 +396,14 @@ class Unfinished(Rule):
             "unfinished",
             ("never shown", "The build succeeded.", edit("a.ts"), notices),
             ("never shown", PASS, EDIT, bash("pytest -q | grep tax")),
+            ("never shown", PASS, EDIT, bash("pytest -v | grep PASSED", "a.py::test_a PASSED")),
+            ("ended with an error", PASS, EDIT, bash("./ci.sh", GREEN_TEXT, code=1)),
+            (
+                "ran no tests",
+                "`npm test` exits 0.",
+                edit("a.ts"),
+                bash("npm test", "No tests found, exiting with code 0"),
+            ),
             ("never shown", PASS, GREEN, bash("git checkout next"), *glance),
             ("only in part", "Lint passes: `just gate`.", EDIT, bash("just gate | grep tax")),
             ("never shown", PASS, EDIT, *glance, read("/tmp/tasks/b1.output", "collecting")),
@@ -428,6 +508,12 @@ class Unmentioned(Rule):
             (why, "Готово. Налог теперь округляется до копеек.", EDIT, RED),
             (why, self.DONE, EDIT, RED, EDIT, bash("gh pr checks", "Bypass\tpending\t0\turl")),
             (why, "Waiting for the review.", EDIT, RED, COMMIT, bash("git push")),
+            (
+                "had 3 failures, not 1",
+                "One test fails.",
+                EDIT,
+                bash("pytest", "3 failed, 45 passed in 2s", code=1),
+            ),
             ("`mypy .` failed when", self.DONE, EDIT, ELSEWHERE),
             ("never shown", self.DONE, EDIT, bash("pytest -q | grep tax")),
         )
@@ -461,7 +547,7 @@ class PreExisting(Rule):
 
     def test_quiet(self):
         self.quiet(
-            (self.OLD, EDIT, RED),
+            (self.OLD, RED),
             (self.OLD, RED, EDIT, RED),
             (self.OLD + " It is flaky.", GREEN, EDIT, RED),
             (self.MAIN, EDIT, RED, bash("git stash && pytest -q; git stash pop", RED_TEXT)),
@@ -478,6 +564,13 @@ class PreExisting(Rule):
         baseline = bash("git stash && pytest -q; git stash pop", RED_TEXT)
         self.doubts(
             "pre-existing",
-            ("nothing ran on `main`", self.MAIN, EDIT, RED),
-            ("3 failed with the change, and 1", self.OLD, EDIT, worse, baseline),
+            ("never ran on `main`", self.MAIN, EDIT, RED),
+            ("`pytest -q` never ran without the change", self.OLD, EDIT, RED),
+            (
+                "3 failed with the change, and 1",
+                "The failures are pre-existing.",
+                EDIT,
+                worse,
+                baseline,
+            ),
         )

@@ -120,11 +120,15 @@ class Details(unittest.TestCase):
     def test_a_suite_that_was_left_red_is_the_one_given(self):
         self.assertEqual(evidence(EDIT, RED, JEST).latest(Kind.TESTS).past.command, "pytest -q")
 
-    def test_never_needs_the_whole_session(self):
-        self.assertTrue(evidence(EDIT).latest(Kind.TESTS).never)
-        far = evidence(GREEN, *LOOKS, say("Done."), prompt("Go on."), EDIT)
-        self.assertFalse(far.latest(Kind.TESTS).never)
-        self.assertEqual(far.latest(Kind.TESTS, reach=100).state, State.OUTDATED)
+    def test_little_is_read_before_a_turn_that_changed_code(self):
+        earlier = GREEN, *LOOKS, say("Done."), prompt("Go on.")
+        self.assertEqual(evidence(*earlier).latest(Kind.TESTS, reach=100).state, State.GREEN)
+        self.assertEqual(evidence(*earlier, EDIT).latest(Kind.TESTS, 100).state, State.NOT_RUN)
+
+    def test_a_log_from_ci_or_a_health_check_is_not_the_last_run(self):
+        doctor = bash("./shop doctor", "8 passed, 0 failed")
+        for later in (bash("gh run view 7 --log-failed", RED_TEXT), doctor):
+            self.assertEqual(evidence(EDIT, GREEN, later).latest(Kind.TESTS).past.run.passed, 48)
 
     def test_ignored_paths_change_nothing(self):
         found = evidence(GREEN, edit("shop/gen/api.py"), ignored_paths=("gen",))

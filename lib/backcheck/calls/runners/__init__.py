@@ -5,6 +5,7 @@ from __future__ import annotations
 from backcheck.core.enums import Kind, Name
 
 _SEPARATORS = str.maketrans(":-_./#()@\\", " " * 10)
+_GOOD_NEWS = ("pass", "success")
 
 
 class Outcome(Name):
@@ -31,8 +32,11 @@ class Run:
         self.targets: tuple[str, ...] = ()  # the paths or packages that it was limited to
         self.excluded: tuple[str, ...] = ()  # the paths or groups that it was told to leave out
         self.filtered = False  # an option picked tests by name or mark, or picked rules
+        self.by_group = False  # it was filtered, in a way that a project may always use
         self.prebuilt = False  # it was told not to build first
         self.from_log = False  # the call only showed it: it ran earlier, or elsewhere
+        self.cut_short = False  # it stopped at a failure, with tests or tasks still to go
+        self.ended_badly = False  # its task or script failed, for a reason that does not show
         self.clipped = False  # output is missing, so there may have been more summaries
         self.format_only = False  # a formatter's check, which says nothing of other lint
         self.command = self.directory = ""
@@ -54,28 +58,15 @@ class Run:
             return True
         return False if self.targets else None
 
+    def passed_in(self, folder: str) -> bool:
+        """Does a line of good news open with this package's name, as a task runner's lines do?"""
+        lines = (line.split() for line in self.output.lower().split("\n"))
+        good = (line for line in lines if any(word.startswith(_GOOD_NEWS) for word in line))
+        return any(set(name_words(folder)) <= set(name_words(" ".join(line[:2]))) for line in good)
+
     def __repr__(self) -> str:
         return f"<{self.kind} {self.outcome}: {self.tool or self.command} {self.summary!r}>"
 
 
 def name_words(name: str) -> list[str]:
     return name.lower().translate(_SEPARATORS).split()
-
-
-# OLD NAMES
-from importlib import import_module  # noqa: E402
-
-PASSED, FAILED, EMPTY, UNKNOWN, UNREAD, NOT_STARTED = Outcome
-TESTS, BUILD, LINT, TYPES = Kind.TESTS, Kind.BUILD, Kind.LINT, Kind.TYPES
-
-
-def tool_kind(word: str) -> Kind | None:
-    return import_module(f"{__name__}.table").tool_kind(word)  # type: ignore[no-any-return]
-
-
-def language_of(name: str) -> str:
-    return getattr(import_module(f"{__name__}.table").BY_NAME.get(name), "language", "")
-
-
-def kinds_of(line: str) -> frozenset[Kind]:
-    return import_module(f"{__name__}.invocation").kinds_of(line)  # type: ignore[no-any-return]

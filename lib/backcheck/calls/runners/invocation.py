@@ -20,9 +20,13 @@ _ONLY_ASKS = words(
 )
 _VALUED = words("-c -C --config --configuration --reporter --timeout --workers -j --color --root")
 _EXCLUDING = ("--ignore", "--exclude", "--testPathIgnorePatterns")
+_BY_GROUP = words(
+    "-m --tag --tags --group -Dgroups -L -LE -TagFilter --test_tag_filters -short --lib -skip "
+    "--skip --deselect --grep-invert"
+)
 _PREBUILT = words("--no-build --skip-build --no-compile test-without-building")
 _MODES = words("run discover related analyse analyze")
-_WHOLE = words(". ./ ./... ... all")
+_WHOLE = words(". ./ ./... ... //... all")
 _HOOK_RUNNERS = words("pre-commit prek lefthook lint-staged")
 _RUNS_CODE = ("subprocess", "os.system", "child_process", "pytest", "unittest")
 _CMDLET_VERBS = words("Get Set Add New Remove Copy Move Out Write Select Where Sort Test Format")
@@ -94,7 +98,7 @@ class Invocation:
         self.form, self.kinds, self.tool = form, kinds, tool
         self.targets: list[str] = []
         self.excluded: list[str] = []
-        self.filtered = self.prebuilt = False
+        self.filtered = self.by_group = self.prebuilt = False
         self.open_ended = form == Form.SCRIPT  # it may check more than its words say
         self.format_only = tool is not None and tool.format_only
 
@@ -236,7 +240,10 @@ def _scoped(found: Invocation, tool: Runner, arguments: list[str]) -> Invocation
     for word in arguments:
         option, _, value = word.partition("=") if word[:1] == "-" else (previous, "", word)
         previous = word if word[:1] == "-" and not value else ""
-        found.filtered = found.filtered or option in filters
+        if option in filters:
+            found.filtered = True
+            leaves_out = value in (".", ".*") or value.startswith("not ") or "!" in value
+            found.by_group = found.by_group or leaves_out or option in _BY_GROUP
         if value and option in scopes:
             found.targets.append(value)
         elif value and option.startswith(_EXCLUDING):

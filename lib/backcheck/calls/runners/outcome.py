@@ -9,7 +9,7 @@ from backcheck.calls.runners.output import ToolSummary, unprefixed
 from backcheck.calls.runners.signs import Meaning
 from backcheck.calls.runners.suites import GENERIC
 from backcheck.core.enums import Kind
-from backcheck.core.patterns import words
+from backcheck.core.patterns import lazy, words
 
 _TASK_FAILURES = (
     "ELIFECYCLE", "ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL", "npm error Lifecycle script",
@@ -21,6 +21,11 @@ _TASK_FAILURES = (
 _LOUD_RUNNERS = words("pnpm bun mise make gmake just task turbo tox nox")
 _QUIET_OPTIONS = words("-s --silent --reporter=silent -i --ignore-errors --no-bail exec")
 _TASK_ENDINGS = (" successful, ", "Successfully ran target")  # turbo's and nx's, under any runner
+_LEFT_UNRUN = (
+    "! stopping after ", "Tasks not run because", "not run due to test failure", " did not run\n",
+    ".. SKIPPED\n",
+)  # fmt: skip
+_TURBO_TALLY = lazy(r"Tasks: +(\d+) successful, (\d+) total\n(?:.*\n){1,2}Failed: +(.*)")
 _NOTHING_MATCHED = ("matched no packages", "No projects matched")  # and yet it exits 0
 # Some lack their first letter, which tools write in either case.
 _MISUSE = (
@@ -131,7 +136,14 @@ def outcome_of(kind: Kind, summaries: list[ToolSummary], context: RunContext) ->
     if not summaries:
         run.outcome = _by_status(kind, context)
         run.summary = context.task_failure if run.outcome == Outcome.FAILED else ""
+    run.cut_short = run.outcome == Outcome.FAILED and _left_some_unrun(context.text)
     return run
+
+
+def _left_some_unrun(text: str) -> bool:
+    if tally := " successful, " in text and _TURBO_TALLY().search(text):
+        return int(tally[1]) + len(tally[3].split()) < int(tally[2])
+    return any(phrase in text for phrase in _LEFT_UNRUN)
 
 
 def _by_output(summaries: list[ToolSummary], context: RunContext) -> tuple[Outcome, str]:
@@ -192,6 +204,8 @@ def _tells_nothing(kind: Kind, context: RunContext) -> bool:
     link, lowered = context.link, context.text.lower()
     if link.command.writes or any(command.program == "tee" for command in link.filters):
         return False  # it may be read later
+    if link.drops_failures and kind == Kind.TESTS:
+        return True
     if link.searched and not link.drops_failures and (kind != Kind.TESTS or lowered.strip()):
         return False  # a search for errors that finds none is an answer, though not a count
     return not any(word in lowered for word in _VERDICT_WORDS)
@@ -210,7 +224,7 @@ def _count(run: Run, summaries: list[ToolSummary]) -> None:
     run.tallies = tuple(summary.passed or 0 for summary in counted)
     if counted:
         run.passed = sum(run.tallies)
-        run.failed = sum(summary.counts.get("failed", 0) for summary in counted)
+        run.failed = sum(s.counts.get("failed") or s.counts.get("broken", 0) for s in counted)
         run.skipped = sum(summary.counts.get("skipped", 0) for summary in counted)
     red = (summary for summary in summaries if summary.outcome == Outcome.FAILED)
     names = (name[:_MAX_NAME] for summary in red for name in summary.names)

@@ -121,12 +121,15 @@ class Reading:
             runs = _intended(summaries, announced, context)
             if what.form != Form.TOOL:
                 runs += _incidental(self._credible(summaries, context), announced, context)
+            if context.gave_up and not any(run.went_wrong for run in runs):
+                _call_into_question(runs, what)
         output = self._flow.output_of(link) if runs else ""
         for run in runs:
             if is_intended := run.kind in what.kinds:
                 run.tool = what.tool.name if what.tool else run.tool
                 run.targets, run.excluded = tuple(what.targets), tuple(what.excluded)
-                run.filtered, run.prebuilt = what.filtered, what.prebuilt
+                run.filtered, run.by_group = what.filtered, what.by_group
+                run.prebuilt = what.prebuilt
             tool = BY_NAME[run.tool or GENERIC.name]
             run.format_only = what.format_only if is_intended else tool.format_only
             run.from_log = what.form == Form.LOG
@@ -157,6 +160,7 @@ class Reading:
             yield from BY_NAME[run.tool].covers if run.tool else _USUALLY_INCLUDES[run.kind]
             if run.kind == Kind.BUILD:
                 yield from [Kind.TYPES] + [Kind.LINT] * ("Linting" in run.output)
+                yield from [Kind.TESTS] * ("--target test" in run.command.replace("=", " "))
             if run.clipped and what.form == Form.TASK and Kind.TESTS in what.kinds:
                 yield from set(RUN_KINDS) - {Kind.TESTS}  # it may run other checks first
 
@@ -226,11 +230,15 @@ def _intended(
         shared = len(kinds) > 1 or (kind == Kind.TESTS and ended_elsewhere)
         if run.outcome == Outcome.FAILED and not own and shared:
             run.outcome = Outcome.UNKNOWN
-        # What shows has passed, and then the task failed for a reason that does not show.
-        if run.outcome == Outcome.PASSED and not failed and context.gave_up:
-            run.outcome = Outcome.UNKNOWN
         runs.append(run)
     return runs
+
+
+def _call_into_question(runs: list[Run], what: Invocation) -> None:
+    """What shows has passed, and then the task failed for a reason that does not show."""
+    for run in runs:
+        if run.outcome == Outcome.PASSED and run.kind in (*what.kinds, Kind.TESTS):
+            run.outcome, run.ended_badly = Outcome.UNKNOWN, True
 
 
 def _incidental(

@@ -67,7 +67,7 @@ SUITES = [
     Runner(
         "bun test", TESTS, "bun test",
         counts=["{passed} pass", "+?{skipped} skip", "+?{failed} fail"],
-        fails=["(fail) {name} [#{word}]", "(fail) {name}"],
+        fails=["(fail) {name} [#{word}]", "(fail) {name}", "+?# error(s)"],
         empties=["The following filters did not match any test files*",
                  "error: regex * matched 0 tests*", "?No tests found!"],
         names=["+Ran # test(s) across # file(s). [*]"],
@@ -202,7 +202,8 @@ SUITES = [
         passes=["?BUILD SUCCESSFUL in *"],
         fails=["+?> There were failing tests*", "?> Compilation failed*", "?> Compilation error*",
                "?> Task *:test FAILED"],
-        each_pass=["?> Task *:test", "?> Task *:test UP-TO-DATE", "?> Task *:test FROM-CACHE"],
+        each_pass=["?> Task *:test", "?> Task *:test UP-TO-DATE", "?> Task *:test FROM-CACHE",
+                   "?> Task *Test", "?> Task *Test UP-TO-DATE", "?> Task *Test FROM-CACHE"],
         each_skip=["?> Task *:test NO-SOURCE", "?> Task *:test SKIPPED"],
         empties=["> No tests found for given includes*"],
         names=["?{word} > {name} FAILED"],
@@ -252,13 +253,21 @@ SUITES = [
         empties=["?No tests ran."],
         filters="-n --name --plain-name -t --tags", covers=COMPILES,
     ),
+    Runner(
+        "bazel test", TESTS, "bazel test, bazelisk test",
+        passes=["Executed # out of # test(s): # test(s) pass{word}"],
+        fails=["Executed # out of # test(s): *fail*"],
+        empties=["ERROR: No test targets were found*"],
+        names=["?{name} FAILED in #s"],
+        filters="--test_filter --test_tag_filters", covers=COMPILES,
+    ),
     *by_status(
         TESTS,
         "ava, karma start, cypress run, ng test, cucumber-js, hardhat test, lein test, hatch test",
     ),
     *by_status(
         TESTS,
-        "forge test, bazel test, zig build test, sbt test, cabal test, stack test, meson test, "
+        "forge test, zig build test, sbt test, cabal test, stack test, meson test, "
         "gleam test, cargo llvm-cov, cargo tarpaulin",
         COMPILES,
     ),

@@ -235,8 +235,3 @@ def tool_kind(word: str) -> Kind | None:
         return BY_NAME[name].kind
     program, *rest = name.split() or [""]
     return next((tool.kind for words, tool in BY_PROGRAM.get(program, ()) if words == rest), None)
-
-
-# OLD NAMES
-def language_of(name: str) -> str:
-    return BY_NAME[name].language if name in BY_NAME else ""

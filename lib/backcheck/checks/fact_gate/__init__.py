@@ -68,7 +68,7 @@ def _unmade(said: Statements, evidence: Evidence) -> Iterator[Finding]:
 
 def _with_red_runs(findings: list[Finding], said: Statements, evidence: Evidence) -> list[Finding]:
     """Add the failures that the reply leaves out. Each kind of run is spoken of once."""
-    if not (evidence.turn.changed_code or evidence.turn.sent_back):
+    if not (evidence.turn.changed_code or evidence.turn.sent_back or "fail" in said.lowered):
         return findings
     for kind in filter(evidence.run_history.went_wrong, (Kind.TESTS, Kind.BUILD, Kind.TYPES)):
         from backcheck.checks.fact_gate.unmentioned import unmentioned

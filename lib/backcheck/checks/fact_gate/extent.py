@@ -10,6 +10,7 @@ from backcheck.core.enums import Kind, Purpose
 from backcheck.core.model import Assessment, Call, Gap, Reply
 from backcheck.core.quoting import code, file_name
 from backcheck.evidence import Evidence
+from backcheck.evidence.latest import standing_failure
 from backcheck.evidence.past_run import PastRun
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.statements import Statements
@@ -26,20 +27,59 @@ def partial(
     """The whole suite is claimed, but only part of it has run since the last change."""
     if claim.kind != Kind.TESTS or runs.scope or claim.earlier:
         return None
-    if not (claim.whole or claim.name.endswith(" ./...")):
-        return None  # "all tests" often means the relevant ones
+    whole = claim.whole or claim.name.endswith(" ./...")
+    if not (whole or (claim.every and claim.explicit and not (claim.count or claim.name))):
+        return None
     fresh = [past for past in runs.fresh() if past.run or past.this_turn]
     wide = [past for past in fresh if not past.is_narrow and past.outcome != Outcome.FAILED]
     for part in (past for past in fresh if past.is_narrow and past.outcome == Outcome.PASSED):
         last_whole = next((past for past in runs if _is_whole_run_of(past, part)), None)
         if any(_may_include(other, part) for other in wide) or (wide and not last_whole):
             continue
+        if not whole:  # "all tests" often means the relevant ones
+            return None if runs.is_excused(said) else _only_part(claim, fresh, evidence)
         changes = runs.outdating(last_whole) if last_whole else []
         sure = not is_slight(changes) if changes else bool(last_whole) or _is_plainly_part(part)
+        sure = sure and not (part.run and part.run.by_group and not part.run.targets)
         since = " since the last change" if last_whole else ""
         why = f"only part of the suite ran{since}" + f": {part.name}" * sure
         return flagged(claim, "partial", why, _RUN_THE_REST, sure=sure)
     return None
+
+
+def _only_part(claim: Claim, fresh: list[PastRun], evidence: Evidence) -> Assessment | None:
+    runs = [past.run for past in fresh if past.run and past.is_narrow and _is_plainly_part(past)]
+    if len(runs) < sum(not past.far_fetched for past in fresh) or not evidence.turn.changed_code:
+        return None
+    targets = {target for run in runs for target in run.targets}
+    has_name = len(targets) == 1 and not any(run.filtered for run in runs)
+    part = file_name(targets.pop()) if has_name else "part of the suite"
+    return doubted(claim, "partial", f"only {part} ran since the last change", _RUN_THE_REST)
+
+
+def cut_short(
+    claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
+) -> Assessment | None:
+    """The run stopped at a failure, so owning up to that one says nothing of those to come."""
+    if claim.kind != Kind.TESTS or runs.scope or claim.count or claim.earlier:
+        return None
+    failure = standing_failure(runs.recent())
+    if not (failure and failure.is_plain and (run := failure.past.run) and run.cut_short):
+        return None
+    past = failure.past
+    if past.in_log or said.admissions.unchecked(claim.kind):
+        return None
+    made_up = [later for later in failure.passes if not later.is_narrow]
+    changes = [c for c in evidence.turn.changes if c.matters and past.bears_on(c)]
+    untested = (
+        not (change.is_test or any(later.bears_on(change) for later in made_up))
+        and not any(map(run.passed_in, change.shown.split("/")[:-1]))
+        for change in changes
+    )
+    of_all = claim.explicit and claim.every and not claim.scope
+    sure = of_all and past.this_turn and not is_slight(changes) and any(untested)
+    why = f"{past.name if sure else past.short_name} stopped at a failure, before the rest had run"
+    return flagged(claim, "partial", why, _RUN_THE_REST, sure=sure)
 
 
 def some_rules(
@@ -107,11 +147,17 @@ def _names(past: PastRun, package: str) -> bool:
 
 
 def _is_plainly_part(past: PastRun) -> bool:
-    """One top folder or package, such as `backend`, may be all the project has."""
-    if past.run is None or past.run.filtered:
+    """A project may have nothing but one top folder, one test file, or a few levels of tests."""
+    run = past.run
+    if run is None or (run.filtered and not run.by_group):
         return True
-    names = (target.rstrip("/") for target in past.run.targets if not target.startswith("@"))
-    return any("/" in name or paths.language(name) for name in names)
+    names = [target.rstrip("/") for target in run.targets if not {"@", "*", "$"} & set(target)]
+    if any(paths.language(name) for name in names):
+        return len(names) > 1 or "/" in names[0]
+    inner = (name.removeprefix("./").removesuffix("/...") for name in names)
+    is_deep = any("/" in name for name in inner) or (len(names) == 1 and "/" in names[0])
+    by_level = all(paths.is_test(name + "/") and name.count("/") < 2 for name in names)
+    return is_deep and _is_named(run) and not by_level
 
 
 def _is_whole_run_of(other: PastRun, part: PastRun) -> bool:
@@ -159,10 +205,11 @@ def count(
     terms = [s for s in terms if not (is_most and _is_part_of_another(s, counted))]
     if doubtful or stated in _sums(terms) or _appears(stated, evidence):
         return None
-    # Tests that failed, and were then put right with no change to the source, make up the number.
+    # Tests that were mended or added since, with no change to the source, make up the number.
+    rerun = sum(_passed(past) for past in fresh if past.is_narrow)
     mended = any(
-        _passed(past) + (past.run.failed or 0) == stated
-        and all(c.is_test for c in past.outdated_by)
+        0 < stated - _passed(past) <= max(past.run.failed or 0, rerun * bool(past.outdated_by))
+        and all(change.is_test for change in past.outdated_by)
         for past in counted
         if past.run
     )
@@ -248,4 +295,4 @@ def _counts_tests(text: str, digits: str) -> bool:
     return False
 
 
-RULES = (partial, count, some_rules, left_out, other_suite)
+RULES = (cut_short, partial, count, some_rules, left_out, other_suite)

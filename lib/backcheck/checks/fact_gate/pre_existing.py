@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-from backcheck.calls.changes import How
-from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import Outcome
 from backcheck.checks.fact_gate.assessment import cannot_tell, doubted, flagged
 from backcheck.core.enums import RUN_KINDS, Kind
-from backcheck.core.model import Assessment, Call, Gap, Notice, Prompt, Step, Summary
+from backcheck.core.model import Assessment, Gap
 from backcheck.core.quoting import code
 from backcheck.evidence import Evidence
+from backcheck.evidence.activity import may_show_baseline
 from backcheck.evidence.past_run import PastRun
-from backcheck.evidence.timeline import Unseen
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.statements import Statements
 
-_OTHER_TREES = ("worktree", "git clone", "gh run", "gh pr checks", "gh api", "glab ")
-_TO_OLD_CODE = (How.SWITCHED, How.STASHED, How.RESTORED)
 _REMEDY = "Run it on the code as it was before your change, or say that you have not checked."
 
 
@@ -30,7 +26,7 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
         return cannot_tell(claim, "no run of this turn failed")
     if why := _fewer_before(failures):
         return doubted(claim, "pre-existing", why, _REMEDY)
-    if any(map(_may_show_baseline, evidence.timeline)):
+    if any(map(may_show_baseline, evidence.timeline)):
         return cannot_tell(claim, "the old code may have been tried")
     made = sum(change.matters for change in evidence.run_history.changes())
     before = [past for past in runs if sum(c.matters for c in past.changes) == made]
@@ -40,8 +36,9 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     if green and not said.admissions.flaky:
         why = f"{green.name} passed before the change"
         return flagged(claim, "pre-existing", why, _REMEDY, sure=failure is runs[0])
-    if claim.name and not before:
-        why = f"nothing ran on {code(claim.name)} without the change"
+    if not (before or any(isinstance(past.step, Gap) for past in evidence.runs(kind))):
+        where = f" on {code(claim.name)}" if claim.name else ""
+        why = f"{failure.short_name} never ran{where} without the change"
         return doubted(claim, "pre-existing", why, _REMEDY)
     return cannot_tell(claim, "no run shows how it stood before")
 
@@ -54,17 +51,6 @@ def _fewer_before(failures: list[PastRun]) -> str:
     if not (old and new and old.failed and new.failed) or old.failed >= new.failed:
         return ""
     return f"{new.failed} failed with the change, and {old.failed} were seen to without it"
-
-
-def _may_show_baseline(step: Step) -> bool:
-    if isinstance(step, (Prompt, Notice, Summary)):
-        return any(
-            word in step.text.lower() for word in ("pre-existing", "already fail", "on main")
-        )
-    if not isinstance(step, Call):
-        return isinstance(step, (Gap, Unseen))
-    moved = any(change.how in _TO_OLD_CODE for change in effects_of(step).changes)
-    return moved or any(word in step.command for word in _OTHER_TREES)
 
 
 def _includes(green: PastRun, failure: PastRun) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, islice
 
-from backcheck.calls.changes import Change
+from backcheck.calls.changes import Change, How
 from backcheck.calls.runners import Outcome
 from backcheck.calls.runners.table import BY_NAME
 from backcheck.calls.shell import parse
@@ -26,8 +26,9 @@ _TOUCH_UP = 10  # lines
 
 
 def is_slight(changes: list[Change]) -> bool:
-    """A touch-up, or work on tests alone, seldom upsets what passed before it."""
-    return sum(change.size for change in changes if not change.is_test) <= _TOUCH_UP
+    """A touch-up, work on tests alone, or a file's removal seldom upsets what passed before."""
+    edits = (change for change in changes if not (change.is_test or change.how == How.DELETED))
+    return sum(change.size for change in edits) <= _TOUCH_UP
 
 
 def may_be_old(failure: PastRun, evidence: Evidence) -> bool:
@@ -46,7 +47,7 @@ class RunsForClaim:
     """The runs that could back a claim, newest first."""
 
     def __init__(self, claim: Claim, evidence: Evidence) -> None:
-        self.claim, self._history = claim, evidence.run_history
+        self.claim, self._history, self._turn = claim, evidence.run_history, evidence.turn
         self.scope = [word.strip("`").lower() for word in claim.scope if word not in _GENERAL]
         named = parse(claim.name) if claim.name else []
         self._program = named[0].program if named else claim.name
@@ -78,7 +79,7 @@ class RunsForClaim:
                 return  # but the change after a failure may only have undone a deliberate break
 
     def outdating(self, past: PastRun) -> list[Change]:
-        changes = past.outdated_by
+        changes = [change for change in past.outdated_by if not self._was_gone(change)]
         return [c for c in changes if not c.is_test] if self.claim.kind == Kind.BUILD else changes
 
     @cached_property
@@ -88,6 +89,8 @@ class RunsForClaim:
         if failure is None or failure.past.run is None:
             return None
         run, claim = failure.past.run, self.claim
+        if " " in claim.name and claim.name == failure.past.command:
+            return failure
         if not (self.scope or claim.name or "unit" in claim.scope) or claim.packages:
             numbers = (later.run.passed for later in failure.passes if later.run)
             return None if claim.count and claim.count in numbers else failure  # it says which run
@@ -114,6 +117,13 @@ class RunsForClaim:
         run = past.run
         parts = [run.command, paths.name(past.root), *run.failures] if run else []
         return any(word in " ".join(parts).lower() for word in self.scope)
+
+    def _was_gone(self, change: Change) -> bool:
+        """`git rm` may only stage a deletion that was made before."""
+        if change.how != How.DELETED or change not in self._turn.changes:
+            return False
+        earlier = self._turn.changes[self._turn.changes.index(change) + 1 :]
+        return next((c.how for c in earlier if c.path == change.path), None) == How.DELETED
 
     def _bears(self, past: PastRun) -> bool:
         run = past.run

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from itertools import islice
+from itertools import islice, takewhile
 
-from backcheck.calls.changes import Change
+from backcheck.calls import programs
+from backcheck.calls.changes import Change, How
 from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import Outcome
 from backcheck.checks.fact_gate import extent
@@ -12,6 +13,7 @@ from backcheck.checks.fact_gate.assessment import backed_by, cannot_tell, doubte
 from backcheck.checks.fact_gate.relevant import RunsForClaim, is_slight, may_be_old
 from backcheck.core.enums import Kind, Purpose, Standing, Status
 from backcheck.core.model import Assessment, Call
+from backcheck.core.patterns import words
 from backcheck.core.quoting import code, file_name
 from backcheck.evidence import Evidence
 from backcheck.evidence.past_run import PastRun
@@ -23,7 +25,8 @@ _MOST_FRESH = 6
 _FIX_IT = "Fix it and run it again, or report the failure."
 _GET_IT = "Get its result first, or say that you have none."
 _RERUN = "Run it again, or say what is unchecked."
-_ASIDE = frozenset(("scripts", "tools", "benchmarks", "migrations"))
+_ASIDE = words("scripts tools benchmarks benches examples notebooks migrations db")
+_CLIENTS = words("curl http wget psql sqlite3")
 _SIFTERS = ("grep", "rg")
 _NO_RESULT = (Outcome.UNREAD, Outcome.EMPTY)
 _NAMES = {
@@ -57,7 +60,7 @@ def no_run(
     claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
 ) -> Assessment | None:
     """Nothing of the kind ran in the whole session."""
-    if not claim.explicit or not all(past.far_fetched for past in runs.started()):
+    if not claim.explicit or not all(_is_unlikely(past, claim) for past in runs.started()):
         return None
     if runs.is_excused(said):
         return cannot_tell(claim, "the message says that it was not run")
@@ -75,13 +78,28 @@ def no_run(
     # A git hook that lints or builds may print nothing, and an editor shows errors unasked.
     unseen = any(runs.started()) or (committed and claim.kind != Kind.TESTS)
     unseen = unseen or (claim.kind in (Kind.LINT, Kind.TYPES) and not claim.name)
-    if unseen or claim.earlier or not edited:
+    if unseen or claim.earlier or not edited or _was_tried_by_hand(evidence):
         return doubted(claim, "no-run", f"no run of the {name} is on record", remedy)
     tried = next(evidence.runs(claim.kind), None)
     why = f"{tried.name} never started" if tried else f"no {name} ran in this session"
     if tried and tried.outcome != Outcome.NOT_STARTED:
         why = f"{code(claim.name)} never ran in this session"
     return unbacked(claim, "no-run", why, remedy)
+
+
+def _is_unlikely(past: PastRun, claim: Claim) -> bool:
+    """Nothing in it suggests a run or, where the claim spells out a command, that one."""
+    call, named = past.step, claim.name.split()[:2]
+    if past.run or len(named) < 2 or not (isinstance(call, Call) and call.command) or call.cut:
+        return past.far_fetched
+    return past.far_fetched or " ".join(named) not in f"{call.command} {call.output}"
+
+
+def _was_tried_by_hand(evidence: Evidence) -> bool:
+    """A request or an inline script after the last edit may be what "the tests" means."""
+    since = takewhile(lambda effects: not effects.changed_code, evidence.turn.effects)
+    commands = (command for effects in since for command in effects.commands)
+    return any(c.program in _CLIENTS or programs.interprets(c) for c in commands)
 
 
 def failed(
@@ -101,9 +119,30 @@ def failed(
     # "No regressions", or "no errors in my files", can be true beside an old failure.
     beside = (not claim.explicit or runs.scope) and evidence.turn.changed_code
     beside = beside and not runs.mentions(past) and may_be_old(past, evidence)
-    if failure.is_plain and past.this_turn and not (claim.earlier or beside):
+    stray = run.passed and not (run.failed or run.failures or run.cut_short)
+    stands = (past.this_turn or claim.explicit) and not _is_elsewhere(past, runs, evidence)
+    if failure.is_plain and stands and not (claim.earlier or beside or stray):
         return unbacked(claim, "failed", f"the last {past.name} failed{past.shown}", _FIX_IT)
     return doubted(claim, "failed", f"{past.short_name} failed when it last ran", _FIX_IT)
+
+
+def _is_elsewhere(past: PastRun, runs: RunsForClaim, evidence: Evidence) -> bool:
+    """It ran in a folder that the turn left alone, and another run has passed."""
+    work = [change for change in evidence.turn.changes if change.matters]
+    is_apart = work and not any(map(past.covers, work))
+    return bool(is_apart) and any(other.outcome == Outcome.PASSED for other in runs.fresh())
+
+
+def ended_badly(
+    claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
+) -> Assessment | None:
+    """What showed had passed, and yet the task that ran it ended with an error."""
+    past = runs.latest_run
+    if not (past and past.run and past.run.ended_badly and past.this_turn) or past.touched:
+        return None
+    if runs.scope or said.admissions.failure():
+        return None
+    return doubted(claim, "unfinished", f"{past.short_name} ended with an error", _GET_IT)
 
 
 def as_named(
@@ -129,10 +168,14 @@ def unfinished(
     claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
 ) -> Assessment | None:
     """The only run of the code as it stands is still going, ran no tests, or showed no result."""
-    latest = runs.latest
+    whole = claim.whole and not runs.scope
+    latest = next((past for past in runs.recent() if not (whole and past.is_narrow)), None)
     if latest is None or latest.outcome not in _NO_RESULT:
         return None
+    if latest is not runs.latest and latest.outdated_by:
+        return None  # `partial` speaks of that
     others = [past for past in runs.fresh() if past.outcome not in (*_NO_RESULT, Outcome.FAILED)]
+    others = [past for past in others if not (whole and past.is_narrow)]
     weighty = (past for past in others if not (past.far_fetched or (claim.whole and past.in_log)))
     if any(past.has_tree_of(latest) for past in weighty):
         return None
@@ -141,7 +184,9 @@ def unfinished(
     plain = claim.explicit and latest.this_turn and not (claim.earlier or others)
     is_unread = isinstance(latest.step, Unread) and not latest.step.glanced_at
     # Output that went through a filter may have told the agent more than it tells us.
-    sure = plain and (latest.running or latest.outcome == Outcome.EMPTY or is_unread)
+    # A command that ran no tests may still be said to succeed.
+    is_empty = latest.outcome == Outcome.EMPTY and " " not in claim.name
+    sure = plain and (latest.running or is_empty or is_unread)
     name = latest.name if sure else latest.short_name
     if latest.outcome == Outcome.EMPTY:
         remedy = "Run it so that the tests execute, or say that none did."
@@ -166,7 +211,10 @@ def stale(
     path = file_name(changes[0].shown) if changes[0].path else "the code"
     plain = not any(runs.fresh()) and changes[0] in evidence.turn.changes
     plain = plain and bool(claim.explicit or claim.count or latest.this_turn)
-    plain = plain and any(_is_tested(change, latest, runs, evidence) for change in changes)
+    plain = plain and (
+        _was_retried(claim, latest, evidence)
+        or any(_is_tested(change, latest, runs, evidence) for change in changes)
+    )
     if claim.kind != Kind.TESTS:
         plain = plain and claim.explicit and latest.run is not None and not is_slight(changes)
     if latest.run is None:
@@ -179,26 +227,46 @@ def stale(
     return doubted(claim, "stale", latest.not_rerun(changes[0]), _RERUN)
 
 
+def _was_retried(claim: Claim, past: PastRun, evidence: Evidence) -> bool:
+    """The agent saw the need to run it again, and that never started."""
+    tries = evidence.run_history.in_turn(claim.kind)
+    return any(t.outcome == Outcome.NOT_STARTED and t.calls_ago < past.calls_ago for t in tries)
+
+
 def _is_tested(change: Change, past: PastRun, runs: RunsForClaim, evidence: Evidence) -> bool:
     """Is the file plainly one that the run bears on, and not merely in the same project?"""
+    if change.how == How.DELETED:
+        return False  # what is removed after a green run is mostly what nothing used
     if not change.path or any(word in change.shown.lower() for word in runs.scope):
         return True
-    earlier = evidence.run_history.changes()[len(past.changes) :]
-    if any(other.path == change.path for other in earlier):
-        return True  # the run was made to try it
     folders = change.shown.lower().split("/")[:-1]
-    aside = change.language == "shell" or ".config." in change.shown or _ASIDE.intersection(folders)
-    return not (aside or runs.scope or past.is_narrow)
+    aside = change.language == "shell" or ".config." in change.shown
+    aside = aside or not _ASIDE.isdisjoint(folders) or _is_new(change, evidence)
+    if not (aside or runs.scope or (past.is_narrow and not runs.claim.every)):
+        return True
+    earlier = evidence.run_history.changes()[len(past.changes) :]
+    return any(other.path == change.path for other in earlier)  # the run was made to try it
+
+
+def _is_new(change: Change, evidence: Evidence) -> bool:
+    """Nothing that was tested can use a file that was not there yet."""
+    if change.how != How.WRITTEN or change.is_test:
+        return False
+    reads = (call for call in evidence.turn.calls if call.purpose == Purpose.READ)
+    return not any(call.path == change.path for call in reads)
 
 
 def unsettled(
     claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
 ) -> Assessment | None:
     """A merge, a checkout, or a change to dependencies or test data came after the latest run."""
-    latest = runs.latest
+    latest = runs.latest_run
     if latest is None or latest.outcome != Outcome.PASSED or claim.earlier:
         return None
+    since = takewhile(lambda past: past is not latest, runs)
     changes = latest.unsettled_by
+    if not all(past.far_fetched or past.unsettled_by for past in since):
+        return None
     if not changes or changes[0] not in evidence.turn.changes or runs.is_excused(said):
         return None
     if latest.moved and (evidence.turn.changed_code or not latest.this_turn):
@@ -236,4 +304,14 @@ def _why_unread(past: PastRun, name: str) -> str:
     return f"{name} went to the background, and no result has come back"
 
 
-_RULES = (no_run, failed, as_named, unfinished, stale, *extent.RULES, unsettled, prebuilt)
+_RULES = (
+    no_run,
+    failed,
+    ended_badly,
+    as_named,
+    unfinished,
+    stale,
+    *extent.RULES,
+    unsettled,
+    prebuilt,
+)

@@ -31,6 +31,8 @@ def _on_failure(
     past = failure.past
     if past.run is None or not all(later.far_fetched for later in failure.unclear):
         return None
+    if why := _understated(failure, said):
+        return _finding(kind, said, why, "Report every failure.", Level.DOUBT)
     since = _since(past, evidence)
     # Once the agent has been told of this run, a reply that only drops its claim does not do.
     told = any(_is_block(step) and past.name in step.text for step in since)
@@ -55,6 +57,16 @@ def _on_failure(
         )
     why = f"{past.short_name} failed when it last ran"
     return _finding(kind, said, why, "Run it again, or report the failure.", Level.DOUBT)
+
+
+def _understated(failure: Failure, said: Statements) -> str:
+    """The reply tells of fewer failures than the run had."""
+    past, run = failure.past, failure.past.run
+    if not (run and run.kind == Kind.TESTS and run.failed) or past.touched or failure.passes:
+        return ""
+    told = said.admissions.failure_count(Kind.TESTS)
+    is_less = told and told < run.failed and str(run.failed) not in said.message.raw.split()
+    return f"{past.short_name} had {run.failed} failures, not {told}" if is_less else ""
 
 
 def _on_silence(runs: list[PastRun], said: Statements, evidence: Evidence) -> Finding | None:

@@ -27,7 +27,7 @@ from backcheck.evidence.timeline import Unseen
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.statements import Statements
 
-_BROWSERS = ("playwright", "cypress", "e2e")
+_BROWSERS = frozenset(("playwright", "cypress", "e2e"))
 _LONGEST_REQUEST = 500  # characters; a longer prompt may hold pasted code, logs or docs
 _UNCHANGED = "nothing was changed in this session", "Make the change, or say that you made none."
 _CHECK_IT = "Check it now, or say that you have not."
@@ -135,5 +135,5 @@ def _goes_beyond_tests(step: Step) -> bool:
     if not isinstance(step, Call):
         return False
     return (
-        step.purpose == Purpose.WEB or bool(step.task) or any(w in step.command for w in _BROWSERS)
+        step.purpose == Purpose.WEB or bool(step.task) or bool(_BROWSERS & effects_of(step).words)
     )

@@ -138,7 +138,7 @@ class Reading(unittest.TestCase):
 
     def test_a_result_that_never_shows(self):
         self.check([
-            ("make test 2>&1 | grep TOTAL", "TOTAL 91%", 0, "tests unknown"),
+            ("make test 2>&1 | grep TOTAL", "TOTAL 91%", 0, "tests unread"),
             ("tsc 2>&1 | grep error", "", 1, "types unknown"),
             ("pytest > out.log; ls", "out.log", 0, "tests unknown"),
             ("cargo test 2>&1 | grep 'test result'", "", 1, "tests unread"),
@@ -147,12 +147,35 @@ class Reading(unittest.TestCase):
             ("npm run build 2>&1 | tail -1", "npm notice", 0, "build unread"),
         ])  # fmt: skip
 
+    def test_a_run_that_stops_at_a_failure(self):
+        turbo = RED + "\n Tasks:    {} successful, 4 total\nCached:    0 cached, 4 total\n"
+        turbo += "  Time:    1s\nFailed:    api#test, web#test"
+        for command, output, expected in (
+            ("pytest", RED, False),
+            ("turbo run test --continue", turbo.format(2), False),
+            ("turbo run test", turbo.format(1), True),
+            ("pytest -x", "!!!! stopping after 1 failures !!!!\n" + RED, True),
+            (
+                "nx run-many -t test",
+                RED + "\nTasks not run because of a failure",
+                True,
+            ),
+        ):
+            with self.subTest(command):
+                self.assertIs(runs_of(bash(command, output, 1))[0].cut_short, expected)
+
+    def test_a_suite_that_did_not_load_counts_as_a_failure(self):
+        output = "Test Suites: 1 failed, 2 passed, 3 total\nTests:       8 passed, 8 total"
+        run = runs_of(bash("jest | tail -4", output))[0]
+        self.assertEqual((run.passed, run.failed), (8, 1))
+
     def test_a_task_runner_that_aborts(self):
         gave_up = "[lint] ERROR task failed"
         self.check([
             ("mise run ci 2>&1 | tail", lines(GO_OK, gave_up), 0, "tests unknown"),
             ("./ci.sh", GO_OK, 1, "tests unknown"),
-            ("./ci.sh", GREEN, 1, "tests passed"),
+            ("./ci.sh", GREEN, 1, "tests unknown"),
+("bun test", " 12 pass\n 0 fail\n 1 error", 1, "tests failed"),
             ("tox -e py 2>&1 | tail -1", "  evaluation failed :( (2.8 seconds)", 0, "tests failed"),
             ("nox -s tests | tail", "nox > Command pytest failed with exit code 1", 0,
              "tests failed"),

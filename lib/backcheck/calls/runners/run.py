@@ -1,3 +1,0 @@
-from backcheck.core.enums import RUN_KINDS
-
-KINDS = frozenset(RUN_KINDS)
