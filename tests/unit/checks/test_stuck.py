@@ -146,6 +146,7 @@ QUIET = {
     "a pipe inside quotes": [slow(f"report 'all | {word}'", word) for word in "abc"],
     "labels before different work": [bash(f"echo step && cat {n}.py", "x") for n in "abc"],
     "echoes that ask something": [bash(f"echo ${name}") for name in ("A", "B", "C")],
+    "commands that are not on record": [bash("", "ok")] * 3,
     "echoes that write": [bash(f"echo {n} >> rows.txt") for n in range(3)],
     "echoes between real calls": [c for n in "abc" for c in (read(n), bash(f"echo {n}", n))],
     "a file rewritten in the shell": [bash(f"cat > a.py <<E\nx = {n}\nE") for n in range(3)],
@@ -226,6 +227,7 @@ FIRES = {
     "idle": {
         "one call": [bash("true")] * 3,
         "a counter": [bash(f"echo step{n}", f"step{n}") for n in range(3)],
+        "labels with marks": [bash(f'echo "{n} -> {n + 1}; next | done"') for n in range(3)],
         "a mixture": [bash(":"), bash("# Still waiting."), bash("cd /repo && echo 'Any news?'")],
     },
     "refilter": {

@@ -16,6 +16,7 @@ SLOW_SECONDS = 30
 _UNCOUNTED = (Purpose.NOTES, Purpose.WAIT, Purpose.ASK)
 IDLE = ("idle",)  # the aim of a line that may do nothing
 _IDLE_WORDS = ("echo", "printf", "true", ":", "Write-Host", "Write-Output")
+_LABELS = ('echo "', "echo '")
 _ALIASES = {"python3": "python", "py": "python", "pip3": "pip"}
 _DURATION = lazy(r" in (?:([0-9]+)m )?([0-9]+)[.0-9]*s")  # "in 61.50s", "in 9m 12s"
 _HEAD = 400
@@ -40,6 +41,8 @@ def aim(call: Call) -> tuple[str, ...]:
         return call.path, task, call.target * (call.purpose != Purpose.SEARCH)
     directory, rest = call.cwd, call.command[:_HEAD].strip()
     for _ in range(_MOST_PREAMBLE):  # a `cd`, a comment or a label comes before the work
+        if rest.startswith(_LABELS):  # whatever marks it holds
+            rest = "echo " + rest[6:].partition(rest[5])[2]
         row = rest.partition("\n")[0]
         first = row if row[:1] == "#" else row.partition("&&")[0].partition(";")[0]
         program, _, operand = first.strip().partition(" ")
@@ -95,7 +98,8 @@ def has_precedent(call: Call, history: History, needed: int) -> bool:
     """The test that nearly every call fails: were `needed` recent calls aimed the same way, and
     roughly alike in how they went?
     """
-    if call.purpose in _UNCOUNTED or call.by_user:
+    is_unread = call.purpose == Purpose.SHELL and not call.command  # a script computed it
+    if call.purpose in _UNCOUNTED or call.by_user or is_unread:
         return False
     aimed: list[Call] = []
     edit, others, wanted = None, 0, aim(call)
