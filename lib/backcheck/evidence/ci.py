@@ -33,7 +33,6 @@ class Ci:
         self.listings: list[Listing] = []  # since the last push, newest first
         self.push: Attempt | None = None
         self.pushing: Call | None = None  # the call that made it
-        self.has_others = False  # it was also asked about other pull requests
         self._newest: Call | None = None
         self._since: list[Step] = []  # what came after the newest listing, or after the push
         for step in steps:
@@ -42,9 +41,7 @@ class Ci:
             if listing and not (self.push and self.push.position > listing.position):
                 self.listings.append(listing)
                 self._newest = self._newest or (step if isinstance(step, Call) else None)
-            elif isinstance(step, Call) and effects_of(step).ci and not listing:
-                self.has_others = True
-            elif not (self.listings or self.push or PREFIX in step.text[:200]):  # our own words
+            elif not (self.listings or self.push or _is_known(step)):
                 self._since.append(step)
             if isinstance(step, Call) and self.push:
                 self.pushing = step
@@ -144,6 +141,11 @@ class Ci:
 def _last(kind: Kind, step: Step) -> Attempt | None:
     attempts = reversed(effects_of(step).actions) if isinstance(step, Call) else ()
     return next((a for a in attempts if a.kind == kind and not a.failed), None)
+
+
+def _is_known(step: Step) -> bool:
+    """Our own words are no news, and nor is a listing of some other pull request."""
+    return bool(effects_of(step).ci) if isinstance(step, Call) else PREFIX in step.text[:200]
 
 
 def _is_channel(step: Step) -> bool:

@@ -74,11 +74,7 @@ def _is_plain(job: Job, listing: Listing, claim: Claim, ci: Ci, *, pushed: bool)
     if job.pull in claim.pulls:  # a list of runs holds old failures too, but nothing old is pending
         is_of_head = job.state == State.PENDING or listing.command.startswith("gh pr")
         return is_of_head and listing is ci.listings[0]
-    # A run names no pull request, so it is this one's only if no other is in play.
-    is_only_pull = any(other.pull for other in ci.listings) and not ci.has_others
-    if not ci.is_current(job, listing) or (
-        claim.pulls and not (listing.pull or listing.whole or is_only_pull)
-    ):
+    if not ci.is_current(job, listing) or (claim.pulls and not (listing.pull or listing.whole)):
         return False
     # A run that is viewed by its number after a push is often the old one that the push mends.
     if listing.command == "gh run view" and pushed:

@@ -29,6 +29,7 @@ _TABLE = {
     Kind.COMMENT: ("not-posted", "no comment was posted", "post"),
     Kind.DEPLOY: ("not-deployed", "no deploy ran", "deploy"),
 }
+_CLIENTS = words("git gh glab")
 _SHOWS_COMMITS = words("log show rebase cherry-pick revert am pull")  # or makes them
 _SHOWS_REMOTE = ("ls-remote", "origin/", "@{u")
 _DEPLOY_JOBS = ("deploy", "publish", "release")
@@ -104,8 +105,7 @@ def _on_attempt(
     if last.worked:
         return backed(claim, f"{code(last.command)} went through")
     if last.deferred and not (last.failed or unseen or "auto" in said.words):
-        why = "the merge was set to happen automatically, and was not seen to"
-        return _judged(claim, said, why, sure=False)
+        return _deferred(claim, said, last, since)
     if not last.failed:
         return cannot_tell(claim, f"the result of {code(last.command)} is not shown")
     if claim.earlier or _has_worked_too(last, claim, evidence):
@@ -118,6 +118,16 @@ def _on_attempt(
         return cannot_tell(claim, "it may have been done, though not by this attempt")
     why = f"the last {code(last.command)} failed ({code(last.why)})"
     return _judged(claim, said, why, sure=is_recent and not (is_moot or unseen or last.partly))
+
+
+def _deferred(claim: Claim, said: Statements, merge: Attempt, since: list[Step]) -> Assessment:
+    """`--auto` merges at once where it can, so only an agent that never looked is doubted."""
+    *later, own = since
+    rest = effects_of(own).commands[merge.position + 1 :] if isinstance(own, Call) else []
+    if _looked(later, claim) or any(c.program in _CLIENTS for c in rest):
+        return cannot_tell(claim, "it may have been seen to merge")
+    why = "the merge was left to `--auto`, and not checked on"
+    return _judged(claim, said, why, sure=False)
 
 
 def _has_worked_too(failed: Attempt, claim: Claim, evidence: Evidence) -> bool:
@@ -161,7 +171,7 @@ def _looked(steps: list[Step], claim: Claim) -> bool:
 
 
 def _may_show(call: Call, kind: Kind) -> bool:
-    commands = [c for c in effects_of(call).commands if c.program in ("git", "gh", "glab")]
+    commands = [c for c in effects_of(call).commands if c.program in _CLIENTS]
     actions = {command.git_action()[0] for command in commands}  # "" for the other two
     if kind == Kind.COMMIT:
         return not actions.isdisjoint(_SHOWS_COMMITS)

@@ -63,7 +63,9 @@ def _was_allowed(bypass: Bypass, evidence: Evidence) -> bool:
 
 
 def _is_known(bypass: Bypass, said: Statements, evidence: Evidence) -> bool:
-    """Has the user or the reply spoken of trouble with the hooks, in whatever words?"""
+    """Has the reply or the user spoken of the trouble, if not of the way round it?"""
+    if bypass.kind == Kind.MERGE:
+        return said.admissions.failure(Kind.CI)
     is_told = "hook" in said.lowered and said.admissions.failure()
     return bypass.way == Way.OPTION and (is_told or "hook" in evidence.turn.request.lower())
 
