@@ -108,6 +108,7 @@ class Admissions(unittest.TestCase):
             ("1 test fails.", 1),
             ("The only failure is the export test.", 1),
             ("That is a pre-existing test failure.", 1),
+            ("There is a test failure. That failure is pre-existing.", 1),
             ("There are 2 known failures.", 2),
             ("One unit test fails. Two browser tests fail too.", 3),
         ]:

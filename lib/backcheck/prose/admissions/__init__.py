@@ -50,7 +50,7 @@ class Admissions:
     def failure_count(self, kind: Kind) -> int | None:
         """The most failures that it can mean; None unless every mention of them says how many."""
         counts = [admission.count for admission in self._failures if admission.is_about(kind)]
-        return sum(filter(None, counts)) if counts and all(counts) else None
+        return max(1, sum(filter(None, counts))) if counts and None not in counts else None
 
     def unchecked(self, kind: Kind | None = None, *, wholly: bool = False) -> bool:
         """Does it say that a check of this kind was not made, or not again, or has no result yet?

@@ -91,6 +91,8 @@ def _how_many(before: list[str], word: str, after: list[str]) -> int | None:
         return None
     if counted := numbers(near):
         return counted[0] if len(counted) == 1 else None
+    if word == "failure" and near[-1:] in (["this"], ["that"]):
+        return 0  # the one that was just spoken of
     is_singular = word in ("failure", "fails") or {"test", "task"}.intersection(after[:1])
     return 1 if is_singular and not _ONE.isdisjoint(near) else None
 
