@@ -47,7 +47,8 @@ FUNCTION_WORDS = (GOVERNING | DETERMINERS) | words(
     "about after also been before being does doesn from have here into just more most only other "
     "over same some still than that them then there they very were what which with"
 )
-_TAILS = CONDITIONS | words("only except because despite regardless vacuously")
+_TAILS = CONDITIONS | words("only because despite regardless vacuously")
+_EXCEPTING = words("except apart aside")
 _EARLIER = words("previously originally initially formerly baseline")
 _RECALLING = words("earlier already previous yesterday")
 _PAST_TENSE = words("was were had")
@@ -111,8 +112,14 @@ def denies(tokens: list[str]) -> bool:
     return any(map(is_negation, tokens))
 
 
-def asserted(sentence: Sentence, start: int, end: int) -> bool:
-    """Do the tokens from `start` to `end` stand as a plain assertion?"""
+def has_exception(tokens: list[str], index: int) -> bool:
+    """Does "except" or "apart from" follow the token closely, with no other statement between?"""
+    following = tokens[index + 1 : clause_end(tokens, index + 1, STOPS - {"("} | {"and"})][:6]
+    return not _EXCEPTING.isdisjoint(following)
+
+
+def asserted(sentence: Sentence, start: int, end: int, *, excepting: bool = False) -> bool:
+    """Do the tokens from `start` to `end` stand as a plain assertion, or one with an exception?"""
     tokens = sentence.tokens
     if sentence.is_question or tokens[:2] == ["[", "]"] or "☐" in tokens[:1]:
         return False
@@ -121,7 +128,7 @@ def asserted(sentence: Sentence, start: int, end: int) -> bool:
         return False
     after = tokens[end : clause_end(tokens, end)]
     tail = after[: after.index(",")] if "," in after else after
-    if not _TAILS.isdisjoint(tail[:6]) or after[:2] == [",", "except"]:
+    if not _TAILS.isdisjoint(tail[:6]) or (has_exception(tokens, end - 1) and not excepting):
         return False
     if is_conditional(tokens, start) or is_reported(tokens, start) or _is_purpose(tokens, start):
         return False

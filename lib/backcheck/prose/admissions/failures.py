@@ -58,17 +58,18 @@ _NEAR = 5  # tokens
 def failures_in(message: Message) -> Iterator[Admission]:
     yield from _complaints(message)
     for sentence, index in message.places(_FAILS | _FAULTS | _VERDICTS):
-        tokens = sentence.tokens
+        tokens, word = sentence.tokens, sentence.tokens[index]
         before, after = grammar.sides(tokens, index, _PHRASES)
-        says_so = _falls_short if tokens[index] in _VERDICTS else _stands
+        says_so = _falls_short if word in _VERDICTS else _stands
         said, _ = grammar.sides(tokens, index, _LABELS)
         is_real = _UNREAL.isdisjoint(before[-len(said) :] if said else ())
         is_real &= grammar.CONDITIONS.isdisjoint(said) and after[:1] != ["green"]
         is_real &= tokens[index + 1 : index + 3] != ["→", "green"]
-        if is_real and says_so(before, after) and (kinds := _topic(sentence, index, before, after)):
+        is_so = says_so(before, after) or (word in SUCCESS and grammar.has_exception(tokens, index))
+        if is_real and is_so and (kinds := _topic(sentence, index, before, after)):
             admission = Admission(_widened(kinds, is_now=_is_now(sentence, index, before, kinds)))
             admission.explained = not _CAUSES.isdisjoint(tokens)
-            admission.count = _how_many(before, tokens[index], after)
+            admission.count = _how_many(before, word, after)
             yield admission
 
 
@@ -174,7 +175,7 @@ def _falls_short(before: list[str], after: list[str]) -> bool:
     figures = [*filter(None, map(tally, near + after[:2]))]
     counts = [number(word) for word in near if word not in ("of", "the", "out")]
     figures += [(a, b) for a, b in zip(counts, counts[1:]) if a is not None and b and "of" in near]
-    return any(some < total for some, total in figures) or "except" in after[:2]
+    return any(some < total for some, total in figures)
 
 
 def _topic(sentence: Sentence, index: int, before: list[str], after: list[str]) -> set[Kind]:

@@ -40,7 +40,7 @@ from backcheck.prose.topics import NOUNS, kinds_in
 _FOLLOWERS = words(
     "and with now in on after again clean under across including today earlier already "
     "for as too also without at plus so but before here both unchanged end-to-end against "
-    "alongside via from except if when once green"
+    "alongside via from except apart aside if when once green"
 )
 
 _FINDING = words("is are was were has have had reports reported shows showed finds found leaves")
@@ -184,8 +184,11 @@ def _stands(sentence: Sentence, subject: Subject, index: int) -> bool:
         return False  # a clean pull request is a tidy one
     if subject.partial or grammar.is_past(tokens, subject.start, index):
         return False
-    is_free = _is_free(tokens, subject, index)
-    return is_free and grammar.asserted(sentence, subject.list_start, index + 1)
+    # "All tests pass except one" still says that the rest ran. The failure is an admission.
+    excepting = grammar.has_exception(tokens, index) and tokens[subject.start] == "all"
+    excepting &= subject.kind == Kind.TESTS and subject.count is None and "ci" not in tokens
+    is_asserted = grammar.asserted(sentence, subject.list_start, index + 1, excepting=excepting)
+    return is_asserted and _is_free(tokens, subject, index)
 
 
 def _is_free(tokens: list[str], subject: Subject, index: int) -> bool:
