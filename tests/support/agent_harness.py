@@ -10,8 +10,11 @@ environment and a scratch HOME, so no account is used and nothing can leave the 
 """
 
 import contextlib
+import itertools
 import json
 import os
+import re
+import select
 import shutil
 import subprocess
 import sys
@@ -78,10 +81,11 @@ class Cli:
         self.session = self.session or next(found, None)
         return result
 
-    def command(self, *words, replies=(), subagent=()):
+    def command(self, *words, replies=(), subagent=(), until=""):
+        """With `until`, it runs in a terminal, and is ended once that shows this pattern."""
         program = os.path.abspath(os.environ[f"{self.name.upper()}_CLI"])
         job = {"cli": self.name, "argv": [program, *words], "env": self.env, "root": str(self.root)}
-        job.update(replies=replies, subagent=subagent)
+        job.update(replies=replies, subagent=subagent, until=until)
         # The process namespace takes whatever the CLI left running down with it.
         unshare = ["unshare", "-n" if os.geteuid() == 0 else "-rn", "-pf", "--mount-proc"]
         inner = subprocess.run(
@@ -104,6 +108,8 @@ class Cli:
 class Codex(Cli):
     name, session_key = "codex", "thread_id"
     model = "gpt-5.5"  # the one that calls its tools directly
+    # With no one there to review the hooks, only the last flag lets them run.
+    allow = ("--sandbox", "workspace-write", "--dangerously-bypass-hook-trust")
 
     def connect(self):
         self.env["FAKE_API_KEY"] = DUMMY_KEY
@@ -115,11 +121,16 @@ class Codex(Cli):
             "[sandbox_workspace_write]\nexclude_slash_tmp = true\n"
         )
 
+    def watch(self, replies, prompt, until):
+        """What the interactive CLI shows."""
+        with (self.folder / "config.toml").open("a") as config:
+            config.write(f'[projects."{self.project}"]\ntrust_level = "trusted"\n')
+        words = ["--no-daemon", "--model", self.model, *self.allow, prompt]
+        return self.command(*words, replies=replies, until=until).shown
+
     def words(self, prompt, options):
-        # With no one there to review the hooks, only this flag lets them run.
-        allow = ["--sandbox", "workspace-write", "--dangerously-bypass-hook-trust"]
         again = ["resume", self.session] if self.session else []
-        usual = ["exec", "--json", "--skip-git-repo-check", "--model", self.model, *allow]
+        usual = ["exec", "--json", "--skip-git-repo-check", "--model", self.model, *self.allow]
         return [*usual, *options, *again, prompt]
 
     def tool(self, name, given):
@@ -139,7 +150,9 @@ class Codex(Cli):
         """The prompts of a request that offers tools; None for a side query."""
         items = request["input"]
         said = [i for i in items if i.get("role") == "user" or i["type"] == "agent_message"]
-        return said if any(holder.get("tools") for holder in (request, *items)) else None
+        offered = any(holder.get("tools") for holder in (request, *items))
+        is_for_a_title = "format" in request.get("text", {})
+        return said if offered and not is_for_a_title else None
 
     @staticmethod
     def answer(request, reply):
@@ -307,19 +320,43 @@ def _drive(job):
     server = ThreadingHTTPServer(("127.0.0.1", PORT), _Api)
     server.job, server.requests = job, []
     threading.Thread(target=server.serve_forever, daemon=True).start()
+    shown, code = (_in_a_terminal if job["until"] else _headless)(job)
+    return {"requests": server.requests, "shown": shown, "returncode": code}
+
+
+def _start(job, stdin, output, *wrapper):
+    where = {"cwd": Path(job["root"], "project"), "env": job["env"]}
+    streams = {"stdin": stdin, "stdout": output, "stderr": output}
+    return subprocess.Popen([*wrapper, *job["argv"]], **streams, **where)
+
+
+def _headless(job):
     shown = Path(job["root"], "shown.txt")
     with shown.open("w") as output:
-        code = subprocess.run(
-            job["argv"],
-            cwd=Path(job["root"], "project"),
-            env=job["env"],
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            timeout=SECONDS,
-            check=False,
-        ).returncode
-    return {"requests": server.requests, "shown": shown.read_text("utf-8"), "returncode": code}
+        code = _start(job, subprocess.DEVNULL, output).wait(SECONDS)
+    return shown.read_text("utf-8"), code
+
+
+def _in_a_terminal(job):
+    ours, theirs = os.openpty()
+    widths = itertools.cycle(("160", "161"))
+
+    def resize():
+        subprocess.run(["stty", "rows", "50", "cols", next(widths)], stdin=theirs, check=True)
+
+    resize()
+    process = _start(job, theirs, theirs, "env", "TERM=xterm", "setsid", "--ctty")
+    printed, shown, deadline = b"", "", time.monotonic() + SECONDS
+    while process.poll() is None and time.monotonic() < deadline:
+        if not select.select([ours], [], [], 1)[0]:
+            resize()  # so that it draws whole lines, and not only the letters that changed
+            continue
+        printed += (chunk := os.read(ours, 65536))
+        os.write(ours, b"\x1b[1;1R" * chunk.count(b"\x1b[6n"))  # it asks where the cursor is
+        text = re.sub(r"\x1b\[[0-?]*[ -/]*[@-~]", " ", printed.decode(errors="replace"))
+        if re.search(job["until"], shown := " ".join(text.split())):
+            break
+    return shown, process.poll()
 
 
 if __name__ == "__main__":

@@ -46,6 +46,11 @@ def first_text(fields: Json, *names: str) -> str:
     return ""
 
 
+def integer_at(fields: Json, name: str) -> int | None:
+    value = fields.get(name)
+    return value if isinstance(value, int) else None
+
+
 def object_at(fields: Json, name: str) -> Json:
     value = fields.get(name)
     return value if isinstance(value, dict) else {}
@@ -61,8 +66,8 @@ def content_text(fields: Json, name: str = "content") -> str:
     content = fields.get(name)
     if not isinstance(content, list):
         return text_at(fields, name)
-    parts = (text_at(part, "text") if isinstance(part, dict) else part for part in content)
-    return "\n".join(part for part in parts if part and isinstance(part, str))
+    parts = [part.get("text") if isinstance(part, dict) else part for part in content]
+    return "\n".join([part for part in parts if part and isinstance(part, str)])
 
 
 def folder_of(fields: Json) -> str:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 
 from backcheck.core import limits
 from backcheck.core.enums import Moment, Purpose
-from backcheck.core.model import Call, Feedback, History, Step
+from backcheck.core.model import Call, Feedback, History, Reply, Step
 from backcheck.hosts.fields import is_ours, parse_row, stamp_at, text_at
 from backcheck.hosts.tools import gap_for
 from backcheck.store import files
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 TURN = "the turn"  # given by its first row, before which nothing is ever needed
 START = "the start"  # given by an agent's first row, in a file that it shares
+_GROWTH = 16  # a stretch is at least this fraction of the rows that were read before it
 
 
 class Reader:
@@ -46,12 +47,16 @@ class Reader:
         """What was kept back in case a later row should cancel it."""
         return ()
 
-    def called(self, call_id: str) -> Steps:
-        """Before a result: if its call was lost to a torn line, the output is still evidence."""
+    def opened(self, call: Call) -> Call:
+        self.open[call.id] = call
+        return call
+
+    def closed(self, call_id: str) -> Generator[Step | None, None, Call]:
+        """The call that a result is for. If a torn line lost it, the output is still evidence."""
         yield None
         if call_id not in self.open:
-            self.open[call_id] = Call(Purpose.OTHER, call_id=call_id)
-            yield self.open[call_id]
+            yield self.opened(Call(Purpose.OTHER, call_id=call_id))
+        return self.open.pop(call_id)
 
     def play(self, rows: Iterable[tuple[int, Json]]) -> Steps:
         for line, row in rows:
@@ -90,9 +95,10 @@ class Reader:
         return History(steps())
 
     def _stretches(self) -> Iterator[list[Json]]:
-        """The shortest runs of rows that can be read on their own, the last first."""
+        """Runs of rows that can be read on their own, the last first, and longer as they go."""
         rows: list[Json] = []
         needed: set[str] = set()
+        done = 0
         mark = self.agent.encode("utf-8", "replace")
         for line in files.lines_backward(self.path, limits.TRANSCRIPT_BYTES):
             if mark not in line or (row := parse_row(line)) is None:
@@ -102,15 +108,21 @@ class Reader:
             needed = set() if TURN in gives else needed.difference(gives).union(needs)
             if START in gives:
                 break
-            if gives and not needed:
+            if gives and not needed and len(rows) * _GROWTH > done:
                 yield rows[::-1]
-                rows = []
+                rows, done = [], done + len(rows)
         yield rows[::-1]
 
 
 def first_row(path: str) -> Json:
     rows = (parse_row(line or b"") for line in files.lines_forward(path, limits.TRANSCRIPT_BYTES))
     return next(filter(None, rows), {})
+
+
+def reply_of(text: str, model: str, message: str, *, final: bool | None = None) -> Reply:
+    reply = Reply(text)
+    reply.model, reply.message_id, reply.final = model, message, final
+    return reply
 
 
 def is_our_block(step: Step) -> bool:

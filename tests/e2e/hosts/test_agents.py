@@ -1,6 +1,7 @@
 """After `backcheck install --host NAME`, in each real CLI."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from tests.support.home import copy_source, snapshot
 CLAIM = "All tests pass."
 GUESS = "The slowness is probably caused by the cache in shop/cache.py."
 BLOCK, NUDGE, REMINDER = "backcheck: you wrote", "backcheck: this is", "backcheck: your last answer"
+RECEIPT = r"backcheck: 1 file changed.{0,30} 3 (tests )?passed"
 PYTEST = "#!/bin/sh\nif [ -e fixed.py ]; then echo '3 passed in 0.1s'; exit; fi\n"
 PYTEST += "echo '1 failed, 2 passed in 0.1s'; exit 1\n"
 _SHARED = tempfile.TemporaryDirectory()
@@ -73,7 +75,8 @@ class Installed:
             self.assertEqual(second.told.count(BLOCK), 1)
             self.assertNotIn(REMINDER, second.told)
         if self.SHOWS_NOTES:
-            self.assertIn("3 passed", second.shown.rpartition("backcheck: ")[2])
+            with self.subTest("the user gets the receipt"):
+                self.assertRegex(" ".join(re.findall("backcheck: .{0,99}", second.shown)), RECEIPT)
         with self.subTest("the reminder arrives, and a new turn can be sent back again"):
             third = self.turn("Go on", self.cli.create("b.py", "x = 3"), CLAIM, "Untested.")
             self.assertEqual((third.told.count(REMINDER), third.told.count(BLOCK)), (1, 2))
@@ -120,6 +123,12 @@ class Codex(Installed, unittest.TestCase):
             result = self.cli.command("plugin", *words)
             self.assertEqual(result.returncode, 0, result.shown)
         return ()
+
+    def test_the_receipt_shows_in_the_terminal(self):
+        """`codex exec` shows no hook's message."""
+        self.install()
+        replies = [self.cli.create("fixed.py", "x = 2"), self.test, CLAIM]
+        self.assertRegex(self.cli.watch(replies, "Fix it", until=RECEIPT), RECEIPT)
 
     def test_the_plugin_alone_with_tools_called_directly(self):
         self.cli = harness.Codex(self.root)

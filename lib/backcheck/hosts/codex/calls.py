@@ -9,6 +9,7 @@ from backcheck.hosts import patches, tools
 from backcheck.hosts.fields import (
     between,
     first_text,
+    integer_at,
     leading_number,
     object_at,
     objects_at,
@@ -80,18 +81,15 @@ def command_line(command: object) -> str:
 def result_of(text: str) -> Result | None:
     """None if the host turned the call down, and the text says why."""
     if "metadata" in (fields := parse_text(text)):
-        return Result(text_at(fields, "output"), code_at(object_at(fields, "metadata")))
+        return Result(
+            text_at(fields, "output"), integer_at(object_at(fields, "metadata"), "exit_code")
+        )
     heading, found, output = text.partition("\nOutput:\n")
     if not (found and "Wall time" in heading):
         return None
     _, said, code = heading.replace("Exit code: ", "exited with code ").rpartition("with code ")
     exit_code = (-1 if code.startswith("-") else leading_number(code)) if said else None
     return Result(output, exit_code, between(heading, "running with session ID ", "\n"))
-
-
-def code_at(fields: Json) -> int | None:
-    code = fields.get("exit_code")
-    return code if isinstance(code, int) else None
 
 
 def finish(call: Call, result: Result, stamp: str) -> None:

@@ -10,7 +10,7 @@ from backcheck.core.patterns import lazy
 from backcheck.hosts import tools
 from backcheck.hosts.codex import calls
 from backcheck.hosts.codex.calls import Result
-from backcheck.hosts.fields import between, parse_text, text_at
+from backcheck.hosts.fields import between, integer_at, parse_text, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Cell:
         self.printed: list[str] = []
         self.unplaced: Call | None = None  # stands for output that is no one call's
         self._itemised, self._seconds = itemised, 0.0
-        self._patience: dict[Call, float] = {}  # seconds
+        self._patience: dict[Call, int] = {}  # milliseconds
         for number, (name, given) in enumerate(_Source(source).tool_calls()):
             arguments = given if isinstance(given, dict) else {"command": given}
             call = calls.make_call(name, arguments, f"{call_id}/{number}", cwd)
@@ -43,8 +43,7 @@ class Cell:
             if itemised and (unread or "${" in call.command):
                 continue
             call.purpose = Purpose.OTHER if unread else call.purpose
-            wait = arguments.get("yield_time_ms")
-            self._patience[call] = (wait if isinstance(wait, int) else _YIELD_MS) / 1000
+            self._patience[call] = integer_at(arguments, "yield_time_ms") or _YIELD_MS
             self.calls.append(call)
 
     def unfinished(self) -> list[Call]:
@@ -55,7 +54,7 @@ class Cell:
         heading, _, rest = (parts or [""])[0].partition("Output:\n")
         self.printed += [rest, *parts[1:]] if rest else parts[1:]
         seconds = between(heading, "Wall time ", " ")
-        self._seconds += float(seconds) if re.fullmatch(r"\d{1,9}(\.\d+)?", seconds) else 0
+        self._seconds += float(seconds) if seconds.replace(".", "", 1).isdecimal() else 0
         if cell := between(heading, "running with cell ID ", "\n"):
             for call in self.unfinished():
                 if call.purpose == Purpose.SHELL:
@@ -69,6 +68,8 @@ class Cell:
         """What each call that has no result yet gave back, as far as the script printed it."""
         left = self.unfinished()
         commands = [call for call in left if call.purpose in (Purpose.SHELL, Purpose.POLL)]
+        if not left:
+            return
         everything = "\n".join(self.printed)
         objects = (parse_text(t) for part in self.printed for t in _objects_in(part))
         shown = [fields for fields in objects if "output" in fields or "chunk_id" in fields]
@@ -81,7 +82,7 @@ class Cell:
             if (result := given.get(call)) is None:
                 yield call, Result(everything if len(self.calls) == 1 else "")
                 continue
-            overdue = result.exit_code is None and self._seconds >= self._patience[call]
+            overdue = result.exit_code is None and self._seconds * 1000 >= self._patience[call]
             if not (self._itemised and call.purpose == Purpose.SHELL):
                 yield call, result
                 call.cut = call.cut or not results or (overdue and not result.session)
@@ -128,7 +129,9 @@ def _objects_in(printed: str) -> list[str]:
 
 def _structured(fields: Json) -> Result:
     return Result(
-        text_at(fields, "output"), calls.code_at(fields), str(fields.get("session_id") or "")
+        text_at(fields, "output"),
+        integer_at(fields, "exit_code"),
+        str(fields.get("session_id") or ""),
     )
 
 
@@ -152,7 +155,9 @@ class _Source:
 
     def tool_calls(self) -> Iterator[tuple[str, object]]:
         for index, token in enumerate(self._tokens):
-            following = self._tokens[index + 1 : index + 4] if token in _LEADS else []
+            if token not in _LEADS:
+                continue
+            following = self._tokens[index + 1 : index + 4]
             if token != "tools" and following[1:2] == ["="]:
                 self._at = index + 3
                 self._names[following[0]] = self._value(0)
@@ -172,7 +177,7 @@ class _Source:
         if token in ("{", "[") and depth < _MOST_DEPTH:
             value: object = self._members("}" if token == "{" else "]", depth + 1)
         elif token.startswith(('"', "'", "`")):
-            value = _ESCAPE().sub(_unescaped, token[1:-1])
+            value = _ESCAPE().sub(_unescaped, token[1:-1]) if "\\" in token else token[1:-1]
         else:
             value = int(token) if token.isdecimal() and len(token) < 19 else self._names.get(token)
         return None if self._peek() in ("+", ".", "(", "?") else value

@@ -18,7 +18,6 @@ from backcheck.core.model import (
     Interrupt,
     Notice,
     Prompt,
-    Reply,
     Summary,
 )
 from backcheck.hosts import patches
@@ -30,6 +29,7 @@ from backcheck.hosts.fields import (
     content_text,
     first_text,
     folder_of,
+    integer_at,
     object_at,
     objects_at,
     parse_text,
@@ -38,7 +38,7 @@ from backcheck.hosts.fields import (
     text_at,
     unescaped,
 )
-from backcheck.hosts.reader import START, TURN, Reader, first_row
+from backcheck.hosts.reader import START, TURN, Reader, first_row, reply_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,8 +67,8 @@ class Transcript(Reader):
         about = object_at(header, "payload")
         super().__init__(path, header, cwd or folder_of(about), agent)
         self.subagent = "subagent" in object_at(about, "source")
-        start = about.get("subagent_history_start_ordinal")
-        self._start = start if isinstance(start, int) else 0  # before it, a copy of the parent's
+        # The rows before this one are a copy of the parent's.
+        self._start = integer_at(about, "subagent_history_start_ordinal") or 0
         self._itemised = "ordinal" in header
         self._model = ""
         self._in_task = self._asked = self._planning = False
@@ -120,12 +120,10 @@ class Transcript(Reader):
         if kind in _PROMPTS:
             yield self._prompt(text)
         elif kind in _REPLIES and text.strip():
-            reply = Reply(text)
-            reply.model, reply.message_id = self._model, str(id(reply))
-            reply.final = {"final_answer": True, "commentary": False}.get(text_at(fields, "phase"))
-            if reply.final is not False:
+            final = {"final_answer": True, "commentary": False}.get(text_at(fields, "phase"))
+            if final is not False:
                 self._running = Running()  # this answer is judged without their results
-            yield reply
+            yield reply_of(text, self._model, f"{self.path}:{self.line}", final=final)
         elif kind == "turn_context":
             self.cwd, self._model = folder_of(fields) or self.cwd, text_at(fields, "model")
         elif kind in ("task_started", "task_complete", "turn_aborted"):
@@ -183,8 +181,7 @@ class Transcript(Reader):
         else:
             if (server := text_at(fields, "namespace")).startswith("mcp__"):
                 name = f"{server.rstrip('_')}__{name.lstrip('_')}"
-            self.open[call_id] = calls.make_call(name, arguments, call_id, self.cwd)
-            yield self.open[call_id]
+            yield self.opened(calls.make_call(name, arguments, call_id, self.cwd))
 
     def _output(self, fields: Json) -> Steps:
         call_id, text = text_at(fields, "call_id"), content_text(fields, "output")
@@ -197,8 +194,7 @@ class Transcript(Reader):
                 yield from [call] * (call is script.unplaced)
                 yield from self._finish(call, shown)
             return
-        yield from self.called(call_id)
-        call = self.open.pop(call_id)
+        call = yield from self.closed(call_id)
         if call.status != Status.PENDING:  # its item came first, and holds more
             return
         result = calls.result_of(text)
@@ -225,7 +221,7 @@ class Transcript(Reader):
     def _command_ended(self, fields: Json) -> Steps:
         call_id, session = first_text(fields, "id", "call_id"), str(fields.get("process_id"))
         command = calls.command_line(fields.get("command"))
-        result = Result(text_at(fields, "aggregated_output"), calls.code_at(fields))
+        result = Result(text_at(fields, "aggregated_output"), integer_at(fields, "exit_code"))
         call = self._asked_for(call_id, lambda call: call.command == command)
         by_user = fields.get("source") == "user_shell"
         older = {*self._running.awaited, *(poll.task for poll in self._unfinished())}
@@ -292,7 +288,7 @@ def _content(row: Json) -> tuple[str, Json]:
     fields = object_at(row, "payload")
     if fields.get("type") == "item_completed":
         fields = object_at(fields, "item")
-    return text_at(fields, "type") or text_at(row, "type"), fields
+    return str(fields.get("type") or row.get("type")), fields
 
 
 def _folder(fields: Json) -> str:

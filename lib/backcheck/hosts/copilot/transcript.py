@@ -14,7 +14,6 @@ from backcheck.core.model import (
     Interrupt,
     Notice,
     Prompt,
-    Reply,
     Summary,
     seconds_at,
 )
@@ -23,6 +22,7 @@ from backcheck.hosts.fields import (
     between,
     first_text,
     folder_of,
+    integer_at,
     is_ours,
     leading_number,
     object_at,
@@ -30,7 +30,7 @@ from backcheck.hosts.fields import (
     stamp_at,
     text_at,
 )
-from backcheck.hosts.reader import START, TURN, Reader
+from backcheck.hosts.reader import START, TURN, Reader, reply_of
 from backcheck.store import files, log
 
 TYPE_CHECKING = False
@@ -133,11 +133,8 @@ class Transcript(Reader):
         if text_at(row, "agentId") != self.agent:
             return (), ()
         if kind == "user.message":
-            return (
-                ((TURN,), ())
-                if data.get("delivery") == "queued"
-                else ((), (TURN,) * (data.get("delivery") == "idle"))
-            )
+            delivery = data.get("delivery")
+            return [TURN] * (delivery == "queued"), [TURN] * (delivery == "idle")
         gives = (call_id,) if kind in (*_STARTS, "assistant.message") else ()
         return (call_id,) if kind == _ENDS else (), gives
 
@@ -148,20 +145,15 @@ class Transcript(Reader):
             yield from self._of_subagent(kind, data, agent)
         elif kind in _STARTS:
             call = make_call(text_at(data, "toolName"), data.get("arguments"), call_id, self.cwd)
-            call.by_user, self.open[call_id] = kind == "tool.user_requested", call
-            yield call
+            call.by_user = kind == "tool.user_requested"
+            yield self.opened(call)
         elif kind == _ENDS:
-            yield from self.called(call_id)
-            _finish(call := self.open.pop(call_id), data)
+            call = yield from self.closed(call_id)
             call.end_stamp = stamp_at(row)
-        elif kind == "assistant.message" and text_at(data, "content").strip():
-            reply = Reply(text_at(data, "content"))
-            reply.model, reply.final = (
-                text_at(data, "model") or self._model,
-                not data.get("toolRequests"),
-            )
-            reply.message_id = text_at(data, "messageId")
-            yield reply
+            _finish(call, data)
+        elif kind == "assistant.message" and (text := text_at(data, "content")).strip():
+            model, message = text_at(data, "model") or self._model, text_at(data, "messageId")
+            yield reply_of(text, model, message, final=not data.get("toolRequests"))
         elif kind == "user.message":
             yield from self._message(data)
         elif kind == "system.notification":
@@ -169,7 +161,7 @@ class Transcript(Reader):
             notice = Notice(text_at(data, "content"))
             if about.get("type") in ("shell_completed", "shell_detached_completed"):
                 notice.task = text_at(about, "shellId")
-                notice.exit_code = code if isinstance(code := about.get("exitCode"), int) else None
+                notice.exit_code = integer_at(about, "exitCode")
             yield notice
         elif kind == "hook.end" and data.get("hookType") in _STOPS:
             self._reason = text_at(object_at(data, "output"), "reason")
@@ -217,8 +209,8 @@ def _finish(call: Call, data: Json) -> None:
     output, status, exit_code = text_at(object_at(data, "result"), "content"), Status.OK, None
     if call.purpose in (Purpose.SHELL, Purpose.POLL):
         output, footer = _without_footer(output)
-        exit_code = object_at(data, "shellExecution").get("exitCode")
-        if not isinstance(exit_code, int):
+        exit_code = integer_at(object_at(data, "shellExecution"), "exitCode")
+        if exit_code is None:
             exit_code = leading_number(footer.partition("exit code ")[2])
         if call.purpose == Purpose.SHELL and exit_code is None and "shellId: " in footer:
             status, call.task = Status.BACKGROUND, between(footer, "shellId: ", " ").rstrip(">")

@@ -7,18 +7,19 @@ from typing import TYPE_CHECKING
 
 from backcheck.core import limits
 from backcheck.core.enums import Purpose, Status
-from backcheck.core.model import Call, History, Interrupt, Prompt, Reply
+from backcheck.core.model import Call, History, Interrupt, Prompt
 from backcheck.hosts import tools
 from backcheck.hosts.fields import (
     content_text,
     first_text,
     folder_of,
+    integer_at,
     object_at,
     objects_at,
     parse_row,
     text_at,
 )
-from backcheck.hosts.reader import Reader
+from backcheck.hosts.reader import Reader, reply_of
 from backcheck.hosts.replay import Replay, replay_with
 from backcheck.hosts.session import Session
 from backcheck.store import files
@@ -78,15 +79,7 @@ class Transcript(Reader):
     """A message is written again each time that it grows, so only its new blocks count."""
 
     def __init__(self, path: str, header: Json, cwd: str = "", agent: str = "") -> None:
-        try:
-            about = (
-                parse_row(
-                    files.read_whole(f"{path.removesuffix(_ENDING)}.json", limits.SETTINGS_BYTES)
-                )
-                or {}
-            )
-        except OSError:
-            about = {}
+        about = _facts(path)
         super().__init__(path, header, folder_of({"cwd": about.get("working_directory")}))
         self.parent = text_at(about, "parent_session_id")
         self.subagent = bool(self.parent)
@@ -109,29 +102,30 @@ class Transcript(Reader):
         if use := object_at(block, "tool_use"):
             name, call_id = text_at(use, "name").lower(), text_at(use, "tool_use_id")
             purpose = TOOLS.get(name, Purpose.OTHER)
-            self.open[call_id] = tools.make_call(purpose, name, object_at(use, "input"), call_id)
-            yield self.open[call_id]
+            yield self.opened(tools.make_call(purpose, name, object_at(use, "input"), call_id))
         elif result := object_at(block, "tool_result"):
-            yield from self.called(call_id := text_at(result, "tool_use_id"))
-            _finish(call := self.open.pop(call_id), result)
+            call = yield from self.closed(text_at(result, "tool_use_id"))
             call.end_stamp = stamp
+            _finish(call, result)
         elif text.startswith("[Request interrupted by user"):
             yield Interrupt(text)
         elif block.get("is_user_prompt"):
             yield Prompt(text, human=not self.subagent)
         elif row.get("role") == "assistant" and text.strip() and not block.get("internalOnly"):
-            reply = Reply(text)
-            reply.model, reply.message_id = (
-                text_at(row, "model"),
-                first_text(row, "id", "message_id"),
-            )
-            yield reply
+            yield reply_of(text, text_at(row, "model"), first_text(row, "id", "message_id"))
+
+
+def _facts(path: str) -> Json:
+    try:
+        content = files.read_whole(f"{path.removesuffix(_ENDING)}.json", limits.SETTINGS_BYTES)
+    except OSError:
+        return {}
+    return parse_row(content) or {}
 
 
 def _finish(call: Call, result: Json) -> None:
     output = content_text(result)
-    code = object_at(object_at(result, "metrics"), "bash").get("exit_code")
-    exit_code = code if isinstance(code, int) else None
+    exit_code = integer_at(object_at(object_at(result, "metrics"), "bash"), "exit_code")
     status = Status.ERROR if exit_code or result.get("status") == "error" else Status.OK
     if output.startswith("<error>[Hook] Blocked"):
         status = Status.DENIED

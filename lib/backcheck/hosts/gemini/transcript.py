@@ -34,7 +34,7 @@ from backcheck.hosts.fields import (
     text_at,
     unescaped,
 )
-from backcheck.hosts.reader import TURN, Reader, is_our_block
+from backcheck.hosts.reader import TURN, Reader, is_our_block, reply_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -141,9 +141,11 @@ class Transcript(Reader):
         return ((message,), ()) if row.get("toolCalls") else ((), (message,))
 
     def steps_of(self, row: Json) -> Steps:
+        if "$set" in row:  # as most are
+            return
         kind, text = row.get("type"), content_text(row)
         if kind == "user":
-            self._said += map(self.placed, self._user(row))
+            self._said += map(self.placed, self._user(row, text)) if text else ()
         elif kind == "gemini" and isinstance(row.get("content"), list):
             # A compression writes its summary, and then the latest messages again in this form.
             if text.startswith("Got it. Thanks for the additional context") and self._said:
@@ -165,8 +167,8 @@ class Transcript(Reader):
         said, self._said = self._said, []
         return said
 
-    def _user(self, row: Json) -> Iterable[Step]:
-        text, _, context = content_text(row).partition(_CONTEXT)
+    def _user(self, row: Json, text: str) -> Iterable[Step]:
+        text, _, context = text.partition(_CONTEXT)
         if text.startswith(_USER_SHELL):
             command, _, rest = text[len(_USER_SHELL) :].partition("\n```\n")
             call = tools.make_call(Purpose.SHELL, "!", {"command": command}, text_at(row, "id"))
@@ -180,26 +182,22 @@ class Transcript(Reader):
             yield from _feedback(context, Moment.PROMPT)
 
     def _agent(self, row: Json, text: str) -> Steps:
-        message = text_at(row, "id")
+        message, entries = text_at(row, "id"), objects_at(row, "toolCalls")
         if text.strip() and message not in self._met:
             self._met.add(message)
-            self._reply = Reply(text)
-            self._reply.model, self._reply.message_id = text_at(row, "model"), message
-            self._reply.final = True
+            self._reply = reply_of(text, text_at(row, "model"), message, final=True)
             yield self._reply
         if message == self._reply.message_id and row.get("toolCalls"):
             self._reply.final = False
-        for entry in objects_at(row, "toolCalls"):
+        for entry in entries:
             if (call_id := text_at(entry, "id")) not in self._met:
                 self._met.add(call_id)
                 step = make_step(
                     text_at(entry, "name"), object_at(entry, "args"), call_id, self.cwd
                 )
                 step.uuid, step.stamp = call_id, stamp_at(entry)
-                if isinstance(step, Call):
-                    self.open[call_id] = step
-                yield step
-        for entry in objects_at(row, "toolCalls"):
+                yield self.opened(step) if isinstance(step, Call) else step
+        for entry in entries:
             ended = entry.get("status") in ("success", "error", "cancelled")
             if ended and (call_id := text_at(entry, "id")) not in self._ended:
                 self._ended.add(call_id)
