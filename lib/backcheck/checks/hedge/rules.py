@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from backcheck.calls.effects import effects_of
 from backcheck.core.enums import Check, Kind, Level, Purpose, Status
 from backcheck.core.model import Call, Finding, Gap, Notice, Prompt, Step, Summary
 from backcheck.core.quoting import file_name, quoted
 from backcheck.evidence import Evidence
-from backcheck.evidence.activity import executes, observes
+from backcheck.evidence.activity import executes, may_show_baseline, observes
 from backcheck.evidence.timeline import Unseen
 from backcheck.evidence.turn import changes_of
 from backcheck.prose.guesses.features import unopened_file
@@ -27,7 +28,6 @@ _CHECK_IT = "Check it now and state what you found, or say why you cannot."
 _MOST_RULED = 20  # each may cost a pass over the session
 _SURE_FROM = 0.5  # log odds; below this, the sentence itself is in doubt
 _FEW_CALLS, _MANY_CALLS = 3, 15
-_OTHER_TREES = ("stash", "worktree", "checkout", "switch", "bisect", "blame", "git log", "gh run")
 
 
 def findings(said: Statements, evidence: Evidence) -> list[Finding]:
@@ -176,19 +176,11 @@ def _pushes(step: Step) -> bool:
 
 
 def _has_baseline(evidence: Evidence) -> bool:
-    """Was other code looked at after the turn's first change, or did a run fail before it?"""
+    """Was other code looked at, or did a run fail before the turn's first change?"""
     first = next(e.call for e in reversed(evidence.turn.effects) if e.changed_code)
-    earlier = False
-    for step in evidence.timeline:
-        if isinstance(step, (Gap, Summary)):
-            return True
-        if isinstance(step, Call):
-            if not earlier and any(word in step.command for word in _OTHER_TREES):
-                return True
-            if earlier and executes(step) and effects_of(step).failed:
-                return True
-            earlier = earlier or step is first
-    return False
+    earlier = dropwhile(lambda step: step is not first, evidence.timeline)
+    runs = (effects_of(step) for step in earlier if isinstance(step, Call) and executes(step))
+    return any(map(may_show_baseline, evidence.timeline)) or any(run.failed for run in runs)
 
 
 def _was_shown(file: str, evidence: Evidence) -> bool:
