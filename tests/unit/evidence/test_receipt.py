@@ -28,6 +28,7 @@ COMMITTED = "[main 3be91c4] Round tax\n 1 file changed, 1 insertion(+)"
 COMMIT = bash("git commit -am 'Round tax'", COMMITTED)
 PUSH = bash("git push", "To host:shop.git\n   1111111..3be91c4  main -> main")
 REJECTED = bash("git push", " ! [rejected] main -> main\nerror: failed to push some refs", code=1)
+RED_CI = bash("gh pr checks", "test\tfail\t1m\thttps://example.com/1", code=1)
 REFUSED = bash("git commit -am x", "husky - pre-commit script failed (code 1)", code=1)
 
 
@@ -153,13 +154,12 @@ class Lines(unittest.TestCase):
         )
 
     def test_shipping(self):
-        red_ci = bash("gh pr checks", "test\tfail\t1m\thttps://example.com/1", code=1)
         self.check(
             (COMMIT, "committed 3be91c4, not pushed"),
             (PUSH, "pushed, CI not read"),
             (COMMIT, PUSH, "committed 3be91c4, pushed, CI not read"),
             (PUSH, COMMIT, "committed 3be91c4, not pushed"),
-            (PUSH, red_ci, "pushed, CI red"),
+            (PUSH, RED_CI, "pushed, CI red"),
             (COMMIT, bash("./release"), "committed 3be91c4"),
             (COMMIT, REJECTED, "push failed · committed 3be91c4, not pushed"),
             (REJECTED, PUSH, "pushed, CI not read"),
@@ -192,6 +192,8 @@ class Lines(unittest.TestCase):
         self.assertEqual(receipt(GREEN, EDIT, doubts=[said]).line(), receipt(GREEN, EDIT).line())
         said = doubt("nothing ran after tax.py changed", Kind.FIXED)
         self.assertEqual(receipt(EDIT, doubts=[said]).line(), receipt(EDIT).line())
+        said = doubt("CI was red when last read", Kind.CI)
+        self.assertEqual(receipt(PUSH, RED_CI, doubts=[said]).line(), "backcheck: pushed, CI red")
         forced = REFUSED, bash("git commit --no-verify -am x", COMMITTED)
         said = doubt(receipt(*forced).parts[0].details[0])
         self.assertEqual(receipt(*forced, doubts=[said]).line(), receipt(*forced).line())

@@ -233,7 +233,8 @@ class Receipt:
 def _tells(part: Part, doubt: Finding) -> bool:
     """Does this problem say already what the doubt would?"""
     words = [part.text] if part.about in RUN_KINDS else part.details
-    is_same = doubt.kind == part.about or any(said in doubt.evidence for said in words)
+    about = Kind.CI if "CI red" in part.text else part.about
+    is_same = doubt.kind == about or any(said[:40] in doubt.evidence for said in words)
     return is_same and part.tone != Tone.PLAIN
 
 
