@@ -31,8 +31,7 @@ class Place(NamedTuple):
 
     @property
     def files(self) -> Files:
-        found: Files = hosts.setup(self.host).files(self.scope, Path(self.folder))
-        return found
+        return hosts.setup(self.host).files(self.scope, Path(self.folder))
 
     @property
     def is_registered(self) -> bool:
