@@ -40,7 +40,7 @@ def run(copy, home):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         cwd=copy,
-        env={**environment, "HOME": str(home), "USERPROFILE": str(home)},
+        env={**environment, "HOME": str(home), "USERPROFILE": str(home), "TZ": "UTC"},
     ) as tests:
         first_line = b""
         while (mark := tests.stdout.read(1)).strip():  # unittest prints one for each test

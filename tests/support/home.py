@@ -26,6 +26,7 @@ class Quick(unittest.TestCase):
         self.assertNotIn("clone", os.getcwd())
         self.assertIn(os.environ["TMPDIR"], os.environ["HOME"])
         self.assertNotIn("CLAUDE_CONFIG_DIR", os.environ)
+        self.assertEqual(os.environ["TZ"], "UTC")
         self.assertTrue(True, "on purpose")
 """
 
