@@ -40,6 +40,9 @@ class Parsing(unittest.TestCase):
             ('CMD="uv run pytest"; $CMD -q', ["pytest -q"]),
             ("for f in a b; do rm src/$f.py; done", ["for f in a b", "rm src/a.py src/b.py"]),
             ("a " + "$(" * 50, ["too-long-to-read"]),
+            ("a;" * 1001, ["too-long-to-read"]),
+            ("cat <<EOF\nno EOF here\npytest", ["cat"]),
+            ("sh <<< 'pytest -q'", ["pytest -q"]),
             ("echo 'unclosed", ["echo unclosed"]),
         ]:
             with self.subTest(line):
