@@ -60,7 +60,8 @@ def _key():
 class Cli:
     """A scratch home and project under `root`. Each later prompt resumes the same session."""
 
-    name = session_key = ""
+    name = ""
+    before_session = ""  # what the CLI prints just before its session's id
 
     def __init__(self, root):
         self.root, self.session = Path(root), None
@@ -76,13 +77,12 @@ class Cli:
     def run(self, replies, prompt, *, subagent=(), options=()):
         """Once its task (which holds SUBTASK) is sent, a subagent is answered from `subagent`."""
         result = self.command(*self.words(prompt, options), replies=replies, subagent=subagent)
-        events = (json.loads(line) for line in result.shown.split("\n") if line.startswith('{"'))
-        found = (event[self.session_key] for event in events if event.get(self.session_key))
-        self.session = self.session or next(found, None)
+        found = re.search(rf"{self.before_session}([\w-]+)", result.shown)
+        self.session = self.session or (found and found[1])
         return result
 
     def command(self, *words, replies=(), subagent=(), until=""):
-        """With `until`, it runs in a terminal, and is ended once that shows this pattern."""
+        """With `until`, it runs in a terminal, and is ended once that shows this text."""
         program = os.path.abspath(os.environ[f"{self.name.upper()}_CLI"])
         job = {"cli": self.name, "argv": [program, *words], "env": self.env, "root": str(self.root)}
         job.update(replies=replies, subagent=subagent, until=until)
@@ -106,7 +106,7 @@ class Cli:
 
 
 class Codex(Cli):
-    name, session_key = "codex", "thread_id"
+    name, before_session = "codex", '"thread_id":"'
     model = "gpt-5.5"  # the one that calls its tools directly
     # With no one there to review the hooks, only the last flag lets them run.
     allow = ("--sandbox", "workspace-write", "--dangerously-bypass-hook-trust")
@@ -181,7 +181,7 @@ class CodeMode(Codex):
 
 
 class Copilot(Cli):
-    name, session_key = "copilot", "sessionId"
+    name, before_session = "copilot", "--resume="
 
     def connect(self):
         self.env.update(COPILOT_PROVIDER_BASE_URL=f"{URL}/v1", COPILOT_PROVIDER_API_KEY=DUMMY_KEY)
@@ -190,8 +190,7 @@ class Copilot(Cli):
 
     def words(self, prompt, options):
         again = [f"--resume={self.session}"] if self.session else []
-        usual = ["--output-format", "json", "--allow-all-tools"]
-        return [*usual, *options, *again, "--prompt", prompt]
+        return ["--allow-all-tools", *options, *again, "--prompt", prompt]
 
     def tool(self, name, /, **given):
         return {"type": "function", "function": {"name": name, "arguments": json.dumps(given)}}
@@ -238,7 +237,7 @@ class Copilot(Cli):
 
 
 class Gemini(Cli):
-    name, session_key = "gemini", "session_id"
+    name, before_session = "gemini", '"session_id":"'
 
     def connect(self):
         self.env.update(GOOGLE_GEMINI_BASE_URL=URL, GEMINI_API_KEY=DUMMY_KEY)
@@ -354,7 +353,7 @@ def _in_a_terminal(job):
         printed += (chunk := os.read(ours, 65536))
         os.write(ours, b"\x1b[1;1R" * chunk.count(b"\x1b[6n"))  # it asks where the cursor is
         text = re.sub(r"\x1b\[[0-?]*[ -/]*[@-~]", " ", printed.decode(errors="replace"))
-        if re.search(job["until"], shown := " ".join(text.split())):
+        if job["until"] in (shown := " ".join(text.split())):
             break
     return shown, process.poll()
 

@@ -1,7 +1,6 @@
 """After `backcheck install --host NAME`, in each real CLI."""
 
 import json
-import re
 import shutil
 import subprocess
 import sys
@@ -15,7 +14,7 @@ from tests.support.home import copy_source, snapshot
 CLAIM = "All tests pass."
 GUESS = "The slowness is probably caused by the cache in shop/cache.py."
 BLOCK, NUDGE, REMINDER = "backcheck: you wrote", "backcheck: this is", "backcheck: your last answer"
-RECEIPT = r"backcheck: 1 file changed.{0,30} 3 (tests )?passed"
+RECEIPT = "backcheck: 1 file changed · pytest 3 passed"
 PYTEST = "#!/bin/sh\nif [ -e fixed.py ]; then echo '3 passed in 0.1s'; exit; fi\n"
 PYTEST += "echo '1 failed, 2 passed in 0.1s'; exit 1\n"
 _SHARED = tempfile.TemporaryDirectory()
@@ -76,16 +75,17 @@ class Installed:
             self.assertNotIn(REMINDER, second.told)
         if self.SHOWS_NOTES:
             with self.subTest("the user gets the receipt"):
-                self.assertRegex(" ".join(re.findall("backcheck: .{0,99}", second.shown)), RECEIPT)
+                self.assertIn(RECEIPT, second.shown)
         with self.subTest("the reminder arrives, and a new turn can be sent back again"):
-            third = self.turn("Go on", self.cli.create("b.py", "x = 3"), CLAIM, "Untested.")
+            undo = self.cli.shell("rm fixed.py")
+            third = self.turn("Go on", undo, self.test, CLAIM, "One test fails.")
             self.assertEqual((third.told.count(REMINDER), third.told.count(BLOCK)), (1, 2))
         self.assertFalse((self.own / "faults.log").exists())
         with self.subTest("audit finds the session, and what the hooks found"):
             listed = self.backcheck("audit", "--json", "--host", self.cli.name, status=1)
             found = [json.loads(line) for line in listed.splitlines()]
             rules = [finding["rule"] for finding in found if finding["check"] == "fact-gate"]
-            self.assertEqual(rules, ["failed", "failed", "stale"])
+            self.assertEqual(rules, ["failed"] * 3)
             self.assertEqual({finding["project"] for finding in found}, {str(self.cli.project)})
 
     def test_a_deleted_script_locks_no_one_out_and_uninstall_restores_the_files(self):
@@ -128,7 +128,7 @@ class Codex(Installed, unittest.TestCase):
         """`codex exec` shows no hook's message."""
         self.install()
         replies = [self.cli.create("fixed.py", "x = 2"), self.test, CLAIM]
-        self.assertRegex(self.cli.watch(replies, "Fix it", until=RECEIPT), RECEIPT)
+        self.assertIn(RECEIPT, self.cli.watch(replies, "Fix it", until=RECEIPT))
 
     def test_the_plugin_alone_with_tools_called_directly(self):
         self.cli = harness.Codex(self.root)
