@@ -2,7 +2,11 @@
 
 import tempfile
 import unittest
+from itertools import islice
+from unittest import mock
 
+from backcheck import hosts
+from backcheck.core import limits
 from backcheck.core.enums import Check
 from backcheck.core.model import History
 from backcheck.hosts.codex.code_mode import Cell
@@ -43,6 +47,15 @@ class SlowCommands(Written):
                 steps = self.steps(writer)
                 self.assertEqual(outline(steps), "prompt, edit ok, shell error 1, wait ok, wait ok")
                 self.assertEqual((steps[2].output, self.rules(writer)), (RED + GREEN, ["failed"]))
+
+    def test_a_poll_is_read_back_only_as_far_as_its_command(self):
+        for name in CODEX:
+            with self.subTest(name):
+                writer = self.writer(name).repeat(0.2, edit("tax.go"))
+                writer.slowly("go test ./...", [RED, GREEN], 1)
+                with mock.patch.object(limits, "TRANSCRIPT_BYTES", 50_000):
+                    newest = islice(hosts.archive("codex").read(str(writer.path)), 3)
+                    self.assertEqual(outline(newest), "wait ok, wait ok, shell error 1")
 
     def test_an_edit_made_meanwhile_was_not_tested(self):
         for name in CODEX:

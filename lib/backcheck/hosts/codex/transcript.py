@@ -30,6 +30,7 @@ from backcheck.hosts.fields import (
     first_text,
     folder_of,
     integer_at,
+    leading_number,
     object_at,
     objects_at,
     parse_text,
@@ -53,6 +54,7 @@ _COMMANDS, _PATCHES = ("CommandExecution", "exec_command_end"), ("FileChange", "
 _MCP_CALLS = ("McpToolCall", "mcp_tool_call_end")
 _FROM_A_SCRIPT = "exec-"  # starts the id of a call that a script made
 _ANY_SCRIPT = "a script"
+_HEADING_CHARS = 200  # of a result, in which it says that it is still running
 
 
 def is_attended(path: str) -> bool:
@@ -81,14 +83,14 @@ class Transcript(Reader):
         if self._is_copy(row):
             return (), (START,)
         if kind in _CALLS:
-            asked = f"{fields.get('name')} {fields.get('input', '')}"
-            needs = [TURN] if "write_stdin" in asked else []
-            if fields.get("name") == "wait":
-                needs.append(f"cell {parse_text(text_at(fields, 'arguments')).get('cell_id')}")
-            return needs, (call_id, _ANY_SCRIPT if fields.get("name") == "exec" else "")
+            name, asked = fields.get("name"), first_text(fields, "arguments", "input")
+            needs = (_waits_for(asked, "cell") or [TURN]) if name == "wait" else []
+            if name == "write_stdin" or "tools.write_stdin" in asked:
+                needs = _waits_for(asked, "session") or [TURN]
+            return needs, (call_id, _ANY_SCRIPT if name == "exec" else "")
         if kind in _OUTPUTS:
-            cell = between(content_text(fields, "output")[:60], "with cell ID ", "\n")
-            return (call_id,), (f"cell {cell}",)
+            said = content_text(fields, "output")[:_HEADING_CHARS].replace(" ID ", "_id:")
+            return (call_id,), ("", *_waits_for(said, "cell"), *_waits_for(said, "session"))
         if kind in (*_COMMANDS, *_PATCHES, *_MCP_CALLS):
             return (_ANY_SCRIPT if call_id.startswith(_FROM_A_SCRIPT) else call_id,), ()
         if kind in _PROMPTS:
@@ -289,6 +291,12 @@ def _content(row: Json) -> tuple[str, Json]:
     if fields.get("type") == "item_completed":
         fields = object_at(fields, "item")
     return str(fields.get("type") or row.get("type")), fields
+
+
+def _waits_for(text: str, what: str) -> list[str]:
+    """The cells or sessions that a call or a result names, which ties a poll to its start."""
+    numbers = (leading_number(rest.lstrip('": ')) for rest in text.split(f"{what}_id")[1:])
+    return [f"{what} {number}" for number in numbers if number is not None]
 
 
 def _folder(fields: Json) -> str:
