@@ -166,7 +166,7 @@ def _fetches(call: Call) -> bool:
 
 def _brings_good_news(step: Step, pulls: Sequence[int]) -> bool:
     """A merge that goes through has met the checks that are required."""
-    if isinstance(step, Gap) or (isinstance(step, Notice) and step.task):
+    if isinstance(step, Gap) or (isinstance(step, Notice) and step.task and not step.delegate):
         return True
     if not isinstance(step, Call):
         return not isinstance(step, Reply) and _is_good(step.text) and _is_of_ci(step.text)
