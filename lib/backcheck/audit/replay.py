@@ -68,8 +68,6 @@ def _settings_of(account: Account, selection: Selection, detail: Detail) -> Sett
         settings.checks.update((c, Action.OFF) for c in Check if c not in selection.checks)
     if detail.veto:
         settings.veto, settings.doubts = True, Doubts.VETO
-    elif not (selection.doubts or detail.claims or settings.doubts == Doubts.ENFORCE):
-        settings.doubts = Doubts.OFF  # so that no check works one out
     return settings
 
 

@@ -129,7 +129,7 @@ class Figures(InProcess):
 
     def test_rows_without_a_time(self):
         path = self.session("one", *GUESS)
-        path.write_bytes(path.read_bytes().replace(b"2026-03-02T", b"soon "))
+        path.write_bytes(path.read_bytes().replace(b"2026-03-", b"soon "))
         weeks = self.figures("--html", "page.html")["by_week"]
         self.assertEqual(column(weeks, "week", "findings"), [("unknown", 1)])
 
