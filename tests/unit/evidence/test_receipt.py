@@ -91,6 +91,8 @@ class Lines(unittest.TestCase):
 
     def test_checks(self):
         part = bash("pytest tests/test_tax.py", "3 passed in 0.1s")
+        other = bash("pytest tests/test_bill.py", "3 passed in 0.1s")
+        log = bash("cat /tmp/tests.log", "3 passed in 0.1s")
         self.check(
             (EDIT, "1 file changed · nothing ran"),
             (EDIT, bash("./verify"), "1 file changed · no check seen"),
@@ -108,6 +110,9 @@ class Lines(unittest.TestCase):
             (EDIT, bash("pytest > /dev/null; ls"), "1 file changed · pytest result unclear"),
             (EDIT, GREEN, part, "1 file changed · pytest 48 passed"),
             (GREEN, EDIT, part, "1 file changed · pytest 3 passed (part)"),
+            (EDIT, RED, other, bash("./verify"), "1 file changed · pytest failed earlier"),
+            (EDIT, log, "1 file changed · 3+ tests passed (log)"),
+            (EDIT, bash("bash test-harness.sh up"), "1 file changed · test-harness.sh passed"),
         )
 
     def test_a_result_that_may_no_longer_hold_is_not_given_as_fresh(self):
@@ -124,11 +129,13 @@ class Lines(unittest.TestCase):
         go, built = edit("shop/tax.go"), bash("go build ./...")
         tested = bash("go test ./...", "ok  \tshop\t0.1s")
         broken = bash("go build ./...", "shop/tax.go:3:1: undefined: rate", code=1)
+        linted = bash("npm run check", "> biome check\nChecked 9 files in 2ms. No fixes applied.")
         hidden = bash("ruff check . > /dev/null; ls")
         self.check(
             (built, go, tested, "1 file changed · go test passed"),
             (broken, go, tested, "1 file changed · go test passed"),
             (built, go, "1 file changed · go build not rerun"),
+            (built, go, linted, "1 file changed · go build passed earlier · biome passed"),
             (hidden, prompt("Go on."), EDIT, GREEN, "1 file changed · pytest 48 passed"),
         )
 

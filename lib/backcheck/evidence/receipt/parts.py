@@ -8,6 +8,7 @@ from itertools import groupby, takewhile
 
 from backcheck.calls.changes import changed_files, still_standing
 from backcheck.calls.runners import Outcome
+from backcheck.core import paths
 from backcheck.core.enums import RUN_KINDS, Kind, Name, Purpose, Status
 from backcheck.core.model import PREFIX, Call, Finding, Step
 from backcheck.core.quoting import inert, quoted
@@ -107,7 +108,7 @@ class Receipt:
 
     def _checks(self) -> Iterator[Part]:
         stands = {kind: self._evidence.latest(kind, self._reach) for kind in RUN_KINDS}
-        last = [latest.past for latest in stands.values() if latest.past]
+        last = [it.past for kind, it in stands.items() if it.past and kind != Kind.LINT]
         passes = [past.step for past in last if past.outcome == Outcome.PASSED]
         parts = [
             self._check(kind, latest, latest.past)
@@ -136,13 +137,14 @@ class Receipt:
         return is_open and any(later.step in passes for later in since)
 
     def _check(self, kind: Kind, latest: Latest, past: PastRun) -> Part:
-        is_green = latest.state == State.GREEN
-        if is_green and kind == Kind.TESTS and past.is_narrow:
+        if latest.state == State.GREEN and kind == Kind.TESTS and past.is_narrow:
             past = self._whole_suite(past)
+            latest = latest if past.outcome == Outcome.PASSED else Latest(State.CANNOT_TELL, past)
+        is_green = latest.state == State.GREEN
         name, (result, tone) = _name(kind, past), _result(latest, past)
         result += " earlier" * (is_green and self._is_overtaken(past))
         is_counted = kind == Kind.TESTS and (is_green or latest.state == State.RED)
-        scope = " (part)" * (is_counted and is_green and past.is_narrow)
+        scope = _scope(past) if kind == Kind.TESTS and result.startswith("passed") else ""
         subject = _counted(name, past) if is_counted else name
         details = [past.command, past.run.summary if past.run else ""]
         if since := dict.fromkeys(change.shown or change.command for change in latest.changes):
@@ -153,12 +155,12 @@ class Receipt:
         return part
 
     def _whole_suite(self, narrow: PastRun) -> PastRun:
-        """A pass of all the tests says more than a later pass of some, on the same code."""
-        for past in self._runs(Kind.TESTS):
-            if past.touched or past.outcome == Outcome.FAILED:
-                break
-            is_own_pass = past.outcome == Outcome.PASSED and not past.in_log
-            if is_own_pass and past.has_tool_of(narrow) and not past.is_narrow:
+        """A run of all the tests says more than a later pass of others, on the same code."""
+        for past in takewhile(lambda past: not past.touched, self._runs(Kind.TESTS)):
+            is_whole = past.has_tool_of(narrow) and not _scope(past)
+            if past.outcome == Outcome.FAILED:
+                return past if is_whole and not narrow.may_repeat(past) else narrow
+            if past.outcome == Outcome.PASSED and is_whole:
                 return past
         return narrow
 
@@ -271,8 +273,17 @@ def _hides_edits(step: Step) -> bool:
 
 def _name(kind: Kind, past: PastRun) -> str:
     """The tool, where the record names it: the shape of a summary is only a hint."""
-    said = f"{past.run.command} {past.run.output}".lower() if past.run else ""
-    return past.tool if past.tool and past.tool.lower() in said else kind
+    run = past.run
+    if run and not (run.tool or run.summary):  # a script's name is all that says what it checks
+        scripts = (word for word in run.command.split()[:2] if paths.language(word))
+        return inert(paths.name(next(scripts, kind)), 30)
+    is_named = run and past.tool and past.tool.lower() in f"{run.command} {run.output}".lower()
+    return past.tool if is_named else kind
+
+
+def _scope(past: PastRun) -> str:
+    """A log does not show the command, so it may be of some of the tests."""
+    return " (log)" if past.run and past.run.from_log else " (part)" * past.is_narrow
 
 
 def _counted(name: str, past: PastRun) -> str:
