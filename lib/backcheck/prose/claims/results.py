@@ -57,6 +57,10 @@ _REMOTE = words("ci pr prs merged github")
 _OF_CI = _REMOTE | words("required status checks results current final")
 _SINCE = words("then after afterwards since")
 _LOCAL = ("local", "pre-", "hook")
+_SETTINGS = words(
+    "ci locally docker isolation parallel debug release dev development staging production "
+    "chrome chromium firefox safari webkit node bun deno linux macos windows"
+)
 _MOST_WORDS = 6  # in a noun phrase
 
 
@@ -309,10 +313,12 @@ def _kinds(sentence: Sentence, subject: Subject, index: int) -> list[Kind]:
 
 
 def _parts_after(tokens: list[str], index: int) -> list[str]:
-    """As in "they pass in both `api` and `web`". Bare words may be systems or browsers."""
+    """As in "they pass in both `api` and `web`". Bare words may be ways to run them."""
     if tokens[index + 1 : index + 2] and tokens[index + 1] in _PLACES:
         start = index + 2 + sum(word in ("both", "the") for word in tokens[index + 2 : index + 4])
         parts = parts_at(tokens, start, 1)
-        if all(part[0] == "`" for part in parts) or "packages" in tokens[start:]:
+        are_names = tokens[index + 1] == "in" and _SETTINGS.isdisjoint(parts)
+        are_names &= tokens[-2:] == [*parts[-1:], "."] and "and" in tokens[start:]
+        if are_names or all(part[0] == "`" for part in parts) or "packages" in tokens[start:]:
             return [part.strip("`") for part in parts]
     return []
