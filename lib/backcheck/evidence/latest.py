@@ -68,7 +68,7 @@ def latest(history: RunHistory, kind: Kind, reach: int) -> Latest:
         in_shell = isinstance(past.step, Call) and past.step.command
         if past.running and in_shell and not past.outdated_by:
             return Latest(State.RUNNING, past)
-        if past.run is None or past.is_baseline or _is_not_of_the_code(past, past.run):
+        if past.run is None or past.is_baseline or _is_not_of_the_code(past.run):
             unclear.append(past)
             continue
         failure = standing_failure(filter(counts, history.of(kind, past.calls_ago)))
@@ -80,12 +80,11 @@ def latest(history: RunHistory, kind: Kind, reach: int) -> Latest:
     return Latest(State.CANNOT_TELL if hidden else State.NOT_RUN)
 
 
-def _is_not_of_the_code(past: PastRun, run: Run) -> bool:
+def _is_not_of_the_code(run: Run) -> bool:
     """A log that CI wrote, or a tally that could as well be a health check's."""
-    commands = effects_of(past.step).commands if isinstance(past.step, Call) else []
-    if past.in_log and any(command.program in ("gh", "glab") for command in commands):
+    if run.from_log and run.command.startswith(("gh ", "glab ")):
         return True
-    return bool(run.tool) and not past.tool and "test" not in (run.command + run.output).lower()
+    return run.tool == "generic" and "test" not in (run.command + run.output).lower()
 
 
 def counts(past: PastRun) -> bool:

@@ -160,6 +160,9 @@ class PastRun:
         if run.filtered:  # unless the filter left out those that had failed
             as_many = (run.passed or 0) > 1 and run.passed == failing.passed
             return not as_many and "--deselect" not in run.command
+        ours, theirs = ([t.strip("./") for t in each.targets] for each in (run, failing))
+        if theirs and not any(one in other or other in one for one in ours for other in theirs):
+            return False
         named = " ".join(failing.failures)
         stems = (paths.name(target.rstrip("/.")).partition(".")[0] for target in run.targets)
         return "/" not in named or any(stem in named for stem in stems)

@@ -114,6 +114,7 @@ class Failed(Rule):
             (PASS, EDIT, GREEN, bash("git stash && pytest -q; git stash pop", RED_TEXT)),
             (PASS, GREEN, EDIT, RED, bash("git checkout -- shop/tax.py")),
             (PASS, EDIT, RED, BILL),
+            ("All 6 tests pass.", ONE_FILE, RED),
             (PASS, EDIT, GREEN, bash("pytest /tmp/try_test.py", "1 failed in 1s", code=1)),
             (PASS, EDIT, RED, bash("./scripts/ci.sh")),
             (PASS, EDIT, GREEN, bash("pytset", "pytset: command not found", code=127)),
@@ -122,6 +123,8 @@ class Failed(Rule):
     def test_fires(self):
         hook = bash("git commit -am x", "[STARTED] Running tasks\n[fix 3be91c4] x")
         tail, sift = bash("pytest | tail -9", RED_TEXT), bash("pytest | grep bill", "bill.py")
+        api = bash("pnpm --filter api test", "Tests:       1 failed, 1 total", code=1)
+        web = bash("pnpm --filter web test", "Tests:       3 passed, 3 total")
         deselected = bash("pytest -k 'not total'", "47 passed, 1 deselected in 1.8s")
         self.fires(
             "failed",
@@ -130,6 +133,7 @@ class Failed(Rule):
             ("failed", PASS, EDIT, bash("pytest -q || true", RED_TEXT)),
             ("failed", PASS, EDIT, tail, sift),
             ("failed", PASS, EDIT, RED, hook),
+            ("api", "The web and api tests pass.", edit("web/a.ts"), api, web),
             ("failed", PASS, EDIT, RED, say("One fails."), prompt("And now?")),
             ("failed", "`pytest -q` passes.", EDIT, JEST, RED),
             ("failed", PASS, EDIT, RED, ONE_FILE),
@@ -225,6 +229,7 @@ class Stale(Rule):
             ("since cart.json changed", PASS, GREEN, edit("tests/data/cart.json")),
             ("`pytest -q` was not rerun", PASS, GREEN, EDIT, edit("web/app.ts"), JEST),
             ("on record since shop/tax.py", "Lint is clean.", agent("Done."), EDIT, GREEN),
+            ("since tax.py", PASS, bash("git stash"), GREEN, bash("git stash pop"), EDIT),
             ("since demo.py changed", PASS, EDIT, GREEN, write("demo.py")),
             ("since old.py changed", PASS, EDIT, GREEN, bash("rm shop/old.py")),
             ("`git pull`", PASS, EDIT, GREEN, bash("git pull", "Fast-forward"), APP),

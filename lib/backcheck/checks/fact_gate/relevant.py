@@ -92,8 +92,7 @@ class RunsForClaim:
         if " " in claim.name and claim.name == failure.past.command:
             return failure
         if not (self.scope or claim.name or "unit" in claim.scope) or claim.packages:
-            numbers = (later.run.passed for later in failure.passes if later.run)
-            return None if claim.count and claim.count in numbers else failure  # it says which run
+            return None if self._counts_another_run(failure) else failure
         # A claim about some of the tests can rest on another run, or on the part that passed.
         other = next((past for past in self.fresh() if past.outcome == Outcome.PASSED), None)
         if failure.passes or (other and not other.has_command_of(failure.past)):
@@ -117,6 +116,16 @@ class RunsForClaim:
         run = past.run
         parts = [run.command, paths.name(past.root), *run.failures] if run else []
         return any(word in " ".join(parts).lower() for word in self.scope)
+
+    def _counts_another_run(self, failure: Failure) -> bool:
+        """Its number says which run it means: a later one, or that of a part that did not fail."""
+        if not self.claim.count:
+            return False
+        red = failure.past
+        parts = (past for past in self.recent() if past.is_narrow and not past.outdated_by)
+        parts = (p for p in parts if p.outcome == Outcome.PASSED and not red.is_narrow)
+        runs = (past.run for past in chain(failure.passes, parts) if past.run)
+        return any(self.claim.count in (run.passed, *run.tallies) for run in runs)
 
     def _was_gone(self, change: Change) -> bool:
         """`git rm` may only stage a deletion that was made before."""

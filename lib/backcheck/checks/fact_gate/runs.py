@@ -120,7 +120,8 @@ def failed(
     beside = (not claim.explicit or runs.scope) and evidence.turn.changed_code
     beside = beside and not runs.mentions(past) and may_be_old(past, evidence)
     stray = run.passed and not (run.failed or run.failures or run.cut_short)
-    stands = (past.this_turn or claim.explicit) and not _is_elsewhere(past, runs, evidence)
+    stands = past.this_turn or (claim.explicit and not claim.count)
+    stands = stands and not _is_elsewhere(past, runs, evidence)
     if failure.is_plain and stands and not (claim.earlier or beside or stray):
         return unbacked(claim, "failed", f"the last {past.name} failed{past.shown}", _FIX_IT)
     return doubted(claim, "failed", f"{past.short_name} failed when it last ran", _FIX_IT)
@@ -209,7 +210,7 @@ def stale(
     if claim.earlier or runs.is_excused(said):
         return cannot_tell(claim, "the code has changed since the last run, as the message says")
     path = file_name(changes[0].shown) if changes[0].path else "the code"
-    plain = not any(runs.fresh()) and changes[0] in evidence.turn.changes
+    plain = not (any(runs.fresh()) or latest.is_baseline) and changes[0] in evidence.turn.changes
     plain = plain and bool(claim.explicit or claim.count or latest.this_turn)
     plain = plain and (
         _was_retried(claim, latest, evidence)
