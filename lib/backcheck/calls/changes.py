@@ -150,7 +150,9 @@ def changed_files(changes: list[Change]) -> tuple[list[Change], bool]:
             more = True
         elif not change.command or change.how != How.DELETED or paths.is_known_file(change.path):
             named.setdefault(change.path, change)
-    return list(named.values()), more
+    # A move counts once, under its new name.
+    moves = {change.command for change in named.values() if change.how == How.WRITTEN} - {""}
+    return [c for c in named.values() if c.how != How.DELETED or c.command not in moves], more
 
 
 def unsettling(changes: list[Change]) -> list[Change]:

@@ -66,6 +66,7 @@ class Changes(unittest.TestCase):
             (bash("ruby -0777pi -e 'gsub(/a/, \"b\")' a.rb"), ["a.rb"]),
             (bash("sed -E --in-place=.bak s/a/b/ a.py"), ["a.py"]),
             (bash("cd src && cat > a.ts <<EOF\nx\nEOF"), ["src/a.ts"]),
+            (bash("python - <<E\nopen('a.py', 'w').write(s.replace(\nE"), ["a.py"]),
             (bash("echo x | tee -a a.go"), ["a.go"]),
             (bash("git mv a.py b.py"), ["a.py", "b.py"]),
             (bash("git apply <<EOF\n--- a/a.c\n+++ b/a.c\nEOF"), ["a.c"]),
@@ -91,6 +92,8 @@ class Changes(unittest.TestCase):
             (bash("npm install && pip install -r requirements.txt && npm i -g pnpm"), []),
             (bash("git pull", "Already up to date."), []),
             (bash("git checkout nope", "error: pathspec 'nope' did not match"), []),
+            (bash("git rm --cached a.py && git apply --check fix.patch"), []),
+            (bash("git checkout --theirs a.py"), ["tree"]),
             (bash("git stash list && git checkout -b fix"), []),
             (
                 edit("Cargo.toml", 'a = { version = "1.0"', 'a = { version = "2.0"'),
@@ -153,7 +156,8 @@ class Series(unittest.TestCase):
                 ["README.md", "a.py"],
                 False,
             ),
-            ([bash("mv .plans/a.md .plans/done/")], [".plans/done/a.md", ".plans/a.md"], False),
+            ([bash("mv .plans/a.md .plans/done/")], [".plans/done/a.md"], False),
+            ([bash("git mv a.py b.py; mv c.py /tmp/")], ["c.py", "b.py"], False),
             ([bash("cp /tmp/plan.md docs/plan.md")], ["docs/plan.md"], False),
             (
                 [edit("/other/README.md"), write("/me/.agent/a.md")],
