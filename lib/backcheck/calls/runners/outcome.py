@@ -206,7 +206,9 @@ def _tells_nothing(kind: Kind, context: RunContext) -> bool:
         return False  # it may be read later
     if link.drops_failures and kind == Kind.TESTS:
         return True
-    if link.searched and not link.drops_failures and (kind != Kind.TESTS or lowered.strip()):
+    sifts_out = any("-v" in command.argv for command in link.filters)
+    is_answer = kind != Kind.TESTS or lowered.strip() or sifts_out
+    if link.searched and not link.drops_failures and is_answer:
         return False  # a search for errors that finds none is an answer, though not a count
     return not any(word in lowered for word in _VERDICT_WORDS)
 

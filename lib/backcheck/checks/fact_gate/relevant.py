@@ -79,7 +79,7 @@ class RunsForClaim:
                 return  # but the change after a failure may only have undone a deliberate break
 
     def outdating(self, past: PastRun) -> list[Change]:
-        changes = [change for change in past.outdated_by if not self._was_gone(change)]
+        changes = [change for change in past.outdated_by if change not in self._restaged]
         return [c for c in changes if not c.is_test] if self.claim.kind == Kind.BUILD else changes
 
     @cached_property
@@ -127,12 +127,16 @@ class RunsForClaim:
         runs = (past.run for past in chain(failure.passes, parts) if past.run)
         return any(self.claim.count in (run.passed, *run.tallies) for run in runs)
 
-    def _was_gone(self, change: Change) -> bool:
+    @cached_property
+    def _restaged(self) -> set[Change]:
         """`git rm` may only stage a deletion that was made before."""
-        if change.how != How.DELETED or change not in self._turn.changes:
-            return False
-        earlier = self._turn.changes[self._turn.changes.index(change) + 1 :]
-        return next((c.how for c in earlier if c.path == change.path), None) == How.DELETED
+        last: dict[str, How] = {}
+        again = set()
+        for change in reversed(self._turn.changes):
+            if change.how == last.get(change.path) == How.DELETED:
+                again.add(change)
+            last[change.path] = change.how
+        return again
 
     def _bears(self, past: PastRun) -> bool:
         run = past.run

@@ -138,6 +138,7 @@ class Reading(unittest.TestCase):
 
     def test_a_result_that_never_shows(self):
         self.check([
+            ("go test ./... 2>&1 | grep -v ^ok", "", 1, "tests unknown"),
             ("make test 2>&1 | grep TOTAL", "TOTAL 91%", 0, "tests unread"),
             ("tsc 2>&1 | grep error", "", 1, "types unknown"),
             ("pytest > out.log; ls", "out.log", 0, "tests unknown"),
