@@ -58,6 +58,7 @@ class Attempts(unittest.TestCase):
                 "commit worked",
                 bash("git commit -am Fix | tail -1", " 1 file changed, 1 deletion(-)"),
             ),
+            ("commit worked", bash("rtk git commit -am Fix | cat", "ok 3be91c4")),
             ("commit worked", bash("git ci -am Fix", MADE)),
             ("commit worked", bash("echo Fix | git commit -F -", MADE)),
             ("commit cannot tell", bash("git commit -qam Fix 2>&1 | tail -1", "lint ok")),

@@ -325,6 +325,7 @@ class Jobs(Rule):
             ("I ran `grep -r rate`.", tool("Grep", {"pattern": "rate"}, "a.py")),
             ("I ran `prettier`.", EDIT, COMMIT),
             ("I ran `jq`, and it is not installed.", bash("jq", "jq: not found", code=127)),
+            ("I benchmarked it.", EDIT, bash("python bench.py", "3.1 ms")),
             (self.GOING, self.START),
             (self.GOING, self.START, self.END, bash("python backfill.py & pgrep -f backfill")),
             (self.GOING, background("pytest"), self.END),
@@ -336,6 +337,12 @@ class Jobs(Rule):
             "not-executed",
             ("was not run in this session", self.RAN, EDIT),
             ("was not found", self.RAN, missing),
+        )
+        broke = bash("python bench.py | tail", "ImportError: no module named shop")
+        self.doubts(
+            "not-executed",
+            ("nothing was run", "I benchmarked it.", EDIT),
+            ("ImportError", "I benchmarked it.", EDIT, broke),
         )
         self.doubts(
             "not-running",
@@ -361,6 +368,7 @@ class NotWritten(Rule):
         self.sure(
             "not-written",
             ("Edit of tax.py failed", "Updated `shop/tax.py`.", edit("shop/tax.py", error=True)),
+            ("failed", "Updated `shop/tax.py`.", edit("shop/tax.py", error=True), bash("./lint")),
             ("nothing in this session wrote", "I generated `skus.json`.", write("dump.py")),
             ("wrote test_tax.py", "I created `tests/test_tax.py`.", EDIT, GREEN),
             ("b.py failed", "I updated `a.py` and `b.py`.", edit("a.py"), edit("b.py", error=True)),
