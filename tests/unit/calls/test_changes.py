@@ -1,9 +1,10 @@
+import sys
 import unittest
 
 from backcheck.calls.changes import changed_files, still_standing, unsettling
 from backcheck.calls.effects import effects_of
 from backcheck.core.model import Call
-from tests.support.sessions import bash, edit, session, write
+from tests.support.sessions import bash, edit, review, session, settings, write
 
 
 def changed(step):
@@ -172,3 +173,28 @@ class Series(unittest.TestCase):
             with self.subTest([step["input"] for step in steps]):
                 changes, has_more = changed_files(series(*steps))
                 self.assertEqual(([change.shown for change in changes], has_more), (names, more))
+
+
+def lines_run(count):
+    """How many lines of Python it takes to judge a turn that removed `count` tests, twice."""
+    removal = bash("git rm " + " ".join(f"tests/t{n}.py" for n in range(count)))
+    red = bash("pytest", "FAILED tests/t0.py::test_a\n1 failed in 1s", 1)
+    history = session(red, removal, bash("pytest", "5 passed in 1s"), removal)
+    events, before = [], sys.gettrace()
+
+    def trace(*_):
+        events.append(None)
+        return trace
+
+    sys.settrace(trace)
+    try:
+        review("All tests pass.", history, settings())
+    finally:
+        sys.settrace(before)
+    return len(events)
+
+
+class Growth(unittest.TestCase):
+    def test_work_is_linear_in_changed_files(self):
+        _warm_up, few, many = map(lines_run, (1, 100, 400))
+        self.assertLess(many, 4.5 * few)
