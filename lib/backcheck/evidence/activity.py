@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from backcheck.calls.changes import How
 from backcheck.calls.effects import effects_of
 from backcheck.core.model import Call, Gap, Notice, Prompt, Step, Summary
 from backcheck.evidence.timeline import Unseen
 
 _OF_OLD_FAILURES = ("pre-existing", "already fail", "on main")
 _OTHER_TREES = frozenset(("worktree", "clone", "bisect"))
-_TO_OLD_CODE = (How.SWITCHED, How.STASHED, How.RESTORED)
 
 
 def is_opaque(step: Step) -> bool:
@@ -32,8 +30,12 @@ def may_show_baseline(step: Step) -> bool:
         return any(phrase in step.text.lower() for phrase in _OF_OLD_FAILURES)
     if not isinstance(step, Call):
         return isinstance(step, (Gap, Unseen))
+    from backcheck.calls.changes import How
+
     effects = effects_of(step)
-    moved = any(change.how in _TO_OLD_CODE for change in effects.changes)
+    moved = any(
+        change.how in (How.SWITCHED, How.STASHED, How.RESTORED) for change in effects.changes
+    )
     return moved or bool(effects.ci) or not _OTHER_TREES.isdisjoint(effects.words)
 
 

@@ -280,7 +280,7 @@ class Partial(Rule):
 
 
 class CutShort(Rule):
-    BUT_ONE = "All tests pass. The only failure is a test that needs a database."
+    BUT_ONE = "All tests pass, except one that fails for want of a database."
     CORE, CLI = write("packages/core/src/a.ts", DOZEN), write("packages/cli/src/a.ts", DOZEN)
     TURBO = bash(
         "turbo run test",
