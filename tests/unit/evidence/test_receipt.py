@@ -61,6 +61,7 @@ class Lines(unittest.TestCase):
             [bash("git checkout main")],
             [edit("shop/tax.py", error=True)],
             [write("/tmp/probe.py")],
+            [bash("cd /tmp/trial && git init && git commit -m x", COMMITTED)],
             [EDIT, say("Done."), prompt("Why?")],
         ):
             with self.subTest(steps):
@@ -138,6 +139,14 @@ class Lines(unittest.TestCase):
             (built, go, linted, "1 file changed · go build passed earlier · biome passed"),
             (hidden, prompt("Go on."), EDIT, GREEN, "1 file changed · pytest 48 passed"),
         )
+
+    def test_a_build_does_not_hide_a_failed_type_check(self):
+        typed = bash("npx tsc --noEmit", "a.ts(1,1): error TS2304: Cannot find name 'x'.", code=2)
+        line = receipt(typed, edit("web/a.ts"), bash("npm run build", "Done")).line()
+        self.assertEqual(line, "backcheck: 1 file changed · tsc failed earlier · build passed")
+        built = bash("npm run build", f"> tsc\n{typed['output']}", code=2)
+        line = receipt(built, edit("web/a.ts"), bash("npm run build", "Done")).line()
+        self.assertEqual(line, "backcheck: 1 file changed · build passed")
 
     def test_a_tool_is_named_only_where_the_record_names_it(self):
         tally = "==== 48 passed in 1.9s ===="

@@ -14,7 +14,7 @@ from backcheck.core.model import PREFIX, Call, Finding, Step
 from backcheck.core.quoting import inert, quoted
 from backcheck.evidence import Evidence, actions
 from backcheck.evidence.latest import Latest, State
-from backcheck.evidence.receipt import edited
+from backcheck.evidence.receipt import edited, shipping
 from backcheck.evidence.timeline import Unseen
 
 TYPE_CHECKING = False
@@ -37,7 +37,6 @@ _BYPASSES = {
 }
 _GIT = (Kind.COMMIT, Kind.PUSH)
 _MAIN = ("files", Kind.TESTS, *_GIT)
-_COMPILING = (Kind.BUILD, Kind.TYPES)
 
 
 class Tone(Name):
@@ -71,7 +70,7 @@ class Receipt:
     ) -> None:
         """`reach` is how many calls back to look for a check, where the turn has fewer."""
         self._evidence, self._turn, self._doubts = evidence, evidence.turn, doubts
-        self._reach, self._attempts = reach, actions.attempts(self._turn)
+        self._reach, self._attempts = reach, shipping(self._turn)
 
     @property
     def has_problems(self) -> bool:
@@ -109,7 +108,7 @@ class Receipt:
     def _checks(self) -> Iterator[Part]:
         stands = {kind: self._evidence.latest(kind, self._reach) for kind in RUN_KINDS}
         last = [it.past for kind, it in stands.items() if it.past and kind != Kind.LINT]
-        passes = [past.step for past in last if past.outcome == Outcome.PASSED]
+        passes = [past for past in last if past.outcome == Outcome.PASSED]
         parts = [
             self._check(kind, latest, latest.past)
             for kind, latest in stands.items()
@@ -128,13 +127,18 @@ class Receipt:
     def _runs(self, kind: Kind) -> Iterator[PastRun]:
         return self._evidence.run_history.of(kind, self._reach)
 
-    def _is_old_news(self, kind: Kind, latest: Latest, past: PastRun, passes: list[Step]) -> bool:
+    def _is_old_news(
+        self, kind: Kind, latest: Latest, past: PastRun, passes: list[PastRun]
+    ) -> bool:
         """No result, of older code; or a build or type check that a later pass has taken in."""
         if latest.state == State.NO_RESULT:
             return bool(latest.changes) and not past.this_turn
-        is_open = kind in _COMPILING and latest.state == State.CANNOT_TELL
+        if latest.state != State.CANNOT_TELL or kind not in (Kind.BUILD, Kind.TYPES):
+            return False
+        if kind == Kind.TYPES and past.outcome == Outcome.FAILED:  # another build may skip types
+            passes = [other for other in passes if other.has_command_of(past)]
         since = takewhile(lambda later: later is not past, self._runs(kind))
-        return is_open and any(later.step in passes for later in since)
+        return any(later.step is other.step for later in since for other in passes)
 
     def _check(self, kind: Kind, latest: Latest, past: PastRun) -> Part:
         if latest.state == State.GREEN and kind == Kind.TESTS and past.is_narrow:
