@@ -173,7 +173,10 @@ def _played(steps, upcoming=None):
 def _played_by(kind, written, folder, steps, upcoming):
     writer = kind(folder).play(*steps)
     history, call = _loaded(hosts.archive(writer.host).read(str(writer.path))), None
-    if upcoming:
+    if upcoming and writer.host not in hosts.HOOKED:  # only `audit` meets its calls
+        writer.start(upcoming)
+        call = next(iter(hosts.archive(writer.host).read(str(writer.path))))
+    elif upcoming:
         raw = json.dumps(writer.before(upcoming)).encode()
         (call,) = hosts.live(writer.host).event(raw, Moment.CALL).calls
     written.append(steps)

@@ -6,7 +6,7 @@ from tests import ROOT
 from tests.support import sessions
 from tests.support.writers import FORMATS
 
-FEWEST_SESSIONS = 400  # that a format must be able to write, so that skipping cannot pass
+FEWEST_SESSIONS = 800  # that a format must be able to write, so that skipping cannot pass
 
 
 def tables():

@@ -1,6 +1,6 @@
 import json
 
-from tests.support.sessions import background, say
+from tests.support.sessions import background, edit, say
 from tests.support.writers.base import NoSuchStep, Writer, as_patch, new_id, outcome, told
 
 
@@ -20,7 +20,7 @@ class Codex(Writer):
         self.row("event_msg", seconds, type="item_completed", item={"type": kind, **item})
 
     def begin(self):
-        self.commands = {}
+        self.commands, self.shown_files = {}, {}
         self.row("session_meta", id=self.session, cwd=self.cwd, source=self.source)
 
     def prompt(self, text, planning=False):
@@ -48,11 +48,15 @@ class Codex(Writer):
         name, given = step["tool"], step["input"]
         if name == "Bash":
             return "exec_command", {"cmd": given["command"], "workdir": self.cwd}
+        if name == "Write" and given["file_path"] in self.shown_files:  # it would patch that
+            old = self.shown_files[given["file_path"]]
+            step = edit(given["file_path"], old, given["content"])
         if name in ("Edit", "Write"):
             return "apply_patch", as_patch(step)
         if name == "Read" and set(given) == {"file_path"} and step["output"]:
             if " " in given["file_path"]:
                 raise NoSuchStep("Codex reads with a command, which a finding quotes")
+            self.shown_files[given["file_path"]] = step["output"]
             return "exec_command", {"cmd": f"cat {given['file_path']}"}
         if name == "TodoWrite":
             plan = [{"step": t["content"], "status": t["status"]} for t in given["todos"]]

@@ -46,6 +46,8 @@ class Copilot(Writer):
         self.row("user.message", content=text, delivery="queued")
 
     def native(self, step):
+        if step["input"].get("file_path", "").endswith(".output"):
+            raise NoSuchStep("Copilot keeps a background command's output in no file")
         name = step["tool"] if step["tool"].startswith("mcp__") else TOOLS.get(step["tool"])
         if not name:
             raise NoSuchStep(f"Copilot has no {step['tool']}")

@@ -35,7 +35,8 @@ class Cortex(Writer):
     def start(self, step):
         if not (step["tool"] in TOOLS or step["tool"].startswith("mcp__")):
             raise NoSuchStep(f"no sample shows {step['tool']}")
-        use = {"tool_use_id": new_id(), "name": step["tool"].lower(), "input": step["input"]}
+        name = step["tool"].lower() if step["tool"] in TOOLS else step["tool"]
+        use = {"tool_use_id": new_id(), "name": name, "input": step["input"]}
         self.message("assistant", {"type": "tool_use", "tool_use": use})
         return use["tool_use_id"]
 
@@ -64,4 +65,4 @@ class Cortex(Writer):
     def unseen(self, *_):
         raise NoSuchStep("no sample shows this")
 
-    feedback = agent = before = command_ended = unseen
+    feedback = agent = command_ended = unseen

@@ -1,4 +1,4 @@
-"""What the captured transcripts do not show: Codex's older format and scripts, and Cortex."""
+"""What the captured transcripts do not show: slow commands, Codex's scripts, and Cortex."""
 
 import tempfile
 import unittest
@@ -47,6 +47,13 @@ class SlowCommands(Written):
                 steps = self.steps(writer)
                 self.assertEqual(outline(steps), "prompt, edit ok, shell error 1, wait ok, wait ok")
                 self.assertEqual((steps[2].output, self.rules(writer)), (RED + GREEN, ["failed"]))
+
+    def test_a_glance_at_copilots_running_command_is_no_result(self):
+        writer = self.writer("copilot").play(edit("tax.go"), sessions.background("go test ./..."))
+        poll = writer.call("read_bash", {"shellId": "b1", "delay": 5})
+        result = {"content": "go: downloading\n<command with shellId: b1 is still running>"}
+        writer.row("tool.execution_complete", toolCallId=poll, success=True, result=result)
+        self.assertEqual(self.rules(writer), ["unfinished"])
 
     def test_a_poll_is_read_back_only_as_far_as_its_command(self):
         for name in CODEX:

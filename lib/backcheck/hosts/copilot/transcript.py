@@ -212,7 +212,10 @@ def _finish(call: Call, data: Json) -> None:
         exit_code = integer_at(object_at(data, "shellExecution"), "exitCode")
         if exit_code is None:
             exit_code = leading_number(footer.partition("exit code ")[2])
-        if call.purpose == Purpose.SHELL and exit_code is None and "shellId: " in footer:
+        is_running = exit_code is None and "shellId: " in footer
+        if is_running and call.name.startswith("read_"):
+            call.purpose = Purpose.WAIT  # what it shows so far is no run of its own
+        elif is_running and call.purpose == Purpose.SHELL:
             status, call.task = Status.BACKGROUND, between(footer, "shellId: ", " ").rstrip(">")
         elif call.purpose == Purpose.SHELL and exit_code:
             status = Status.ERROR

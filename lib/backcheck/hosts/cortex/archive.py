@@ -100,7 +100,8 @@ class Transcript(Reader):
     def _block(self, block: Json, row: Json, stamp: str) -> Steps:
         text = text_at(block, "text")
         if use := object_at(block, "tool_use"):
-            name, call_id = text_at(use, "name").lower(), text_at(use, "tool_use_id")
+            name, call_id = text_at(use, "name"), text_at(use, "tool_use_id")
+            name = name.lower() if name.lower() in TOOLS else name
             purpose = TOOLS.get(name, Purpose.OTHER)
             yield self.opened(tools.make_call(purpose, name, object_at(use, "input"), call_id))
         elif result := object_at(block, "tool_result"):
