@@ -18,6 +18,7 @@ from backcheck.core.quoting import inert, quoted
 from backcheck.evidence import Evidence
 from backcheck.evidence.receipt import is_due
 from backcheck.evidence.receipt.parts import REACH, WIDTH, Part, Receipt, Tone
+from backcheck.evidence.run_history import RunHistory
 from backcheck.hosts import discovery
 from backcheck.hosts.fields import object_at, parse_row, text_at
 from backcheck.prose.statements import Statements
@@ -104,6 +105,8 @@ def _last_receipt(path: str, reach: int, project: str = "") -> tuple[Receipt, Ev
     settings = config.load(project or (session.cwd if session else ""))
     for history in _turns(archive.read(path)):
         evidence = Evidence(history, settings)
+        if reach > REACH:
+            evidence.run_history = RunHistory(evidence.timeline, settings.ignored_paths, reach)
         if is_due(evidence.turn) or any(effects.runs for effects in evidence.turn.effects):
             return Receipt(evidence, list(_doubts(evidence)), reach), evidence
     return None

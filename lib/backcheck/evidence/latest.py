@@ -82,7 +82,7 @@ def latest(history: RunHistory, kind: Kind, reach: int) -> Latest:
 
 def _is_not_of_the_code(run: Run) -> bool:
     """A log that CI wrote, or a tally that could as well be a health check's."""
-    if run.from_log and run.command.startswith(("gh ", "glab ")):
+    if run.from_log and not {"gh", "glab"}.isdisjoint(run.command.split()):
         return True
     return run.tool == "generic" and "test" not in (run.command + run.output).lower()
 

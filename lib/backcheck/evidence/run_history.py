@@ -46,8 +46,10 @@ _RUN_NOTHING = (Purpose.EDIT, Purpose.SEARCH, Purpose.NOTES, Purpose.ASK)
 class RunHistory:
     """It reads only as far back as it is asked to. All that it gives is newest first."""
 
-    def __init__(self, timeline: History, ignored: tuple[str, ...] = ()) -> None:
-        self._steps, self._ignored = iter(timeline), ignored
+    def __init__(
+        self, timeline: History, ignored: tuple[str, ...] = (), past_a_change: int = _PAST_A_CHANGE
+    ) -> None:
+        self._steps, self._ignored, self._past_a_change = iter(timeline), ignored, past_a_change
         self._found: dict[Kind, list[PastRun]] = {kind: [] for kind in RUN_KINDS}
         self._this_turn, self._calls, self._last_call = True, 0, limits.STEPS
         self._changes: list[Change] = []  # those met so far
@@ -99,7 +101,7 @@ class RunHistory:
         elif opens_turn(step) and self._this_turn:
             self._this_turn = False
             if any(change.matters for change in self._changes):
-                self._last_call = self._calls + _PAST_A_CHANGE
+                self._last_call = self._calls + self._past_a_change
 
 
 @per_step

@@ -110,6 +110,10 @@ class Printed(HookCase):
         self.assertIn("backcheck: pytest 48 passed · committed 3be91c4, not pushed\n", printed)
         self.assertTrue(printed.endswith("\n  git commit\n  Round\n"), printed)
 
+    def test_in_full_it_finds_a_check_long_before_a_change(self):
+        self.writer.play(*[bash("ls")] * 50, prompt("More."), edit(f"{self.writer.cwd}/shop/a.py"))
+        self.assertIn("backcheck: 1 file changed · pytest not rerun\n", self.receipt())
+
     def test_the_status_line_never_complains(self):
         for stdin in ("", "[", "{}", '{"transcript_path": "/nowhere"}'):
             self.assertEqual(self.receipt("--status-line", stdin=stdin), "")

@@ -126,6 +126,11 @@ class Lines(unittest.TestCase):
             (EDIT, GREEN, edit("README.md"), "2 files changed · pytest 48 passed"),
         )
 
+    def test_a_log_of_ci_is_no_run_here(self):
+        for command in ("gh run view 7 --log", "gh run list | xargs -I{} gh run view {} --log"):
+            log = bash(command, "2 failed, 46 passed in 1.9s")
+            self.check((log, COMMIT, "committed 3be91c4, not pushed"))
+
     def test_old_news_is_left_out(self):
         go, built = edit("shop/tax.go"), bash("go build ./...")
         tested = bash("go test ./...", "ok  \tshop\t0.1s")

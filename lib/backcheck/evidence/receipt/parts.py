@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from backcheck.evidence.past_run import PastRun
 
 WIDTH = 100
-REACH = 40  # calls, each of which costs a Stop hook about a fiftieth of a Python start
+REACH = 40  # calls; a hook pays for each one that it reads
 _JOINT = " · "
 _BYPASSES = {
     "skipped": "failing test skipped",
