@@ -49,6 +49,12 @@ class SlashCommands(ScratchHome):
         self.assertIn("100.0 findings per 100 turns", sent)
         self.assertIn("hedge/unread", (self.home / "project" / "my report.html").read_text("utf-8"))
 
+    def test_receipt_is_of_this_session(self):
+        replies = [claude_harness.tool("Bash", command="echo 'x = 1' > tax.py"), "Done.", "Shown."]
+        prompts, arguments = ["Add the tax.", "/backcheck:receipt"], ["--allowedTools", "Bash"]
+        result = claude_harness.run(self.home, replies, prompts, plugin_dir=ROOT, args=arguments)
+        self.assertIn("1 file changed", json.dumps(result.requests[-1]["messages"]))
+
     def test_doctor(self):
         sent = self.sent("/backcheck:doctor")
         self.assertIn("Settings in force", sent)
