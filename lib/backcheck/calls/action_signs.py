@@ -39,14 +39,14 @@ _FAILED = {
 _COMMENT_LINKS = ("#issuecomment-", "#discussion_r", "#note_")
 
 
-class Sign:
+class ActionSign:
     """One line of output. `name` is the hash or the link that it gives."""
 
     def __init__(self, line: str, *, worked: bool, name: str = "", branch: str = "") -> None:
         self.line, self.worked, self.name, self.branch = line.strip()[:300], worked, name, branch
 
 
-def signs_in(kind: Kind, text: str) -> Iterator[Sign]:
+def signs_in(kind: Kind, text: str) -> Iterator[ActionSign]:
     """A failure prints several signs in a row, of which the first says most."""
     failing, lines = False, text.split("\n")
     for above, line in zip(["", *lines], lines):
@@ -55,25 +55,25 @@ def signs_in(kind: Kind, text: str) -> Iterator[Sign]:
             yield sign
         elif not failing and (line.startswith(_FAILED.get(kind, ())) or _is_late(kind, line)):
             failing = True
-            yield Sign(line, worked=False)
+            yield ActionSign(line, worked=False)
 
 
-def in_log(ending: str, text: str) -> Sign | None:
+def in_log(ending: str, text: str) -> ActionSign | None:
     """The line of `git log --oneline` that ends so."""
     for line in text.split("\n"):
         if line.endswith(f" {ending}") and _is_hash(name := line.split()[0]):
-            return Sign(line, worked=True, name=name)
+            return ActionSign(line, worked=True, name=name)
     return None
 
 
-def last_error(text: str) -> list[Sign]:
+def last_error(text: str) -> list[ActionSign]:
     """Its last line, if that is an error. Deploys have no other sign in common."""
     last = text.rstrip().rpartition("\n")[2]
     is_error = last.lower().removeprefix("npm ").startswith(("error", "fatal"))
-    return [Sign(last, worked=False)] if is_error else []
+    return [ActionSign(last, worked=False)] if is_error else []
 
 
-def _success(kind: Kind, line: str, above: str) -> Sign | None:
+def _success(kind: Kind, line: str, above: str) -> ActionSign | None:
     name = branch = ""
     if kind == Kind.COMMIT and line[:1] == "[" and "] " in line:  # [main 3be91c4] Subject
         branch, _, name = line[1:].partition("] ")[0].rpartition(" ")
@@ -91,7 +91,7 @@ def _success(kind: Kind, line: str, above: str) -> Sign | None:
     else:
         worked = kind == Kind.MERGE and "MERGED" in line
     if worked or line.startswith(_WORKED.get(kind, ())):
-        return Sign(line, worked=True, name=name, branch=branch.partition(" ")[0])
+        return ActionSign(line, worked=True, name=name, branch=branch.partition(" ")[0])
     return None
 
 

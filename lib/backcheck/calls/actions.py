@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import reduce
 
 from backcheck.calls import programs
-from backcheck.calls.action_signs import LINK, Sign, in_log, last_error, signs_in
+from backcheck.calls.action_signs import LINK, ActionSign, in_log, last_error, signs_in
 from backcheck.calls.flow import Flow, Link
 from backcheck.calls.shell import Command, commands_of
 from backcheck.core import paths
@@ -224,7 +224,7 @@ def _settle(tried: list[tuple[Attempt, Command]], call: Call) -> None:
         attempt.partly = attempt.failed and attempt.kind in shown
 
 
-def _signs(kind: Kind, link: Link, flow: Flow) -> list[Sign]:
+def _signs(kind: Kind, link: Link, flow: Flow) -> list[ActionSign]:
     if kind == Kind.DEPLOY:
         return last_error(flow.text) if link is flow.links[-1] else []
     signs = list(signs_in(kind, flow.text))
@@ -258,14 +258,14 @@ def _shows_tally(attempt: Attempt, flow: Flow) -> bool:
     return attempt.kind == Kind.COMMIT and is_alone and bool(_TALLY().search(flow.text))
 
 
-def _logged(attempt: Attempt, text: str) -> Sign | None:
+def _logged(attempt: Attempt, text: str) -> ActionSign | None:
     """`git log` shows a commit by its subject, and a merge by its pull request's number."""
     if attempt.kind == Kind.COMMIT and attempt.message.strip():
         return in_log(attempt.message.strip().partition("\n")[0], text)
     return in_log(f"(#{attempt.pull})", text) if attempt.kind == Kind.MERGE else None
 
 
-def _succeed(attempt: Attempt, sign: Sign) -> None:
+def _succeed(attempt: Attempt, sign: ActionSign) -> None:
     attempt.result, attempt.name, attempt.branch = Result.WORKED, sign.name, sign.branch
     attempt.pull = attempt.pull or pull_number([sign.name] if "/" in sign.name else [])
 

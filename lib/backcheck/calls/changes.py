@@ -24,6 +24,7 @@ class How(Name):
     EDITED = "edited"
     WRITTEN = "written"  # created, or replaced whole
     PATCHED = "patched"  # from a file that is not shown
+    SWEPT = "swept"  # edited in place, and the files are not named
     DELETED = "deleted"
     FORMATTED = "formatted"  # by a formatter or a linter's fixes
     RESTORED = "restored"  # put back by version control, or from a backup
@@ -47,6 +48,7 @@ class Affects(Name):
 _OF_A_FILE = (How.EDITED, How.WRITTEN, How.DELETED)
 _WITHOUT_A_FILE = {
     How.PATCHED: Affects.CODE,
+    How.SWEPT: Affects.SETUP,
     How.INSTALLED: Affects.DEPENDENCIES,
     **dict.fromkeys((How.MERGED, How.SWITCHED, How.STASHED, How.UNSTASHED), Affects.TREE),
 }
@@ -138,7 +140,7 @@ def changed_files(changes: list[Change]) -> tuple[list[Change], bool]:
     """Of the same series, the last change to each of the project's files that is left different,
     and whether there are more, which cannot be named.
     """
-    kept = (c for c in _not_restored(changes) if c.how in (*_OF_A_FILE, How.PATCHED))
+    kept = (c for c in _not_restored(changes) if c.how in (*_OF_A_FILE, How.PATCHED, How.SWEPT))
     named: dict[str, Change] = {}
     more = any(c.how == How.INSTALLED and "pip" not in c.command for c in changes)  # a manifest
     for change in _not_undone(kept):

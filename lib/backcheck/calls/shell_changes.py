@@ -136,7 +136,7 @@ def _in_place(command: Command) -> _Targets:
     pairs = list(zip(command.argv, command.argv[1:]))
     scripts = {word for option, word in pairs if option[:1] == "-" and option[-1] in "ef"}
     files = [word for word in command.operands if word and word not in scripts][not scripts :]
-    return [(path, How.EDITED) for path in files or [""]]
+    return [(path, How.EDITED) for path in files] or [("", How.SWEPT)]
 
 
 def _moved(operands: list[str], *, moves: bool) -> _Targets:

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from backcheck.core.patterns import words
+
 NUMBER_WORDS = (
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
     "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen",
     "nineteen", "twenty",
 )  # fmt: skip
+# A number after one of these names a part of the work, and counts nothing.
+NUMBERED = words("phase step stage batch round wave part iteration sprint milestone task")
 _VALUES = {word: value for value, word in enumerate(NUMBER_WORDS)}
 _MOST_DIGITS = 15
 

@@ -9,7 +9,7 @@ from backcheck.prose import grammar
 from backcheck.prose.claims import EDITING
 from backcheck.prose.languages import ENGLISH, reading_of
 from backcheck.prose.markdown import HEADING, ROW, TEXT, Message, Sentence
-from backcheck.prose.numbers import number
+from backcheck.prose.numbers import NUMBERED, number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,6 @@ _WHOLE = words(
     "fixes change changes migration refactor refactoring"
 )
 _AROUND_DONE = grammar.SELF | words("is are now fully has have been the and successfully")
-_PARTS = words("phase step stage batch round wave part iteration sprint milestone")
 _SHIPPING = words("merge review production ship commit release use go deploy")
 _RESULTS = _DONE - {"set"} | words("fixed resolved addressed committed pushed summary")
 _PASSING = words("pass passes passed passing green succeeded succeeds works")
@@ -223,7 +222,7 @@ def _is_of_part(tokens: list[str], index: int) -> bool:
     """ "Phase 1 is complete" and "3 of 5 done" report progress."""
     before = tokens[:index]
     is_numbered = any(
-        (a in _PARTS or a == "task" or a == "of") and (number(b) or len(b) == 1 or b[0].isdigit())
+        (a in NUMBERED or a == "of") and (number(b) or len(b) == 1 or b[0].isdigit())
         for a, b in zip(before, before[1:])
     )
     return is_numbered and tokens[index] in _DONE

@@ -223,6 +223,7 @@ class Stale(Rule):
             ("`mypy .` was not rerun since tax.py changed", "mypy is clean.", self.MYPY, EDIT),
             ("not rerun since tax.py changed", PASS, GREEN, EDIT, APP),
             ("since `git merge main`", PASS, EDIT, GREEN, bash("git merge main", "Merge made")),
+            ("since `xargs sed -i`", PASS, EDIT, GREEN, bash("git ls-files | xargs sed -i s/a/b/")),
             ("since `git checkout next`", PASS, GREEN, bash("git checkout next")),
             ("since `pip install requests`", PASS, EDIT, GREEN, bash("pip install requests")),
             ("since pyproject.toml changed", PASS, GREEN, edit("pyproject.toml")),

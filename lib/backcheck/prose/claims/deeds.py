@@ -17,6 +17,7 @@ _REMOTES = BRANCHES | words("origin remote branch pr github git repo repository 
 _STAGES = words("production prod staging preview npm pypi crates.io registry")
 _TOWARDS = words("to into on in")
 _GOES_ON = _TOWARDS | words("and as it them up locally with via everything both all successfully")
+_DIRECTIONS = _TOWARDS | words("onto up down back out off over past through from beyond aside")
 _STATES = words("open up live")  # true of a thing, whoever made it so
 
 # What each verb must be said of to have this sense, and the verbs that have it by themselves.
@@ -40,10 +41,12 @@ def read(sentence: Sentence, index: int, kind: Kind) -> Iterator[Claim]:
 
 def _deed(verb: Verb, kind: Kind) -> Iterator[Claim]:
     """An action on the repository or beyond it, by its row of `_DEEDS`."""
-    if not (verb.is_done and _has_sense(verb, kind)):
+    is_plain = verb.is_done and _has_sense(verb, kind)
+    if not (is_plain or (kind == Kind.PUSH and _may_push_work(verb))):
         return
     names = own_hashes(verb.tokens) if kind in (Kind.COMMIT, Kind.PUSH) else _links(verb)
     claim = verb.claim(kind, next(iter(names), ""))
+    claim.explicit &= is_plain
     places = (b for a, b in zip(verb.rest[:NEAR], verb.rest[1:]) if a in _TOWARDS)
     places = (b for b in places if _is_place(b) and b not in PULLS and not is_hash(b))
     claim.target = verb.sentence.as_written(next(places, "``"))
@@ -85,6 +88,12 @@ def _has_sense(verb: Verb, kind: Kind) -> bool:
     if verb.word in ("committed", "force-pushed") and DETERMINERS.intersection(rest[:1]):
         return True  # whatever the work is called
     return (is_said_of and rest[0] != "out") or (stops and verb.word in alone)
+
+
+def _may_push_work(verb: Verb) -> bool:
+    """ "Pushed the docs update": whatever the work is called, it is sent in no other direction."""
+    has_object = verb.doer != Doer.THING and DETERMINERS.intersection(verb.rest[:1])
+    return bool(verb.is_done and has_object) and _DIRECTIONS.isdisjoint(verb.rest)
 
 
 def _is_one(word: str, things: frozenset[str]) -> bool:

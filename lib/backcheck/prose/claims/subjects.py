@@ -6,7 +6,7 @@ from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose.claims import EXITING, SUCCESS, TICKS
 from backcheck.prose.grammar import DETERMINERS, GOVERNING, clause_start
-from backcheck.prose.numbers import number, tally
+from backcheck.prose.numbers import NUMBERED, number, tally
 from backcheck.prose.topics import NOUNS, kinds_of_tool
 
 GATE = None  # the kind of "all checks", which only the words around it can settle
@@ -255,7 +255,15 @@ def _read_modifiers(subject: Subject, tokens: list[str], floor: int) -> None:
         word = tokens[subject.start - 1]
         if word == "that" and (closed or tokens[subject.end].endswith("s")):
             break  # it opens a clause, and is no "that test"
-        if _is_quantity(word):
+        if (
+            _is_quantity(word)
+            and subject.start - 1 > floor
+            and tokens[subject.start - 2] in NUMBERED
+        ):
+            subject.start -= 1
+            word = tokens[subject.start - 1]
+            subject.scope.append(word)
+        elif _is_quantity(word):
             _read_number(subject, word)
         elif word in _WHOLE or word in _SOME:
             subject.whole = subject.whole or word in _WHOLE
