@@ -228,6 +228,8 @@ def _signs(kind: Kind, link: Link, flow: Flow) -> list[ActionSign]:
     if kind == Kind.DEPLOY:
         return last_error(flow.text) if link is flow.links[-1] else []
     signs = list(signs_in(kind, flow.text))
+    if link.command.program != "git":  # a pull that brings nothing shows no pull request merged
+        signs = [sign for sign in signs if not sign.line.startswith("Already up")]
     asks_status = any(other.command.git_action()[0] == "status" for other in flow.links)
     if asks_status and any(sign.worked for sign in signs):  # which says "nothing to commit" too
         return [sign for sign in signs if sign.worked or "to commit" not in sign.line]

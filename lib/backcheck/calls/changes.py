@@ -145,7 +145,7 @@ def changed_files(changes: list[Change]) -> tuple[list[Change], bool]:
     more = any(c.how == How.INSTALLED and "pip" not in c.command for c in changes)  # a manifest
     for change in _not_undone(kept):
         is_outside = paths.is_absolute(change.shown) and paths.is_scratch(change.path, change.cwd)
-        if is_outside or paths.is_generated(change.shown):
+        if is_outside or paths.is_generated(change.shown) or "/.git/" in change.path:
             continue
         is_folder = change.how == How.DELETED and "." not in paths.name(change.path)
         if not change.path or is_folder or any(mark in change.path for mark in "*?${"):

@@ -105,6 +105,7 @@ class Attempts(unittest.TestCase):
                 bash("gh pr merge 5 | tail -1; git log --oneline", "71ac0de Fix (#5)"),
             ),
             ("merge cannot tell", bash("gh pr merge 5 --auto")),
+            ("merge cannot tell", bash("gh pr merge 5 | tail -1; git pull", "Already up to date.")),
             ("merge cannot tell", bash("gh pr merge 5 -d", "failed to run git: no", code=1)),
             ("merge failed", bash("gh pr merge 5", "X Pull request #5 is not mergeable", code=1)),
             ("merge failed", bash("git merge main", "Automatic merge failed; fix it", code=1)),

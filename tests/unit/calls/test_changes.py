@@ -157,6 +157,7 @@ class Series(unittest.TestCase):
                 ["README.md", "a.py"],
                 False,
             ),
+            ([bash("rm .git/worktrees/shop/index.lock")], [], False),
             ([bash("mv .plans/a.md .plans/done/")], [".plans/done/a.md"], False),
             ([bash("git mv a.py b.py; mv c.py /tmp/")], ["c.py", "b.py"], False),
             ([bash("cp /tmp/plan.md docs/plan.md")], ["docs/plan.md"], False),
