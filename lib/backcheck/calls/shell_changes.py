@@ -108,6 +108,8 @@ def _targets(command: Command, script: str) -> _Targets:
     targets += [(path, How.EDITED) for path in _written_by(script)]
     if command.program in _PACKAGE_MANAGERS and _installs(command):
         targets.append(("", How.INSTALLED))
+    elif command.program in _PACKAGE_MANAGERS and command.operands[:-1] == ["version"]:
+        targets.append(("", How.EDITED))  # a new number, in files that it does not name
     elif command.program not in programs.PLAIN and _formats(command):
         targets.append(("", How.FORMATTED))
     return targets

@@ -75,6 +75,8 @@ class Lines(unittest.TestCase):
             (EDIT, EDIT, OTHER, edit("README.md"), GREEN, "3 files changed · pytest 48 passed"),
             (EDIT, write("/tmp/probe.py"), GREEN, "1 file changed · pytest 48 passed"),
             (agent("Done."), EDIT, GREEN, "1+ files changed · pytest 48 passed"),
+            (EDIT, GREEN, bash("npm version minor"), "1+ files changed · pytest 48 passed"),
+            (EDIT, GREEN, bash("npm version"), "1 file changed · pytest 48 passed"),
             (bash("rm shop/old_*.py"), EDIT, GREEN, "1+ files changed · pytest 48 passed"),
             (
                 OTHER,
@@ -182,6 +184,8 @@ class Lines(unittest.TestCase):
             (PUSH, COMMIT, "committed 3be91c4, not pushed"),
             (PUSH, RED_CI, "pushed, CI red"),
             (COMMIT, bash("./release"), "committed 3be91c4"),
+            (PUSH, COMMIT, bash("./release"), "committed 3be91c4"),
+            (COMMIT, bash("git push -q | tail -1"), "committed 3be91c4, push unconfirmed"),
             (COMMIT, REJECTED, "push failed · committed 3be91c4, not pushed"),
             (REJECTED, PUSH, "pushed, CI not read"),
             (REFUSED, "commit failed"),

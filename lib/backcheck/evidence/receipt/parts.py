@@ -199,7 +199,7 @@ class Receipt:
             words += filter(None, ("pushed", ci))
         elif went_out == Result.FAILED:
             words.append("not pushed")
-        elif push:
+        elif push and not (commit and self._attempts.index(commit) < self._attempts.index(push)):
             words.append("push unconfirmed")
         if shown := commit or push:
             part = self._action(shown, ", ".join(words), tone)
