@@ -45,10 +45,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    terminal = Terminal()
+    if arguments.status_line and arguments.json:
+        terminal.warn("--json", "not allowed with --status-line, which prints only the one line")
+        return 2
     if arguments.status_line:
         _status_line()
         return 0
-    terminal = Terminal()
     try:
         path = os.path.expanduser(arguments.path or _latest(arguments.session))
         receipt, evidence = _last_receipt(path, limits.STEPS) or (None, None)
@@ -68,10 +71,11 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _status_line() -> None:
     """A session that has no transcript yet is no error here, and gets an empty line."""
-    fields = parse_row(sys.stdin.buffer.read(limits.PAYLOAD_BYTES).strip()) or {}
-    project = text_at(object_at(fields, "workspace"), "project_dir")
     columns = os.environ.get("COLUMNS", "")
     try:
+        given = sys.stdin.buffer.read(limits.PAYLOAD_BYTES) if sys.stdin else b""
+        fields = parse_row(given.strip()) or {}
+        project = text_at(object_at(fields, "workspace"), "project_dir")
         found = _last_receipt(text_at(fields, "transcript_path"), REACH, project)
     except OSError:
         return

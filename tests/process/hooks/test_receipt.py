@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import unittest
 
 from tests import ROOT
 from tests.support.hooks import HookCase
@@ -118,7 +119,15 @@ class Printed(HookCase):
         for stdin in ("", "[", "{}", '{"transcript_path": "/nowhere"}'):
             self.assertEqual(self.receipt("--status-line", stdin=stdin), "")
 
+    @unittest.skipIf(sys.platform == "win32", "needs a POSIX shell")
+    def test_the_status_line_is_empty_when_its_input_is_closed(self):
+        command = [sys.executable, ROOT / "lib" / "backcheck", "receipt", "--status-line"]
+        closed = ["/bin/sh", "-c", '"$@" <&-', "sh", *command]
+        done = subprocess.run(closed, env=self.env, capture_output=True)
+        self.assertEqual((done.returncode, done.stdout, done.stderr), (0, b"", b""))
+
     def test_bad_input_is_named(self):
+        self.assertIn("--json: not allowed", self.receipt("--status-line", "--json", status=2))
         (self.home / "notes.txt").write_text("Not a transcript.\n")
         self.assertIn("nowhere: No such file", self.receipt("nowhere", status=2))
         self.assertIn("not a transcript", self.receipt("notes.txt", status=2))
