@@ -148,7 +148,8 @@ def changed_files(changes: list[Change]) -> tuple[list[Change], bool]:
         if is_outside or paths.is_generated(change.shown) or "/.git/" in change.path:
             continue
         is_folder = change.how == How.DELETED and "." not in paths.name(change.path)
-        if not change.path or is_folder or any(mark in change.path for mark in "*?${"):
+        is_vague = not change.path or is_folder or any(mark in change.path for mark in "*?${")
+        if is_vague or _may_be_saved_output(change):
             more = True
         elif not change.command or change.how != How.DELETED or paths.is_known_file(change.path):
             named.setdefault(change.path, change)
@@ -160,6 +161,13 @@ def changed_files(changes: list[Change]) -> tuple[list[Change], bool]:
 def unsettling(changes: list[Change]) -> list[Change]:
     """Of the same series, those that may outdate a run although they are no edit to its code."""
     return [c for c in _without_round_trips(changes) if c.affects not in (None, Affects.CODE)]
+
+
+def _may_be_saved_output(change: Change) -> bool:
+    """A command wrote it, and it is neither code, setup nor a document."""
+    is_text = change.path.endswith(".txt") or not paths.is_known_file(change.path)
+    is_fresh = change.how == How.WRITTEN and change.command and not change.source
+    return bool(is_fresh and is_text and not change.affects)
 
 
 def _not_restored(changes: Iterable[Change]) -> Iterator[Change]:

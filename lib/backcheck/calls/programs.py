@@ -38,6 +38,10 @@ INTERPRETERS = words("python py node tsx ts-node ruby php perl Rscript sh bash z
 STREAM_EDITORS = words("sed gsed perl ruby yq")
 SERVICE_CLIENTS = words("docker docker-compose podman kubectl gh glab systemctl")
 
+_WRITE_NO_FILES = words(
+    "source . kill pkill killall open code curl nc dig ping pip pip3 brew apt apt-get aws az "
+    "gcloud psql mysql sqlite3 redis-cli pbcopy pbpaste pg_isready end json.tool"
+)
 _LOOKING_VERBS = words("get list read search find query view show status snapshot fetch describe")
 _ACTING_VERBS = words("add create delete remove replace set update write")
 _LOOKING_GIT = words(
@@ -108,6 +112,15 @@ def looks(command: Command) -> bool:
 
 def may_change(command: Command) -> bool:
     return bool(command.writes) or not looks(command) or edits_in_place(command)
+
+
+def may_write_unnamed(command: Command) -> bool:
+    """Could it write files in the project that its command line does not name?"""
+    if command.program == "find":
+        return not looks(command)
+    is_client = command.program in SERVICE_CLIENTS or command.program in _WRITE_NO_FILES
+    only_asks = command.argv[-1:] in (["--version"], ["--help"])
+    return executes(command) and not (is_client or only_asks)
 
 
 def names_a_look(name_words: frozenset[str]) -> bool:

@@ -40,6 +40,7 @@ _UNMOVED = {
     How.UNSTASHED: ("No stash entries found", "would be overwritten by"),
 }  # fmt: skip
 _WRITE_CALLS = ("write_text(", "write_bytes(", ".write(", "writeFile", "writelines(", ".dump(")
+_ACTING_CALLS = ("subprocess", "child_process", "shutil", "os.", "fs.", ".save", ".unlink(")
 _SCRIPT_FAULTS = ('File "<stdin>", line', 'File "<string>", line')
 _STRING = lazy(r"""(?s)(\"{3}|'{3}|["'])((?:\\.|(?!\1)[^\\])*)\1?""")
 _READ_ONLY = (").read", "))", ").exists", ").open()", ") as")
@@ -77,6 +78,14 @@ def shell_changes(call: Call) -> list[Change]:
     return changes
 
 
+def may_write_more(command: Command) -> bool:
+    """Could it change files besides those in `shell_changes`?"""
+    if script := _inline_script(command):
+        return any(call in script for call in (*_WRITE_CALLS, *_ACTING_CALLS))
+    only_checks = command.program in _FORMATTERS and not _formats(command)
+    return programs.may_write_unnamed(command) and not only_checks
+
+
 def _with_fates(call: Call) -> Iterator[tuple[Command, bool]]:
     """Each command, and whether it can be taken to have worked."""
     commands = commands_of(call)
@@ -108,8 +117,6 @@ def _targets(command: Command, script: str) -> _Targets:
     targets += [(path, How.EDITED) for path in _written_by(script)]
     if command.program in _PACKAGE_MANAGERS and _installs(command):
         targets.append(("", How.INSTALLED))
-    elif command.program in _PACKAGE_MANAGERS and command.operands[:-1] == ["version"]:
-        targets.append(("", How.EDITED))  # a new number, in files that it does not name
     elif command.program not in programs.PLAIN and _formats(command):
         targets.append(("", How.FORMATTED))
     return targets

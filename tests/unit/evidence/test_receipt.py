@@ -76,7 +76,6 @@ class Lines(unittest.TestCase):
             (EDIT, write("/tmp/probe.py"), GREEN, "1 file changed · pytest 48 passed"),
             (agent("Done."), EDIT, GREEN, "1+ files changed · pytest 48 passed"),
             (EDIT, GREEN, bash("npm version minor"), "1+ files changed · pytest 48 passed"),
-            (EDIT, GREEN, bash("npm version"), "1 file changed · pytest 48 passed"),
             (bash("rm shop/old_*.py"), EDIT, GREEN, "1+ files changed · pytest 48 passed"),
             (
                 OTHER,
@@ -85,6 +84,60 @@ class Lines(unittest.TestCase):
                 GREEN,
                 "1 file changed · pytest 48 passed",
             ),
+        )
+
+    def test_a_count_is_exact_only_where_nothing_could_have_written_more(self):
+        exact = (
+            "git status", "git add -A", "ruff check .", "npm run build", "make test", "gh pr view",
+            "curl -s localhost", "node --version", "python -c 'print(1)'", "gofmt -l .",
+        )  # fmt: skip
+        open_ended = (
+            "./generate", "npm run codegen", "ruff format .", "find . -name '*.snap' -delete",
+            "python -c 'import shutil; shutil.rmtree(x)'", "gh api pulls > comments.txt",
+        )  # fmt: skip
+        for commands, text in ((exact, "1 file changed"), (open_ended, "1+ files changed")):
+            for command in commands:
+                with self.subTest(command):
+                    self.assertEqual(receipt(EDIT, bash(command)).parts[0].text, text)
+        self.check(
+            (EDIT, tool("mcp__ide__rename", {}), GREEN, "1+ files changed · pytest 48 passed")
+        )
+
+    def test_a_verdict_is_given_only_where_the_record_shows_one(self):
+        advice = bash("make lint", "shop/tax.go:3:1: duplicate (dupl)\n2 issues:\n* dupl: 2")
+        optional = bash("command -v ruff && ruff check . || echo skipped", "skipped")
+        self.check(
+            (bash("bash test-harness.sh up"), "test-harness.sh ran without error"),
+            (bash("make test", "Started."), "tests ran without error"),
+            (advice, "lint reported problems, exit 0"),
+            (optional, "ruff unconfirmed"),
+        )
+
+    def test_a_command_in_the_background_may_have_run_a_check(self):
+        watcher = background("npm run dev")
+        self.check((watcher, prompt("Go on."), EDIT, "1 file changed · no check seen"))
+
+    def test_a_pass_apart_from_the_work_names_its_folder(self):
+        apart = bash("cd ../ledger && pytest", "3 passed in 0.1s")
+        within = bash("cd shop && pytest", "3 passed in 0.1s")
+        self.check(
+            (EDIT, apart, "1 file changed · pytest 3 passed (in ledger)"),
+            (EDIT, within, "1 file changed · pytest 3 passed"),
+        )
+
+    def test_a_part_makes_good_only_the_failures_that_are_known_to_be_in_it(self):
+        part = bash("pytest tests/test_tax.py", "3 passed in 0.1s")
+        unplaced = bash("pytest -q | tail -1", "2 failed, 46 passed in 1.9s")
+        self.check(
+            (EDIT, RED, part, "1 file changed · pytest 3 passed (part)"),
+            (EDIT, unplaced, part, "1 file changed · pytest failed earlier"),
+        )
+
+    def test_a_hash_from_before_a_rebase_is_left_out(self):
+        rebase = bash("git pull --rebase", "Successfully rebased and updated refs/heads/main.")
+        self.check(
+            (COMMIT, rebase, PUSH, "committed, pushed, CI not read"),
+            (rebase, COMMIT, PUSH, "committed 3be91c4, pushed, CI not read"),
         )
 
     def test_an_edit_whose_result_is_missing_may_have_been_made(self):
@@ -98,7 +151,7 @@ class Lines(unittest.TestCase):
         log = bash("cat /tmp/tests.log", "3 passed in 0.1s")
         self.check(
             (EDIT, "1 file changed · nothing ran"),
-            (EDIT, bash("./verify"), "1 file changed · no check seen"),
+            (EDIT, bash("./verify"), "1+ files changed · no check seen"),
             (EDIT, RED, "1 file changed · pytest 2 failed"),
             (RED, EDIT, "1 file changed · pytest 2 failed, not rerun"),
             (RED, EDIT, GREEN, "1 file changed · pytest 48 passed"),
@@ -113,15 +166,14 @@ class Lines(unittest.TestCase):
             (EDIT, bash("pytest > /dev/null; ls"), "1 file changed · pytest result unclear"),
             (EDIT, GREEN, part, "1 file changed · pytest 48 passed"),
             (GREEN, EDIT, part, "1 file changed · pytest 3 passed (part)"),
-            (EDIT, RED, other, bash("./verify"), "1 file changed · pytest failed earlier"),
+            (EDIT, RED, other, bash("./verify"), "1+ files changed · pytest failed earlier"),
             (EDIT, log, "1 file changed · 3+ tests passed (log)"),
-            (EDIT, bash("bash test-harness.sh up"), "1 file changed · test-harness.sh passed"),
         )
 
     def test_a_result_that_may_no_longer_hold_is_not_given_as_fresh(self):
         self.check(
-            (RED, EDIT, bash("./verify"), "1 file changed · pytest failed earlier"),
-            (GREEN, EDIT, bash("./verify"), "1 file changed · pytest passed earlier"),
+            (RED, EDIT, bash("./verify"), "1+ files changed · pytest failed earlier"),
+            (GREEN, EDIT, bash("./verify"), "1+ files changed · pytest passed earlier"),
             (EDIT, GREEN, bash("git checkout main"), "1 file changed · pytest passed earlier"),
             (EDIT, GREEN, agent("Done."), "1+ files changed · pytest 48 passed earlier"),
             (GREEN, edit("web/cart.ts"), "1 file changed · pytest 48 passed earlier"),

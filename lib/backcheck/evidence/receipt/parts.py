@@ -9,19 +9,19 @@ from itertools import groupby, takewhile
 from backcheck.calls.changes import changed_files, still_standing
 from backcheck.calls.runners import Outcome
 from backcheck.core import paths
-from backcheck.core.enums import RUN_KINDS, Kind, Name, Purpose, Status
+from backcheck.core.enums import RUN_KINDS, Kind, Name, Status
 from backcheck.core.model import PREFIX, Call, Finding, Step
 from backcheck.core.quoting import inert, quoted
 from backcheck.evidence import Evidence, actions
+from backcheck.evidence import receipt as record
 from backcheck.evidence.latest import Latest, State
-from backcheck.evidence.receipt import edited, shipping
-from backcheck.evidence.timeline import Unseen
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.calls.actions import Attempt
     from backcheck.evidence.bypass import Bypass
     from backcheck.evidence.past_run import PastRun
+    from backcheck.evidence.turn import Turn
 
 WIDTH = 100
 REACH = 40  # calls; a hook pays for each one that it reads
@@ -70,7 +70,7 @@ class Receipt:
     ) -> None:
         """`reach` is how many calls back to look for a check, where the turn has fewer."""
         self._evidence, self._turn, self._doubts = evidence, evidence.turn, doubts
-        self._reach, self._attempts = reach, shipping(self._turn)
+        self._reach, self._attempts = reach, record.shipping(self._turn)
 
     @property
     def has_problems(self) -> bool:
@@ -98,11 +98,11 @@ class Receipt:
 
     def _files(self) -> Iterator[Part]:
         named, unnamed = changed_files(self._turn.changes)
-        more = unnamed or not self._turn.on_record or any(map(_hides_edits, self._turn.steps))
+        more = unnamed or not record.shows_all_edits(self._turn)
         if named:
             text = f"{len(named)}{'+' * more} file{'s' * (len(named) > 1 or more)} changed"
             yield Part("files", text, details=sorted(change.shown for change in named))
-        elif unnamed and edited(self._turn):
+        elif unnamed and record.edited(self._turn):
             yield Part("files", "files changed")
 
     def _checks(self) -> Iterator[Part]:
@@ -115,9 +115,10 @@ class Receipt:
             if latest.past and not self._is_old_news(kind, latest, latest.past, passes)
         ]
         yield from parts
-        if parts or not edited(self._turn):
+        if parts or not record.edited(self._turn):
             return
-        if any(latest.state != State.NOT_RUN for latest in stands.values()):
+        is_hidden = any(latest.state != State.NOT_RUN for latest in stands.values())
+        if is_hidden or record.may_be_watched(self._evidence.timeline, self._reach):
             yield Part(Kind.TESTS, "no check seen", Tone.UNSETTLED)
         elif self._attempts or any(effects.executes for effects in self._turn.effects):
             yield Part(Kind.TESTS, "no check ran", Tone.UNSETTLED)
@@ -149,6 +150,8 @@ class Receipt:
         result += " earlier" * (is_green and self._is_overtaken(past))
         is_counted = kind == Kind.TESTS and (is_green or latest.state == State.RED)
         scope = _scope(past) if kind == Kind.TESTS and result.startswith("passed") else ""
+        if is_green and record.ran_apart(past, changed_files(self._turn.changes)[0]):
+            scope += f" (in {inert(paths.name(past.root), 20)})"
         subject = _counted(name, past) if is_counted else name
         details = [past.command, past.run.summary if past.run else ""]
         if since := dict.fromkeys(change.shown or change.command for change in latest.changes):
@@ -163,7 +166,8 @@ class Receipt:
         for past in takewhile(lambda past: not past.touched, self._runs(Kind.TESTS)):
             is_whole = past.has_tool_of(narrow) and not _scope(past)
             if past.outcome == Outcome.FAILED:
-                return past if is_whole and not narrow.may_repeat(past) else narrow
+                is_placed = past.run and "/" in "".join(past.run.failures)
+                return narrow if not is_whole or (is_placed and narrow.may_repeat(past)) else past
             if past.outcome == Outcome.PASSED and is_whole:
                 return past
         return narrow
@@ -171,7 +175,9 @@ class Receipt:
     def _is_overtaken(self, past: PastRun) -> bool:
         """Has work gone on that is not known to outdate the run, and that it cannot vouch for?"""
         since = takewhile(lambda step: step is not past.step, self._evidence.timeline)
-        return bool(past.touched or still_standing(past.changes)) or any(map(_hides_edits, since))
+        return bool(past.touched or still_standing(past.changes)) or any(
+            map(record.hides_edits, since)
+        )
 
     def _loose_ends(self) -> Iterator[Part]:
         passed = {_bypassed(bypass): bypass for bypass in actions.bypasses(self._turn)}
@@ -192,7 +198,7 @@ class Receipt:
         last = {a.kind: a for a in reversed(self._attempts) if not a.failed}
         commit, push = last.get(Kind.COMMIT), last.get(Kind.PUSH)
         went_out = actions.pushed(self._turn) if commit else push and push.result
-        words = [_committed(commit)] if commit else []
+        words = [_committed(commit, self._turn)] if commit else []
         tone = Tone.PLAIN
         if went_out == Result.WORKED:
             ci, tone = self._ci()
@@ -230,7 +236,7 @@ class Receipt:
         }.get(ci.state, ("", Tone.PLAIN))
 
     def _action(self, attempt: Attempt, text: str, tone: Tone) -> Part:
-        call = next(call for call in self._turn.calls if attempt in actions.attempts_at(call))
+        call = record.call_of(attempt, self._turn)
         subject = attempt.message.strip().partition("\n")[0] if attempt.kind == Kind.COMMIT else ""
         link = attempt.name if attempt.kind == Kind.PULL_REQUEST else ""
         return Part(attempt.kind, text, tone, [attempt.command, subject, link, attempt.why], call)
@@ -268,13 +274,6 @@ def _dispensability(part: Part) -> tuple[int, bool]:
     return list(Tone).index(part.tone), part.about not in _MAIN
 
 
-def _hides_edits(step: Step) -> bool:
-    """A subagent with no record, or an edit whose result is missing."""
-    if isinstance(step, Call):
-        return step.purpose == Purpose.EDIT and step.status == Status.PENDING
-    return isinstance(step, Unseen)
-
-
 def _name(kind: Kind, past: PastRun) -> str:
     """The tool, where the record names it: the shape of a summary is only a hint."""
     run = past.run
@@ -304,8 +303,15 @@ def _counted(name: str, past: PastRun) -> str:
 
 
 def _result(latest: Latest, past: PastRun) -> tuple[str, Tone]:
+    run, link = past.run, None if past.outcome == Outcome.PASSED else record.link_of(past)
+    is_counted = run and run.kind == Kind.TESTS and run.failed
+    if past.outcome == Outcome.FAILED and link and link.status == 0 and not is_counted:
+        return "reported problems, exit 0", Tone.UNSETTLED
+    # Silence is how a build or a linter passes, but it does not show that any tests ran.
+    is_mute = run and run.kind == Kind.TESTS and not (run.tool or run.summary)
+    passed = "ran without error" if is_mute else "passed"
     if latest.state == State.GREEN:
-        return "passed", Tone.PLAIN
+        return passed, Tone.PLAIN
     if latest.state == State.RED:
         return "failed" + ", not rerun" * bool(latest.changes), Tone.BAD
     if latest.state == State.OUTDATED:
@@ -314,19 +320,22 @@ def _result(latest: Latest, past: PastRun) -> tuple[str, Tone]:
         timed_out = isinstance(past.step, Call) and past.step.status == Status.TIMEOUT
         return "timed out" if timed_out else "no result yet", Tone.UNSETTLED
     if past.outcome == Outcome.PASSED:
-        return "passed earlier", Tone.UNSETTLED if past.outdated_by else Tone.PLAIN
+        return f"{passed} earlier", Tone.UNSETTLED if past.outdated_by else Tone.PLAIN
     if past.outcome == Outcome.FAILED:
         return "failed earlier", Tone.UNSETTLED
+    if link and not link.ran and past.outcome != Outcome.EMPTY:
+        return "unconfirmed", Tone.UNSETTLED
     return "ran no tests" if past.outcome == Outcome.EMPTY else "result unclear", Tone.UNSETTLED
+
+
+def _committed(commit: Attempt, turn: Turn) -> str:
+    if not commit.worked:
+        return "commit unconfirmed"
+    name = "" if record.is_rebased(commit, turn) else inert(commit.name[:7])
+    return f"committed {name}".strip()
 
 
 def _bypassed(bypass: Bypass) -> str:
     return _BYPASSES.get(bypass.way.name.lower()) or inert(
         f"{bypass.kind} with --{bypass.names[0]}", 40
     )
-
-
-def _committed(commit: Attempt) -> str:
-    if not commit.worked:
-        return "commit unconfirmed"
-    return f"committed {inert(commit.name[:7])}".strip()
