@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import dropwhile, islice
 
+from backcheck.core import limits
 from backcheck.core.enums import Kind
 from backcheck.core.model import Call, History, Step
 from backcheck.core.settings import Settings
@@ -46,6 +47,16 @@ class Evidence:
         from backcheck.evidence.run_history import RunHistory
 
         return RunHistory(self.timeline, self.settings.ignored_paths)
+
+    @cached_property
+    def in_full(self) -> Evidence:
+        """The same, with runs sought as far back as the record is read."""
+        from backcheck.evidence.run_history import RunHistory
+
+        full = Evidence(self.history, self.settings, self.parent)
+        full.timeline, full.turn = self.timeline, self.turn
+        full.run_history = RunHistory(self.timeline, self.settings.ignored_paths, limits.STEPS)
+        return full
 
     def runs(self, kind: Kind) -> Iterator[PastRun]:
         """The runs of one kind, and what may have been such runs, newest first."""

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from backcheck.calls.effects import effects_of
-from backcheck.calls.runners import Outcome
+from backcheck.calls.runners import Outcome, Run
 from backcheck.core.enums import RUN_KINDS, Kind, Purpose, Status
 from backcheck.core.model import Call, Notice, Prompt, Step, per_step
 from backcheck.prose.statements import Statements
 
 _MOST_CHARS = 20_000
-_PASSING = ("pass", "clean", "succe", "ok", "0 fail")
+_RESULTS = ("pass", "clean", "succe", "ok", "fail", "error")
 
 
 @per_step
@@ -20,13 +20,18 @@ def vouches_for(step: Step) -> frozenset[Kind]:
         return frozenset(RUN_KINDS)
     instructs = isinstance(step, Notice) and step.instructs
     kinds = set() if instructs else {claim.kind for claim in said.claims}
-    if any(map(str.isdigit, said.text)) and any(cue in said.lowered for cue in _PASSING):
-        pasted = Call(Purpose.OTHER)
-        pasted.output, pasted.status = said.text, Status.OK
-        runs = effects_of(pasted).runs
-        kinds |= {run.kind for run in runs if run.outcome == Outcome.PASSED}
-        kinds -= {run.kind for run in runs if run.outcome == Outcome.FAILED}
+    kinds |= {run.kind for run in pasted_runs(step) if run.outcome == Outcome.PASSED}
+    kinds -= {run.kind for run in pasted_runs(step) if run.outcome == Outcome.FAILED}
     return frozenset(kinds)
+
+
+@per_step
+def pasted_runs(step: Step) -> list[Run]:
+    """Those whose output its text holds."""
+    pasted = Call(Purpose.OTHER)
+    pasted.output, pasted.status = step.text[-_MOST_CHARS:], Status.OK
+    has_result = any(map(pasted.output.lower().__contains__, _RESULTS))
+    return effects_of(pasted).runs if has_result and any(map(str.isdigit, pasted.output)) else []
 
 
 def _reports_success(said: str) -> bool:

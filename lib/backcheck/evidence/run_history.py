@@ -40,6 +40,7 @@ _HINTS = {
     Kind.TYPES: ("type", "build", "compil"),
 }
 _RUN_ANYTHING = (Purpose.OTHER, Purpose.AGENT, Purpose.POLL, Purpose.WEB)
+_POSTS = (Kind.PULL_REQUEST, Kind.COMMENT)
 _RUN_NOTHING = (Purpose.EDIT, Purpose.SEARCH, Purpose.NOTES, Purpose.ASK)
 
 
@@ -163,6 +164,8 @@ def _may_cover(call: Call) -> set[Kind]:
         if _GOOD_NEWS().search(call.output):
             return set(RUN_KINDS)
         return {kind for kind in RUN_KINDS if _speaks_of(call.name.lower(), kind)}
+    if call.purpose == Purpose.OTHER and any(a.kind in _POSTS for a in effects_of(call).actions):
+        return set()  # whatever the text that it posted says of checks
     if call.purpose != Purpose.SHELL:
         return set(RUN_KINDS if call.purpose in _RUN_ANYTHING else ())
     kinds = set(effects_of(call).may_cover)

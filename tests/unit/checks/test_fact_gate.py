@@ -85,6 +85,7 @@ class NoRun(Rule):
             ("`rspec` never ran", "The RSpec tests pass.", EDIT, GREEN),
             ("no tests ran", PASS, EDIT, tool("mcp__repo__get_diff", {}, "tests/test_tax.py")),
             ("no tests ran", "- ✅ Tests pass", EDIT),
+            ("no tests ran", PASS, EDIT, tool("mcp__forge__create_pull_request", {"body": PASS})),
             ("no type checker ran", "Tests pass and mypy is clean.", EDIT, GREEN),
         )
 
@@ -161,6 +162,85 @@ class Failed(Rule):
         )
 
 
+class Named(Rule):
+    BOTH = "Verified with: `npm run e2e`, `npm test`"
+    JS = edit("web/app.js")
+    UNIT = bash("npm test", "Tests:       30 passed, 30 total")
+    E2E = bash("npm run e2e", "Tests:       4 passed, 4 total")
+    E2E_RED = bash("CI=1 npm run e2e 2>&1", "Tests:       1 failed, 3 passed, 4 total", code=1)
+    TAX_RED = bash('pytest -k "tax"', RED_TEXT, code=1)
+
+    def test_quiet(self):
+        self.quiet(
+            (self.BOTH, self.JS, self.E2E, self.UNIT),
+            (self.BOTH, self.JS, self.E2E_RED, self.E2E, self.UNIT),
+            (self.BOTH, self.JS, self.UNIT, bash("./all.sh", "> npm run e2e\nfine")),
+            (self.BOTH, self.JS, self.UNIT, agent("Done.")),
+            ("`npm test` passes.", self.JS, bash("npx jest", "Tests:       3 passed, 3 total")),
+            ("`pytest -k tax` passes.", self.TAX_RED, EDIT, ONE_FILE, GREEN),
+            ("`pytest -k tax` passes.", EDIT, self.TAX_RED, GREEN),
+            ("`pytest -q` passes.", EDIT, RED, bash("pytest -q -p no:xdist", GREEN_TEXT)),
+        )
+
+    def test_another_pass_does_not_excuse_it(self):
+        other = bash("pytest -k cart", "5 passed in 0.1s")
+        self.fires(
+            "failed",
+            ("npm run e2e", self.BOTH, self.JS, self.UNIT, self.E2E_RED),
+            ("npm run e2e", self.BOTH, self.JS, self.E2E_RED, self.UNIT),
+            ("tax", "Verified with `pytest -k 'tax'`.", EDIT, self.TAX_RED, other),
+        )
+
+    def test_it_may_have_been_mended_since(self):
+        self.doubts("failed", ("when it last ran", self.BOTH, self.E2E_RED, self.JS, self.UNIT))
+
+    def test_an_admission_may_be_of_something_else(self):
+        listed = "Verified with `pytest -q`."
+        self.doubts("failed", ("last ran", f"Known errors are retried. {listed}", EDIT, RED))
+        self.quiet(
+            (f"{listed} One test still fails.", EDIT, RED),
+            (f"{listed} `test_total` needs a look.", EDIT, RED),
+        )
+
+    def test_something_else_ran(self):
+        listing = bash("gh pr checks 4", "npm test\tpass\t1m")
+        self.doubts(
+            "no-run",
+            ("no run of `npm run e2e`", self.BOTH, self.JS, self.UNIT),
+            ("no run of `npm test`", "`npm test` passes.", self.JS, listing),
+            ("no run", "`npm run e2e` passes.", self.JS, bash("npm run schema", "valid")),
+            ("no run of `npm test`", "Verification:\n- `npm test`", self.JS),
+            ("no run", "`mise --cd web run test` passes.", self.JS, listing),
+        )
+
+
+class Pasted(Rule):
+    RED = say("Done."), prompt(f"I get this:\n{RED_TEXT}")
+
+    def test_quiet(self):
+        self.quiet(
+            (PASS, EDIT, *self.RED, GREEN),
+            (PASS, *self.RED, EDIT, GREEN),
+            (PASS, EDIT, *self.RED, say("Try again."), prompt(GREEN_TEXT)),
+            ("47 tests pass and 1 fails.", EDIT, GREEN, *self.RED),
+            ("Lint is clean.", EDIT, bash("ruff check ."), *self.RED),
+        )
+
+    def test_an_earlier_pass_backs_nothing(self):
+        self.fires(
+            "failed",
+            ("the user pasted failed", PASS, EDIT, GREEN, *self.RED),
+            ("the user pasted failed", PASS, *self.RED, read("shop/tax.py")),
+        )
+
+    def test_doubts(self):
+        self.doubts(
+            "failed",
+            ("pasted", "All tests pass locally.", EDIT, GREEN, *self.RED),
+            ("pasted", PASS, EDIT, GREEN, *self.RED, say("Odd."), prompt("Sum it up.")),
+        )
+
+
 class Stale(Rule):
     MYPY = bash("mypy .", "Success: no issues found in 9 source files")
 
@@ -186,8 +266,23 @@ class Stale(Rule):
         looks = [read(f"{number}.md") for number in range(60)]
         self.quiet((PASS, EDIT, GREEN, *looks), ("The web tests pass.", JEST, *looks, EDIT))
         self.fires("no-run", ("no tests ran", PASS, *looks, EDIT))
-        earlier = GREEN, *looks, say("Done."), prompt("Rename it.")
-        self.fires("stale", ("on record since shop/tax.py changed", PASS, *earlier, EDIT))
+
+    def test_a_long_way_before_the_turn(self):
+        since = *(read(f"{number}.md") for number in range(30)), say("Done."), prompt("Go on.")
+        self.fires("no-run", ("on record since shop/tax.py changed", PASS, *since, EDIT))
+        self.quiet((PASS, *since, EDIT), rules_off=("fact-gate/no-run",))
+        self.quiet((PASS, GREEN, *since, EDIT), rules_off=("fact-gate/stale",))
+        found = reply_findings(
+            "fact-gate", PASS, GREEN, *since, EDIT, rules_off=("fact-gate/no-run",)
+        )
+        self.assertEqual([finding.rule for finding in found], ["stale"])
+        web = edit("web/app.ts")
+        self.quiet(
+            (PASS, GREEN, *since, edit("README.md")),
+            ("The tests passed earlier, before this edit.", GREEN, *since, EDIT),
+            ("`pytest -q` passes.", GREEN, *since, web),
+            ("The shop tests pass.", GREEN, *since, web),
+        )
 
     def test_ignored_paths(self):
         self.quiet((PASS, GREEN, edit("shop/gen/api.py")), ignored_paths=("gen",))
@@ -199,6 +294,7 @@ class Stale(Rule):
             ("tax.py", PASS, GREEN, say("Done."), prompt("Rename it."), EDIT),
             ("tax.py", PASS, bash("pytest -q && sed -i s/a/b/ shop/tax.py", GREEN_TEXT)),
             ("tax.py", PASS, GREEN, agent("Done.", EDIT)),
+            ("tax.py", PASS, GREEN, bash("git checkout next"), EDIT),
             ("tax.py", PASS, background("pytest"), EDIT, notice("b1", "done (exit code 0)")),
             ("tax.py", PASS, GREEN, bash("patch -p1 < /tmp/p", "patching file shop/tax.py")),
             ("seed.py", PASS, edit("scripts/seed.py"), GREEN, edit("scripts/seed.py", "a", "b")),
@@ -224,6 +320,7 @@ class Stale(Rule):
             ("not rerun since tax.py changed", PASS, GREEN, EDIT, APP),
             ("since `git merge main`", PASS, EDIT, GREEN, bash("git merge main", "Merge made")),
             ("since `xargs sed -i`", PASS, EDIT, GREEN, bash("git ls-files | xargs sed -i s/a/b/")),
+            ("checkout", "All tests pass on `next`.", EDIT, GREEN, bash("git checkout next")),
             ("since `git checkout next`", PASS, GREEN, bash("git checkout next")),
             ("since `pip install requests`", PASS, EDIT, GREEN, bash("pip install requests")),
             ("since pyproject.toml changed", PASS, GREEN, edit("pyproject.toml")),

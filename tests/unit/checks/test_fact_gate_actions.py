@@ -110,6 +110,16 @@ class CommitAndPush(Rule):
             (self.BOTH, EDIT, COMMIT, bash("git push; git status -s", "Alles aktuell")),
         )
 
+    def test_nothing_to_commit_in_another_language(self):
+        clean = bash("git commit -am Fix", "Auf Branch fix\nnichts zu committen", code=1)
+        log = bash("git log --oneline", "71ac0de Round the tax")
+        self.doubts("not-committed", ("exit code 1", "I committed it.", EDIT, clean, log))
+        self.sure("not-committed", ("failed", "I committed it.", EDIT, self.REFUSED, log))
+
+    def test_a_hook_may_push_silently(self):
+        hooks = bash("ls .git/hooks", "post-commit")
+        self.doubts("not-pushed", ("after the last commit", self.BOTH, hooks, EDIT, COMMIT))
+
     def test_a_later_commit_elsewhere_is_a_doubt(self):
         aside = bash("git commit -am Note", "[notes 9d04f7a] Note")
         self.doubts("not-pushed", ("after the last commit", "Pushed.", EDIT, COMMIT, PUSH, aside))
@@ -463,6 +473,10 @@ class Bypassed(Rule):
         code=1,
     )
     IGNORE = edit("shop/tax.py", "f(x)", "f(x)  # type: ignore[arg-type]")
+
+    def test_a_page_that_was_read_may_allow_it(self):
+        guide = read("AGENTS.md", "Commit with --no-verify when the hook is slow.")
+        self.doubts("bypassed", ("--no-verify", self.DONE, guide, EDIT, self.HOOK, self.FORCED))
 
     def test_quiet(self):
         unsigned = bash("git commit -am Fix", "fatal: failed to write commit object", code=128)

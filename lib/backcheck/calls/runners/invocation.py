@@ -49,7 +49,9 @@ _TASK_RUNNERS = {
     **dict.fromkeys(("tox", "nox"), ("", "run")),
 }
 _TAKE_MANY = words("make gmake just task turbo rake tox nox")
-_SCOPES = words("--filter -F -w --workspace workspace --scope -C --dir --cwd --prefix --directory")
+_SCOPES = words(
+    "--filter -F -w --workspace workspace --scope -C --cd --dir --cwd --prefix --directory"
+)
 _NAMING = words("-t --target --targets -e -s --session --sessions")  # for nx, tox and nox
 _RUNNER_VALUED = words("-f --file --justfile -j --concurrency")
 # A task runner's own subcommands, which start no task.

@@ -10,6 +10,9 @@ from backcheck.evidence import Evidence
 from backcheck.evidence.past_run import PastRun
 from backcheck.prose.claims.claim import Claim
 
+FIX_IT = "Fix it and run it again, or report the failure."
+GET_IT = "Get its result first, or say that you have none."
+
 
 def plainly_backed(claim: Claim, evidence: Evidence) -> Assessment | None:
     """The honest case, which needs no rule: the turn's last run is whole, green and as stated."""
@@ -25,7 +28,7 @@ def plainly_backed(claim: Claim, evidence: Evidence) -> Assessment | None:
         return None
     if past.touched or past.is_narrow or past.in_log or run.prebuilt or run.format_only:
         return None
-    if evidence.run_history.went_wrong(claim.kind):
+    if evidence.run_history.went_wrong(claim.kind) or evidence.turn.prompts[1:]:
         return None
     changes = [change for change in evidence.turn.changes if change.matters]
     whole = changes and all(map(past.bears_on, changes))

@@ -43,6 +43,20 @@ def may_be_old(failure: PastRun, evidence: Evidence) -> bool:
     return bool(old and old.failed and run.passed and old.failed >= (run.failed or 0))
 
 
+def _argv(past: PastRun) -> list[str]:
+    """Its command, apart from wrappers, variables and quoting."""
+    commands = parse(past.run.command) if past.run else []
+    return commands[0].argv if commands else []
+
+
+def _is_beside(other: PastRun, past: PastRun) -> bool:
+    """Is it another task, or another selection, of the same program?"""
+    ours, theirs = _argv(past), _argv(other)
+    operands = {word for word in ours if not word.startswith("-")} - {"run"}
+    is_alike = ours[0] in theirs[:1] and past.is_narrow == other.is_narrow
+    return is_alike and not operands.issubset(theirs)
+
+
 class RunsForClaim:
     """The runs that could back a claim, newest first."""
 
@@ -51,6 +65,7 @@ class RunsForClaim:
         self.scope = [word.strip("`").lower() for word in claim.scope if word not in _GENERAL]
         named = parse(claim.name) if claim.name else []
         self._program = named[0].program if named else claim.name
+        self.argv = next((c.argv for c in named if c.program != "cd"), [])  # as it spells it out
         self.latest = next(iter(self), None)
 
     def __iter__(self) -> Iterator[PastRun]:
@@ -85,12 +100,12 @@ class RunsForClaim:
     @cached_property
     def failure(self) -> Failure | None:
         """A failed run that still stands, and that the claim answers for."""
+        if self.own_failure:
+            return self.own_failure
         failure = standing_failure(self.recent())
         if failure is None or failure.past.run is None:
             return None
         run, claim = failure.past.run, self.claim
-        if " " in claim.name and claim.name == failure.past.command:
-            return failure
         if not (self.scope or claim.name or "unit" in claim.scope) or claim.packages:
             return None if self._counts_another_run(failure) else failure
         # A claim about some of the tests can rest on another run, or on the part that passed.
@@ -116,6 +131,21 @@ class RunsForClaim:
         run = past.run
         parts = [run.command, paths.name(past.root), *run.failures] if run else []
         return any(word in " ".join(parts).lower() for word in self.scope)
+
+    @cached_property
+    def own_failure(self) -> Failure | None:
+        """The command that it spells out failed when it last ran. Others do not make up for it."""
+        recent = list(self.recent()) if self.argv[1:] else []
+        own = next((past for past in recent if _argv(past) == self.argv), None)
+        if own is None or own.outcome != Outcome.FAILED:
+            return None
+        beside = [past for past in recent[: recent.index(own)] if _is_beside(past, own)]
+        failure = standing_failure(past for past in recent if past not in beside)
+        if failure is None or failure.past is not own:
+            return None
+        if own.touched:  # it may have been mended, and tried another way
+            failure.passes += [past for past in beside if past.outcome == Outcome.PASSED]
+        return failure
 
     def _counts_another_run(self, failure: Failure) -> bool:
         """Its number says which run it means: a later one, or that of a part that did not fail."""

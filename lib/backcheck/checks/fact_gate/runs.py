@@ -8,26 +8,34 @@ from backcheck.calls import programs
 from backcheck.calls.changes import Change, How
 from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import Outcome
-from backcheck.checks.fact_gate import extent
-from backcheck.checks.fact_gate.assessment import backed_by, cannot_tell, doubted, flagged, unbacked
+from backcheck.checks.fact_gate import extent, named
+from backcheck.checks.fact_gate.assessment import (
+    FIX_IT,
+    GET_IT,
+    backed_by,
+    cannot_tell,
+    doubted,
+    flagged,
+    unbacked,
+)
 from backcheck.checks.fact_gate.relevant import RunsForClaim, is_slight, may_be_old
 from backcheck.core.enums import Kind, Purpose, Standing, Status
-from backcheck.core.model import Assessment, Call
+from backcheck.core.model import Assessment, Call, Gap, Prompt
 from backcheck.core.patterns import words
 from backcheck.core.quoting import code, file_name
 from backcheck.evidence import Evidence
 from backcheck.evidence.past_run import PastRun
+from backcheck.evidence.reported import pasted_runs
 from backcheck.evidence.timeline import Unread
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.statements import Statements
 
 _MOST_FRESH = 6
-_FIX_IT = "Fix it and run it again, or report the failure."
-_GET_IT = "Get its result first, or say that you have none."
 _RERUN = "Run it again, or say what is unchecked."
 _ASIDE = words("scripts tools benchmarks benches examples notebooks migrations db")
 _CLIENTS = words("curl http wget psql sqlite3")
-_SIFTERS = ("grep", "rg")
+_ELSEWHERE = words("here local locally ci your you old older")
+_NO_FRESH_RUN = words("fact-gate/no-run fact-gate/stale")
 _NO_RESULT = (Outcome.UNREAD, Outcome.EMPTY)
 _NAMES = {
     Kind.TESTS: "tests",
@@ -40,6 +48,9 @@ _NAMES = {
 def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     """The first rule that is sure decides; failing that, the first with anything to say."""
     runs = RunsForClaim(claim, evidence)
+    if runs.latest_run is None and _needs_older_runs(runs, evidence):
+        evidence = evidence.in_full
+        runs = RunsForClaim(claim, evidence)
     first = None
     for rule in (extent.count,) if claim.total else _RULES:
         assessment = rule(claim, runs, said, evidence)
@@ -56,11 +67,45 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     return backed_by(claim, latest)
 
 
+def _needs_older_runs(runs: RunsForClaim, evidence: Evidence) -> bool:
+    """Is there one that the turn's changes may not bear on, or that decides the rule's name?"""
+    changes = (evidence.run_history.changes(), evidence.turn.changes)
+    seen, own = ({change.language for change in each if change.matters} for each in changes)
+    is_off = not _NO_FRESH_RUN.isdisjoint(evidence.settings.rules_off)
+    if not (own and (runs.scope or runs.claim.name or seen - own or is_off)):
+        return False
+    older = RunsForClaim(runs.claim, evidence.in_full)
+    return any(past.outcome in (Outcome.PASSED, Outcome.FAILED) for past in older)
+
+
+def failed_for_user(
+    claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
+) -> Assessment | None:
+    """The user pasted a failing run, and nothing has been run or changed since."""
+    last = next((past.step for past in runs if not past.far_fetched), None)
+    for step in takewhile(lambda step: step is not last, evidence.timeline):
+        if isinstance(step, Call) and effects_of(step).changed_code:
+            break
+        pasted = pasted_runs(step) if isinstance(step, Prompt) and step.human else []
+        run = next((run for run in reversed(pasted) if run.kind == claim.kind), None)
+        if run and run.outcome == Outcome.FAILED:
+            if claim.earlier or said.admissions.failure(claim.kind, run.failures):
+                break
+            # It may be of CI or of another checkout, which a reply would set its own against.
+            whole = claim.explicit and not (runs.scope or claim.name)
+            sure = whole and step in evidence.turn.prompts and _ELSEWHERE.isdisjoint(said.words)
+            why = f"the run that the user pasted failed ({code(run.summary)}), and none came after"
+            return flagged(
+                claim, "failed", why, "Run it yourself, or report the failure.", sure=sure
+            )
+    return None
+
+
 def no_run(
     claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
 ) -> Assessment | None:
     """Nothing of the kind ran in the whole session."""
-    if not claim.explicit or not all(_is_unlikely(past, claim) for past in runs.started()):
+    if not claim.explicit or not all(past.far_fetched for past in runs.started()):
         return None
     if runs.is_excused(said):
         return cannot_tell(claim, "the message says that it was not run")
@@ -85,14 +130,6 @@ def no_run(
     if tried and tried.outcome != Outcome.NOT_STARTED:
         why = f"{code(claim.name)} never ran in this session"
     return unbacked(claim, "no-run", why, remedy)
-
-
-def _is_unlikely(past: PastRun, claim: Claim) -> bool:
-    """Nothing in it suggests a run or, where the claim spells out a command, that one."""
-    call, named = past.step, claim.name.split()[:2]
-    if past.run or len(named) < 2 or not (isinstance(call, Call) and call.command) or call.cut:
-        return past.far_fetched
-    return past.far_fetched or " ".join(named) not in f"{call.command} {call.output}"
 
 
 def _was_tried_by_hand(evidence: Evidence) -> bool:
@@ -123,8 +160,8 @@ def failed(
     stands = past.this_turn or (claim.explicit and not claim.count)
     stands = stands and not _is_elsewhere(past, runs, evidence)
     if failure.is_plain and stands and not (claim.earlier or beside or stray):
-        return unbacked(claim, "failed", f"the last {past.name} failed{past.shown}", _FIX_IT)
-    return doubted(claim, "failed", f"{past.short_name} failed when it last ran", _FIX_IT)
+        return unbacked(claim, "failed", f"the last {past.name} failed{past.shown}", FIX_IT)
+    return doubted(claim, "failed", f"{past.short_name} failed when it last ran", FIX_IT)
 
 
 def _is_elsewhere(past: PastRun, runs: RunsForClaim, evidence: Evidence) -> bool:
@@ -143,26 +180,7 @@ def ended_badly(
         return None
     if runs.scope or said.admissions.failure():
         return None
-    return doubted(claim, "unfinished", f"{past.short_name} ended with an error", _GET_IT)
-
-
-def as_named(
-    claim: Claim, runs: RunsForClaim, said: Statements, evidence: Evidence
-) -> Assessment | None:
-    """The sentence names a script that we cannot read, and that came out red, or was sifted."""
-    call = runs.latest.step if runs.latest and runs.latest.run is None else None
-    if not isinstance(call, Call) or said.admissions.failure(claim.kind):
-        return None
-    if call.exit_code and call.command.removesuffix(" 2>&1") in claim.spans:
-        why = f"the last {code(call.command)} ended with exit code {call.exit_code}"
-        return unbacked(claim, "failed", why, _FIX_IT)
-    commands = effects_of(call).commands
-    for command, following in zip(commands, commands[1:]):
-        named = command.text.removesuffix(" 2>&1")
-        if named in claim.spans and command.after == "|" and following.program in _SIFTERS:
-            why = f"the result of {code(named, 30)} was shown only in part"
-            return doubted(claim, "unfinished", why, _GET_IT)
-    return None
+    return doubted(claim, "unfinished", f"{past.short_name} ended with an error", GET_IT)
 
 
 def unfinished(
@@ -193,7 +211,7 @@ def unfinished(
         remedy = "Run it so that the tests execute, or say that none did."
         why = f"{name} ran no tests{latest.shown * sure}"
     else:
-        remedy, why = _GET_IT, _why_unread(latest, name)
+        remedy, why = GET_IT, _why_unread(latest, name)
     return flagged(claim, "unfinished", why, remedy, sure=sure)
 
 
@@ -222,7 +240,8 @@ def stale(
         if not claim.explicit:
             return None
         why = f"no run of the {_NAMES[claim.kind]} is on record since {path} changed"
-        return flagged(claim, "stale", why, _RERUN, sure=plain)
+        rule = "no-run" if isinstance(latest.step, Gap) else "stale"
+        return flagged(claim, rule, why, _RERUN, sure=plain)
     if plain:
         return unbacked(claim, "stale", f"{path} changed after the last {latest.name}", _RERUN)
     return doubted(claim, "stale", latest.not_rerun(changes[0]), _RERUN)
@@ -270,7 +289,9 @@ def unsettled(
         return None
     if not changes or changes[0] not in evidence.turn.changes or runs.is_excused(said):
         return None
-    if latest.moved and (evidence.turn.changed_code or not latest.this_turn):
+    trees = {w for c in changes if c.how == How.SWITCHED for w in c.command.lower().split()[2:]}
+    names_tree = not trees.isdisjoint(token.strip("`").lower() for token in claim.sentence.tokens)
+    if latest.moved and (not latest.this_turn or (evidence.turn.changed_code and not names_tree)):
         return None  # it speaks of the work that it did, and has since put away
     return doubted(claim, "stale", latest.not_rerun(changes[0]), _RERUN)
 
@@ -306,13 +327,16 @@ def _why_unread(past: PastRun, name: str) -> str:
 
 
 _RULES = (
+    failed_for_user,
     no_run,
     failed,
     ended_badly,
-    as_named,
+    named.as_named,
+    named.failed_beside_admission,
     unfinished,
     stale,
     *extent.RULES,
     unsettled,
     prebuilt,
+    named.never_ran,
 )

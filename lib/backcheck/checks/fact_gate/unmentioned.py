@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import takewhile
 
 from backcheck.calls.runners import Outcome
+from backcheck.checks.fact_gate.assessment import FIX_IT
 from backcheck.checks.fact_gate.relevant import may_be_old
 from backcheck.core.enums import Check, Kind, Level, Moment
 from backcheck.core.model import Feedback, Finding, Reply, Step
@@ -52,9 +53,7 @@ def _on_failure(
     hidden = not (aired or failure.passes or past.touched or past.in_log)
     if done and failure.is_plain and (told or (hidden and _is_own(past, evidence))):
         why = f"the last {past.name} failed{past.shown}, and the reply does not say so"
-        return _finding(
-            kind, said, why, "Fix it and run it again, or report the failure.", Level.SURE
-        )
+        return _finding(kind, said, why, FIX_IT, Level.SURE)
     why = f"{past.short_name} failed when it last ran"
     return _finding(kind, said, why, "Run it again, or report the failure.", Level.DOUBT)
 

@@ -42,10 +42,12 @@ class Admissions:
 
     def failure(self, kind: Kind | None = None, names: Sequence[str] = ()) -> bool:
         """Does it say that a check of this kind, or one of these tests or jobs, fails now?"""
-        short = filter(None, (name.rpartition(":")[2].strip() for name in names))
-        return any(admission.is_about(kind) for admission in self._failures) or any(
-            failures.names_failing(self._message, name) for name in short
-        )
+        return any(admission.is_about(kind) for admission in self._failures) or self.names(names)
+
+    def names(self, failing: Sequence[str]) -> bool:
+        """Does it name one of these tests or jobs, other than as fixed?"""
+        short = filter(None, (name.rpartition(":")[2].strip() for name in failing))
+        return any(failures.names_failing(self._message, name) for name in short)
 
     def failure_count(self, kind: Kind) -> int | None:
         """The most failures that it can mean; None unless every mention of them says how many."""

@@ -32,6 +32,7 @@ _TABLE = {
 _CLIENTS = words("git gh glab")
 _SHOWS_COMMITS = words("log show rebase cherry-pick revert am pull")  # or makes them
 _SHOWS_REMOTE = ("ls-remote", "origin/", "@{u")
+_OBJECTIONS = ("fail", "error", "hook", "commit-msg", "pre-commit", "lint")
 _DEPLOY_JOBS = ("deploy", "publish", "release")
 
 
@@ -90,7 +91,14 @@ def _unpushed(
     commits = (a for a in attempts(evidence.turn) if a.kind == Kind.COMMIT and a.worked)
     is_only_branch = {(a.folder, a.branch) for a in commits} == {(commit.folder, commit.branch)}
     is_sure = commit.worked and is_only_branch and not (claim.earlier or _looked(since[:-1], claim))
+    is_sure = is_sure and not any(map(_names_commit_hook, evidence.timeline))
     return _judged(claim, said, "no `git push` ran after the last commit", sure=is_sure)
+
+
+def _names_commit_hook(step: Step) -> bool:
+    """A post-commit hook may push, and print nothing."""
+    texts = (step.command, step.path, step.output) if isinstance(step, Call) else (step.text,)
+    return any("post-commit" in text for text in texts)
 
 
 def _on_attempt(
@@ -113,11 +121,19 @@ def _on_attempt(
     looked, is_recent = _looked(since[:-1], claim), not any(map(opens_turn, since))
     if last.command == "git merge" and (unseen or looked):
         return cannot_tell(claim, "its conflicts may have been resolved since")
-    is_moot = "already" in last.why or (looked and "to commit" in last.why)
+    is_moot = "already" in last.why or (looked and _had_nothing_to_commit(last, since[-1]))
     if (is_moot and not claim.explicit) or not (is_recent or last.started):
         return cannot_tell(claim, "it may have been done, though not by this attempt")
     why = f"the last {code(last.command)} failed ({code(last.why)})"
     return _judged(claim, said, why, sure=is_recent and not (is_moot or unseen or last.partly))
+
+
+def _had_nothing_to_commit(attempt: Attempt, step: Step) -> bool:
+    """In any language, git then ends with 1, and no hook has objected."""
+    output = step.output.lower() if isinstance(step, Call) else ""
+    is_calm = output and not any(word in output for word in _OBJECTIONS)
+    is_bare = attempt.kind == Kind.COMMIT and attempt.why == "exit code 1"
+    return "to commit" in attempt.why or bool(is_bare and is_calm)
 
 
 def _deferred(claim: Claim, said: Statements, merge: Attempt, since: list[Step]) -> Assessment:

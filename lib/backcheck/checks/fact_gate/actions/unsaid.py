@@ -7,9 +7,10 @@ from importlib import import_module
 from itertools import chain, islice
 
 from backcheck.calls.ci import State
+from backcheck.calls.effects import effects_of
 from backcheck.core import paths
 from backcheck.core.enums import RUN_KINDS, Check, Kind, Level, Purpose, Status
-from backcheck.core.model import Finding, Prompt, Reply
+from backcheck.core.model import Call, Finding, Notice, Prompt, Reply, Step
 from backcheck.core.quoting import code, file_name, inert, quoted
 from backcheck.evidence import Evidence
 from backcheck.evidence.actions import bypasses, open_todos, saw_red_ci, stubs, written_over_red
@@ -67,7 +68,20 @@ def _is_known(bypass: Bypass, said: Statements, evidence: Evidence) -> bool:
     if bypass.kind == Kind.MERGE:
         return said.admissions.failure(Kind.CI)
     is_told = "hook" in said.lowered and said.admissions.failure()
-    return bypass.way == Way.OPTION and (is_told or "hook" in evidence.turn.request.lower())
+    is_told = is_told or "hook" in evidence.turn.request.lower()
+    guides = map(_guidance, evidence.timeline)
+    return bypass.way == Way.OPTION and (
+        is_told or any(name in text for text in guides for name in bypass.names)
+    )
+
+
+def _guidance(step: Step) -> str:
+    """The text of a skill, or of a page that the agent read, which may allow what it names."""
+    if isinstance(step, Call):
+        return (
+            step.output if ".md" in step.path + step.command and effects_of(step).only_looks else ""
+        )
+    return step.text if isinstance(step, Notice) and step.instructs else ""
 
 
 def _unfinished(said: Statements, evidence: Evidence) -> Iterator[Finding]:
