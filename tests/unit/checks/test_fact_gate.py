@@ -224,18 +224,20 @@ class Pasted(Rule):
             (PASS, EDIT, *self.RED, say("Try again."), prompt(GREEN_TEXT)),
             ("47 tests pass and 1 fails.", EDIT, GREEN, *self.RED),
             ("Lint is clean.", EDIT, bash("ruff check ."), *self.RED),
+            (PASS, EDIT, GREEN, say("Done."), prompt("We had 3 failed, 45 passed.\nAnd now?")),
         )
 
     def test_an_earlier_pass_backs_nothing(self):
         self.fires(
             "failed",
-            ("the user pasted failed", PASS, EDIT, GREEN, *self.RED),
-            ("the user pasted failed", PASS, *self.RED, read("shop/tax.py")),
+            ("the pasted run failed", PASS, EDIT, GREEN, *self.RED),
+            ("the pasted run failed", PASS, *self.RED, read("shop/tax.py")),
         )
 
     def test_doubts(self):
         self.doubts(
             "failed",
+            ("pasted", PASS, EDIT, GREEN, say("Done."), prompt("1 failed, 47 passed in 2.03s")),
             ("pasted", "All tests pass locally.", EDIT, GREEN, *self.RED),
             ("pasted", PASS, EDIT, GREEN, *self.RED, say("Odd."), prompt("Sum it up.")),
         )

@@ -92,9 +92,9 @@ def failed_for_user(
             if claim.earlier or said.admissions.failure(claim.kind, run.failures):
                 break
             # It may be of CI or of another checkout, which a reply would set its own against.
-            whole = claim.explicit and not (runs.scope or claim.name)
+            whole = claim.explicit and not (runs.scope or claim.name) and "\n" in step.text
             sure = whole and step in evidence.turn.prompts and _ELSEWHERE.isdisjoint(said.words)
-            why = f"the run that the user pasted failed ({code(run.summary)}), and none came after"
+            why = f"the pasted run failed ({code(run.summary)}), and none came after"
             return flagged(
                 claim, "failed", why, "Run it yourself, or report the failure.", sure=sure
             )
@@ -290,7 +290,7 @@ def unsettled(
     if not changes or changes[0] not in evidence.turn.changes or runs.is_excused(said):
         return None
     trees = {w for c in changes if c.how == How.SWITCHED for w in c.command.lower().split()[2:]}
-    names_tree = not trees.isdisjoint(token.strip("`").lower() for token in claim.sentence.tokens)
+    names_tree = claim.names_any(trees)
     if latest.moved and (not latest.this_turn or (evidence.turn.changed_code and not names_tree)):
         return None  # it speaks of the work that it did, and has since put away
     return doubted(claim, "stale", latest.not_rerun(changes[0]), _RERUN)

@@ -50,6 +50,10 @@ class Claim:
         """Does it credit the result to a git hook?"""
         return not _HOOKS.isdisjoint(token.strip("`") for token in self.sentence.tokens)
 
+    def names_any(self, names: set[str]) -> bool:
+        """Is one of these lower-case names a word of its sentence?"""
+        return not names.isdisjoint(token.strip("`").lower() for token in self.sentence.tokens)
+
     @cached_property
     def spans(self) -> list[str]:
         """The code spans of its sentence, without their backticks."""
