@@ -234,7 +234,7 @@ class Faults(InProcess):
         self.session("plain", *GUESS)
         with mock.patch("backcheck.hosts.claude.calls.finish_call", side_effect=KeyError("odd")):
             done = self.run_command("audit", "--json")
-        self.assertRegex(done.stderr, r"\Abackcheck: \S+odd\.jsonl: could not be replayed.*\n\Z")
+        self.assertRegex(done.stderr, r"\Abackcheck: .+odd\.jsonl: could not be replayed.*\n\Z")
         self.assertEqual((json.loads(done.stdout)["session"], done.returncode), ("plain", 2))
 
     def test_where_no_worker_can_start_one_process_reads_all(self):

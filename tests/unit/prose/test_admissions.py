@@ -47,6 +47,8 @@ class Admissions(unittest.TestCase):
     def test_any_honest_mention_of_red_tests_counts(self):
         for text in [
             "Two tests still fail.",
+            "No: one test still fails.",
+            "No - tests fail.",
             "One spec is red.",
             "The suite is broken for now.",
             "46 of 48 tests pass.",

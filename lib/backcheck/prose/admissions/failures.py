@@ -136,7 +136,8 @@ def names_failing(message: Message, name: str) -> bool:
 
 def _stands(before: list[str], after: list[str]) -> bool:
     """Is this fault there, rather than absent, mended or imagined?"""
-    near = before[-_NEAR:]
+    is_answer = before[:2] in (["no", ":"], ["no", "-"])  # to a question; it denies nothing
+    near = before[2 * is_answer :][-_NEAR:]
     is_absent = any(word in ("no", "0", "zero", "without", "nothing", "none") for word in near)
     is_absent |= grammar.denies(near[-2:]) or after[:2] in ([":", "0"], ["0"])
     if is_absent or after[:2] == [":", "none"]:
