@@ -280,8 +280,8 @@ def _name(kind: Kind, past: PastRun) -> str:
     if run and not (run.tool or run.summary):  # a script's name is all that says what it checks
         scripts = (word for word in run.command.split()[:2] if paths.language(word))
         return inert(paths.name(next(scripts, kind)), 30)
-    is_named = run and past.tool and past.tool.lower() in f"{run.command} {run.output}".lower()
-    return past.tool if is_named else kind
+    shown = f"{run.command.replace('.exe ', ' ')} {run.output}".lower() if run else ""
+    return past.tool if past.tool and past.tool.lower() in shown else kind
 
 
 def _scope(past: PastRun) -> str:
