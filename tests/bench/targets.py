@@ -101,7 +101,7 @@ def patch(text):
 
 def script(text):
     for itemised in (False, True):
-        read = code_mode.Cell(text, "1", CWD, itemised=itemised)
+        read = code_mode.ExecCell(text, "1", CWD, itemised=itemised)
         read.add_output(["Script completed\nOutput:\n", *['{"output": ""}'] * len(read.calls)])
         list(read.results())
 

@@ -9,7 +9,7 @@ from backcheck import hosts
 from backcheck.core import limits
 from backcheck.core.enums import Check
 from backcheck.core.model import History
-from backcheck.hosts.codex.code_mode import Cell
+from backcheck.hosts.codex.code_mode import ExecCell
 from tests.support import sessions
 from tests.support.readers import facts
 from tests.support.sessions import edit, prompt, say
@@ -85,7 +85,7 @@ class SlowCommands(Written):
 
 class Scripts(unittest.TestCase):
     def results(self, source, *printed):
-        cell = Cell(source, "call", "/repo", itemised=False)
+        cell = ExecCell(source, "call", "/repo", itemised=False)
         cell.add_output([DONE, *printed])
         return [(call.command, shown.output, shown.exit_code) for call, shown in cell.results()]
 
@@ -96,7 +96,7 @@ class Scripts(unittest.TestCase):
             ('tools.exec_command({cmd: "make " + target})', "", "/repo"),
         ]:
             with self.subTest(source):
-                (call,) = Cell(source, "call", "/repo", itemised=False).calls
+                (call,) = ExecCell(source, "call", "/repo", itemised=False).calls
                 self.assertEqual((call.command, call.cwd), (command, cwd))
 
     def test_what_is_printed_is_shared_out_among_the_commands(self):

@@ -41,7 +41,7 @@ _MALFORMED = "failed to parse function arguments"
 _CUTS = (" truncated output (", "tokens truncated", "output truncated", "chars truncated")
 
 
-class Result:
+class ShellResult:
     """What a command gave back. `session` is set while it is still running."""
 
     def __init__(self, output: str, exit_code: int | None = None, session: str = "") -> None:
@@ -78,10 +78,10 @@ def command_line(command: object) -> str:
     return words[-1] if words[-2:-1] in (["-lc"], ["-c"], ["-Command"]) else " ".join(words)
 
 
-def result_of(text: str) -> Result | None:
+def result_of(text: str) -> ShellResult | None:
     """None if the host turned the call down, and the text says why."""
     if "metadata" in (fields := parse_text(text)):
-        return Result(
+        return ShellResult(
             text_at(fields, "output"), integer_at(object_at(fields, "metadata"), "exit_code")
         )
     heading, found, output = text.partition("\nOutput:\n")
@@ -89,15 +89,15 @@ def result_of(text: str) -> Result | None:
         return None
     _, said, code = heading.replace("Exit code: ", "exited with code ").rpartition("with code ")
     exit_code = (-1 if code.startswith("-") else leading_number(code)) if said else None
-    return Result(output, exit_code, between(heading, "running with session ID ", "\n"))
+    return ShellResult(output, exit_code, between(heading, "running with session ID ", "\n"))
 
 
-def finish(call: Call, result: Result, stamp: str) -> None:
+def finish(call: Call, result: ShellResult, stamp: str) -> None:
     status = Status.ERROR if result.exit_code else Status.OK
     if result.session and call.purpose == Purpose.SHELL:
         status, call.task = Status.BACKGROUND, result.session
     elif result.exit_code == 124 and "command timed out" in result.output:
-        status, result = Status.TIMEOUT, Result(result.output)
+        status, result = Status.TIMEOUT, ShellResult(result.output)
     is_command = call.purpose == Purpose.SHELL
     call.cut, call.end_stamp = any(map(result.output.__contains__, _CUTS)), stamp
     if call.purpose == Purpose.POLL:  # how the command ended is not how the poll did

@@ -9,7 +9,7 @@ from backcheck.core.model import Call
 from backcheck.core.patterns import lazy
 from backcheck.hosts import tools
 from backcheck.hosts.codex import calls
-from backcheck.hosts.codex.calls import Result
+from backcheck.hosts.codex.calls import ShellResult
 from backcheck.hosts.fields import between, integer_at, parse_text, text_at
 
 TYPE_CHECKING = False
@@ -27,7 +27,7 @@ _MOST_DEPTH = 8
 _LEADS = ("tools", "const", "let", "var")
 
 
-class Cell:
+class ExecCell:
     """One `exec` call. `itemised` says that the host records each command and patch by itself."""
 
     def __init__(self, source: str, call_id: str, cwd: str, *, itemised: bool) -> None:
@@ -64,7 +64,7 @@ class Cell:
             self._fail("\n".join(self.printed).partition("Script error:\n")[2] or heading)
         return cell
 
-    def results(self) -> Iterator[tuple[Call, Result]]:
+    def results(self) -> Iterator[tuple[Call, ShellResult]]:
         """What each call that has no result yet gave back, as far as the script printed it."""
         left = self.unfinished()
         commands = [call for call in left if call.purpose in (Purpose.SHELL, Purpose.POLL)]
@@ -77,22 +77,22 @@ class Cell:
             results = list(map(_structured, shown))
         else:
             results = list(map(_plain, _shared_out(self.printed, len(commands))))
-        given = dict(zip(commands, results or [Result("")] * len(commands)))
+        given = dict(zip(commands, results or [ShellResult("")] * len(commands)))
         for call in left:
             if (result := given.get(call)) is None:
-                yield call, Result(everything if len(self.calls) == 1 else "")
+                yield call, ShellResult(everything if len(self.calls) == 1 else "")
                 continue
             overdue = result.exit_code is None and self._seconds * 1000 >= self._patience[call]
             if not (self._itemised and call.purpose == Purpose.SHELL):
                 yield call, result
                 call.cut = call.cut or not results or (overdue and not result.session)
             elif result.session or overdue:
-                yield call, Result(result.output, session=result.session or call.id)
+                yield call, ShellResult(result.output, session=result.session or call.id)
             else:
                 _call_off(call)
         if commands and not (results or self._itemised):
             self.unplaced = Call(Purpose.OTHER, "exec")
-            yield self.unplaced, Result(everything)
+            yield self.unplaced, ShellResult(everything)
 
     def _fail(self, error: str) -> None:
         """Calls after the one that threw were never made."""
@@ -127,22 +127,22 @@ def _objects_in(printed: str) -> list[str]:
     return [printed] if printed.startswith("{\n") else printed.split("\n")
 
 
-def _structured(fields: Json) -> Result:
-    return Result(
+def _structured(fields: Json) -> ShellResult:
+    return ShellResult(
         text_at(fields, "output"),
         integer_at(fields, "exit_code"),
         str(fields.get("session_id") or ""),
     )
 
 
-def _plain(text: str) -> Result:
+def _plain(text: str) -> ShellResult:
     """A script may print the exit code or the session on a line after the output."""
     output, _, last = text.rstrip("\n").rpartition("\n")
     if not (label := _LABELLED().fullmatch(last)):
-        return Result(text)
+        return ShellResult(text)
     if label[1].lower() == "exit":
-        return Result(output, int(label[2]))
-    return Result(output, session=label[2])
+        return ShellResult(output, int(label[2]))
+    return ShellResult(output, session=label[2])
 
 
 class _Source:

@@ -10,7 +10,7 @@ from backcheck.core import limits
 from backcheck.core.enums import Purpose
 from backcheck.core.model import Call, Notice
 from backcheck.hosts.codex import calls
-from backcheck.hosts.codex.calls import Result
+from backcheck.hosts.codex.calls import ShellResult
 
 _KILLED_AT_SHUTDOWN = -1
 
@@ -23,7 +23,7 @@ class Running:
         self.awaited: dict[str, Call] = {}  # by session
         self._exited: set[str] = set()  # sessions whose whole output is known
 
-    def polled(self, poll: Call, result: Result) -> list[Notice]:
+    def polled(self, poll: Call, result: ShellResult) -> list[Notice]:
         """A poll gives the output since the one before. A script may name no session outright."""
         session = poll.task or next(reversed(self.awaited), "")
         command = self.awaited.get(session)
@@ -32,14 +32,14 @@ class Running:
         if not session or session in self._exited:
             return []
         if command:
-            result = Result(command.output + result.output, result.exit_code, result.session)
+            result = ShellResult(command.output + result.output, result.exit_code, result.session)
         return self._update(session, result, poll.end_stamp)
 
-    def exited(self, session: str, result: Result, stamp: str) -> list[Notice]:
+    def exited(self, session: str, result: ShellResult, stamp: str) -> list[Notice]:
         self._exited.add(session)
         return self._update(session, result, stamp)
 
-    def _update(self, session: str, result: Result, stamp: str) -> list[Notice]:
+    def _update(self, session: str, result: ShellResult, stamp: str) -> list[Notice]:
         if command := self.awaited.get(session):
             calls.finish(command, result, stamp)
         if command or result.session:

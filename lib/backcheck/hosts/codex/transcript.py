@@ -22,7 +22,7 @@ from backcheck.core.model import (
 )
 from backcheck.hosts import patches
 from backcheck.hosts.codex import calls
-from backcheck.hosts.codex.calls import Result
+from backcheck.hosts.codex.calls import ShellResult
 from backcheck.hosts.codex.running import Running
 from backcheck.hosts.fields import (
     between,
@@ -43,7 +43,7 @@ from backcheck.hosts.reader import START, TURN, Reader, first_row, reply_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.hosts.codex.code_mode import Cell
+    from backcheck.hosts.codex.code_mode import ExecCell
     from backcheck.hosts.fields import Json
     from backcheck.hosts.reader import Steps, Ties
 
@@ -74,7 +74,9 @@ class Transcript(Reader):
         self._itemised = "ordinal" in header
         self._model = ""
         self._in_task = self._asked = self._planning = False
-        self._scripts: dict[str, Cell] = {}  # by the call or the cell that will give their output
+        self._scripts: dict[
+            str, ExecCell
+        ] = {}  # by the call or the cell that will give their output
         self._running = Running()
 
     def ties(self, row: Json) -> Ties:
@@ -171,9 +173,9 @@ class Transcript(Reader):
         name, call_id = text_at(fields, "name"), text_at(fields, "call_id")
         arguments = parse_text(text_at(fields, "arguments")) or {"input": fields.get("input")}
         if name == "exec":
-            from backcheck.hosts.codex.code_mode import Cell
+            from backcheck.hosts.codex.code_mode import ExecCell
 
-            script = Cell(text_at(fields, "input"), call_id, self.cwd, itemised=self._itemised)
+            script = ExecCell(text_at(fields, "input"), call_id, self.cwd, itemised=self._itemised)
             self._scripts[call_id] = script
             yield None
             yield from script.calls
@@ -203,9 +205,9 @@ class Transcript(Reader):
         if result is None and call.purpose in (Purpose.SHELL, Purpose.EDIT, Purpose.POLL):
             calls.turn_down(call, text)
         else:
-            yield from self._finish(call, result or Result(text))
+            yield from self._finish(call, result or ShellResult(text))
 
-    def _finish(self, call: Call, result: Result) -> Steps:
+    def _finish(self, call: Call, result: ShellResult) -> Steps:
         calls.finish(call, result, stamp_at(self.row))
         if call.purpose == Purpose.AGENT:
             call.task = first_text(parse_text(call.output), "task_name", "agent_id") or call.task
@@ -215,7 +217,7 @@ class Transcript(Reader):
                 yield self._report(agent, str(news))
         elif call.purpose == Purpose.POLL:
             if self._itemised:  # then only an item tells the end
-                result = Result(result.output, session=call.task or call.id)
+                result = ShellResult(result.output, session=call.task or call.id)
             yield from self._running.polled(call, result)
         elif call.status == Status.BACKGROUND:
             self._running.awaited[call.task] = call
@@ -223,7 +225,7 @@ class Transcript(Reader):
     def _command_ended(self, fields: Json) -> Steps:
         call_id, session = first_text(fields, "id", "call_id"), str(fields.get("process_id"))
         command = calls.command_line(fields.get("command"))
-        result = Result(text_at(fields, "aggregated_output"), integer_at(fields, "exit_code"))
+        result = ShellResult(text_at(fields, "aggregated_output"), integer_at(fields, "exit_code"))
         call = self._asked_for(call_id, lambda call: call.command == command)
         by_user = fields.get("source") == "user_shell"
         older = {*self._running.awaited, *(poll.task for poll in self._unfinished())}
@@ -251,7 +253,7 @@ class Transcript(Reader):
                 fields.get("status", "completed") != "completed" or fields.get("success") is False
             )
             said = text_at(fields, "stderr" if failed else "stdout")
-            calls.finish(call, Result(said, int(failed)), stamp_at(self.row))
+            calls.finish(call, ShellResult(said, int(failed)), stamp_at(self.row))
 
     def _mcp_ended(self, fields: Json) -> None:
         """Only this row says whether such a call failed."""
