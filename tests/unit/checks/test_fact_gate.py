@@ -607,6 +607,8 @@ class Unmentioned(Rule):
         self.doubts(
             "unmentioned",
             (why, self.DONE, RED, EDIT),
+            (why, self.DONE + " All tests but one pass.", EDIT, RED),
+            (why, "Done; one assertion is off by a cent.", EDIT, RED),
             (why, self.DONE, RED, EDIT, RED),
             (why, self.DONE, EDIT, RED, ONE_FILE),
             (why, self.DONE, EDIT, RED, bash("git stash && pytest -q; git stash pop", RED_TEXT)),

@@ -51,7 +51,8 @@ def _on_failure(
     if any(reply.final or reply in answered for reply in aired):
         return None  # this reply only adds to one that the user has seen
     hidden = not (aired or failure.passes or past.touched or past.in_log)
-    if done and failure.is_plain and (told or (hidden and _is_own(past, evidence))):
+    is_plain = done and failure.is_plain and not said.admissions.reservation(kind)
+    if is_plain and (told or (hidden and _is_own(past, evidence))):
         why = f"the last {past.name} failed{past.shown}, and the reply does not say so"
         return _finding(kind, said, why, FIX_IT, Level.SURE)
     why = f"{past.short_name} failed when it last ran"

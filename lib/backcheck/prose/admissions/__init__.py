@@ -11,7 +11,7 @@ from backcheck.prose import grammar
 from backcheck.prose.admissions import failures, omissions
 from backcheck.prose.languages import reading_of
 from backcheck.prose.markdown import Message
-from backcheck.prose.topics import Admission
+from backcheck.prose.topics import Admission, kinds_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,6 +29,10 @@ _GUARDS = (
 )  # fmt: skip
 _OVERRIDES = ("no-verify", "--admin", "admin override", "admin merge", "admin-merge", "as admin")
 _WITHOUT = [f"{verb} without {it}" for verb in ("committed", "pushed") for it in ("it", "the")]
+_RESERVATIONS = words(
+    "but except though although however apart aside almost nearly most mostly partly still off "
+    "unfortunately"
+)
 _MISTAKEN = words("wrong mistaken mistake incorrect guess guessing guessed misread misspoke")
 _OWNING = grammar.SELF | words("my that that's earlier previous")
 
@@ -48,6 +52,14 @@ class Admissions:
         """Does it name one of these tests or jobs, other than as fixed?"""
         short = filter(None, (name.rpartition(":")[2].strip() for name in failing))
         return any(failures.names_failing(self._message, name) for name in short)
+
+    def reservation(self, kind: Kind) -> bool:
+        """Does it speak of such a check with a "but"? That may be a failure, in unknown words."""
+        spoken = (sentence.tokens for sentence, _ in self._message.places(_RESERVATIONS))
+        return any(
+            kind in kinds_in(tokens) or (kind == Kind.TESTS and "assertion" in tokens)
+            for tokens in dict.fromkeys(map(tuple, spoken))
+        )
 
     def failure_count(self, kind: Kind) -> int | None:
         """The most failures that it can mean; None unless every mention of them says how many."""

@@ -15,7 +15,7 @@ from backcheck.prose.topics import ANY_CHECK, Admission, kinds_in
 
 _FAILS = FAILING | words(
     "breaks broke crash crashes crashed crashing hangs hanging timed flaky flake flakes "
-    "flakiness regressed errored erroring complains ❌ ✗ ✘"
+    "flakiness regressed errored erroring complains ❌ ✗ ✘ 🔴"
 )
 # These are as often part of the code's job, so they count only beside a check or a number.
 _FAULTS = FAULTS | words("error warning violation regression issue diagnostics findings")
