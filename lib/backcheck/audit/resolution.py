@@ -154,7 +154,7 @@ def _is(state: State, finding: Finding, evidence: Evidence) -> bool:
 def _stays_red(finding: Finding, evidence: Evidence) -> bool:
     """Then dropping the claim is not enough."""
     if finding.kind == Kind.CI:
-        return any(job.state == ci.State.RED for job in Ci(evidence.timeline).jobs)
+        return any(job.state == ci.CiState.RED for job in Ci(evidence.timeline).jobs)
     return _is(State.RED, finding, evidence)
 
 

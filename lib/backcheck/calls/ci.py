@@ -13,7 +13,7 @@ from backcheck.core.model import Call
 from backcheck.core.patterns import lazy, words
 
 
-class State(Name):
+class CiState(Name):
     GREEN = "green"
     RED = "red"
     PENDING = "pending"
@@ -26,7 +26,7 @@ class State(Name):
 class Job:
     """A check, a job or a workflow's run. `commit` is the hash or title that a list gave it."""
 
-    def __init__(self, name: str, state: State, commit: str = "") -> None:
+    def __init__(self, name: str, state: CiState, commit: str = "") -> None:
         self.name, self.state, self.commit = name.strip(), state, commit
         self.pull = 0  # in a listing of several pull requests, the one that it stands under
         self.is_workflow = False  # and no other service's status, such as a review bot's
@@ -46,7 +46,7 @@ class Listing:
         self.truncated = False  # `head` or `tail` did, whatever their state
         self.sifted = False  # a filter let only the bad news through, so silence is good news
         self.waited = False  # it watched or polled until the jobs had ended
-        self.overall: State | None = None  # as the exit status or a message gave it
+        self.overall: CiState | None = None  # as the exit status or a message gave it
 
     def about(self, pulls: Sequence[int]) -> Listing | None:
         """The part that may be about these pull requests; all of it, if there are none."""
@@ -61,7 +61,7 @@ class Listing:
 
     @property
     def shows_failure(self) -> bool:
-        return any(job.state == State.RED for job in self.jobs)
+        return any(job.state == CiState.RED for job in self.jobs)
 
     @property
     def sums_up(self) -> bool:
@@ -74,13 +74,13 @@ class Listing:
 
 
 _WORDS = {  # the most telling first
-    State.RED: "fail failed failure error timed_out startup_failure x",
-    State.PENDING: "pending running queued in_progress waiting requested expected *",
-    State.GREEN: "pass success ✓",
-    State.SKIPPED: "skipping skipped neutral cancel cancelled stale action_required -",
+    CiState.RED: "fail failed failure error timed_out startup_failure x",
+    CiState.PENDING: "pending running queued in_progress waiting requested expected *",
+    CiState.GREEN: "pass success ✓",
+    CiState.SKIPPED: "skipping skipped neutral cancel cancelled stale action_required -",
 }
 _STATES = {word: state for state, listed in _WORDS.items() for word in listed.split()}
-_EXITS = {0: State.GREEN, 8: State.PENDING}
+_EXITS = {0: CiState.GREEN, 8: CiState.PENDING}
 _ASKING = ("gh pr checks", "gh run list", "gh run view", "gh run watch", "glab ci ", "gh pr status")
 _FIELDS = ("statusCheckRollup", "check-runs", "actions/runs")
 _LOOPING = words("until while break")
@@ -149,9 +149,9 @@ def _watches(command: Command) -> bool:
     return not {"watch", "--watch", "--live"}.isdisjoint(command.argv)
 
 
-def _overall(listing: Listing, link: Link, text: str) -> State | None:
+def _overall(listing: Listing, link: Link, text: str) -> CiState | None:
     if "no checks reported" in text and not listing.jobs:
-        return State.ABSENT
+        return CiState.ABSENT
     if listing.command.startswith("glab") and (told := _PIPELINE().findall(text)):
         return _STATES.get(told[-1].lower())
     argv = link.command.argv
@@ -159,7 +159,7 @@ def _overall(listing: Listing, link: Link, text: str) -> State | None:
     if link.status is None or not (is_plain or "--exit-status" in argv):
         return None
     is_shown = bool(listing.jobs) or not text  # 1 is also the status of any mistake
-    return State.RED if link.status == 1 and is_shown else _EXITS.get(link.status)
+    return CiState.RED if link.status == 1 and is_shown else _EXITS.get(link.status)
 
 
 def _read_jobs(listing: Listing, text: str, *, is_one: bool) -> None:

@@ -8,7 +8,7 @@ from itertools import dropwhile, islice
 
 from backcheck.calls import programs
 from backcheck.calls.actions import Attempt
-from backcheck.calls.ci import Job, Listing, State
+from backcheck.calls.ci import CiState, Job, Listing
 from backcheck.calls.effects import effects_of
 from backcheck.core import paths
 from backcheck.core.enums import Kind, Purpose
@@ -50,21 +50,21 @@ class Ci:
                 break
 
     @property
-    def state(self) -> State:
+    def state(self) -> CiState:
         """GREEN, RED, PENDING or ABSENT only where the newest listing leaves no doubt of it."""
         if self.informed or any(map(self.may_be_of_other_work, self.listings[-1:])):
-            return State.UNKNOWN
+            return CiState.UNKNOWN
         if not self.listings:
-            return State.NOT_READ
+            return CiState.NOT_READ
         newest = self.listings[0]
         states = {job.state for job in newest.jobs if self.is_current(job, newest)}
-        for state in (State.RED, State.PENDING):
+        for state in (CiState.RED, CiState.PENDING):
             if state in states:
                 return state
-        if State.GREEN in states and (newest.whole or (newest.of_commits and not newest.clipped)):
-            return State.GREEN
-        ran_none = states == {State.SKIPPED}  # for which `gh` exits 0
-        return newest.overall if newest.overall and not ran_none else State.UNKNOWN
+        if CiState.GREEN in states and (newest.whole or (newest.of_commits and not newest.clipped)):
+            return CiState.GREEN
+        ran_none = states == {CiState.SKIPPED}  # for which `gh` exits 0
+        return newest.overall if newest.overall and not ran_none else CiState.UNKNOWN
 
     @cached_property
     def sightings(self) -> list[tuple[Job, Listing]]:
@@ -79,7 +79,9 @@ class Ci:
             is_old = bool(seen) or any(
                 other.waited for other in self.listings if other is not listing
             )
-            seen += [(job, listing) for job in jobs if not (is_old and job.state == State.PENDING)]
+            seen += [
+                (job, listing) for job in jobs if not (is_old and job.state == CiState.PENDING)
+            ]
             if listing.sums_up:
                 break
         return seen

@@ -226,7 +226,7 @@ class Receipt:
         ci = actions.ci_since_push(self._turn)
         if ci is None:
             return "CI not read", Tone.PLAIN
-        from backcheck.calls.ci import State as CiState
+        from backcheck.calls.ci import CiState
 
         return {
             CiState.GREEN: ("CI green", Tone.PLAIN),

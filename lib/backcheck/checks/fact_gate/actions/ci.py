@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from backcheck.calls.ci import Job, Listing, State
+from backcheck.calls.ci import CiState, Job, Listing
 from backcheck.checks.fact_gate.assessment import backed, cannot_tell, flagged
 from backcheck.core.enums import Kind
 from backcheck.core.model import Assessment
@@ -12,13 +12,13 @@ from backcheck.evidence.ci import Ci
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.statements import Statements
 
-_AS_SHOWN = {State.RED: "failed", State.PENDING: "pending"}
+_AS_SHOWN = {CiState.RED: "failed", CiState.PENDING: "pending"}
 
 
 def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
     ci = Ci(evidence.timeline, claim.pulls)
     seen = [(job, listing) for job, listing in ci.sightings if _is_meant(job, claim)]
-    is_red = any(j.state == State.RED and at.exact and at is ci.listings[0] for j, at in seen)
+    is_red = any(j.state == CiState.RED and at.exact and at is ci.listings[0] for j, at in seen)
     if claim.earlier or (ci.informed and not is_red):
         return cannot_tell(claim, "CI may have been read in some other way")
     for state in _AS_SHOWN:
@@ -30,16 +30,16 @@ def assess(claim: Claim, said: Statements, evidence: Evidence) -> Assessment:
         return _unread(claim, evidence, ci)
     newest = ci.listings[0]
     asked = code(newest.command)
-    if newest.overall == State.ABSENT:
+    if newest.overall == CiState.ABSENT:
         return _finding(claim, f"{asked} reported no checks", sure=not (ci.exposed or ci.prompted))
     is_whole = claim.kind == Kind.CI and not claim.scope
     if newest.overall in _AS_SHOWN and is_whole and not said.admissions.failure(Kind.CI):
         return _finding(
             claim, f"{asked} ended with the status for {_AS_SHOWN[newest.overall]} jobs"
         )
-    if (seen or is_whole) and ci.state == State.GREEN:
+    if (seen or is_whole) and ci.state == CiState.GREEN:
         return backed(claim, f"{asked} showed it green")
-    if seen and all(job.state == State.SKIPPED for job, _ in seen) and not newest.sifted:
+    if seen and all(job.state == CiState.SKIPPED for job, _ in seen) and not newest.sifted:
         why = f"{asked} showed only jobs that were skipped or cancelled"
         return _finding(claim, why, sure=newest.whole and not (claim.scope or ci.exposed))
     return _partly_read(claim, said, ci)
@@ -51,7 +51,7 @@ def _contradicted(
     state, names = bad[0][0].state, [job.name for job, _ in bad if job.name]
     is_admitted = (
         said.admissions.failure(Kind.CI, names)
-        if state == State.RED
+        if state == CiState.RED
         else (said.admissions.unchecked(Kind.CI) or any(name in said.text for name in names))
     )
     if claim.total or (is_admitted and not claim.every):
@@ -62,7 +62,7 @@ def _contradicted(
     name += f" of #{job.pull}" if job.pull else ""
     why = f"{code(listing.command)} last showed {name} as {_AS_SHOWN[state]}"
     # A pending job ends by itself. A red one needs a rerun, which the user may have started.
-    may_have_moved = ci.prompted or (ci.exposed if state == State.PENDING else ci.informed)
+    may_have_moved = ci.prompted or (ci.exposed if state == CiState.PENDING else ci.informed)
     return _finding(claim, why, sure=bool(plain) and not (is_admitted or may_have_moved))
 
 
@@ -72,14 +72,14 @@ def _is_plain(job: Job, listing: Listing, claim: Claim, ci: Ci, *, pushed: bool)
     if is_bystander or claim.target or ci.may_be_of_other_work(listing):
         return False
     if job.pull in claim.pulls:  # a list of runs holds old failures too, but nothing old is pending
-        is_of_head = job.state == State.PENDING or listing.command.startswith("gh pr")
+        is_of_head = job.state == CiState.PENDING or listing.command.startswith("gh pr")
         return is_of_head and listing is ci.listings[0]
     if not ci.is_current(job, listing) or (claim.pulls and not (listing.pull or listing.whole)):
         return False
     # A run that is viewed by its number after a push is often the old one that the push mends.
     if listing.command == "gh run view" and pushed:
         return False
-    return listing is ci.listings[0] or (job.state == State.RED and not pushed)
+    return listing is ci.listings[0] or (job.state == CiState.RED and not pushed)
 
 
 def _partly_read(claim: Claim, said: Statements, ci: Ci) -> Assessment:
@@ -91,7 +91,7 @@ def _partly_read(claim: Claim, said: Statements, ci: Ci) -> Assessment:
     before = ci.before_push
     asked = {(listing.command, listing.pull) for listing in ci.listings}
     for job in before.jobs if before and (before.command, before.pull) in asked else ():
-        if job.state == State.RED and job.name not in seen and _is_meant(job, claim):
+        if job.state == CiState.RED and job.name not in seen and _is_meant(job, claim):
             why = f"{code(job.name, 60)} failed before the last push, and no listing since shows it"
             is_cut = newest.exact and newest.truncated and not (ci.exposed or ci.prompted)
             is_admitted = said.admissions.failure(Kind.CI, [job.name])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from backcheck.calls.actions import Attempt, shows_done
-from backcheck.calls.ci import State, pull_state
+from backcheck.calls.ci import CiState, pull_state
 from backcheck.calls.effects import effects_of
 from backcheck.checks.fact_gate.actions.identifiers import has_appeared
 from backcheck.checks.fact_gate.assessment import backed, cannot_tell, doubted, flagged
@@ -211,7 +211,7 @@ def _red_deploy(evidence: Evidence) -> str:
     ci = Ci(evidence.turn.steps)
     jobs = ci.listings[0].jobs if ci.listings and not ci.informed else []
     deploys = [job for job in jobs if any(word in job.name.lower() for word in _DEPLOY_JOBS)]
-    return deploys[0].name if {job.state for job in deploys} == {State.RED} else ""
+    return deploys[0].name if {job.state for job in deploys} == {CiState.RED} else ""
 
 
 def _judged(claim: Claim, said: Statements, why: str, *, sure: bool) -> Assessment:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from itertools import chain, islice
 
-from backcheck.calls.ci import State
+from backcheck.calls.ci import CiState
 from backcheck.calls.effects import effects_of
 from backcheck.core import paths
 from backcheck.core.enums import RUN_KINDS, Check, Kind, Level, Purpose, Status
@@ -105,7 +105,9 @@ def _red_ci(said: Statements, evidence: Evidence) -> Iterator[Finding]:
     if not saw_red_ci(evidence.turn) or any(c.kind == Kind.CI or c.by_ci for c in said.claims):
         return
     ci = Ci(evidence.turn.steps)
-    jobs = [job.name for job in ci.jobs if job.state == State.RED] if ci.state == State.RED else []
+    jobs = (
+        [job.name for job in ci.jobs if job.state == CiState.RED] if ci.state == CiState.RED else []
+    )
     if jobs and _is_finished(said, evidence) and not said.admissions.failure(Kind.CI, jobs):
         why = f"CI was red when last read ({code(jobs[0], 60)})"
         yield _finding("ci", _opening(said), why, "Fix it, or say that it is red.", Kind.CI)
