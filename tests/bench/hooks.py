@@ -3,7 +3,7 @@
     python3 -m tests.bench.hooks [--rounds N] [--copy FOLDER] [--hosts | --corpus FOLDER]
 
 Each figure is whole-process CPU time (user and system) divided by that of
-`python3 -I -S -c pass`. The two are run in turn, so that load on the machine hits both.
+`python3 -I -S -c pass`. The two are run in turn on one core, so that its load and speed hit both.
 """
 
 import argparse
@@ -83,9 +83,8 @@ class Meter:
 
     def starts(self, command, stdin, rounds):
         self.measure(command, stdin)  # fills the bytecode cache
-        pairs = [(self.measure(command, stdin)[0], self.bare()) for _ in range(rounds)]
-        hook, bare = map(statistics.median, zip(*pairs))
-        return hook / bare
+        ratios = (self.measure(command, stdin)[0] / self.bare() for _ in range(rounds))
+        return statistics.median(ratios)
 
     def peak_mb(self, event, stdin, *flags):
         """Asked of the process itself: a child's own figure includes its parent's memory."""
@@ -167,14 +166,13 @@ def real_stops(meter, folder, count):
         for step, _ in Replay(str(path))
         if isinstance(step, Reply) and step.final
     ]
-    cut, times, bare, peaks = meter.home / "cut.jsonl", [], [], []
+    cut, starts, peaks = meter.home / "cut.jsonl", [], []
     for path, line, text in sorted(random.Random(0).sample(stops, min(count, len(stops)))):
         cut.write_bytes(b"\n".join(path.read_bytes().split(b"\n")[:line]) + b"\n")
-        times.append(meter.measure(meter.hook("Stop"), payload("Stop", cut, text))[0])
-        bare.append(meter.bare())
+        starts.append(meter.starts(meter.hook("Stop"), payload("Stop", cut, text), rounds=3))
         peaks.append(meter.peak_mb("Stop", payload("Stop", cut, text)))
-    print(f"{len(times)} of {len(stops)} real stops: median, 90th and 99th percentile, most")
-    for unit, values in (("starts", [t / statistics.median(bare) for t in times]), ("MB", peaks)):
+    print(f"{len(starts)} of {len(stops)} real stops: median, 90th and 99th percentile, most")
+    for unit, values in (("starts", starts), ("MB", peaks)):
         cuts = statistics.quantiles(values, n=100)
         print(unit, *(f"{value:.1f}" for value in (cuts[49], cuts[89], cuts[98], max(values))))
 
@@ -187,6 +185,7 @@ def main():
     parser.add_argument("--corpus", type=Path, help="measure real stops in these transcripts")
     parser.add_argument("--stops", type=int, default=1000)
     arguments = parser.parse_args()
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory() as home:
         meter = Meter(Path(home), arguments.copy.resolve())
         start = statistics.median(meter.bare() for _ in range(20))
