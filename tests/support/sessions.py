@@ -183,12 +183,12 @@ def _played_by(kind, written, folder, steps, upcoming):
     return history, call
 
 
-def _loaded(history):
-    """Read it, and its subagents' records, before the folder goes."""
+def _loaded(history, depth=4):
+    """Read it, and its subagents' records, before the folder goes. One may name itself."""
     steps = list(history)
     for step in steps:
         if getattr(step, "delegate", None):
-            inner = _loaded(step.delegate())
+            inner = _loaded(step.delegate(), depth - 1) if depth else History(())
             step.delegate = lambda inner=inner: inner
     return History(steps)
 
