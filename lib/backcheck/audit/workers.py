@@ -8,9 +8,9 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -58,7 +58,8 @@ def _pooled(
     pool = ProcessPoolExecutor(workers, initializer=_start)
     try:
         # Not `map`: its cancelling races with a worker's death, and prints a traceback.
-        futures = deque(pool.submit(work, item) for item in items)
+        with _ctrl_c_held():
+            futures = deque(pool.submit(work, item) for item in items)
         while futures:
             yield futures.popleft().result()
     except BaseException:
@@ -67,6 +68,19 @@ def _pooled(
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """Workers inherit the hold, which covers them until `_start` has run."""
+    if sys.platform == "win32":  # no signal masks
+        yield
+        return
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
 
 
 def _start() -> None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import signal
 import subprocess
 import unittest
@@ -12,9 +13,9 @@ from tests.support.scratch import COMMAND, GUESS, STALE_CLAIM, ScratchHome
 
 # Python loads this in the command and in each worker, however that was started. There are two,
 # whatever the machine. Reading a session named "fatal" kills one, "flaky" does so once, and "slow"
-# announces itself and then outlasts the test.
+# announces itself and then outlasts the test. With a file named "stall", a worker's start does so.
 SITE = """
-import multiprocessing, os, sys, time
+import multiprocessing, os, signal, sys, time
 from backcheck.audit import replay, workers
 
 def settings_of(account, *rest, real=replay._settings_of):
@@ -28,8 +29,19 @@ def settings_of(account, *rest, real=replay._settings_of):
         time.sleep(600)
     return real(account, *rest)
 
+def stall():
+    if os.path.exists("stall"):
+        os.write(2, b"starting\\n")
+        time.sleep(600)
+
+# As at a terminal, though the tests may be a background job, which inherits an ignored SIGINT.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 multiprocessing.set_start_method(os.environ["START_METHOD"])
 workers.worth_starting, replay._settings_of = lambda _: 2, settings_of
+if "--multiprocessing-fork" in sys.argv:  # how a spawned worker is started
+    stall()
+elif os.name == "posix":
+    os.register_at_fork(after_in_child=stall)
 """
 posix = unittest.skipUnless(os.name == "posix", "needs fork and signals")
 
@@ -42,7 +54,7 @@ class SpawnedWorkers(ScratchHome):
     def start(self, *arguments):
         (self.home / "sitecustomize.py").write_text(SITE)
         path = os.pathsep.join(map(str, (self.home, ROOT / "lib")))
-        return subprocess.Popen(
+        process = subprocess.Popen(
             [*COMMAND, *arguments],
             cwd=self.home,
             env=self.environment(PYTHONPATH=path, START_METHOD=self.METHOD),
@@ -51,6 +63,8 @@ class SpawnedWorkers(ScratchHome):
             encoding="utf-8",
             start_new_session=True,
         )
+        self.addCleanup(process.kill)
+        return process
 
     def audit(self):
         process = self.start("audit", "--json")
@@ -98,6 +112,20 @@ class SpawnedWorkers(ScratchHome):
                 # The pipes close only when every worker has gone.
                 self.assertEqual(process.communicate(timeout=60), ("", ""))
                 self.assertEqual(process.returncode, status)
+
+    @posix
+    def test_ctrl_c_passes_over_a_worker_that_is_still_starting(self):
+        self.session("one", *STALE_CLAIM)
+        (self.home / "stall").touch()
+        process = self.start("stats")
+        self.assertEqual(process.stderr.readline(), "starting\n")
+        # The command is held, so that the worker has time to react before it is ended.
+        os.kill(process.pid, signal.SIGSTOP)
+        os.killpg(process.pid, signal.SIGINT)
+        select.select([process.stderr], [], [], 0.5)
+        os.kill(process.pid, signal.SIGCONT)
+        self.assertEqual(process.communicate(timeout=60), ("", ""))
+        self.assertEqual(process.returncode, 130)
 
     @posix
     def test_workers_do_not_outlive_a_killed_command(self):
