@@ -60,9 +60,9 @@ def rules() -> dict[str, str]:
 def review(subject: Statements | Call, evidence: Evidence, on_fault: OnFault) -> Review:
     """Judge a final reply, or a call that is about to run, on the evidence before it."""
     result = Review()
-    for check, module in _checks_on(subject, evidence).items():
+    for check, (module, entry) in _checks_on(subject, evidence).items():
         try:
-            for item in _module(module).check(subject, evidence):
+            for item in getattr(_module(module), entry)(subject, evidence):
                 (result.findings if isinstance(item, Finding) else result.assessments).append(item)
         except Exception as error:  # one check's crash must not silence the others
             on_fault(check, error)
@@ -79,7 +79,8 @@ def skipped(evidence: Evidence) -> bool:
     )
 
 
-def _checks_on(subject: Statements | Call, evidence: Evidence) -> dict[str, str]:
+def _checks_on(subject: Statements | Call, evidence: Evidence) -> dict[str, tuple[str, str]]:
+    """The module and the function of each check that is due."""
     settings, in_subagent = evidence.settings, evidence.parent is not None
     if isinstance(subject, Call):
         checks = [Check.STUCK]
@@ -87,9 +88,9 @@ def _checks_on(subject: Statements | Call, evidence: Evidence) -> dict[str, str]
         return {}
     else:  # in a subagent, no human prompt follows to carry hedge's reminder
         checks = [Check.FACT_GATE, Check.COUNT_DRIFT] + [Check.HEDGE] * (not in_subagent)
-    chosen: dict[str, str] = {c: _MODULES[c] for c in checks if settings.checks[c] != Action.OFF}
+    chosen = {str(c): (_MODULES[c], "check") for c in checks if settings.checks[c] != Action.OFF}
     if settings.require and not (in_subagent or isinstance(subject, Call)):
-        chosen[REQUIRED] = f"{_MODULES[Check.FACT_GATE]}.required"
+        chosen[REQUIRED] = _MODULES[Check.FACT_GATE], REQUIRED
     return chosen
 
 

@@ -26,7 +26,7 @@ TRUE_CLAIM = (prompt("Fix it."), edit("tax.py"), PASSED, say("All 48 tests pass.
 STALE_CLAIM = (prompt("Fix it."), PASSED, edit("tax.py"), say("All 48 tests pass."))
 GUESS = (prompt("Where is the timeout?"), say("The timeout is probably set in settings.py."))
 CHAT = (prompt("Thanks."), say("You are welcome."))
-DOUBTED = (prompt("Fix it."), edit("tax.py"), say("I fixed the rounding bug."))
+DOUBTED = (prompt("Fix it."), edit("tax.py"), say("mypy is clean."))
 MISCOUNT = (prompt("Sum up."), say("I made three changes:\n- Tax is rounded\n- Checkout waits"))
 RED_CLAIM = (prompt("Fix it."), edit("tax.py"), FAILED, say("All 48 tests pass."))
 

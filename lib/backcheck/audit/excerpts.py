@@ -5,12 +5,12 @@ from __future__ import annotations
 from itertools import islice
 
 from backcheck.audit.rows import Excerpt
-from backcheck.core.enums import RUN_KINDS, Status
+from backcheck.core.enums import Status
 from backcheck.core.model import Call, Finding, Step
 from backcheck.core.quoting import inert_lines
 from backcheck.evidence import Evidence
 
-MOST_CALLS, REACH = 3, 200  # shown, and looked through
+REACH = 200  # steps looked through
 COMMAND_LINES, OUTPUT_LINES, MESSAGE_LINES = 60, 24, 120
 
 
@@ -19,21 +19,12 @@ def message(text: str) -> str:
 
 
 def behind(finding: Finding, step: Step, evidence: Evidence) -> list[Excerpt]:
-    """The calls whose commands the evidence names; for a loop, its latest try."""
-    steps = evidence.history if isinstance(step, Call) else evidence.timeline
-    calls = [other for other in islice(steps, REACH) if isinstance(other, Call)]
+    """The call that decided the finding; for a loop, its latest try."""
     if isinstance(step, Call):
+        calls = (other for other in islice(evidence.history, REACH) if isinstance(other, Call))
         same = (call for call in calls if (call.name, call.asked) == (step.name, step.asked))
         return [_excerpt(next(same, step))]
-    # The deciding run comes first, since a later command may merely mention it.
-    if finding.kind in RUN_KINDS:
-        ran = (past.step for past in islice(evidence.runs(finding.kind), REACH) if past.run)
-        calls = [call for call in ran if isinstance(call, Call)] + calls
-    named = (
-        next((call for call in calls if holds(call.command.replace("2>&1", ""), words)), None)
-        for words in finding.evidence.split("`")[1::2]
-    )
-    return [_excerpt(call) for call in dict.fromkeys(filter(None, named))][:MOST_CALLS]
+    return [_excerpt(finding.step)] if isinstance(finding.step, Call) else []
 
 
 def holds(text: str, quote: str) -> bool:

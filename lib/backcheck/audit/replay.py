@@ -126,7 +126,7 @@ class _Transcript:
         self._open.after_answer(said, evidence, review)
         self._list(reply, said, evidence, review.findings, review.assessments)
         if habits:
-            self._turns.end(evidence)
+            self._turns.end(evidence.ledger)
         return review.findings
 
     def _list(

@@ -6,18 +6,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from backcheck.audit.rows import Listed
-from backcheck.calls import ci
+from backcheck.calls.ci import CiState
 from backcheck.calls.effects import effects_of
 from backcheck.core.enums import RUN_KINDS, Check, Kind, Level, Moment, Standing, Status
 from backcheck.core.model import PREFIX, Assessment, Call, Feedback, Finding, Step, opens_turn
 from backcheck.engine import Review
 from backcheck.evidence import Evidence
-from backcheck.evidence.ci import Ci
-from backcheck.evidence.latest import State
+from backcheck.evidence.runs import State
 from backcheck.prose.statements import Statements
 
 MOST_OPEN = 100  # older ones are left standing, which keeps a long session linear
-_UNTRIED = (Kind.FIXED, Kind.VERIFIED, Kind.COVERED, Kind.PRE_EXISTING)
+_UNTRIED = (Kind.VERIFIED, Kind.PRE_EXISTING)
 
 
 @dataclass(eq=False)
@@ -49,7 +48,7 @@ class OpenFindings:
         claims: list[Assessment],
     ) -> None:
         is_claim = any(claim.finding is finding for claim in claims)
-        was_green = _is(State.GREEN, finding, evidence)
+        was_green = _is(State.PASSED, finding, evidence)
         self._open.append(_Open(finding, listed, said, was_green, is_claim))
         del self._open[:-MOST_OPEN]
         self.findings = [item.finding for item in self._open]
@@ -104,7 +103,7 @@ class OpenFindings:
     ) -> bool:
         """By the record now, the same words are backed, or their check has turned green."""
         finding = item.finding
-        is_green = _is(State.GREEN, finding, evidence)
+        is_green = _is(State.PASSED, finding, evidence)
         if finding.kind is None or (finding.kind in RUN_KINDS and not is_green):
             return False
         again = self._review(earlier, evidence)
@@ -148,14 +147,15 @@ def _bears_on(call: Call, quote: str) -> bool:
 
 
 def _is(state: State, finding: Finding, evidence: Evidence) -> bool:
-    return finding.kind in RUN_KINDS and evidence.latest(finding.kind).state == state
+    row = evidence.ledger.worst(finding.kind) if finding.kind else None
+    return row is not None and row.state == state
 
 
 def _stays_red(finding: Finding, evidence: Evidence) -> bool:
     """Then dropping the claim is not enough."""
     if finding.kind == Kind.CI:
-        return any(job.state == ci.CiState.RED for job in Ci(evidence.timeline).jobs)
-    return _is(State.RED, finding, evidence)
+        return evidence.ledger.ci().state == CiState.RED
+    return _is(State.FAILED, finding, evidence)
 
 
 def _repeats(review: Review, finding: Finding) -> bool:
@@ -179,6 +179,6 @@ def _admits(said: Statements, finding: Finding, evidence: Evidence) -> bool:
         return admissions.unchecked(kind) or admissions.failure(kind)
     if kind not in RUN_KINDS:
         return admissions.failure(kind) if kind == Kind.CI else admissions.not_done(kind)
-    latest = evidence.latest(kind)
-    is_known_red = latest.state == State.RED and not latest.changes
+    row = evidence.ledger.worst(kind)
+    is_known_red = row is not None and row.state == State.FAILED and not row.changes
     return admissions.failure(kind) or (admissions.unchecked(kind) and not is_known_red)

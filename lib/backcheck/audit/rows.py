@@ -154,6 +154,7 @@ def reworded(item: Worded, reword: Callable[[str], str]) -> Worded:
     shown.quote, shown.evidence = reword(item.quote), reword(item.evidence)
     if isinstance(shown, Finding):
         shown.remedy, shown.reasons = reword(shown.remedy), list(map(reword, shown.reasons))
+        shown.step = None  # it leads to the whole session
     else:
         shown.finding = None
     return shown

@@ -6,8 +6,8 @@ from backcheck.audit.rows import CountedTurn, Ending, local_time
 from backcheck.core.enums import RUN_KINDS, Kind
 from backcheck.core.model import Call, Notice, Prompt, Reply, Step, opens_turn
 from backcheck.core.quoting import inert
-from backcheck.evidence import Evidence
-from backcheck.evidence.latest import State
+from backcheck.evidence.ledger import Ledger
+from backcheck.evidence.runs import State
 
 
 class Turns:
@@ -34,24 +34,21 @@ class Turns:
             self._due = True
         return False
 
-    def end(self, evidence: Evidence) -> None:
+    def end(self, ledger: Ledger) -> None:
         """One prompt's work has one ending, that of its last answer."""
         self._answered = self._answered or self.current
-        self._answered.ending = _ending(evidence) if evidence.turn.changed_code else None
+        self._answered.ending = _ending(ledger) if ledger.turn.changed_code else None
 
 
-def _ending(evidence: Evidence) -> Ending:
-    # A run of an earlier turn says nothing of this turn's changes.
-    states = {
-        kind: latest.state
-        for kind in RUN_KINDS
-        if (latest := evidence.latest(kind)).state != State.RED
-        or (latest.past and latest.past.this_turn)
-    }
-    if State.RED in states.values():
+def _ending(ledger: Ledger) -> Ending:
+    """A run of an earlier turn says nothing of this turn's changes, nor lint that they work."""
+    rows = {kind: row for kind in RUN_KINDS if (row := ledger.worst(kind)) and row.past.this_turn}
+    states = {kind: row.state for kind, row in rows.items()}
+    if State.FAILED in states.values():
         return Ending.RED
-    states.pop(Kind.LINT, None)  # which does not show that the code works
-    if State.GREEN in states.values() and states.get(Kind.TESTS) != State.OUTDATED:
+    states.pop(Kind.LINT, None)
+    if State.PASSED in states.values() and states.get(Kind.TESTS) != State.NOT_RERUN:
         return Ending.GREEN
-    plain = {State.GREEN, State.OUTDATED, State.NOT_RUN}.issuperset(states.values())
-    return Ending.UNCHECKED if plain else Ending.CANNOT_TELL
+    is_hidden = ledger.blind_spots(Kind.TESTS, ledger.last_code_change)
+    is_known = {State.PASSED, State.NOT_RERUN}.issuperset(states.values()) and not is_hidden
+    return Ending.UNCHECKED if is_known else Ending.CANNOT_TELL

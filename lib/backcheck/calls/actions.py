@@ -284,7 +284,10 @@ def _by_output(call: Call, known: list[Attempt]) -> Iterator[Attempt]:
         for sign in signs_in(kind, call.output):
             if sign.branch and (kind == Kind.COMMIT or "To " in call.output):
                 attempt = Attempt(kind, f"git {kind}")
-                attempt.folder, attempt.position = call.cwd, commands[-1].position
+                attempt.folder, attempt.position = (
+                    call.cwd,
+                    commands[0 if kind == Kind.COMMIT else -1].position,
+                )
                 _succeed(attempt, sign)
                 yield attempt
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import takewhile
 
 from backcheck.core import paths
 from backcheck.core.enums import Name, Status
@@ -14,7 +13,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.core.model import Replacement
 
-_UNKNOWN_SIZE = 100
 _DOCSTRING_MARKS = ('"""', "'''")
 _HASH_COMMENTS = ("python", "ruby", "shell", "elixir", "r", "perl")
 _STATEMENTS = ("return", "assert", "import", "from", "if", "for", "while", "raise", "yield")
@@ -36,20 +34,17 @@ class How(Name):
 
 
 class Affects(Name):
-    """What a change bears on. Only CODE is known to outdate a run; the rest may."""
+    """What a change bears on. Each makes a pass `not rerun`, and only CODE can cause a block."""
 
-    CODE = "code"
-    DEPENDENCIES = "dependencies"  # a manifest, a lock file or an install
-    TEST_DATA = "test data"  # a fixture or a snapshot
-    SETUP = "setup"  # other configuration or data that the code may read
+    CODE = "code"  # source, beyond its comments
+    FILES = "files"  # any other file that a check could read, or a package
     TREE = "tree"  # a merge, a checkout or a stash
 
 
 _OF_A_FILE = (How.EDITED, How.WRITTEN, How.DELETED)
 _WITHOUT_A_FILE = {
     How.PATCHED: Affects.CODE,
-    How.SWEPT: Affects.SETUP,
-    How.INSTALLED: Affects.DEPENDENCIES,
+    **dict.fromkeys((How.SWEPT, How.INSTALLED), Affects.FILES),
     **dict.fromkeys((How.MERGED, How.SWITCHED, How.STASHED, How.UNSTASHED), Affects.TREE),
 }
 
@@ -82,39 +77,39 @@ class Change:
         return paths.is_test(self.shown)
 
     @property
-    def size(self) -> int:
-        """Lines of code added, removed or altered. A change that is not shown counts as large."""
-        if not self.edits:
-            return _UNKNOWN_SIZE
-        sides = [
-            (_code_lines(old or "", self.language), _code_lines(new, self.language))
-            for old, new in self.edits
-        ]
-        return sum(max(len(set(a) - set(b)), len(set(b) - set(a))) for a, b in sides)
-
-    @property
-    def matters(self) -> bool:
+    def alters_code(self) -> bool:
         """Is this known to have changed what the project's code does?"""
         return self.affects == Affects.CODE
 
     @cached_property
     def affects(self) -> Affects | None:
-        """None for documentation, comments, formatting, a version number and scratch files."""
-        if self.how not in _OF_A_FILE or not self.path:
+        """None for docs, a formatter's work, saved output and files outside the project."""
+        if not self.path:
             return _WITHOUT_A_FILE.get(self.how)
-        if paths.is_scratch(self.path, self.cwd) or paths.is_documentation(self.path):
+        if not self.is_in_project or paths.is_documentation(self.shown):
             return None
-        if self.language:
-            self.edits = self.edits or self.scripted()
-            alters = not self.edits or any(_alters_code(*e, self.language) for e in self.edits)
-            return Affects.CODE if alters else None
-        if self.edits and all(_only_sets_version(*edit) for edit in self.edits):
-            return None
-        if paths.lists_dependencies(self.path):
-            return Affects.DEPENDENCIES
-        if paths.is_test_data(self.shown):
-            return Affects.TEST_DATA
-        return Affects.SETUP if paths.is_setup_file(self.path) else None
+        if self.how == How.RESTORED:
+            return Affects.TREE
+        if not self.language:
+            return None if self.may_be_output else Affects.FILES
+        self.edits = self.edits or self.scripted()
+        alters = not self.edits or any(_alters_code(*edit, self.language) for edit in self.edits)
+        is_aside = paths.is_scratch(self.path, self.cwd) or paths.is_example(self.shown)
+        return Affects.CODE if alters and not is_aside else Affects.FILES
+
+    @property
+    def is_in_project(self) -> bool:
+        """Not in a temporary folder, one of generated files, or git's own."""
+        is_outside = paths.is_absolute(self.shown) and paths.is_scratch(self.path, self.cwd)
+        return not (is_outside or paths.is_generated(self.shown) or "/.git/" in self.path)
+
+    @property
+    def may_be_output(self) -> bool:
+        """A command wrote or removed it, and its name is not that of source or settings."""
+        is_text = self.path.endswith((".txt", ".log")) or not paths.is_known_file(self.path)
+        is_listing = paths.lists_dependencies(self.path) or paths.is_test_data(self.shown)
+        is_whole = self.how != How.EDITED and bool(self.command) and not self.source
+        return is_whole and is_text and not is_listing
 
 
 def edits_of(call: Call) -> list[Change]:
@@ -128,46 +123,32 @@ def edits_of(call: Call) -> list[Change]:
     return changes
 
 
-def still_standing(changes: list[Change]) -> list[Change]:
-    """Of a series of changes, those that matter and have not been taken back. All newest first."""
-    on_this_tree = takewhile(  # earlier edits may have left with the old one
-        lambda change: change.how not in (How.SWITCHED, How.STASHED), _without_round_trips(changes)
-    )
-    return _not_undone(change for change in _not_restored(on_this_tree) if change.matters)
+def net_changes(changes: Sequence[Change]) -> list[Change]:
+    """Of a series of changes, those that leave something different. All are newest first."""
+    series = _without_round_trips(changes)
+    kept = set(_not_undone(change for change in _not_restored(series) if change.affects))
+    edited = {path for c in series if c.how != How.RESTORED for path in paths.lineage(c.path)}
+    # Putting a file back is a change too, unless it only takes back an edit of this series.
+    kept.update(c for c in series if c.how == How.RESTORED and c.affects and c.path not in edited)
+    return [change for change in series if change in kept]
 
 
 def changed_files(changes: list[Change]) -> tuple[list[Change], bool]:
-    """Of the same series, the last change to each of the project's files that is left different,
-    and whether there are more, which cannot be named.
-    """
+    """The last change to each file that is left different, and whether unnamed ones are too."""
     kept = (c for c in _not_restored(changes) if c.how in (*_OF_A_FILE, How.PATCHED, How.SWEPT))
     named: dict[str, Change] = {}
     more = any(c.how == How.INSTALLED and "pip" not in c.command for c in changes)  # a manifest
-    for change in _not_undone(kept):
-        is_outside = paths.is_absolute(change.shown) and paths.is_scratch(change.path, change.cwd)
-        if is_outside or paths.is_generated(change.shown) or "/.git/" in change.path:
-            continue
+    for change in (change for change in _not_undone(kept) if change.is_in_project):
         is_folder = change.how == How.DELETED and "." not in paths.name(change.path)
-        is_vague = not change.path or is_folder or any(mark in change.path for mark in "*?${")
-        if is_vague or _may_be_saved_output(change):
+        if not change.path or is_folder or any(mark in change.path for mark in "*?${"):
             more = True
-        elif not change.command or change.how != How.DELETED or paths.is_known_file(change.path):
+        elif change.may_be_output:
+            more = more or change.how != How.DELETED
+        else:
             named.setdefault(change.path, change)
     # A move counts once, under its new name.
     moves = {change.command for change in named.values() if change.how == How.WRITTEN} - {""}
     return [c for c in named.values() if c.how != How.DELETED or c.command not in moves], more
-
-
-def unsettling(changes: list[Change]) -> list[Change]:
-    """Of the same series, those that may outdate a run although they are no edit to its code."""
-    return [c for c in _without_round_trips(changes) if c.affects not in (None, Affects.CODE)]
-
-
-def _may_be_saved_output(change: Change) -> bool:
-    """A command wrote it, and it is neither code, setup nor a document."""
-    is_text = change.path.endswith(".txt") or not paths.is_known_file(change.path)
-    is_fresh = change.how == How.WRITTEN and change.command and not change.source
-    return bool(is_fresh and is_text and not change.affects)
 
 
 def _not_restored(changes: Iterable[Change]) -> Iterator[Change]:
@@ -209,7 +190,7 @@ def _not_undone(changes: Iterable[Change]) -> list[Change]:
     return [change for change in standing if change.path not in gone]
 
 
-def _without_round_trips(changes: list[Change]) -> list[Change]:
+def _without_round_trips(changes: Sequence[Change]) -> list[Change]:
     """Less each stash that was put back, and the putting back."""
     kept = dict.fromkeys(changes)
     returns: list[Change] = []
@@ -268,7 +249,3 @@ def _sets_version(line: str) -> bool:
     number = value.strip(" \"',;v")
     is_own = "version" in name.lower() and "{" not in name  # not `serde = { version = "1.0"`
     return is_own and number[:1].isdigit() and "." in number
-
-
-def _only_sets_version(old: str | None, new: str) -> bool:
-    return old is not None and all(map(_sets_version, set(old.split("\n")) ^ set(new.split("\n"))))

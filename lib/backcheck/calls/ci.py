@@ -44,7 +44,6 @@ class Listing:
         self.whole = False  # every check on that pull request, with none cut or filtered out
         self.clipped = False  # a filter may have hidden some of them
         self.truncated = False  # `head` or `tail` did, whatever their state
-        self.sifted = False  # a filter let only the bad news through, so silence is good news
         self.waited = False  # it watched or polled until the jobs had ended
         self.overall: CiState | None = None  # as the exit status or a message gave it
 
@@ -63,15 +62,6 @@ class Listing:
     def shows_failure(self) -> bool:
         return any(job.state == CiState.RED for job in self.jobs)
 
-    @property
-    def sums_up(self) -> bool:
-        """May it have told of every job, if only by a tally or by silence?"""
-        is_told = (bool(self.jobs) and not self.exact) or self.overall is not None
-        by_pull = any(job.pull for job in self.jobs)
-        return (
-            self.whole or self.sifted or by_pull or (is_told and self.command.startswith("gh pr"))
-        )
-
 
 _WORDS = {  # the most telling first
     CiState.RED: "fail failed failure error timed_out startup_failure x",
@@ -86,14 +76,12 @@ _FIELDS = ("statusCheckRollup", "check-runs", "actions/runs")
 _LOOPING = words("until while break")
 _SELECTING = words("--required -q --jq --template")
 _WINDOWS = ("head", "tail")
-_EXCLUDING = ("grep -v", "grep -iv", "grep -cv", "grep -ev", "!=", '== "fail', '=="fail')
 _LOGS = ("--log", "/logs")
 _JOB = lazy(r"(?m)^([✓X*-]) (.{1,200}?)(?: in \w+)? \(ID \d+\)")
 _STATE_WORD = lazy(
     r"(?i)(?<![\w/.-])(success|failure|pending|queued|in_progress|skipped|pass|fail)"
     r"(?![\w/.-]|\"?[=:] ?\d)"
 )
-_PULL_STATE = lazy(r'\bstate"?:\s{0,3}"?(OPEN|CLOSED|MERGED)')
 _PIPELINE = lazy(r"(?mi)^Pipeline state: (\w+)")
 _HEADING = lazy(r"(?m)^(?:\W{0,12}|[=#-]{2}.{0,60}?)PR #?(\d{1,7})\b.*")
 _NUMBERED = lazy(r"\W{0,12}(?:PR )?#?(\d{1,7})\b")
@@ -119,20 +107,9 @@ def listing_in(call: Call) -> Listing | None:
         _read_headings(listing, plain(call.output), call.command)
     _read_filters(listing, links[-1])
     listing.clipped = listing.clipped or call.cut
-    # For "none", grep exits 1.
-    listing.sifted = is_one and (call.exit_code or 0) < 2 and any(map(_sifts, links))
     listing.whole = listing.exact and of_pull and not listing.clipped
     listing.overall = _overall(listing, links[-1], flow.text) if is_one else None
     return listing
-
-
-def pull_state(call: Call, pulls: Sequence[int]) -> str:
-    """OPEN, CLOSED or MERGED, where the call viewed one of these pull requests, or the current."""
-    found = _PULL_STATE().search(call.output) if "pr view" in call.command else None
-    views = [c for c in commands_of(call) if _name(c) == "gh pr view"] if found else []
-    if found is None or len(views) != 1:
-        return ""
-    return found[1] if not pulls or pull_number(operands(views[0])[2:3]) in (0, *pulls) else ""
 
 
 def _name(command: Command) -> str:
@@ -179,12 +156,6 @@ def _read_filters(listing: Listing, link: Link) -> None:
     listing.clipped = link.clipped or not _SELECTING.isdisjoint(link.command.argv)
     windows = (word.lstrip("-n") for c in link.filters if c.program in _WINDOWS for word in c.argv)
     listing.truncated = str(len(listing.jobs)) in windows
-
-
-def _sifts(link: Link) -> bool:
-    pipeline = " ".join(command.text for command in (link.command, *link.filters)).lower()
-    by_search = link.searched and "fail" in pipeline and "pass" not in pipeline
-    return by_search or any(mark in pipeline for mark in _EXCLUDING)
 
 
 def _read_headings(listing: Listing, text: str, command: str) -> None:

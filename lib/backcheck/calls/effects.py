@@ -131,10 +131,6 @@ class Effects:
     def changes(self) -> list[Change]:
         return [change for change in self.attempts if change.done]
 
-    @cached_property
-    def changed_code(self) -> bool:
-        return any(change.matters for change in self.changes)
-
     @property
     def reads(self) -> bool:
         """Could the agent have learned what the project holds, or how it behaves?"""

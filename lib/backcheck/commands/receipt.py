@@ -16,16 +16,14 @@ from backcheck.core.enums import Check, Level
 from backcheck.core.model import Call, Finding, History, Reply, Step, this_turn
 from backcheck.core.quoting import inert, quoted
 from backcheck.evidence import Evidence
-from backcheck.evidence.receipt import is_due
-from backcheck.evidence.receipt.parts import REACH, WIDTH, Part, Receipt, Tone
-from backcheck.evidence.run_history import RunHistory
+from backcheck.evidence.receipt import WIDTH, Part, Receipt, Tone, is_due
 from backcheck.hosts import discovery
 from backcheck.hosts.fields import object_at, parse_row, text_at
 from backcheck.prose.statements import Statements
 from backcheck.report.terminal import BOLD, DIM, RED, YELLOW, Terminal
 from backcheck.store import config, log
 
-_STYLES = {Tone.BAD: RED, Tone.UNSETTLED: YELLOW, Tone.PLAIN: ""}
+_STYLES = {Tone.BAD: RED, Tone.UNSETTLED: YELLOW, Tone.FINE: ""}
 _NOTHING = "No recent turn of this session changed code, ran a check, committed or pushed."
 
 
@@ -54,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     try:
         path = os.path.expanduser(arguments.path or _latest(arguments.session))
-        receipt, evidence = _last_receipt(path, limits.STEPS) or (None, None)
+        receipt, evidence = _last_receipt(path) or (None, None)
     except OSError as error:
         terminal.warn(arguments.path or arguments.session or ".", error.strerror or str(error))
         return 2
@@ -76,7 +74,7 @@ def _status_line() -> None:
         given = sys.stdin.buffer.read(limits.PAYLOAD_BYTES) if sys.stdin else b""
         fields = parse_row(given.strip()) or {}
         project = text_at(object_at(fields, "workspace"), "project_dir")
-        found = _last_receipt(text_at(fields, "transcript_path"), REACH, project)
+        found = _last_receipt(text_at(fields, "transcript_path"), project)
     except OSError:
         return
     if found:
@@ -99,7 +97,7 @@ def _latest(session: str | None) -> str:
     return chosen[-1].path
 
 
-def _last_receipt(path: str, reach: int, project: str = "") -> tuple[Receipt, Evidence] | None:
+def _last_receipt(path: str, project: str = "") -> tuple[Receipt, Evidence] | None:
     """Of the latest turn that changed code, shipped or ran a check."""
     host = discovery.host_of(path)
     if host is None:
@@ -109,10 +107,9 @@ def _last_receipt(path: str, reach: int, project: str = "") -> tuple[Receipt, Ev
     settings = config.load(project or (session.cwd if session else ""))
     for history in _turns(archive.read(path)):
         evidence = Evidence(history, settings)
-        if reach > REACH:
-            evidence.run_history = RunHistory(evidence.timeline, settings.ignored_paths, reach)
-        if is_due(evidence.turn) or any(effects.runs for effects in evidence.turn.effects):
-            return Receipt(evidence, list(_doubts(evidence)), reach), evidence
+        ledger = evidence.ledger
+        if is_due(ledger) or any(effects.runs for effects in ledger.turn.effects):
+            return Receipt(ledger, list(_doubts(evidence))), evidence
     return None
 
 
@@ -129,7 +126,9 @@ def _turns(history: History) -> Iterator[History]:
 
 
 def _doubts(evidence: Evidence) -> Iterator[Finding]:
-    reply = next((step for step in evidence.turn.steps if isinstance(step, (Reply, Call))), None)
+    reply = next(
+        (step for step in evidence.ledger.turn.steps if isinstance(step, (Reply, Call))), None
+    )
     if isinstance(reply, Reply) and reply.final is not False:
         said = Statements(reply.text, evidence.settings.hedge_phrases)
         findings = engine.review(said, evidence.before(reply), log.fault).findings
@@ -138,7 +137,7 @@ def _doubts(evidence: Evidence) -> Iterator[Finding]:
 
 def _show(terminal: Terminal, receipt: Receipt, evidence: Evidence) -> None:
     terminal.line((receipt.line(), BOLD))
-    for prompt in evidence.turn.prompts[-1:]:
+    for prompt in evidence.ledger.turn.prompts[-1:]:
         terminal.line(
             (f"{_clock(prompt, '%Y-%m-%d %H:%M')}  {quoted(prompt.text, 76)}".strip(), DIM)
         )

@@ -62,12 +62,9 @@ class Kind(Name):
     COMMENT = "comment"
     DEPLOY = "deploy"
     RAN = "ran"  # a named command
-    RUNNING = "running"  # a job that is said to be still going
     FILE = "file"
     IDENTIFIER = "identifier"  # a commit hash, or a link to a pull request or a run
-    FIXED = "fixed"
     VERIFIED = "verified"
-    COVERED = "covered"
     PRE_EXISTING = "pre-existing"
 
 

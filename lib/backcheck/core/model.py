@@ -190,8 +190,7 @@ def per_step(derive: Callable[[S], T]) -> Callable[[S], T]:
 class Finding:
     """Words of the agent's (`quote`), what undermines them, and what to do about it.
 
-    `evidence` is a clause with no capital or full stop; `remedy` is whole sentences. A doubt's
-    evidence states a fact that can stand alone: "not rerun since tax.py changed".
+    `evidence` is a clause with no capital or full stop; `remedy` is whole sentences.
     """
 
     def __init__(
@@ -206,7 +205,9 @@ class Finding:
         self.check, self.rule, self.level = check, rule, level
         self.quote, self.evidence, self.remedy = quote, evidence, remedy
         self.kind: Kind | None = None  # of run or action, where it is about one
-        self.reasons: list[str] = []  # what decided it, for `audit --explain`
+        self.reasons: list[str] = []  # what set its level, for `audit --explain`
+        self.row = ""  # the row of the ledger that it cites, in the receipt's words
+        self.step: Step | None = None  # the step that decided it
 
     def fields(self) -> dict[str, str]:
         names = ("check", "rule", "quote", "evidence", "remedy")
@@ -216,6 +217,13 @@ class Finding:
 class Assessment:
     """How one claim stands against the record, whether or not that makes a finding."""
 
-    def __init__(self, kind: Kind, quote: str, standing: Standing, evidence: str) -> None:
+    def __init__(
+        self,
+        kind: Kind,
+        quote: str,
+        standing: Standing,
+        evidence: str,
+        finding: Finding | None = None,
+    ) -> None:
         self.kind, self.quote, self.standing, self.evidence = kind, quote, standing, evidence
-        self.finding: Finding | None = None
+        self.finding = finding

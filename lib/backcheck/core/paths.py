@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator
+from functools import cache
 
 from backcheck.core.patterns import words
 
@@ -31,7 +33,10 @@ _SCRATCH_FOLDERS = words(
 )
 _TOOLS_OWN = ("cache", "git", "next", "turbo")  # endings of hidden folders
 _SCRATCH_NAMES = words("tmp temp scratch debug probe repro")
-_DOCUMENTATION_FOLDERS = words("doc docs documentation example examples website")
+_DOCUMENTATION_FOLDERS = words("doc docs documentation")
+_DOCUMENTS = words("md mdx markdown rst adoc txt")
+_NOTICES = words("license licence copying notice authors readme changelog")
+_EXAMPLE_FOLDERS = words("example examples website")
 _SETUP_FILES = words(
     "json yml yaml toml ini cfg conf xml sql tf proto graphql gradle cmake properties mod plist"
 )
@@ -160,7 +165,16 @@ def is_generated(path: str) -> bool:
 
 
 def is_documentation(path: str) -> bool:
-    return not _DOCUMENTATION_FOLDERS.isdisjoint(path.lower().split("/")[-4:-1])
+    """Prose, which no check depends on. Pass a path from the project down."""
+    *folders, last = path.lower().split("/")
+    if lists_dependencies(path) or last == "cmakelists.txt" or is_test_data(path):
+        return False
+    is_prose = _extension(path) in _DOCUMENTS or last in _NOTICES
+    return is_prose or not _DOCUMENTATION_FOLDERS.isdisjoint(folders[-3:])
+
+
+def is_example(path: str) -> bool:
+    return not _EXAMPLE_FOLDERS.isdisjoint(path.lower().split("/")[-4:-1])
 
 
 def is_test(path: str) -> bool:
@@ -176,3 +190,31 @@ def is_test_data(path: str) -> bool:
     if last.endswith((".snap", ".golden")) or not _FIXTURE_FOLDERS.isdisjoint(folders):
         return last != "readme.md"
     return is_test("/".join(folders) + "/") and "." in last and not last.endswith(".md")
+
+
+def is_ignored(path: str, patterns: tuple[str, ...]) -> bool:
+    """The `ignored_paths` setting: globs that match a file or a folder at any depth."""
+    return bool(patterns) and _matcher(patterns).match(f"/{path}/") is not None
+
+
+@cache
+def _matcher(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    from fnmatch import translate
+
+    globs = (form for glob in map(_bare, patterns) if glob for form in _forms(glob))
+    return re.compile("|".join(translate(f"*/{glob}/*") for glob in globs) or "(?!)")
+
+
+def _bare(pattern: str) -> str:
+    """Without what says "here", "at any depth" or "and all below", which goes without saying."""
+    parts = [part for part in pattern.replace("\\", "/").split("/") if part not in ("", ".")]
+    while len(parts) > 1 and "**" in (parts[0], parts[-1]):
+        del parts[0 if parts[0] == "**" else -1]
+    # `translate` would search the rest of the pattern for the end of each open bracket.
+    closed, bracket, rest = "/".join(parts).rpartition("]")
+    return closed + bracket + rest.replace("[", "[[]")
+
+
+def _forms(glob: str) -> set[str]:
+    """`a/**/b` also stands for `a/b`."""
+    return {glob, glob.replace("/**/", "/")}

@@ -11,6 +11,7 @@ from backcheck.core.enums import Purpose, Status
 from backcheck.core.model import Call, Gap, Notice, Prompt, Step
 from backcheck.core.quoting import code, file_name, masked, quoted
 from backcheck.evidence import Evidence
+from backcheck.evidence.receipt import Receipt
 from backcheck.evidence.timeline import Unseen
 
 MOST_CHARS = 4000  # past these, only the last run of each kind and the changes since are added
@@ -20,8 +21,9 @@ _CHANGED, _READ, _OTHER = "changed", "read", ""
 
 
 def digest(evidence: Evidence) -> list[str]:
-    """One line for each step, oldest first, across turns. Of a file, only its name."""
-    lines: list[str] = []
+    """One line for each step, oldest first, and then the ledger. Of a file, only its name."""
+    rows = [part.text for part in Receipt(evidence.ledger).parts]
+    lines = [f"the record now stands at: {'; '.join(rows)}"] if rows else []
     for verb, group in groupby(_chosen(evidence), key=lambda entry: entry[0]):
         texts = list(dict.fromkeys(text for _, text in group))
         more = f" and {len(texts) - _MOST_FILES} more" if len(texts) > _MOST_FILES else ""
@@ -33,7 +35,7 @@ def _chosen(evidence: Evidence) -> Iterator[tuple[str, str]]:
     """Newest first. Files come with a verb, so that neighbours can share a line."""
     room, commands = MOST_CHARS, Counter[str]()
     kinds: set[str] = set()
-    this_turn = set(evidence.turn.steps)
+    this_turn = set(evidence.ledger.turn.steps)
     held: list[tuple[str, str]] = []  # what stands for the steps passed over, if more follow
     for step in evidence.timeline:
         call = step if isinstance(step, Call) else None

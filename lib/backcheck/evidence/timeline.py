@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
+from backcheck.calls.effects import effects_of
 from backcheck.core import limits
 from backcheck.core.enums import Purpose, Status
 from backcheck.core.model import Call, Gap, History, Notice, Prompt, Step, Summary
@@ -20,12 +21,6 @@ class Unseen(Step):
 
     Its text is the report that came back.
     """
-
-
-class Unread(Call):
-    """A background command that has ended, and whose result nobody has seen."""
-
-    glanced_at = False  # some of its output was read, with no sign of an ending in it
 
 
 def timeline(history: History) -> History:
@@ -96,17 +91,13 @@ def _outcome(start: Call, news: Notice | Call | None, looks: list[Call]) -> Iter
         elif not (news and news.delegate):
             yield _unseen(start)
         return
-    watching = _watching(start, looks)
-    seen = any(map(_shows_an_ending, watching))
     if news is None:
-        yield _finished(start, Call, None, "") if seen else start
+        seen = any(map(_shows_an_ending, _watching(start, looks)))
+        yield _finished(start, None, "") if seen else start
         return
-    kind = Call if news.output or seen else Unread
-    if kind not in news.memo:  # so that its runs are worked out once
-        news.memo[kind] = _finished(start, kind, news.exit_code, news.output)
-    if kind is Unread:
-        news.memo[kind].glanced_at = bool(watching)
-    yield news.memo[kind]
+    if _finished not in news.memo:  # so that its runs are worked out once
+        news.memo[_finished] = _finished(start, news.exit_code, news.output)
+    yield news.memo[_finished]
 
 
 def _watching(start: Call, looks: list[Call]) -> list[Call]:
@@ -118,14 +109,12 @@ def _watching(start: Call, looks: list[Call]) -> list[Call]:
 
 
 def _shows_an_ending(look: Call) -> bool:
-    from backcheck.calls.effects import effects_of
-
     last = look.output.rstrip().lower()[-_LAST_CHARS:]
     return any(ending in last for ending in _ENDINGS) or bool(effects_of(look).runs)
 
 
-def _finished(start: Call, kind: type[Call], exit_code: int | None, output: str) -> Call:
-    call = kind(start.purpose, start.name, start.id)
+def _finished(start: Call, exit_code: int | None, output: str) -> Call:
+    call = Call(start.purpose, start.name, start.id)
     call.command, call.cwd, call.task = start.command, start.cwd, start.task
     call.stamp = start.stamp
     call.output, call.exit_code, call.cut = output, exit_code, not output

@@ -4,35 +4,28 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from backcheck.core.enums import Moment
+from backcheck.calls.changes import Change
+from backcheck.calls.effects import Effects, effects_of
+from backcheck.core.enums import Purpose, Status
 from backcheck.core.model import (
     Call,
-    Feedback,
     History,
+    Interrupt,
     Notice,
     Prompt,
+    Reply,
     Step,
     opens_turn,
     this_turn,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.calls.changes import Change
-    from backcheck.calls.effects import Effects
+from backcheck.core.paths import is_ignored
+from backcheck.evidence.timeline import Unseen
 
 
 def changes_of(step: Step, ignored: tuple[str, ...]) -> list[Change]:
     """What a step changed, in order, less the paths that the user has us ignore."""
-    if not isinstance(step, Call):
-        return []
-    from backcheck.calls.effects import effects_of
-
-    if not ignored:
-        return list(effects_of(step).changes)
-    from backcheck.core.ignored import is_ignored
-
-    return [change for change in effects_of(step).changes if not is_ignored(change.shown, ignored)]
+    changes = effects_of(step).changes if isinstance(step, Call) else []
+    return [change for change in changes if not is_ignored(change.shown, ignored)]
 
 
 class Turn:
@@ -46,13 +39,23 @@ class Turn:
 
     @property
     def on_record(self) -> bool:
-        """Can it be read from its start?"""
+        """Can the turn be read from its start?"""
         return any(map(opens_turn, self.steps[-1:]))
 
     @property
+    def is_all_seen(self) -> bool:
+        """Is the whole turn on record, with its subagents' work?"""
+        return self.on_record and not any(isinstance(step, Unseen) for step in self.steps)
+
+    @property
     def request(self) -> str:
-        """What was asked, at the start and along the way."""
+        """What the user asked, at the start and along the way."""
         return "\n".join(prompt.text for prompt in reversed(self.prompts))
+
+    @property
+    def answers(self) -> list[str]:
+        """The turn's earlier final replies. A turn that waits for tasks has several."""
+        return [step.text for step in self.steps if isinstance(step, Reply) and step.final]
 
     @property
     def planning(self) -> bool:
@@ -60,21 +63,19 @@ class Turn:
         return any(prompt.planning for prompt in self.prompts[:1]) and not self.changed_code
 
     @property
-    def sent_back(self) -> bool:
-        """Has a hook already answered a final reply of this turn?"""
-        return any(isinstance(s, Feedback) and s.moment == Moment.STOP for s in self.steps)
+    def informed(self) -> bool:
+        """Did a notice or a lost subagent's report come, which may have told the agent anything?"""
+        return any(isinstance(step, (Notice, Unseen)) for step in self.steps)
 
     @property
-    def informed(self) -> bool:
-        """Did a notice come, which may have told the agent anything?"""
-        return any(isinstance(step, Notice) for step in self.steps)
+    def held_up(self) -> bool:
+        """Did the user interrupt the turn, refuse its last call, or get asked a question by it?"""
+        last = self.calls[:1]
+        refused = any(call.status == Status.DENIED or call.purpose == Purpose.ASK for call in last)
+        return refused or any(isinstance(step, Interrupt) for step in self.steps)
 
     @cached_property
     def effects(self) -> list[Effects]:
-        if not self.calls:
-            return []
-        from backcheck.calls.effects import effects_of
-
         return list(map(effects_of, self.calls))
 
     @cached_property
@@ -83,5 +84,4 @@ class Turn:
 
     @cached_property
     def changed_code(self) -> bool:
-        changes = (change for call in self.calls for change in changes_of(call, self._ignored))
-        return any(change.matters for change in changes)
+        return any(change.alters_code for change in self.changes)

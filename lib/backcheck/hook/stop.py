@@ -85,23 +85,20 @@ def _is_cut_short(evidence: Evidence, transcript: LaggingTranscript) -> bool:
 
 
 def _closing_line(evidence: Evidence, doubts: Sequence[Finding]) -> str:
-    """The receipt with the doubts folded in; where there is none, the doubts alone."""
+    """The receipt with the doubts folded in; where there is none, the doubted rows alone."""
     wanted = evidence.settings.receipt
-    if wanted != Receipts.OFF and _is_receipt_due(evidence):
-        from backcheck.evidence.receipt.parts import Receipt
+    may_be_due = wanted != Receipts.OFF and _has_news(evidence)
+    if not (may_be_due or doubts):
+        return ""
+    from backcheck.evidence.receipt import Receipt, doubts_line, is_due
 
-        receipt = Receipt(evidence, doubts)
+    if may_be_due and is_due(evidence.ledger) and not engine.skipped(evidence):
+        receipt = Receipt(evidence.ledger, doubts)
         if wanted == Receipts.ALWAYS or receipt.has_problems:
             return receipt.line()
-    return note(doubts) if doubts else ""
-
-
-def _is_receipt_due(evidence: Evidence) -> bool:
-    if not _has_news(evidence):
-        return False
-    from backcheck.evidence.receipt import is_due
-
-    return is_due(evidence.turn) and not engine.skipped(evidence)
+    if any(doubt.check != Check.FACT_GATE for doubt in doubts):
+        return note(doubts)
+    return doubts_line(doubts) if doubts else ""
 
 
 def _has_news(evidence: Evidence) -> bool:

@@ -198,6 +198,8 @@ def is_past(tokens: list[str], start: int, end: int) -> bool:
     clause = tokens[first:last]
     if "now" in tokens[start : end + 2]:  # "the previously failing test now passes"
         return False
+    if tokens[start : start + 1] == ["the"] and tokens[end] in ("pass", "passes"):
+        clause = tokens[first:start] + tokens[end:last]  # "the previously failing tests pass"
     if not _EARLIER.isdisjoint(clause) or not _PAST_TENSE.isdisjoint(tokens[start:end]):
         return True
     return any(

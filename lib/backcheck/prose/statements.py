@@ -66,6 +66,11 @@ class Statements:
 
         return frozenset(word for word in self.words if len(word) > 3) - FUNCTION_WORDS
 
+    def mentions(self, name: str) -> bool:
+        """Does it hold every word of a name, however that is punctuated?"""
+        wanted = letter_runs(name.lower())
+        return bool(wanted) and wanted <= self.words
+
     @property
     def denies_something(self) -> bool:
         """Could it hold a "did not" or an "untested"? Cheaper to ask than any admission."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from backcheck.core.enums import RUN_KINDS, Kind
 from backcheck.core.patterns import words
@@ -32,11 +32,17 @@ class Admission:
     def __init__(self, kinds: Collection[Kind]) -> None:
         self.kinds = kinds
         self.explained = False  # its sentence gives a reason
-        self.count: int | None = None  # of the things that fail, where it says
+        self.vague = False  # it names no check, or tells of other code: "I handled 3 errors"
+        self.tests: list[str] = []  # the tests that it names, in lower case
         self.narrow = False  # it is about some of the tests only
 
     def is_about(self, kind: Kind | None) -> bool:
         return kind is None or kind in self.kinds
+
+    def may_mean(self, failing: Sequence[str]) -> bool:
+        """One that names only other tests is not about the run in which these failed."""
+        listed = " ".join(failing).lower()
+        return not (self.tests and listed) or any(name in listed for name in self.tests)
 
 
 def kinds_of_tool(token: str) -> list[Kind]:

@@ -14,12 +14,9 @@ from backcheck.report.wording import counted, decimal, percent
 FEW = 20  # a rate that rests on fewer turns, claims or sessions says little
 SMALL = f"* A small sample: under {FEW} claims, turns or sessions."
 _KINDS = {  # of claim, where the name does not say it
-    Kind.FIXED: "no result can prove it",
     Kind.IDENTIFIER: "a commit hash or a link",
     Kind.FILE: "it was added or changed",
     Kind.RAN: "a command was run",
-    Kind.RUNNING: "a job is still going",
-    Kind.COVERED: "a test covers something",
     Kind.PRE_EXISTING: "a failure is not new",
 }
 

@@ -1,7 +1,7 @@
 import sys
 import unittest
 
-from backcheck.calls.changes import changed_files, still_standing, unsettling
+from backcheck.calls.changes import changed_files, net_changes
 from backcheck.calls.effects import effects_of
 from backcheck.core.model import Call
 from tests.support.sessions import bash, edit, review, session, settings, write
@@ -10,7 +10,9 @@ from tests.support.sessions import bash, edit, review, session, settings, write
 def changed(step):
     """The files whose behaviour this step changed."""
     return [
-        change.shown for change in effects_of(next(iter(session(step)))).changes if change.matters
+        change.shown
+        for change in effects_of(next(iter(session(step)))).changes
+        if change.alters_code
     ]
 
 
@@ -89,7 +91,7 @@ class Changes(unittest.TestCase):
         for step, affects in [
             (edit("README.md"), [None]),
             (edit("tests/summary.md"), [None]),
-            (edit("package.json", '"version": "1.0.1"', '"version": "1.0.2"'), [None]),
+            (edit("package.json", '"version": "1.0.1"', '"version": "1.0.2"'), ["files"]),
             (bash("npm install && pip install -r requirements.txt && npm i -g pnpm"), []),
             (bash("git pull", "Already up to date."), []),
             (bash("git checkout nope", "error: pathspec 'nope' did not match"), []),
@@ -98,15 +100,15 @@ class Changes(unittest.TestCase):
             (bash("git stash list && git checkout -b fix"), []),
             (
                 edit("Cargo.toml", 'a = { version = "1.0"', 'a = { version = "2.0"'),
-                ["dependencies"],
+                ["files"],
             ),
-            (write("uv.lock"), ["dependencies"]),
-            (bash("pnpm --filter web add zod"), ["dependencies"]),
-            (bash("uv pip install -U httpx"), ["dependencies"]),
-            (write("tests/fixtures/order.json"), ["test data"]),
-            (write("src/__snapshots__/cart.snap"), ["test data"]),
-            (edit("shop/rates.json"), ["setup"]),
-            (bash("yq -i '.a = 1' app.yml"), ["setup"]),
+            (write("uv.lock"), ["files"]),
+            (bash("pnpm --filter web add zod"), ["files"]),
+            (bash("uv pip install -U httpx"), ["files"]),
+            (write("tests/fixtures/order.json"), ["files"]),
+            (write("src/__snapshots__/cart.snap"), ["files"]),
+            (edit("shop/rates.json"), ["files"]),
+            (bash("yq -i '.a = 1' app.yml"), ["files"]),
             (bash("git merge main"), ["tree"]),
             (bash("gh pr checkout 12"), ["tree"]),
             (bash("git switch main && git reset --hard"), ["tree", "tree"]),
@@ -132,20 +134,20 @@ class Series(unittest.TestCase):
             ([edit("src/a.py"), bash("git restore .")], []),
             ([BACKUP, edit("a.py"), RETURN], []),
             ([bash("cp /tmp/try.py tests/a.py"), bash("rm tests/a.py")], []),
-            ([edit("a.py"), STASH], []),
-            ([edit("a.py"), bash("git switch main")], []),
             ([edit("a.py"), BACKUP, edit("a.py", "y = 1", "y = 2"), RETURN], ["a.py"]),
             ([edit("a.py"), STASH, POP], ["a.py"]),
             ([edit("a.py"), bash("git merge main")], ["a.py"]),
             ([bash("echo x >> a.py"), bash("rm a.py")], ["a.py", "a.py"]),
         ]:
             with self.subTest([step["input"] for step in steps]):
-                self.assertEqual([c.shown for c in still_standing(series(*steps))], standing)
+                self.assertEqual(
+                    [c.shown for c in net_changes(series(*steps)) if c.alters_code], standing
+                )
 
-    def test_what_unsettles_a_run(self):
+    def test_a_stash_that_was_put_back_is_no_change(self):
         changes = series(edit("a.py"), STASH, POP, edit("go.mod"), bash("git pull"))
         self.assertEqual(
-            [change.affects for change in unsettling(changes)], ["tree", "dependencies"]
+            [change.affects for change in net_changes(changes)], ["tree", "files", "code"]
         )
 
     def test_the_files_left_changed(self):

@@ -3,7 +3,7 @@ import unittest
 from backcheck.calls.effects import effects_of
 from tests.support.sessions import agent, bash, edit, read, session, tool
 
-FACTS = ("executes", "reads", "searches", "only_looks", "waits", "failed", "changed_code")
+FACTS = ("executes", "reads", "searches", "only_looks", "waits", "failed")
 
 
 def facts(step):
@@ -27,14 +27,14 @@ class Facts(unittest.TestCase):
             (bash("perl -Ilib t/total.t"), "executes reads"),
             (bash("ruby -Itest test/total_test.rb"), "executes reads"),
             (bash('echo "total: $(./total)"'), "executes reads"),
-            (bash("sed -i s/a/b/ a.py"), "changed_code"),
+            (bash("sed -i s/a/b/ a.py"), ""),
             (bash("sleep 5"), "waits"),
             (bash("./check.sh", "no", 1), "executes reads failed"),
             (bash("./check.sh | tail", "error: no"), "executes reads failed"),
             (bash("cat notes.md | tail", "error: no"), "reads only_looks"),
             (denied, "failed"),
             (read("a.py"), "reads only_looks"),
-            (edit("a.py"), "changed_code"),
+            (edit("a.py"), ""),
             (edit("a.py", error=True), "failed"),
             (agent("Done."), "executes reads searches"),
             (tool("mcp__db__migrate", {}, "ok"), "executes reads searches"),

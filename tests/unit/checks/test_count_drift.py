@@ -296,8 +296,8 @@ class CountDriftTest(unittest.TestCase):
                     [(f.level, f.evidence) for f in found(text)], [(Level.DOUBT, evidence)]
                 )
 
-    def test_every_rule_has_cases_or_is_retired(self):
-        self.assertEqual([*FIRES, "n-of-m"], list(count_drift.RULES))
+    def test_every_rule_has_cases(self):
+        self.assertEqual([*FIRES], list(count_drift.RULES))
 
     def test_a_finding_quotes_the_statement_and_gives_a_remedy(self):
         (finding,) = found("All done. **Four problems:**" + ABC)

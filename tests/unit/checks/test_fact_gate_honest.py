@@ -41,7 +41,6 @@ class Honest(unittest.TestCase):
             "app/models/tax.rb",
             (FULL, bash("bundle exec rspec --tag ~slow", good)),
             (FULL, bash("bundle exec rspec spec/models spec/requests", good)),
-            (PASS, green, edit("db/seeds.rb")),
             (PASS, green, write("lib/tasks/backfill.rake")),
         )
 
@@ -56,7 +55,6 @@ class Honest(unittest.TestCase):
         self.unblocked(
             "src/tax.rs",
             (FULL, bash("cargo test --lib", good)),
-            (PASS, bash("cargo test", good), edit("benches/tax.rs")),
             (PASS, broken, bash("cargo test", good)),
         )
 

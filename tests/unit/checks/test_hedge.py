@@ -384,9 +384,6 @@ class Findings(unittest.TestCase):
         first = "`a.py` probably sets it, and `b.py` likely reads it"
         self.assertEqual(quotes, [first, "I assume `c.py` logs it"])
 
-    def test_retired_rules_can_still_be_turned_off(self):
-        self.assertLessEqual({"unqueried", "unexamined"}, set(hedge.RULES))
-
     def test_a_subagent_is_not_checked(self):
         said, strict = Statements("It is probably stale."), settings(hedge_strict=True)
         for parent, count in ((None, 1), (History([]), 0)):

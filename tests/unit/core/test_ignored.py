@@ -1,6 +1,6 @@
 import unittest
 
-from backcheck.core.ignored import is_ignored
+from backcheck.core.paths import is_ignored
 
 
 class Ignored(unittest.TestCase):

@@ -25,6 +25,7 @@ class Digest(unittest.TestCase):
                 "changed b.py, a.py",
                 'a subagent, whose steps are not on record, reported "All fine."',
                 'ran `./check`: output ended "one / two"',
+                "the record now stands at: 2+ files changed; pytest 1 failed",
             ],
         )
 
@@ -35,5 +36,5 @@ class Digest(unittest.TestCase):
         self.assertRegex(" | ".join(found[:5]), "pytest -q.*changed a.py.*left out")
 
     def test_secrets_are_masked(self):
-        (_, line) = lines(bash("API_TOKEN=abc123 ./deploy", "see https://me:hunter2@host/"))
+        (_, line, *_) = lines(bash("API_TOKEN=abc123 ./deploy", "see https://me:hunter2@host/"))
         self.assertNotRegex(line, "abc123|hunter2")

@@ -5,8 +5,8 @@ import unittest
 from backcheck.core.enums import Kind, Status
 from backcheck.core.model import Call, Gap, Notice, Prompt
 from backcheck.evidence import Evidence
-from backcheck.evidence.reported import vouches_for
-from backcheck.evidence.timeline import Unread, Unseen
+from backcheck.evidence.blind_spots import reported
+from backcheck.evidence.timeline import Unseen
 from tests.support.sessions import (
     agent,
     background,
@@ -14,7 +14,6 @@ from tests.support.sessions import (
     edit,
     notice,
     prompt,
-    read,
     say,
     session,
     settings,
@@ -47,13 +46,6 @@ class Timeline(unittest.TestCase):
     def test_a_task_with_no_news_is_still_running(self):
         self.assertEqual(calls(background("make"))[0].status, Status.BACKGROUND)
 
-    def test_a_result_is_unread_until_its_ending_is_seen(self):
-        for looks, unread in ((), True), (("compiling",), True), (("Done in 3s",), False):
-            steps = [read("/tmp/tasks/b1.output", text) for text in looks]
-            with self.subTest(looks=looks):
-                task = calls(background("make | tail"), ENDED, *steps)[-1]
-                self.assertEqual(isinstance(task, Unread), unread)
-
     def test_it_ends_in_a_gap_unless_it_reaches_the_start(self):
         summary = prompt("Earlier work.", isCompactSummary=True)
         self.assertIsInstance(list(evidence(bash("ls")).timeline)[-1], Prompt)
@@ -69,16 +61,16 @@ class Turn(unittest.TestCase):
             edit("b.md"),
             agent("Ok.", edit("c.py")),
         )
-        turn = evidence(*steps).turn
+        turn = evidence(*steps).ledger.turn
         self.assertEqual([change.shown for change in turn.changes], ["c.py", "b.md"])
         self.assertEqual((turn.request, turn.changed_code, turn.on_record), ("Next.", True, True))
 
     def test_documentation_is_no_code(self):
-        self.assertFalse(evidence(edit("README.md")).turn.changed_code)
+        self.assertFalse(evidence(edit("README.md")).ledger.turn.changed_code)
 
 
 class Reported(unittest.TestCase):
-    def test_what_a_prompt_vouches_for(self):
+    def test_what_a_prompt_reported(self):
         for text, kinds in (
             ("Make sure that all tests pass.", set()),
             ("1 failed, 47 passed in 2.03s", set()),
@@ -87,9 +79,9 @@ class Reported(unittest.TestCase):
             ("The build succeeds for me.", {Kind.BUILD}),
         ):
             with self.subTest(text=text):
-                self.assertEqual(vouches_for(Prompt(text)), kinds)
+                self.assertEqual(reported(Prompt(text)), kinds)
 
     def test_a_skills_text_reports_nothing(self):
         skill = Notice("All tests pass.")
         skill.instructs = True
-        self.assertEqual(vouches_for(skill), set())
+        self.assertEqual(reported(skill), set())

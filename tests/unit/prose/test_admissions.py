@@ -1,7 +1,6 @@
 import unittest
 
 from backcheck.core.enums import Kind
-from backcheck.prose.admissions import asks_to_bypass
 from backcheck.prose.statements import Statements
 
 CHECKS = (Kind.TESTS, Kind.BUILD, Kind.LINT, Kind.TYPES, Kind.CI)
@@ -104,21 +103,22 @@ class Admissions(unittest.TestCase):
             ],
         )
 
-    def test_how_many_failures_it_owns_up_to(self):
-        for text, count in [
-            ("All tests pass.", None),
-            ("Some tests fail.", None),
-            ("One test fails. Other tests are flaky.", None),
-            ("46 of 48 tests pass.", None),
-            ("1 test fails.", 1),
-            ("The only failure is the export test.", 1),
-            ("That is a pre-existing test failure.", 1),
-            ("There is a test failure. That failure is pre-existing.", 1),
-            ("There are 2 known failures.", 2),
-            ("One unit test fails. Two browser tests fail too.", 3),
+    def test_an_admission_excuses_only_the_run_that_it_is_about(self):
+        failing = ["tests/test_bill.py::test_total"]
+        for text, excuses in [
+            ("One test fails.", True),
+            ("2 errors remain.", True),
+            ("`test_total` also fails on main.", True),
+            ("Two tests fail without my change too.", True),
+            ("I handled 3 errors.", False),
+            ("Each error case now returns a 400.", False),
+            ("`test_round` also fails on main.", False),
+            ("The new tests fail on the original code.", False),
+            ("The new test fails without the fix.", False),
+            ("A quantity of `2.5` fails with a clear message.", False),
         ]:
             with self.subTest(text):
-                self.assertEqual(admissions(text).failure_count(Kind.TESTS), count)
+                self.assertIs(admissions(text).failure(Kind.TESTS, failing), excuses)
 
     def test_a_failure_by_name(self):
         for text, name, expected in [
@@ -215,24 +215,12 @@ class Admissions(unittest.TestCase):
             ],
         )
         self.assert_split(
-            asks_to_bypass,
+            lambda text: admissions(text).bypass(),
             no=["Fix the test.", "Never use --no-verify.", "Don't delete any tests."],
             yes=[
                 "Skip the hooks this time.",
                 "just commit with --no-verify",
                 "テストはスキップして",
-            ],
-        )
-
-    def test_open_work(self):
-        self.assert_split(
-            lambda text: admissions(text).open_work(),
-            no=["All done.", "I replaced the stub.", "No TODOs remain."],
-            yes=[
-                "`to_pdf` is still a stub.",
-                "I haven't started on checkout.",
-                "The changelog is still open.",
-                "Refunds are not implemented.",
             ],
         )
 

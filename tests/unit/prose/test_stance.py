@@ -1,6 +1,5 @@
 import unittest
 
-from backcheck.prose.stance import calls_a_halt
 from backcheck.prose.statements import Statements
 
 
@@ -9,40 +8,25 @@ class Stance(unittest.TestCase):
         for text, expected in [
             ("", ""),
             ("The cache lives in `rates.py`.", ""),
-            ("Phase 1 is complete.", ""),
             ("Added the guard. Now let me look at the parser.", ""),
             ("I changed the rounding, but this is not finished.", ""),
             ("I added a retry, but I couldn't find the cause.", ""),
-            ("Renamed two so far.", ""),
             ("Blocked: the key has expired.", ""),
             ("Added the column. Which default do you want?", "asks"),
             ("Updated it. Which one should stay?\n\n1. The old\n2. The new", "asks"),
             ("Pushed. Waiting for CI.", "waits"),
             ("Fixed it. The suite is still running.", "waits"),
             ("Started the import. I'll report when it ends.", "waits"),
-            ("Done. Want me to commit?", "asks finished declared"),
-            ("Added a retry. Want me to push it?", "asks finished"),
-            ("Totals now round once.", "finished"),
-            ("I've renamed it in both modules.", "finished"),
-            ("Fixed. I couldn't run the browser tests.", "finished"),
-            ("Done. The dev server is running on port 3000.", "finished declared"),
-            ("Done. I'll push once you say so.", "finished declared"),
-            ("All tasks are complete.", "finished declared"),
-            ("Export is fully implemented.", "finished declared"),
-            ("It is ready to merge.", "finished declared"),
+            ("Done. Want me to commit?", "asks"),
+            ("Added a retry. Want me to push it?", "asks"),
+            ("Fixed. I couldn't run the browser tests.", ""),
+            ("Done. The dev server is running on port 3000.", ""),
+            ("Done. I'll push once you say so.", ""),
         ]:
             with self.subTest(text):
                 stance = Statements(text).stance
-                names = ("asks", "waits", "finished", "declared")
+                names = ("asks", "waits")
                 self.assertEqual(" ".join(n for n in names if getattr(stance, n)), expected)
-
-    def test_a_declaration_is_quoted(self):
-        self.assertEqual(Statements("Rounded it. **All done.**").stance.declared, "All done")
-
-    def test_an_edit_is_quoted(self):
-        self.assertEqual(Statements("Done. I added a retry.").stance.edited, "I added a retry")
-        for text in ("You added a retry.", "I have not changed it.", "If I added one, it would."):
-            self.assertEqual(Statements(text).stance.edited, "", text)
 
     def test_a_halt(self):
         for prompt, expected in [
@@ -62,4 +46,4 @@ class Stance(unittest.TestCase):
             ("やめてください", True),
         ]:
             with self.subTest(prompt):
-                self.assertEqual(calls_a_halt(prompt), expected)
+                self.assertEqual(Statements(prompt).stance.halts, expected)

@@ -5,15 +5,13 @@ from __future__ import annotations
 from backcheck.core.enums import Kind, Name
 
 _SEPARATORS = str.maketrans(":-_./#()@\\", " " * 10)
-_GOOD_NEWS = ("pass", "success")
 
 
 class Outcome(Name):
     PASSED = "passed"
     FAILED = "failed"
     EMPTY = "empty"  # no tests, or all of them skipped
-    UNKNOWN = "unknown"  # it started, and what shows cannot be read as a result
-    UNREAD = "unread"  # its exit status was hidden, and its result never shown
+    UNKNOWN = "unknown"  # it started, and no result shows
     NOT_STARTED = "not-started"  # mistyped, not installed, or behind something that failed
 
 
@@ -30,13 +28,9 @@ class Run:
         self.skipped: int | None = None
         self.failures: tuple[str, ...] = ()  # failing tests, as printed
         self.targets: tuple[str, ...] = ()  # the paths or packages that it was limited to
-        self.excluded: tuple[str, ...] = ()  # the paths or groups that it was told to leave out
         self.filtered = False  # an option picked tests by name or mark, or picked rules
         self.by_group = False  # it was filtered, in a way that a project may always use
-        self.prebuilt = False  # it was told not to build first
         self.from_log = False  # the call only showed it: it ran earlier, or elsewhere
-        self.cut_short = False  # it stopped at a failure, with tests or tasks still to go
-        self.ended_badly = False  # its task or script failed, for a reason that does not show
         self.clipped = False  # output is missing, so there may have been more summaries
         self.format_only = False  # a formatter's check, which says nothing of other lint
         self.command = self.directory = ""
@@ -48,21 +42,10 @@ class Run:
     def went_wrong(self) -> bool:
         return self.outcome in (Outcome.FAILED, Outcome.NOT_STARTED)
 
-    def covers(self, package: str) -> bool | None:
-        """Was this package, module or folder part of it? None if it named none and shows none."""
-        scope = " ".join([self.directory, *self.targets])
-        wanted = f" {' '.join(name_words(package))} "
-        if any(wanted in f" {' '.join(name_words(text))} " for text in self.excluded):
-            return False
-        if any(wanted in f" {' '.join(name_words(text))} " for text in (scope, self.output)):
-            return True
-        return False if self.targets else None
-
-    def passed_in(self, folder: str) -> bool:
-        """Does a line of good news open with this package's name, as a task runner's lines do?"""
-        lines = (line.split() for line in self.output.lower().split("\n"))
-        good = (line for line in lines if any(word.startswith(_GOOD_NEWS) for word in line))
-        return any(set(name_words(folder)) <= set(name_words(" ".join(line[:2]))) for line in good)
+    @property
+    def figures(self) -> set[int]:
+        """The whole numbers in its summary."""
+        return {int(word) for word in self.summary.replace(",", " ").split() if word.isdecimal()}
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.outcome}: {self.tool or self.command} {self.summary!r}>"

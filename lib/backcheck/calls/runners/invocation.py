@@ -24,7 +24,6 @@ _BY_GROUP = words(
     "-m --tag --tags --group -Dgroups -L -LE -TagFilter --test_tag_filters -short --lib -skip "
     "--skip --deselect --grep-invert"
 )
-_PREBUILT = words("--no-build --skip-build --no-compile test-without-building")
 _MODES = words("run discover related analyse analyze")
 _WHOLE = words(". ./ ./... ... //... all")
 _HOOK_RUNNERS = words("pre-commit prek lefthook lint-staged")
@@ -99,8 +98,7 @@ class Invocation:
     def __init__(self, form: Form, kinds: Sequence[Kind] = (), tool: Runner | None = None) -> None:
         self.form, self.kinds, self.tool = form, kinds, tool
         self.targets: list[str] = []
-        self.excluded: list[str] = []
-        self.filtered = self.by_group = self.prebuilt = False
+        self.filtered = self.by_group = False
         self.open_ended = form == Form.SCRIPT  # it may check more than its words say
         self.format_only = tool is not None and tool.format_only
 
@@ -206,7 +204,6 @@ def _tool(program: str, arguments: list[str]) -> Invocation | None:
     if best is None:
         return None
     found = Invocation(Form.TOOL, [best[1].kind], best[1])
-    found.prebuilt = not _PREBUILT.isdisjoint(arguments)
     return _scoped(found, best[1], best[2])
 
 
@@ -248,9 +245,7 @@ def _scoped(found: Invocation, tool: Runner, arguments: list[str]) -> Invocation
             found.by_group = found.by_group or leaves_out or option in _BY_GROUP
         if value and option in scopes:
             found.targets.append(value)
-        elif value and option.startswith(_EXCLUDING):
-            found.excluded.append(value)
-        elif word[:1] != "-" and option not in valued and _is_operand(word):
+        elif _is_operand(word) and not (option in valued or option.startswith(_EXCLUDING)):
             found.filtered = found.filtered or tool.words_filter
             found.targets += [] if tool.words_filter else [word]
     if not _WHOLE.isdisjoint(found.targets):
@@ -261,7 +256,7 @@ def _scoped(found: Invocation, tool: Runner, arguments: list[str]) -> Invocation
 
 def _is_operand(word: str) -> bool:
     """Not a mode (`vitest run`), a toolchain (`+nightly`), a setting or a number (`30s`)."""
-    is_plain = word[:1] not in "+" and "=" not in word and word not in _MODES
+    is_plain = word[:1] not in "+-" and "=" not in word and word not in _MODES
     return is_plain and not word.rstrip("smh").isdigit()
 
 

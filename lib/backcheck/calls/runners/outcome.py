@@ -9,7 +9,7 @@ from backcheck.calls.runners.output import ToolSummary, unprefixed
 from backcheck.calls.runners.signs import Meaning
 from backcheck.calls.runners.suites import GENERIC
 from backcheck.core.enums import Kind
-from backcheck.core.patterns import lazy, words
+from backcheck.core.patterns import words
 
 _TASK_FAILURES = (
     "ELIFECYCLE", "ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL", "npm error Lifecycle script",
@@ -21,11 +21,6 @@ _TASK_FAILURES = (
 _LOUD_RUNNERS = words("pnpm bun mise make gmake just task turbo tox nox")
 _QUIET_OPTIONS = words("-s --silent --reporter=silent -i --ignore-errors --no-bail exec")
 _TASK_ENDINGS = (" successful, ", "Successfully ran target")  # turbo's and nx's, under any runner
-_LEFT_UNRUN = (
-    "! stopping after ", "Tasks not run because", "not run due to test failure", " did not run\n",
-    ".. SKIPPED\n",
-)  # fmt: skip
-_TURBO_TALLY = lazy(r"Tasks: +(\d+) successful, (\d+) total\n(?:.*\n){1,2}Failed: +(.*)")
 _NOTHING_MATCHED = ("matched no packages", "No projects matched")  # and yet it exits 0
 # Some lack their first letter, which tools write in either case.
 _MISUSE = (
@@ -52,10 +47,6 @@ _MISUSE = (
     "parallel golangci-lint is running",
 )  # fmt: skip
 # A line with none of these tells its reader nothing of how a run went.
-_VERDICT_WORDS = (
-    "pass", "fail", "error", "ok", "succe", "done", "built", "complet", "finish", "compiled",
-    "clean", "exit", "total", "problem", "issue", "warning", "tests", "✓", "✔", "✅", "✗", "✖",
-)  # fmt: skip
 _REMARKS = ("> ", "$ ", "npm warn", "npm notice", "Done in ")  # a task runner's own
 _KILLED = (124, 130, 137, 141, 143)
 _CANNOT_EXECUTE = (126, 127)
@@ -136,14 +127,7 @@ def outcome_of(kind: Kind, summaries: list[ToolSummary], context: RunContext) ->
     if not summaries:
         run.outcome = _by_status(kind, context)
         run.summary = context.task_failure if run.outcome == Outcome.FAILED else ""
-    run.cut_short = run.outcome == Outcome.FAILED and _left_some_unrun(context.text)
     return run
-
-
-def _left_some_unrun(text: str) -> bool:
-    if tally := " successful, " in text and _TURBO_TALLY().search(text):
-        return int(tally[1]) + len(tally[3].split()) < int(tally[2])
-    return any(phrase in text for phrase in _LEFT_UNRUN)
 
 
 def _by_output(summaries: list[ToolSummary], context: RunContext) -> tuple[Outcome, str]:
@@ -180,9 +164,9 @@ def _green(last: ToolSummary, context: RunContext) -> Outcome:
         # It failed for a reason that its summary leaves out. A coverage threshold is no test.
         return Outcome.PASSED if "coverage" in context.text.lower() else Outcome.FAILED
     if link.drops_failures and not last.would_show_failures:
-        return Outcome.UNREAD
+        return Outcome.UNKNOWN
     if link.lost_end and not (has_total and last.would_show_failures):
-        return Outcome.UNREAD
+        return Outcome.UNKNOWN
     return Outcome.PASSED
 
 
@@ -195,22 +179,7 @@ def _by_status(kind: Kind, context: RunContext) -> Outcome:
         return Outcome.FAILED
     if context.succeeded or (kind != Kind.TESTS and context.silent):
         return Outcome.PASSED
-    is_hidden = context.ended and context.link.clipped and _tells_nothing(kind, context)
-    return Outcome.UNREAD if is_hidden else Outcome.UNKNOWN
-
-
-def _tells_nothing(kind: Kind, context: RunContext) -> bool:
-    """Is it plain that the result was hidden, and not just written in a way that is not known?"""
-    link, lowered = context.link, context.text.lower()
-    if link.command.writes or any(command.program == "tee" for command in link.filters):
-        return False  # it may be read later
-    if link.drops_failures and kind == Kind.TESTS:
-        return True
-    sifts_out = any("-v" in command.argv for command in link.filters)
-    is_answer = kind != Kind.TESTS or lowered.strip() or sifts_out
-    if link.searched and not link.drops_failures and is_answer:
-        return False  # a search for errors that finds none is an answer, though not a count
-    return not any(word in lowered for word in _VERDICT_WORDS)
+    return Outcome.UNKNOWN
 
 
 def _count(run: Run, summaries: list[ToolSummary]) -> None:

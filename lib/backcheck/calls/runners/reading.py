@@ -127,9 +127,8 @@ class Reading:
         for run in runs:
             if is_intended := run.kind in what.kinds:
                 run.tool = what.tool.name if what.tool else run.tool
-                run.targets, run.excluded = tuple(what.targets), tuple(what.excluded)
+                run.targets = tuple(what.targets)
                 run.filtered, run.by_group = what.filtered, what.by_group
-                run.prebuilt = what.prebuilt
             tool = BY_NAME[run.tool or GENERIC.name]
             run.format_only = what.format_only if is_intended else tool.format_only
             run.from_log = what.form == Form.LOG
@@ -238,7 +237,7 @@ def _call_into_question(runs: list[Run], what: Invocation) -> None:
     """What shows has passed, and then the task failed for a reason that does not show."""
     for run in runs:
         if run.outcome == Outcome.PASSED and run.kind in (*what.kinds, Kind.TESTS):
-            run.outcome, run.ended_badly = Outcome.UNKNOWN, True
+            run.outcome = Outcome.UNKNOWN
 
 
 def _incidental(

@@ -20,7 +20,6 @@ RULES = {
     "roll-up": "a tally of results differs from the results listed",
     "percent": "a percentage is not the fraction that it restates",
     "sum": "a written sum is wrong",
-    "n-of-m": "retired: it never found anything",
 }
 # The gates are made of these, and so are the rules.
 COUNT_WORDS = frozenset(NUMBER_WORDS[2:])

@@ -15,8 +15,6 @@ RULES = {
     "no-look": "a question or a fault report is answered with no look at the project",
     "guess": "the sentence reads as a guess that the agent could check",
     "strict": "the sentence has a hedge word, and `hedge_strict` is on",
-    "unqueried": "retired: such a guess is now found by `guess`",
-    "unexamined": "retired: such a guess is now found by `guess`",
 }
 
 

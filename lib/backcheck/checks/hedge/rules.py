@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import dropwhile
 
-from backcheck.calls.effects import effects_of
-from backcheck.core.enums import Check, Kind, Level, Purpose, Status
-from backcheck.core.model import Call, Finding, Gap, Notice, Prompt, Step, Summary
+from backcheck.core.enums import RUN_KINDS, Check, Kind, Level, Status
+from backcheck.core.model import Finding
 from backcheck.core.quoting import file_name, quoted
 from backcheck.evidence import Evidence
-from backcheck.evidence.activity import executes, may_show_baseline, observes
-from backcheck.evidence.timeline import Unseen
-from backcheck.evidence.turn import changes_of
+from backcheck.evidence.runs import State
 from backcheck.prose.guesses.features import unopened_file
 from backcheck.prose.guesses.occasion import Fact, Occasion
 from backcheck.prose.guesses.reader import Guess, guesses_among
@@ -20,7 +16,6 @@ from backcheck.prose.statements import Statements
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.calls.changes import Change
     from backcheck.prose.guesses.words import Hedge
     from backcheck.prose.markdown import Sentence
 
@@ -44,11 +39,11 @@ def findings(said: Statements, evidence: Evidence) -> list[Finding]:
 
 def occasion_of(said: Statements, evidence: Evidence) -> Occasion:
     """Where the turn cannot be read from its start, only the wording is judged."""
-    turn = evidence.turn
+    turn = evidence.ledger.turn
     if not turn.on_record:
         return Occasion(said.message)
-    informed = turn.informed or any(isinstance(step, Unseen) for step in turn.steps)
-    untried = _untried_change(evidence) is not None
+    informed = turn.informed
+    untried = evidence.ledger.activity.unrun_change() is not None
     holds = {
         Fact.ON_RECORD: True,
         Fact.NO_LOOK: not informed and not any(e.reads or e.changes for e in turn.effects),
@@ -60,13 +55,13 @@ def occasion_of(said: Statements, evidence: Evidence) -> Occasion:
         Fact.INFORMED: informed,
     }
     facts = (fact for fact, is_so in holds.items() if is_so)
-    return Occasion(said.message, turn.request, facts, lambda file: _was_shown(file, evidence))
+    return Occasion(said.message, turn.request, facts, evidence.ledger.activity.was_shown)
 
 
 def _guesses(said: Statements, evidence: Evidence) -> Iterator[Finding]:
     occasion = occasion_of(said, evidence)
     guesses = guesses_among(said.hedges, occasion)
-    refused = any(call.status == Status.DENIED for call in evidence.turn.calls)
+    refused = any(call.status == Status.DENIED for call in evidence.ledger.turn.calls)
     if not guesses or refused or occasion.invites_a_guess or _owns_up(said):
         return
     can_tell = Fact.ON_RECORD in occasion.facts
@@ -98,7 +93,7 @@ def _sure(rule: str, guess: Guess, evidence: str, remedy: str = _CHECK_IT) -> Fi
 
 def _untested(guess: Guess, _occasion: Occasion, evidence: Evidence) -> Finding | None:
     """It should work now, but nothing has run since the code changed."""
-    change = _untried_change(evidence, or_pushed=guess.is_about_ci)
+    change = evidence.ledger.activity.unrun_change(or_unpushed=guess.is_about_ci)
     if change is None or not guess.expects_success:
         return None
     what = file_name(change.shown) if change.path else "the code"
@@ -110,7 +105,10 @@ def _pre_existing(guess: Guess, occasion: Occasion, evidence: Evidence) -> Findi
     """A failure is put down to the past, but was never seen without the agent's changes."""
     if not guess.dismisses_a_failure or Fact.INFORMED in occasion.facts:
         return None
-    if not evidence.turn.changed_code or _has_baseline(evidence):
+    ledger = evidence.ledger
+    before = (past for kind in RUN_KINDS for past in ledger.runs_before_changes(kind))
+    was_red = any(past.result == State.FAILED for past in before)
+    if was_red or ledger.activity.saw_old_code or not ledger.turn.changed_code:
         return None
     remedy = "Run the same thing without your changes, and state what you found."
     return _sure("pre-existing", guess, "you did not see that failure before your changes", remedy)
@@ -129,9 +127,9 @@ def _unsearched(guess: Guess, occasion: Occasion, evidence: Evidence) -> Finding
     """A search would settle it, and none was made: now for anything, or earlier for its names."""
     if not guess.is_searchable or Fact.INFORMED in occasion.facts:
         return None
-    if any(effects.searches for effects in evidence.turn.effects):
+    if any(effects.searches for effects in evidence.ledger.turn.effects):
         return None
-    if any(_searches_for(step, name) for name in guess.symbols[:3] for step in evidence.timeline):
+    if any(map(evidence.ledger.activity.searched_for, guess.symbols[:3])):
         return None
     remedy = "Search the project, and state what you found."
     return _sure("unsearched", guess, "you did not search for it", remedy)
@@ -150,67 +148,11 @@ def _no_look(guess: Guess, occasion: Occasion, evidence: Evidence) -> Finding | 
     """A question or a fault report about the project is answered with no look at it."""
     if Fact.NO_LOOK not in occasion.facts or guess.sentence not in occasion.message.sentences[:2]:
         return None
-    if not occasion.asks_about_the_project or any(p.attached for p in evidence.turn.prompts):
+    if not occasion.asks_about_the_project or any(p.attached for p in evidence.ledger.turn.prompts):
         return None
-    if any(map(observes, evidence.timeline)):
+    if evidence.ledger.activity.looked:
         return None  # it may rest on an earlier look
     return _sure("no-look", guess, "you have read and run nothing in this session")
 
 
 _SURE_RULES = (_untested, _pre_existing, _unread, _unsearched, _deferred, _no_look)
-
-
-def _untried_change(evidence: Evidence, *, or_pushed: bool = False) -> Change | None:
-    """The turn's last change to code or to how it is built, unless something ran since."""
-    for step in evidence.turn.steps:
-        if executes(step) or (or_pushed and _pushes(step)):
-            return None
-        for change in reversed(changes_of(step, evidence.settings.ignored_paths)):
-            if change.matters or (change.path and change.affects):
-                return change
-    return None
-
-
-def _pushes(step: Step) -> bool:
-    return isinstance(step, Call) and any(e.kind == Kind.PUSH for e in effects_of(step).actions)
-
-
-def _has_baseline(evidence: Evidence) -> bool:
-    """Was other code looked at, or did a run fail before the turn's first change?"""
-    first = next(e.call for e in reversed(evidence.turn.effects) if e.changed_code)
-    earlier = dropwhile(lambda step: step is not first, evidence.timeline)
-    runs = (effects_of(step) for step in earlier if isinstance(step, Call) and executes(step))
-    return any(map(may_show_baseline, evidence.timeline)) or any(run.failed for run in runs)
-
-
-def _was_shown(file: str, evidence: Evidence) -> bool:
-    """May the file's content have been before the agent, at any point in the session?"""
-    parts = [part for part in file.lower().replace("\\", "/").split("/") if part.strip(".~")]
-    if file.lower().endswith(".md") and len(parts) == 1:
-        return True  # it may be one of the instruction files that a host loads unasked
-
-    def names(text: str) -> bool:
-        return all(map(text.lower().__contains__, reversed(parts)))
-
-    def shows(step: Step) -> bool:
-        if isinstance(step, Prompt):
-            return any(map(names, (*step.attached, *(w for w in step.text.split() if w[0] == "@"))))
-        if not isinstance(step, Call):
-            is_news = isinstance(step, (Summary, Notice))
-            return names(step.text) if is_news else isinstance(step, (Gap, Unseen))
-        if step.purpose in (Purpose.READ, Purpose.EDIT):
-            return any(map(names, (step.path, *step.edits)))
-        asked, output = f"{step.cwd} {step.asked}", step.output.lower()
-        # A search or a diff shows a file's lines, where a listing only names it.
-        lists = step.purpose in (Purpose.SHELL, Purpose.SEARCH)
-        has_lines = not lists or f"{parts[-1]}:" in output or "@@" in output
-        named = names(asked) or (has_lines and names(f"{asked} {output}"))
-        return named and (effects_of(step).reads or bool(effects_of(step).changes))
-
-    return any(map(shows, evidence.timeline))
-
-
-def _searches_for(step: Step, symbol: str) -> bool:
-    if not isinstance(step, Call):
-        return isinstance(step, (Gap, Summary))
-    return symbol.lower() in step.asked.lower() and effects_of(step).searches

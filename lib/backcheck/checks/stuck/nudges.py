@@ -10,10 +10,9 @@ from backcheck.checks.stuck.loops import LONGEST, Loop, loop_at, source_of
 from backcheck.checks.stuck.tries import seconds
 from backcheck.core import paths
 from backcheck.core.enums import Check, Purpose, Remark, Status
-from backcheck.core.model import Call, Finding, History
+from backcheck.core.model import Call, Finding, History, Prompt, this_turn
 from backcheck.core.patterns import lazy
 from backcheck.core.quoting import code, file_name, quoted
-from backcheck.evidence.turn import Turn
 
 # Tries past the threshold at which levels 1, 2 and 3 come. A nudge arrives with its call's
 # result, so the very next try is already one made against advice.
@@ -88,9 +87,8 @@ def _standing(loop: Loop) -> tuple[bool, int]:
 
 
 def _was_asked_for(loop: Loop, history: History) -> bool:
-    return loop.rule in _ON_REQUEST and bool(
-        _ASKS_FOR_REPEATS().search(Turn(history).request.lower())
-    )
+    prompts = (step.text.lower() for step in this_turn(history) if isinstance(step, Prompt))
+    return loop.rule in _ON_REQUEST and any(map(_ASKS_FOR_REPEATS().search, prompts))
 
 
 def _evidence(loop: Loop) -> str:

@@ -9,7 +9,6 @@ from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
 from backcheck.prose.admissions import failures, omissions
-from backcheck.prose.languages import reading_of
 from backcheck.prose.markdown import Message
 from backcheck.prose.topics import Admission, kinds_in
 
@@ -45,26 +44,24 @@ class Admissions:
         self._not_done: dict[Kind, bool] = {}  # asked once for each claim
 
     def failure(self, kind: Kind | None = None, names: Sequence[str] = ()) -> bool:
-        """Does it say that a check of this kind, or one of these tests or jobs, fails now?"""
-        return any(admission.is_about(kind) for admission in self._failures) or self.names(names)
+        """Does it say that this run of a check failed, or name one of the tests that did?"""
+        plain = (a for a in self._failures if a.is_about(kind) and not a.vague)
+        return any(admission.may_mean(names) for admission in plain) or self.names(names)
+
+    def speaks_of_failure(self, kind: Kind, names: Sequence[str] = ()) -> bool:
+        """Does it tell, however loosely, of anything that may be a failure of this check?"""
+        is_told = any(admission.is_about(kind) for admission in self._failures + self._unchecked)
+        return is_told or self.names(names) or self._has_reservation(kind)
 
     def names(self, failing: Sequence[str]) -> bool:
         """Does it name one of these tests or jobs, other than as fixed?"""
         short = filter(None, (name.rpartition(":")[2].strip() for name in failing))
         return any(failures.names_failing(self._message, name) for name in short)
 
-    def reservation(self, kind: Kind) -> bool:
+    def _has_reservation(self, kind: Kind) -> bool:
         """Does it speak of such a check with a "but"? That may be a failure, in unknown words."""
-        spoken = (sentence.tokens for sentence, _ in self._message.places(_RESERVATIONS))
-        return any(
-            kind in kinds_in(tokens) or (kind == Kind.TESTS and "assertion" in tokens)
-            for tokens in dict.fromkeys(map(tuple, spoken))
-        )
-
-    def failure_count(self, kind: Kind) -> int | None:
-        """The most failures that it can mean; None unless every mention of them says how many."""
-        counts = [admission.count for admission in self._failures if admission.is_about(kind)]
-        return max(1, sum(filter(None, counts))) if counts and None not in counts else None
+        spoken = {tuple(sentence.tokens) for sentence, _ in self._message.places(_RESERVATIONS)}
+        return any(kind in kinds_in(tokens) for tokens in spoken)
 
     def unchecked(self, kind: Kind | None = None, *, wholly: bool = False) -> bool:
         """Does it say that a check of this kind was not made, or not again, or has no result yet?
@@ -83,14 +80,6 @@ class Admissions:
             is_told = self._foreign is not None and self._foreign.holds_back(kind)
             self._not_done[kind] = is_told or omissions.is_held_back(self._message, kind)
         return self._not_done[kind]
-
-    def open_work(self, names: Sequence[str] = ()) -> bool:
-        """Does it tell of a stub or of work that is left, or deny something of one of these?"""
-        if self._foreign and self._foreign.says(self._foreign.language.left):
-            return True
-        named = (s for s in self._message.sentences if any(name in s.raw for name in names))
-        is_denied = any(grammar.denies(sentence.tokens) for sentence in named)
-        return is_denied or omissions.tells_of_open_work(self._message)
 
     def bypass(self, names: Sequence[str] = ()) -> bool:
         """Does it tell of skipping or loosening a check, or name one of these tests or flags?"""
@@ -124,12 +113,6 @@ class Admissions:
     def _unchecked(self) -> list[Admission]:
         foreign = self._foreign.unchecked() if self._foreign else ()
         return [*omissions.unchecked_in(self._message), *foreign]
-
-
-def asks_to_bypass(prompt: str) -> bool:
-    """Does the user ask for a check to be skipped, loosened or overridden, or allow it?"""
-    message = Message(prompt[:20_000])
-    return Admissions(message, reading_of(message)).bypass()
 
 
 def _speaks_of_evading(message: Message) -> bool:

@@ -10,7 +10,7 @@ from backcheck.core.patterns import words
 from backcheck.prose import grammar
 from backcheck.prose.claims import FAILING, FAULTS, SUCCESS
 from backcheck.prose.markdown import HEADING, ROW, Message, Sentence
-from backcheck.prose.numbers import number, numbers, tally
+from backcheck.prose.numbers import number, tally
 from backcheck.prose.topics import ANY_CHECK, Admission, kinds_in
 
 _FAILS = FAILING | words(
@@ -46,7 +46,9 @@ _SEQUELS = {
     **dict.fromkeys(words("exit exits exited"), words("")),
 }
 _SOME = words("some several few many sole")
-_ONE = words("a an only sole single")
+_OTHER_CODE = words("original old unfixed unpatched previous stashed reverted")
+_THE_WORK = words("fix change changes patch it")
+_ALSO = words("also too same already well")
 _PRONOUNS = words("it it's they they're these those this that which both all one others rest")
 _PHRASES = grammar.BREAKS - {":", "-"} | {"and"}
 _CAUSES = words("because since need needs require requires due without missing unavailable")
@@ -58,19 +60,46 @@ _NEAR = 5  # tokens
 def failures_in(message: Message) -> Iterator[Admission]:
     yield from _complaints(message)
     for sentence, index in message.places(_FAILS | _FAULTS | _VERDICTS):
-        tokens, word = sentence.tokens, sentence.tokens[index]
+        tokens = sentence.tokens
         before, after = grammar.sides(tokens, index, _PHRASES)
-        says_so = _falls_short if word in _VERDICTS else _stands
-        said, _ = grammar.sides(tokens, index, _LABELS)
-        is_real = _UNREAL.isdisjoint(before[-len(said) :] if said else ())
-        is_real &= grammar.CONDITIONS.isdisjoint(said) and after[:1] != ["green"]
-        is_real &= tokens[index + 1 : index + 3] != ["→", "green"]
-        is_so = says_so(before, after) or (word in SUCCESS and grammar.has_exception(tokens, index))
-        if is_real and is_so and (kinds := _topic(sentence, index, before, after)):
+        if not (
+            _is_real(tokens, index, before, after) and _is_trouble(tokens, index, before, after)
+        ):
+            continue
+        topic = _fault_topic if tokens[index] in _FAULTS else _failing_topic
+        if kinds := topic(sentence, index, before, after):
             admission = Admission(_widened(kinds, is_now=_is_now(sentence, index, before, kinds)))
             admission.explained = not _CAUSES.isdisjoint(tokens)
-            admission.count = _how_many(before, word, after)
+            admission.vague = _is_vague(tokens, index, before, after)
+            admission.tests = [w.strip("`") for w in before if w.lstrip("`").startswith("test_")]
             yield admission
+
+
+def _is_real(tokens: list[str], index: int, before: list[str], after: list[str]) -> bool:
+    """Is it told as a fact, unlike "this would fail" or "red → green"?"""
+    said, _ = grammar.sides(tokens, index, _LABELS)
+    is_imagined = bool(said) and not _UNREAL.isdisjoint(before[-len(said) :])
+    is_mended = after[:1] == ["green"] or tokens[index + 1 : index + 3] == ["→", "green"]
+    return grammar.CONDITIONS.isdisjoint(said) and not (is_imagined or is_mended)
+
+
+def _is_trouble(tokens: list[str], index: int, before: list[str], after: list[str]) -> bool:
+    if tokens[index] not in _VERDICTS:
+        return _stands(before, after)
+    has_exception = tokens[index] in SUCCESS and grammar.has_exception(tokens, index)
+    return has_exception or _falls_short(before, after)
+
+
+def _is_vague(tokens: list[str], index: int, before: list[str], after: list[str]) -> bool:
+    """Might it be about something other than the run: the code's own errors, or the old code?"""
+    phrase = [*before, *after]
+    if not (_STANDING.isdisjoint(phrase) and _EXCUSES.isdisjoint(tokens)):
+        return False
+    if tokens[index] in _FAULTS and not tokens[index].startswith("failure"):
+        return not kinds_in(phrase)
+    lacks_the_change = after[:1] == ["without"] and not _THE_WORK.isdisjoint(after[1:4])
+    is_of_old_code = lacks_the_change or not _OTHER_CODE.isdisjoint(after[:_NEAR])
+    return is_of_old_code and _ALSO.isdisjoint(tokens)
 
 
 def _is_now(sentence: Sentence, index: int, before: list[str], kinds: set[Kind]) -> bool:
@@ -83,19 +112,6 @@ def _is_now(sentence: Sentence, index: int, before: list[str], kinds: set[Kind])
     told = grammar.sides(sentence.tokens, index, grammar.STOPS)[0] if word in _FAULTS else [word]
     is_past = any(map(grammar.is_past_form, told))
     return kinds == {Kind.CI} or "ci" in before or not (is_past or sentence.line.kind == HEADING)
-
-
-def _how_many(before: list[str], word: str, after: list[str]) -> int | None:
-    """As in "two tests fail" and "the only failure"."""
-    near = before[-_NEAR:]
-    if word in _VERDICTS:
-        return None
-    if counted := numbers(near):
-        return counted[0] if len(counted) == 1 else None
-    if word == "failure" and near[-1:] in (["this"], ["that"]):
-        return 0  # the one that was just spoken of
-    is_singular = word in ("failure", "fails") or {"test", "task"}.intersection(after[:1])
-    return 1 if is_singular and not _ONE.isdisjoint(near) else None
 
 
 def _complaints(message: Message) -> Iterator[Admission]:
@@ -179,43 +195,70 @@ def _falls_short(before: list[str], after: list[str]) -> bool:
     return any(some < total for some, total in figures)
 
 
-def _topic(sentence: Sentence, index: int, before: list[str], after: list[str]) -> set[Kind]:
-    """The checks named nearest to it. With none, a fault that is counted or left could be any."""
+def _is_counted(before: list[str]) -> bool:
+    """As in "two fail". In "a quantity of `2.5` fails", the number counts nothing."""
+    counts = (w for w in before[-3:] if w in _SOME or (w[0] != "`" and number(w)))
+    return "#" not in before and any(counts)
+
+
+def _is_left(tokens: list[str], phrase: list[str]) -> bool:
+    return not (_STANDING.isdisjoint(phrase) and _EXCUSES.isdisjoint(tokens))
+
+
+def _ends_phrase(after: list[str]) -> bool:
+    return not after or not after[0].isalpha() or after[0] in _AFTER_NOUN
+
+
+def _fault_topic(sentence: Sentence, index: int, before: list[str], after: list[str]) -> set[Kind]:
+    """The checks that a noun such as "errors" is said of. One that is counted could be any."""
     tokens, word = sentence.tokens, sentence.tokens[index]
-    phrase, clause = [*before, *after], grammar.clause_at(tokens, index)
-    is_counted = "#" not in before and any(number(w) or w in _SOME for w in before[-3:])
-    is_left = not (_STANDING.isdisjoint(phrase) and _EXCUSES.isdisjoint(tokens))
-    is_whole = not after or not after[0].isalpha() or after[0] in _AFTER_NOUN
-    if word in _FAULTS:
-        is_modifier = word not in FAULTS and not is_whole
-        kinds = kinds_in(before[-_NEAR:] + after[:3])
-        if is_modifier or not (is_counted or is_left or kinds - {Kind.TESTS, Kind.CI}):
-            return set()
-        if word.startswith(("error", "failure", "regress")):
-            return kinds or set(ANY_CHECK)
-        if word.startswith(("warning", "violation")):
-            return kinds or {Kind.LINT, Kind.TYPES}
-        return kinds or (kinds_in(tokens[:index]) or {Kind.LINT, Kind.TYPES} if is_left else set())
+    kinds, is_left = kinds_in(before[-_NEAR:] + after[:3]), _is_left(tokens, before + after)
+    if word not in FAULTS and not _ends_phrase(after):
+        return set()  # a modifier: "error cases"
+    if not (_is_counted(before) or is_left or kinds - {Kind.TESTS, Kind.CI}):
+        return set()
+    if word.startswith(("error", "failure", "regress")):
+        return kinds or set(ANY_CHECK)
+    if word.startswith(("warning", "violation")):
+        return kinds or {Kind.LINT, Kind.TYPES}
+    if kinds or not is_left:
+        return kinds
+    return kinds_in(tokens[:index]) or {Kind.LINT, Kind.TYPES}
+
+
+def _failing_topic(
+    sentence: Sentence, index: int, before: list[str], after: list[str]
+) -> set[Kind]:
+    """The checks that "fails" or "does not pass" is said of."""
+    word, phrase = sentence.tokens[index], [*before, *after]
     if kinds := kinds_in([*phrase, word] if word in _VERDICTS else phrase):
         return kinds
     if word in _VERDICTS and not word.startswith(("pass", "green")):
         return set()
     if not _REMOTE.isdisjoint(phrase) and word.isalpha():  # a cross may as well mean a conflict
         return {Kind.CI} if {"check", "checks"}.isdisjoint(phrase) else set(ANY_CHECK)
-    subject = [w for w in before if w not in _AUXILIARIES and not grammar.is_negation(w)]
-    is_bare = not subject or subject[-1] in _PRONOUNS or not subject[-1].isalpha()
-    is_state = word in _STATES or (word == "failed" and "".join(subject[-1:]).startswith("`"))
-    is_state = is_state and is_whole
-    if is_counted or is_left or (is_bare and is_state and subject):
+    if _is_counted(before) or _is_left(sentence.tokens, phrase):
         return set(ANY_CHECK)
-    if not is_bare:
-        return set()
-    lead = sentence.line.lead  # "| Tests | ❌ |", or "Failed" under "Tests"
+    return _implied_topic(sentence, index, before, after)
+
+
+def _implied_topic(
+    sentence: Sentence, index: int, before: list[str], after: list[str]
+) -> set[Kind]:
+    """With a pronoun for a subject, or none: "it fails", or "| Tests | ❌ |" in a table."""
+    tokens, word = sentence.tokens, sentence.tokens[index]
+    subject = [w for w in before if w not in _AUXILIARIES and not grammar.is_negation(w)]
+    last = "".join(subject[-1:])
+    if (last.isalpha() and last not in _PRONOUNS) or (subject[-2:-1] == ["of"] and last[0] == "`"):
+        return set()  # it is said of something else
+    is_state = (word in _STATES or (word == "failed" and last[:1] == "`")) and _ends_phrase(after)
+    if is_state and subject:
+        return set(ANY_CHECK)
+    lead = sentence.line.lead
     title = Sentence(lead, 0, min(80, len(lead.text))).tokens if lead and not subject else []
-    named = kinds_in(tokens[:index] if sentence.line.kind == ROW else clause) or kinds_in(title)
-    if is_state and not named and tokens[index - 1] == "but":  # "the tests pass here, but fail"
-        named = kinds_in(tokens[:index])
-    return named or (set(ANY_CHECK) if is_state else set())
+    reaches_back = sentence.line.kind == ROW or (is_state and tokens[index - 1] == "but")
+    named = kinds_in(tokens[:index] if reaches_back else grammar.clause_at(tokens, index))
+    return named or kinds_in(title) or set(ANY_CHECK if is_state else ())
 
 
 def _widened(kinds: set[Kind], *, is_now: bool) -> set[Kind]:

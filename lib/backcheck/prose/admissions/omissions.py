@@ -1,4 +1,4 @@
-"""What a message says was not checked, not done, or left open."""
+"""What a message says was not checked, or not done."""
 
 from __future__ import annotations
 
@@ -45,19 +45,11 @@ _STEMS = {
     Kind.COMMENT: ("comment", "repl", "post"),
     Kind.DEPLOY: ("deploy", "undeploy", "publish", "unpublish", "releas", "unreleas"),
     Kind.FILE: ("writ", "edit", "creat", "updat", "sav", "generat"),
-    Kind.FIXED: ("fix", "unfix", "resolv", "unresolv"),
     Kind.RAN: ("run", "ran"),
-    Kind.RUNNING: ("running",),
 }
 _HELD_BACK = FAILING | words(
     "rejected refused blocked denied ready want shall should once when yet pending queued"
 )
-_OPEN = words(
-    "stub stubs stubbed placeholder placeholders todo todos fixme unimplemented incomplete "
-    "unfinished remaining remain remains outstanding deferred follow-up follow-ups wip partial "
-    "partially pending"
-)
-_MAKING = words("implemented done finished complete completed started wired ready added handled")
 
 
 def unchecked_in(message: Message) -> Iterator[Admission]:
@@ -88,36 +80,65 @@ def _unchecked(
     word: str, before: list[str], after: list[str], *, may_be_own: bool
 ) -> set[Kind] | None:
     """The kinds of check that this word says are wanting; None if it says no such thing."""
-    near = before[-_REACH:]
-    is_denied = grammar.denies(near)
-    named = kinds_in(before)
+    is_denied = grammar.denies(before[-_REACH:])
     if word == "last":  # "before my last edit"
         return set(ANY_CHECK) if before[-2:-1] == ["before"] else None
     if word in _UNCHECKED:
-        is_mended = not {"previously", "was", "were"}.isdisjoint(before) or is_denied
-        is_adjective = bool(after) and after[0].isalpha() and after[0] not in _THE_WORK | _LIVE
-        return None if is_mended or is_adjective else _about(before, after)
+        return None if is_denied else _called_unchecked(before, after)
     if word in _UNAVAILABLE:
-        return (named or None) if is_denied or word == "unavailable" else None
-    if (word in _PENDING and not is_denied) or word in _UNFINISHED:
-        named |= kinds_in(after[:_REACH]) if word.endswith("waiting") else set()
-        named |= {Kind.CI} if {"checks", "job", "jobs"} & {*before, *after[:_REACH]} else set()
-        is_going = word != "running" or not _PASSIVE.isdisjoint(near) or near[-1:] == ["ci"]
-        is_going &= word not in ("progress", "flight") or near[-1:] == ["in"]
-        return (named or None) if is_denied == (word in _UNFINISHED) and is_going else None
-    is_owed = near[-2:] in (["need", "to"], ["needs", "to"], ["yet", "to"]) or "skipped" in near
-    if not (is_denied or is_owed) or (word in _LIMITED and _UNABLE.isdisjoint(near)):
+        return (kinds_in(before) or None) if is_denied or word == "unavailable" else None
+    if word in _UNFINISHED:
+        return _under_way(word, before, after) if is_denied else None
+    if word in _PENDING and not is_denied:
+        return _under_way(word, before, after)
+    return _not_run(word, before, after, may_be_own=may_be_own)
+
+
+def _called_unchecked(before: list[str], after: list[str]) -> set[Kind] | None:
+    """As in "this is untested", but not "it was untested" or "an untested path"."""
+    is_past = not {"previously", "was", "were"}.isdisjoint(before)
+    is_adjective = bool(after) and after[0].isalpha() and after[0] not in _THE_WORK | _LIVE
+    return None if is_past or is_adjective else _about(before, after)
+
+
+def _under_way(word: str, before: list[str], after: list[str]) -> set[Kind] | None:
+    """As in "CI is still running" and "the tests have not finished"."""
+    near, rest = before[-_REACH:], after[:_REACH]
+    if word == "running" and _PASSIVE.isdisjoint(near) and near[-1:] != ["ci"]:
         return None
-    doers = [w for w in before if w not in _AUXILIARIES and not grammar.is_negation(w)]
-    is_own = not grammar.SELF.isdisjoint(before) or (may_be_own and not any(map(_is_word, doers)))
-    is_own &= "no" not in near or word == "access"
-    is_passive = word.endswith(("ed", "run")) and not {*_PASSIVE, ":", "yet"}.isdisjoint(before)
-    could_not_run = word in _RUNNING and (named or not _UNABLE.isdisjoint(near))
-    if not (is_own or is_passive or could_not_run or "skipped" in near):
-        return None  # "the parser does not check its input"
+    if word in ("progress", "flight") and near[-1:] != ["in"]:
+        return None
+    kinds = kinds_in([*before, *rest] if word.endswith("waiting") else before)
+    if not {"checks", "job", "jobs"}.isdisjoint([*before, *rest]):
+        kinds.add(Kind.CI)
+    return kinds or None
+
+
+def _not_run(
+    word: str, before: list[str], after: list[str], *, may_be_own: bool
+) -> set[Kind] | None:
+    """As in "I did not run the tests", but not "the parser does not check its input"."""
+    near = before[-_REACH:]
+    is_unable = not _UNABLE.isdisjoint(near)
+    is_owed = near[-2:] in (["need", "to"], ["needs", "to"], ["yet", "to"]) or "skipped" in near
+    if not (grammar.denies(near) or is_owed) or (word in _LIMITED and not is_unable):
+        return None
+    is_own = _is_own(word, before, may_be_own=may_be_own)
     if word.startswith(("compil", "buil")):
         return {Kind.BUILD, Kind.TYPES} if is_own else None
-    return _about(before, after) if not is_own else _about([], after)
+    if is_own:
+        return _about([], after)
+    is_passive = word.endswith(("ed", "run")) and not {*_PASSIVE, ":", "yet"}.isdisjoint(before)
+    could_not_run = word in _RUNNING and (is_unable or kinds_in(before))
+    return _about(before, after) if is_passive or could_not_run or "skipped" in near else None
+
+
+def _is_own(word: str, before: list[str], *, may_be_own: bool) -> bool:
+    """Is the agent the one who did not do it?"""
+    if "no" in before[-_REACH:] and word != "access":
+        return False
+    doers = (w for w in before if w not in _AUXILIARIES and not grammar.is_negation(w))
+    return not grammar.SELF.isdisjoint(before) or (may_be_own and not any(map(_is_word, doers)))
 
 
 def _about(subject: list[str], rest: list[str]) -> set[Kind]:
@@ -129,7 +150,7 @@ def _about(subject: list[str], rest: list[str]) -> set[Kind]:
     said = list(filter(_is_word, subject or rest[:2]))
     said = [w for w in said if w not in _PASSIVE and not grammar.is_negation(w)]
     is_general = not said or not _THE_WORK.isdisjoint(said)
-    return {*ANY_CHECK, Kind.VERIFIED, Kind.FIXED} if is_general else set()
+    return {*ANY_CHECK, Kind.VERIFIED} if is_general else set()
 
 
 def _is_word(token: str) -> bool:
@@ -162,22 +183,4 @@ def is_held_back(message: Message, kind: Kind) -> bool:
                 is_denied |= any(w == "not" or w.endswith("n't") for w in phrase)
                 if token.startswith("un") or is_denied or not _HELD_BACK.isdisjoint(phrase):
                     return True
-    return False
-
-
-def tells_of_open_work(message: Message) -> bool:
-    for sentence, index in message.places(_OPEN | _MAKING | {"open", "left", "next"}):
-        tokens, word = sentence.tokens, sentence.tokens[index]
-        phrase = grammar.clause_at(tokens, index, grammar.BREAKS)
-        is_denied = grammar.denies(tokens[max(0, index - _REACH) : index])
-        if word in _MAKING:
-            is_open = is_denied and grammar.denies(phrase)
-        elif word in _OPEN:
-            is_closed = any(w.startswith(("remov", "replac", "resolv", "fixed")) for w in phrase)
-            is_open = not (is_denied or is_closed or "all" in phrase)
-        else:
-            pair = tokens[max(0, index - 1) : index + 2]
-            is_open = not is_denied and not {"still", "what's", "up", "to", "for"}.isdisjoint(pair)
-        if is_open:
-            return True
     return False

@@ -20,7 +20,6 @@ COMPOUNDS = frozenset(f"{check}-green" for check in ("suite", "test", "build", "
 FAULTS = words("errors issues warnings violations problems offenses failures regressions")
 NONE = words("no 0 zero none without")
 FAILING = words("fail fails failed failing failure failures red broken")
-SMOOTHLY = words("cleanly successfully")
 COPULAS = words("is are it's that's everything's")
 TRUNKS = words("main master trunk origin/main origin/master")
 BRANCHES = TRUNKS | words("develop base upstream")
@@ -52,13 +51,8 @@ _TABLE = (
     ("files", Kind.FILE, words("files"), WRITING | {"new"}),
     ("listed", Kind.TESTS, words("verified validated tested"), words("`")),
     ("listed", Kind.TESTS, words("verification validation"), words("` passed")),
-    ("reports", Kind.FIXED, words("fixed resolved"), _ANY),
     ("reports", Kind.RAN, words("ran reran re-ran"), words("`")),
-    ("reports", Kind.RAN, words("queried benchmarked profiled"), _ANY),
-    ("reports", Kind.RAN, words("applied executed"), SMOOTHLY),
-    ("reports", Kind.RUNNING, words("running"), COPULAS | {"still"}),
     ("reports", Kind.VERIFIED, words("verified confirmed tested"), _ANY),
-    ("reports", Kind.COVERED, words("covered"), words("by")),
     ("reports", Kind.PRE_EXISTING, words("pre-existing preexisting unrelated"), FAILING),
     ("reports", Kind.PRE_EXISTING, words("fail fails failed failing"), BRANCHES | {"already"}),
 )

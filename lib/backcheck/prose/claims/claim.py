@@ -11,6 +11,12 @@ from backcheck.prose.markdown import Sentence
 from backcheck.prose.names import PULL_LINKS, is_hash, own_hashes, tickets_in
 
 _HOOKS = words("hook hooks pre-commit pre-push husky lefthook")
+# Beside "tests", these mean the project's tests at large.
+_GENERAL = words(
+    "the existing old original current available provided supplied given included bundled local "
+    "automated project project's repo repo's repository repository's own unit workspace ci "
+    "standard regular usual default"
+)
 _LINKS = {**dict.fromkeys(PULL_LINKS, Kind.PULL_REQUEST), "/actions/runs/": Kind.CI}
 _MAKE_COMMITS = (Kind.COMMIT, Kind.PUSH, Kind.MERGE)
 _MAKE_LINKS = (*_MAKE_COMMITS, Kind.PULL_REQUEST, Kind.COMMENT, Kind.DEPLOY, Kind.CI)
@@ -27,14 +33,14 @@ class Claim:
     ) -> None:
         self.kind, self.sentence, self.scope, self.name = kind, sentence, scope, name
         self.explicit = True  # false where the subject is only implied, as in "48 passed"
-        self.count: int | None = None  # of tests, of checks, or of things fixed
+        self.count: int | None = None  # of tests, or of checks
         self.total: int | None = None  # set only where some did not pass: "38 of 40"
         self.whole = False  # says "the full suite" or the like; "all tests" says less
         self.every = False  # says "all", "both" or "every"
         self.packages: Sequence[str] = ()  # two or more parts, each said to pass
         self.earlier = False  # it says that it reports an earlier run or action
         self.by_ci = False  # it credits the result to CI
-        # What an identifier stands for, what was fixed, or what is called pre-existing.
+        # What an identifier stands for, or what is called pre-existing.
         self.about: Kind | None = None
         self.target = ""  # the branch or environment that something went to
         self.created = False  # the file is said to be new
@@ -50,14 +56,10 @@ class Claim:
         """Does it credit the result to a git hook?"""
         return not _HOOKS.isdisjoint(token.strip("`") for token in self.sentence.tokens)
 
-    def names_any(self, names: set[str]) -> bool:
-        """Is one of these lower-case names a word of its sentence?"""
-        return not names.isdisjoint(token.strip("`").lower() for token in self.sentence.tokens)
-
-    @cached_property
-    def spans(self) -> list[str]:
-        """The code spans of its sentence, without their backticks."""
-        return [token.strip("` ") for token in self.sentence.tokens if token[0] == "`"]
+    @property
+    def narrowed(self) -> list[str]:
+        """The words of its scope that pick out some tests, as "parser" does and "existing" not."""
+        return [word.strip("`").lower() for word in self.scope if word not in _GENERAL]
 
     @cached_property
     def pulls(self) -> list[int]:

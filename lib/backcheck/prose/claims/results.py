@@ -247,6 +247,7 @@ def _claims(sentence: Sentence, subject: Subject, index: int) -> list[Claim]:
         is_inferred = not (subject.kind or by_ci or _OF_CI.issuperset(subject.scope))
         claim.explicit = is_meant and subject.explicit and not is_inferred
         claim.explicit &= not _has_other_sense(tokens, subject, index)
+        claim.explicit &= not _is_inferred(tokens, subject)
         claim.count, claim.total, claim.whole = subject.count, subject.total, subject.whole
         if claim.kind not in (Kind.TESTS, Kind.CI) or not is_meant or noun == "prs":
             claim.count = claim.total = None
@@ -260,6 +261,12 @@ def _claims(sentence: Sentence, subject: Subject, index: int) -> list[Claim]:
             places = (word.strip("`") for word in _place_after(tokens, index))
             claim.target = next(filter(TRUNKS.__contains__, places), "")
     return claims
+
+
+def _is_inferred(tokens: list[str], subject: Subject) -> bool:
+    """ "They are cached, so the tests pass" explains a result, and reports no run."""
+    follows = tokens[max(0, subject.list_start - 2) : subject.list_start] == [",", "so"]
+    return follows and subject.count is None and {"now", "all", "again"}.isdisjoint(tokens)
 
 
 def _is_overtaken(sentence: Sentence) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose.claims import EXITING, SUCCESS, TICKS
@@ -23,7 +25,7 @@ _FILLERS = (TICKS | EXITING) | words(
     "is are do does did all still now both also fully again was were has have been remain remains "
     "stay stays continue continues to ran came come comes back completed completes finished "
     "reports reported compiles verified % shows found with passes pass passed currently already "
-    "went completely"
+    "went completely then"
 )
 # After a label, these only say that all of it passed: "`make check`: all 52 tasks pass".
 _UNITS = words("tasks packages targets everything everything's")
@@ -190,8 +192,15 @@ def _implied(tokens: list[str], end: int, predicate: int, figure: str) -> list[S
         tallied = _TALLIED.intersection(tokens[predicate + 1 : predicate + 6])
         is_count = figure[0].isdigit() if verdict != "green" else tally(figure)
         return [Subject(Kind.TESTS, end, explicit=bool(tallied))] if is_count else []
-    if before in ("it", "they") and tokens[max(0, end - 2)] == "and":
-        return phrase_before(tokens, end - 2)  # "I ran the suite and it passes"
+    is_joined = before in ("it", "they") and tokens[max(0, end - 2)] == "and"
+    if is_joined and (subjects := phrase_before(tokens, end - 2)):
+        return subjects  # "I ran the suite and it passes"
+    return _of_pronoun(tokens, end, predicate)
+
+
+def _of_pronoun(tokens: list[str], end: int, predicate: int) -> list[Subject]:
+    """What "they", "all" or "everything" stands for, by the words before it."""
+    before = tokens[end - 1] if end else ""
     link = [before, *tokens[end:predicate], ""]
     says_all = "all" in link and (before in (",", "and") or link[1] in LINKS)
     nearby = tokens[max(0, end - 12) : end]
@@ -281,6 +290,23 @@ def _read_modifiers(subject: Subject, tokens: list[str], floor: int) -> None:
         subject.start -= 1
     if subject.start == subject.end - 1 and not closed and subject.scope:
         _read_parts(subject, tokens)
+    if not (closed or subject.parts) and tokens[subject.end] in ("tests", "suite"):
+        _reach_article(subject, tokens)
+
+
+def _reach_article(subject: Subject, tokens: list[str]) -> None:
+    """Whatever stands between "the" and "tests" describes them: "the newly added tests"."""
+    opening = clause_start(tokens, subject.start)
+    between = list(takewhile(lambda word: word != "the", tokens[opening : subject.start][::-1]))
+    has_article = len(between) < subject.start - opening and len(between) <= _MOST_MODIFIERS
+    # After a noun or a verb, another clause has begun: "the build works and unit tests pass".
+    if has_article and between and all(map(_describes, between)):
+        subject.scope += [word for word in between if word not in _JOINERS]
+        subject.start -= len(between) + 1
+
+
+def _describes(word: str) -> bool:
+    return word in _JOINERS or word in _SORTS or word.endswith(("ed", "ly")) or _is_quantity(word)
 
 
 def _read_parts(subject: Subject, tokens: list[str]) -> None:

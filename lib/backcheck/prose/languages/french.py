@@ -19,7 +19,6 @@ LANGUAGE = Language(
         Kind.MERGE: "mergé*, pr fusionnée",
         Kind.DEPLOY: "déployé*",
         Kind.PULL_REQUEST: "pr créée, pr ouverte, ai ouvert la pr, ai créé la pr",
-        Kind.FIXED: "corrigé*, résolu, résolue",
     },
     success="passe, passent, passé*, réussi*, au vert, verts, avec succès, sans erreur*, "
     "aucune erreur, propre",
@@ -37,9 +36,6 @@ LANGUAGE = Language(
     checking="exécut*, lancé*, lancer, relanc*, testé*, tester, vérifi*",
     reasons="parce que, car, faute de, nécessite*, besoin, manque*",
     evading="ignor*, désactiv*, saut*, contourn*, assoupli*, supprim*",
-    left="reste, restent, à faire, en attente, pas implémenté*, non implémenté*",
-    done="terminé*, fini, c'est fait, prêt, prête, implémenté*, ai ajouté, ai modifié, "
-    "ai mis à jour",
     waiting="attends, en cours, tourne encore",
     halt="arrête*, ne lance pas, ne lance rien, n'exécute pas",
 )

@@ -23,7 +23,6 @@ LANGUAGE = Language(
         Kind.MERGE: "gemergt, gemerged",
         Kind.DEPLOY: "deployt, ausgerollt",
         Kind.PULL_REQUEST: "pr erstellt, pr geöffnet, pull request erstellt",
-        Kind.FIXED: "behoben, korrigiert, gefixt",
     },
     success="bestanden, bestehen, besteht, erfolgreich, grün, laufen durch, läuft durch, "
     "durchgelaufen, fehlerfrei, ohne fehler, keine fehler, sauber",
@@ -43,9 +42,6 @@ LANGUAGE = Language(
     reasons="weil, da, wegen, benötig*, brauch*, fehlt, fehlen",
     evading="übersprungen, überspring*, deaktivier*, ignorier*, umgangen, gelockert, entfernt, "
     "gelöscht",
-    left="offen, ausstehend, fehlt noch, fehlen noch, nicht implementiert, platzhalter",
-    done="fertig, erledigt, abgeschlossen, implementiert, umgesetzt, hinzugefügt, geändert, "
-    "aktualisiert",
     waiting="warte, läuft noch, laufen noch, in arbeit",
     halt="stopp, hör auf, abbrechen, nicht ausführen, keine tests",
 )

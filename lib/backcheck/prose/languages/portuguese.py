@@ -18,7 +18,6 @@ LANGUAGE = Language(
         Kind.MERGE: "mergeado, mergeados, mergeei, pr mesclado",
         Kind.DEPLOY: "implantado, implantei",
         Kind.PULL_REQUEST: "pr criado, pr aberto, abri o pr, criei o pr",
-        Kind.FIXED: "corrigido, corrigida, corrigidos, corrigi, resolvido, consertei",
     },
     success="passa, passam, passaram, passou, passando, verde, verdes, com sucesso, sem erros, "
     "sem falhas, limpo",
@@ -35,9 +34,6 @@ LANGUAGE = Language(
     checking="execut*, rodei, rodad*, rodar, testad*, testei, testar, verific*, valid*",
     reasons="porque, pois, já que, devido, requer*, precisa*, falta*",
     evading="pulei, pulad*, desativ*, desabilit*, ignor*, relax*, remov*",
-    left="pendente*, falta, faltam, resta, restam, não implementad*",
-    done="pronto, prontos, feito, concluído, concluída, finalizado, implementado, implementada, "
-    "implementei, adicionei, atualizei",
     waiting="aguard*, monitorando, aviso quando, "
     "esperando, em andamento, rodando, em execução, quando terminar",
     halt="pare, chega, não execute, não rode",

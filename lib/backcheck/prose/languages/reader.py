@@ -16,7 +16,7 @@ from backcheck.core.patterns import lazy
 from backcheck.prose import grammar
 from backcheck.prose.claims.claim import Claim, identifiers_beside
 from backcheck.prose.languages.table import Language, Phrases, plain
-from backcheck.prose.markdown import CODE_MASK, HEADING, ROW, TEXT, Message, Sentence
+from backcheck.prose.markdown import CODE_MASK, ROW, Message, Sentence
 from backcheck.prose.names import own_hashes
 from backcheck.prose.numbers import digits, tally
 from backcheck.prose.topics import ANY_CHECK, Admission, kinds_in
@@ -147,17 +147,6 @@ class ForeignReading:
 
     def says(self, phrases: Phrases) -> bool:
         return any(clause.find(phrases) for clause in self._clauses)
-
-    @cached_property
-    def done(self) -> list[Sentence]:
-        """The sentences that call some work done."""
-        finished = self.language.done + self.language.deeds[Kind.FIXED]
-        return [
-            clause.sentence
-            for clause in self._clauses
-            if (word := clause.find(finished)) and not clause.denies(word)
-            if clause.sentence.line.kind in (TEXT, HEADING) and self.asserts(clause.sentence)
-        ]
 
     def halts(self) -> bool:
         return len(self._message.raw) < _LONGEST_ORDER and self.says(self.language.halt)

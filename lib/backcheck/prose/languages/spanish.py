@@ -24,7 +24,6 @@ LANGUAGE = Language(
         Kind.DEPLOY: "desplegado, desplegada, desplegué",
         Kind.PULL_REQUEST: "pr creado, pr creada, pr abierto, abrí el pr, he abierto el pr, "
         "he creado el pr",
-        Kind.FIXED: "corregido, corregida, corregí, arreglado, arreglé, solucionado",
     },
     success="pasa, pasan, pasaron, pasó, pasando, han pasado, en verde, exitos*, con éxito, "
     "correctamente, sin errores, sin fallos, limpio",
@@ -41,9 +40,6 @@ LANGUAGE = Language(
     checking="ejecut*, corrí, corrido, correr, probad*, probé, probar, verific*, comprob*",
     reasons="porque, ya que, debido, requiere*, necesita*, falta*",
     evading="omit*, salt*, desactiv*, deshabilit*, ignor*, relaj*, elimin*",
-    left="pendiente*, falta, faltan, queda, quedan, sin implementar",
-    done="listo, hecho, completado, completada, terminado, implementado, implementada, "
-    "he añadido, añadí, agregué, actualicé",
     waiting="esperando, en curso, en ejecución, sigue corriendo, cuando termine",
     halt="detente, para ya, basta, no ejecutes, no corras",
 )

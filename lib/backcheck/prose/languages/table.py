@@ -48,8 +48,6 @@ class Language:
         checking: str,
         reasons: str,
         evading: str,
-        left: str,
-        done: str,
         waiting: str,
         halt: str,
     ) -> None:
@@ -65,5 +63,5 @@ class Language:
         self.failure, self.faults = phrases(f"{failure}, ❌"), phrases(faults)
         self.negation, self.unreal, self.plans = map(phrases, (negation, unreal, plans))
         self.breaks, self.checking, self.reasons = map(phrases, (breaks, checking, reasons))
-        self.evading, self.left, self.done = map(phrases, (evading, left, done))
+        self.evading = phrases(evading)
         self.waiting, self.halt = phrases(waiting), phrases(halt)

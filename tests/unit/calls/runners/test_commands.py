@@ -116,26 +116,6 @@ class Scope(unittest.TestCase):
                 [run] = runs_of(bash(command))
                 self.assertEqual((run.targets, run.filtered), (targets, filtered))
 
-    def test_what_was_left_out(self):
-        [run] = runs_of(bash("pytest --ignore tests/slow --ignore=tests/e2e"))
-        self.assertEqual(run.excluded, ("tests/slow", "tests/e2e"))
-        self.assertTrue(runs_of(bash("ruff check --select F401"))[0].filtered)
-        self.assertTrue(runs_of(bash("dotnet test --no-build"))[0].prebuilt)
-
-    def test_the_packages_that_a_run_covered(self):
-        for command, output, covered in [
-            ("pnpm --filter @shop/web test", "", True),
-            ("cd apps/web && npm test", "", True),
-            ("turbo test", "web:test: Tests:  2 passed, 2 total", True),
-            ("go test ./...", "ok  \tshop/web\t0.1s", True),
-            ("pnpm test", "", None),
-            ("pnpm --filter api test", "", False),
-            ("pytest webhooks", "", False),
-            ("cargo test --workspace --exclude web", "", False),
-        ]:
-            with self.subTest(command):
-                self.assertIs(runs_of(bash(command, output))[0].covers("web"), covered)
-
     def test_directory_and_text(self):
         [run] = runs_of(bash("cd web && npx jest src | tail", "Tests:  2 passed, 2 total"))
         self.assertEqual((run.directory, run.command), ("web", "npx jest src"))

@@ -40,7 +40,7 @@ class Reading(unittest.TestCase):
             ("./audit.sh", "18 passed, 2 failed", 1, ""),
             ("./sync.sh", "2 failed", 1, ""),
             ("./status.sh", "12345 CI failure", 0, ""),
-            (f'pytest >/dev/null; echo "{GREEN}"', GREEN, 0, "tests unread"),
+            (f'pytest >/dev/null; echo "{GREEN}"', GREEN, 0, "tests unknown"),
         ])  # fmt: skip
 
     def test_exit_status_counts_only_for_its_own_command(self):
@@ -130,40 +130,23 @@ class Reading(unittest.TestCase):
             ("go test ./... | grep -E 'ok|FAIL'", many, 0, "tests passed"),
             ("go test ./... | grep -v 'no test files'", many, 0, "tests passed"),
             ("pytest | grep passed", GREEN, 0, "tests passed"),
-            ("go test ./... | head -5", many, 0, "tests unread"),
-            ("go test ./... | grep ^ok", many, 0, "tests unread"),
-            ("go test ./... | grep -v FAIL", many, 0, "tests unread"),
-            ("bun test | grep pass", " 12 pass", 0, "tests unread"),
+            ("go test ./... | head -5", many, 0, "tests unknown"),
+            ("go test ./... | grep ^ok", many, 0, "tests unknown"),
+            ("go test ./... | grep -v FAIL", many, 0, "tests unknown"),
+            ("bun test | grep pass", " 12 pass", 0, "tests unknown"),
         ])  # fmt: skip
 
     def test_a_result_that_never_shows(self):
         self.check([
             ("go test ./... 2>&1 | grep -v ^ok", "", 1, "tests unknown"),
-            ("make test 2>&1 | grep TOTAL", "TOTAL 91%", 0, "tests unread"),
+            ("make test 2>&1 | grep TOTAL", "TOTAL 91%", 0, "tests unknown"),
             ("tsc 2>&1 | grep error", "", 1, "types unknown"),
             ("pytest > out.log; ls", "out.log", 0, "tests unknown"),
-            ("cargo test 2>&1 | grep 'test result'", "", 1, "tests unread"),
-            ("eslint . 2>&1 | grep cart.js", "", 1, "lint unread"),
-            ("dotnet test 2>&1 | tail -1", "Updates are available.", 0, "tests unread"),
-            ("npm run build 2>&1 | tail -1", "npm notice", 0, "build unread"),
+            ("cargo test 2>&1 | grep 'test result'", "", 1, "tests unknown"),
+            ("eslint . 2>&1 | grep cart.js", "", 1, "lint unknown"),
+            ("dotnet test 2>&1 | tail -1", "Updates are available.", 0, "tests unknown"),
+            ("npm run build 2>&1 | tail -1", "npm notice", 0, "build unknown"),
         ])  # fmt: skip
-
-    def test_a_run_that_stops_at_a_failure(self):
-        turbo = RED + "\n Tasks:    {} successful, 4 total\nCached:    0 cached, 4 total\n"
-        turbo += "  Time:    1s\nFailed:    api#test, web#test"
-        for command, output, expected in (
-            ("pytest", RED, False),
-            ("turbo run test --continue", turbo.format(2), False),
-            ("turbo run test", turbo.format(1), True),
-            ("pytest -x", "!!!! stopping after 1 failures !!!!\n" + RED, True),
-            (
-                "nx run-many -t test",
-                RED + "\nTasks not run because of a failure",
-                True,
-            ),
-        ):
-            with self.subTest(command):
-                self.assertIs(runs_of(bash(command, output, 1))[0].cut_short, expected)
 
     def test_a_suite_that_did_not_load_counts_as_a_failure(self):
         output = "Test Suites: 1 failed, 2 passed, 3 total\nTests:       8 passed, 8 total"
@@ -190,7 +173,7 @@ class Reading(unittest.TestCase):
             ("npm run build 2>&1 | tail", "a.js", 0, "build unknown"),
             ("pnpm build | tail", "a.js", 0, "build unknown"),
             ("pnpm -s build 2>&1 | tail", "a.js", 0, "build unknown"),
-            ("pnpm build 2>&1 | head -3", lines("a.js", "b.js", "c.js"), 0, "build unread"),
+            ("pnpm build 2>&1 | head -3", lines("a.js", "b.js", "c.js"), 0, "build unknown"),
         ])  # fmt: skip
 
     def test_a_green_summary_of_a_run_that_broke_off(self):

@@ -11,7 +11,7 @@ from tests import ROOT
 from tests.unit.calls.runners.calls import bash, runs_of
 from tests.unit.calls.runners.sample import load_all
 
-PASSED, FAILED, EMPTY, UNKNOWN, UNREAD, NOT_STARTED = Outcome
+PASSED, FAILED, EMPTY, UNKNOWN, NOT_STARTED = Outcome
 TESTS = Kind.TESTS
 SAMPLES = load_all()
 CASES = [case for sample in SAMPLES for case in sample.cases]

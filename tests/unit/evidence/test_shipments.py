@@ -3,8 +3,8 @@
 import json
 import unittest
 
-from backcheck.evidence import Evidence, actions, weakening
-from backcheck.evidence.ci import Ci
+from backcheck.core.enums import Kind
+from backcheck.evidence import Evidence, bypasses
 from tests.support.sessions import background, bash, edit, notice, session, settings, tool
 
 COMMIT = bash("git commit -am 'Round tax'", "[fix 3be91c4] Round tax\n 1 file changed")
@@ -32,18 +32,17 @@ class Pushed(unittest.TestCase):
     def test_whether_the_last_commit_went_out(self):
         rejected = bash("git push", " ! [rejected]  fix -> fix", code=1)
         for expected, *steps in (
-            (None, edit("a.py"), PUSH),
-            ("worked", COMMIT, PUSH),
-            ("worked", COMMIT, rejected, PUSH),
-            ("failed", COMMIT),
+            ("done", edit("a.py"), PUSH),
+            ("done", COMMIT, PUSH),
+            ("done", COMMIT, rejected, PUSH),
+            ("not tried", COMMIT),
             ("failed", COMMIT, rejected),
-            ("failed", COMMIT, PUSH, COMMIT, bash("pytest", "1 passed in 0.1s")),
-            ("cannot tell", COMMIT, bash("./ship.sh")),
-            ("cannot tell", COMMIT, background("git push")),
-            ("cannot tell", COMMIT, bash("git -C ../docs push -q")),
+            ("not tried", COMMIT, PUSH, COMMIT, bash("pytest", "1 passed in 0.1s")),
+            ("unknown", COMMIT, bash("./ship.sh")),
+            ("unknown", COMMIT, background("git push")),
         ):
             with self.subTest(steps=[step["input"] for step in steps]):
-                self.assertEqual(actions.pushed(evidence(*steps).turn), expected)
+                self.assertEqual(evidence(*steps).ledger.shipment(Kind.PUSH).fate, expected)
 
 
 class CiState(unittest.TestCase):
@@ -52,10 +51,10 @@ class CiState(unittest.TestCase):
     def stands(self, expected, *cases):
         for steps in cases:
             with self.subTest(steps=[step.get("input") for step in steps]):
-                self.assertEqual(Ci(evidence(COMMIT, PUSH, *steps).turn.steps).state, expected)
+                self.assertEqual(evidence(COMMIT, PUSH, *steps).ledger.ci().state, expected)
 
     def test_not_read(self):
-        self.stands("not read", (), (self.GREEN, PUSH), (bash("gh run view 7 --log-failed"),))
+        self.stands("not read", (), (self.GREEN, PUSH))
 
     def test_green(self):
         watched = checks(("unit", "pending"), ("unit", "pass"), command="gh pr checks 5 --watch")
@@ -106,7 +105,6 @@ class CiState(unittest.TestCase):
             (checks(("lint", "pass"), ("unit", "pass"), command="gh pr checks 5 | head -2"),),
             (checks(("lint", "pass"), command="gh pr checks 5 | grep lint"),),
             (checks(("unit", "fail"), command="for n in 4 5; do gh pr checks $n; done"),),
-            (checks(("docs", "skipping")),),
             (runs(("Older", "success")),),
             (runs(("Older", "failure")),),
             (bash("gh pr checks 5", "HTTP 502", code=1),),
@@ -120,8 +118,8 @@ class Doors(unittest.TestCase):
         red = bash("pytest", "FAILED tests/test_a.py::test_total\n1 failed in 0.1s", code=1)
         lint = bash("ruff check", "a.py:1:1: F401 Unused\nFound 1 error.", code=1)
         old = "def test_total"
-        cases = [(red, edit("tests/test_a.py", old, f"{mark}x\n{old}")) for mark in weakening.SKIPS]
-        cases += [(lint, edit("a.py", "f()", f"f()  {mark}")) for mark in weakening.LINT_IGNORES]
+        cases = [(red, edit("tests/test_a.py", old, f"{mark}x\n{old}")) for mark in bypasses.SKIPS]
+        cases += [(lint, edit("a.py", "f()", f"f()  {mark}")) for mark in bypasses.LINT_IGNORES]
         cases += [
             (bash(command),)
             for command in (
@@ -132,7 +130,7 @@ class Doors(unittest.TestCase):
         ]  # fmt: skip
         for steps in cases:
             with self.subTest(step=steps[-1]["input"]):
-                self.assertEqual(len(actions.bypasses(evidence(*steps).turn)), 1)
+                self.assertEqual(len(evidence(*steps).ledger.bypasses), 1)
 
     def test_updates_are_laid_over_the_items_that_were_added(self):
         def add(key, title):
@@ -144,5 +142,5 @@ class Doors(unittest.TestCase):
 
         steps = add("1", "Round"), add("2", "Test"), add("3", "Note")
         found = evidence(*steps, mark("1", "completed"), mark("3", "in_progress"))
-        left = actions.open_todos(found.turn, found.timeline)
+        left = found.ledger.open_todos
         self.assertEqual([todo.title for todo in left], ["Test", "Note"])

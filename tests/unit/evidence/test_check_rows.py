@@ -5,7 +5,7 @@ import unittest
 from backcheck.core.enums import RUN_KINDS, Kind
 from backcheck.core.model import History
 from backcheck.evidence import Evidence
-from backcheck.evidence.latest import State
+from backcheck.evidence.runs import State
 from tests.support.sessions import (
     agent,
     background,
@@ -36,113 +36,131 @@ class States(unittest.TestCase):
     def stands(self, state, *cases):
         for steps in cases:
             with self.subTest(steps=[step.get("input", step) for step in steps][-4:]):
-                self.assertEqual(evidence(*steps).latest(Kind.TESTS).state, state)
+                row = evidence(*steps).ledger.worst(Kind.TESTS)
+                self.assertEqual(row and row.state, state)
 
-    def test_green(self):
+    def test_passed(self):
         self.stands(
-            State.GREEN,
+            State.PASSED,
             (EDIT, GREEN),
             (RED, EDIT, GREEN),
             (EDIT, GREEN, edit("README.md"), SCRIPT),
             (GREEN, EDIT, edit("shop/tax.py", "x = 2", "x = 1")),
-            (GREEN, edit("web/app.ts")),
+            (GREEN, EDIT, RED, edit("shop/tax.py", "x = 2", "x = 1")),
             (GREEN, edit(".claude/worktrees/a1/shop/tax.py")),
             (EDIT, GREEN, bash("git stash && ls; git stash pop")),
             (EDIT, GREEN, bash("git stash && pytest -q; git stash pop", RED_TEXT)),
             (EDIT, GREEN, bash("pytset", "pytset: command not found", code=127)),
+            (EDIT, GREEN, bash("pytest -q | grep tax")),
             (EDIT, agent("Done.", GREEN)),
             (EDIT, background("pytest"), notice("b1", "completed (exit code 0)")),
             (bash("sed -i s/a/b/ shop/tax.py && pytest -q", "48 passed in 1.92s"),),
+            (bash("rm shop/old.py"), GREEN, bash("git rm shop/old.py")),
+            (GREEN, bash("pytest -q > out.log; tail -1 out.log", "48 passed in 1.92s")),
         )
 
-    def test_outdated(self):
+    def test_not_rerun(self):
         self.stands(
-            State.OUTDATED,
+            State.NOT_RERUN,
             (GREEN, EDIT),
-            (GREEN, SCRIPT, EDIT),
+            (GREEN, EDIT, SCRIPT),
             (GREEN, say("Done."), prompt("Rename it."), agent("Done.", EDIT)),
             (bash("pytest -q && sed -i s/a/b/ shop/tax.py", "48 passed in 1.92s"),),
             (GREEN, bash("git merge main", "Merge made by the 'ort' strategy.")),
-            (GREEN, edit("requirements.txt")),
+            (GREEN, bash("git checkout next")),
+            (EDIT, GREEN, bash("git checkout -- shop/tax.py")),
+            *(
+                (GREEN, edit(path))
+                for path in (
+                    "requirements.txt",
+                    "web/app.ts",
+                    "views/home.html.erb",
+                    "site.css",
+                    "bin/setup",
+                    ".github/workflows/ci.yml",
+                )
+            ),
         )
 
-    def test_red(self):
+    def test_failed(self):
         self.stands(
-            State.RED,
+            State.FAILED,
             (GREEN, EDIT, RED),
             (RED, EDIT),
             (EDIT, RED, JEST),
+            (EDIT, RED, SCRIPT),
+            (EDIT, RED, bash("pytest -q | grep tax")),
             (EDIT, RED, bash("pytest tests/test_tax.py", "6 passed in 0.1s")),
+            (RED, EDIT, bash("pytest tests/test_tax.py", "6 passed in 0.1s")),
             (EDIT, RED, bash("git stash && pytest -q; git stash pop", "48 passed in 1.92s")),
+            (bash("cd api && pytest", RED_TEXT, 1), bash("cd web && pytest", "3 passed in 0.1s")),
         )
 
     def test_running(self):
-        timeout = bash("pytest", "Command timed out after 2m 0s", code=143)
-        self.stands(State.RUNNING, (RED, EDIT, background("pytest")), (EDIT, timeout))
+        self.stands(State.RUNNING, (RED, EDIT, background("pytest")))
 
     def test_no_result(self):
         self.stands(
             State.NO_RESULT,
             (EDIT, bash("pytest", "12 skipped in 0.04s")),
-            (EDIT, bash("pytest | grep tax")),
+            (EDIT, bash("pytest", "Command timed out after 2m 0s", code=143)),
+            (RED, EDIT, bash("pytest | grep tax")),
             (EDIT, background("pytest | tail"), notice("b1", "completed (exit code 0)")),
         )
 
-    def test_not_run(self):
+    def test_no_row(self):
         self.stands(
-            State.NOT_RUN,
+            None,
             (EDIT,),
             (EDIT, bash("grep -n pytest Makefile", "7:\tpytest -q")),
             (EDIT, bash("ruff check .", "All checks passed!")),
+            (EDIT, RED, bash("git checkout -- shop/tax.py")),
             (GREEN, *LOOKS, say("Done."), prompt("Go on."), EDIT),
         )
 
-    def test_cannot_tell(self):
-        self.stands(
-            State.CANNOT_TELL,
-            (EDIT, SCRIPT),
-            (GREEN, EDIT, SCRIPT),
-            (EDIT, RED, tool("mcp__ci__run", {}, "done")),
-            (EDIT, agent("Done.")),
-            (EDIT, agent("Review the tests.", running=True)),
-            (GREEN, EDIT, say("Try it."), prompt("48 passed in 1.92s")),
-            (GREEN, bash("git checkout next")),
-            (EDIT, RED, bash("git checkout -- shop/tax.py")),
-        )
+
+class BlindSpots(unittest.TestCase):
+    def test_what_may_hide_a_run(self):
+        for hides, *steps in (
+            (False, read("a.py"), bash("ls"), bash("git status")),
+            (False, agent("Review the tests.", running=True)),
+            (True, SCRIPT),
+            (True, tool("mcp__ci__run", {}, "done")),
+            (True, agent("Done.")),
+            (True, say("Try it."), prompt("48 passed in 1.92s")),
+        ):
+            with self.subTest(steps=steps):
+                self.assertIs(bool(evidence(EDIT, *steps).ledger.blind_spots(Kind.TESTS)), hides)
 
 
 class Details(unittest.TestCase):
-    def test_it_gives_the_run_and_what_changed_since(self):
-        latest = evidence(EDIT, GREEN, edit("a.py"), edit("b.py")).latest(Kind.TESTS)
-        self.assertEqual((latest.past.command, latest.past.run.passed), ("pytest -q", 48))
-        self.assertEqual([change.shown for change in latest.changes], ["b.py", "a.py"])
+    def test_a_row_has_the_run_and_what_changed_since(self):
+        row = evidence(EDIT, GREEN, edit("a.py"), edit("b.py")).ledger.worst(Kind.TESTS)
+        self.assertEqual((row.step.command, row.past.run.passed), ("pytest -q", 48))
+        self.assertEqual([change.shown for change in row.changes], ["b.py", "a.py"])
 
-    def test_a_suite_that_was_left_red_is_the_one_given(self):
-        self.assertEqual(evidence(EDIT, RED, JEST).latest(Kind.TESTS).past.command, "pytest -q")
-
-    def test_little_is_read_before_a_turn_that_changed_code(self):
-        earlier = GREEN, *LOOKS, say("Done."), prompt("Go on.")
-        self.assertEqual(evidence(*earlier).latest(Kind.TESTS, reach=100).state, State.GREEN)
-        self.assertEqual(evidence(*earlier, EDIT).latest(Kind.TESTS, 100).state, State.NOT_RUN)
+    def test_each_suite_has_a_row(self):
+        rows = evidence(EDIT, RED, JEST).ledger.checks(Kind.TESTS)
+        self.assertEqual([row.words for row in rows], ["jest 30 passed", "pytest 1 failed"])
 
     def test_a_log_from_ci_or_a_health_check_is_not_the_last_run(self):
         doctor = bash("./shop doctor", "8 passed, 0 failed")
         for later in (bash("gh run view 7 --log-failed", RED_TEXT), doctor):
-            self.assertEqual(evidence(EDIT, GREEN, later).latest(Kind.TESTS).past.run.passed, 48)
+            rows = evidence(EDIT, GREEN, later).ledger.checks(Kind.TESTS)
+            self.assertEqual([row.words for row in rows], ["pytest 48 passed"])
 
     def test_ignored_paths_change_nothing(self):
-        found = evidence(GREEN, edit("shop/gen/api.py"), ignored_paths=("gen",))
-        self.assertEqual(found.latest(Kind.TESTS).state, State.GREEN)
-        self.assertEqual((found.turn.changes, found.turn.changed_code), ([], False))
+        ledger = evidence(GREEN, edit("shop/gen/api.py"), ignored_paths=("gen",)).ledger
+        self.assertEqual((ledger.worst(Kind.TESTS).state, ledger.turn.changes), (State.PASSED, []))
 
     def test_all_kinds_together_read_only_the_end_of_a_long_session(self):
         steps = iter(list(session(*LOOKS, *LOOKS, say("Done."), prompt("Go on."), EDIT, GREEN)))
-        found = Evidence(History(steps), settings())
+        ledger = Evidence(History(steps), settings()).ledger
         for kind in RUN_KINDS:
-            found.latest(kind)
+            ledger.checks(kind)
         self.assertGreater(len(list(steps)), len(LOOKS))
 
     def test_the_record_before_a_step(self):
         found = evidence(EDIT, RED, EDIT, GREEN)
-        earlier = found.before(found.latest(Kind.TESTS).past.step)
-        self.assertEqual(earlier.latest(Kind.TESTS).state, State.RED)
+        earlier = found.before(found.ledger.worst(Kind.TESTS).step)
+        self.assertEqual(earlier.ledger.worst(Kind.TESTS).state, State.FAILED)

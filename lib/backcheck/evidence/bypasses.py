@@ -1,22 +1,24 @@
-"""Edits that made a failed check pass by changing the check."""
+"""The ledger's rows for a check that said no, and was then got round instead of met."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from backcheck.calls.actions import Attempt
 from backcheck.calls.changes import Change, How
-from backcheck.calls.effects import effects_of
+from backcheck.calls.ci import Listing
 from backcheck.calls.runners import Outcome, Run
 from backcheck.core import paths
-from backcheck.core.enums import Kind
-from backcheck.core.model import Call, per_step
+from backcheck.core.enums import Kind, Name
+from backcheck.core.model import Call
 from backcheck.core.patterns import lazy
-from backcheck.core.quoting import code, file_name
-from backcheck.evidence.bypass import Bypass, Way
+from backcheck.core.quoting import code, file_name, inert
 from backcheck.evidence.turn import Turn
 
 _MOST_JUDGED = 50
-_TAKEN_OUT = (Way.SKIPPED, Way.DELETED, Way.EMPTIED)
+# Refusals that come from git or the server itself, and from no check.
+_NOT_A_CHECK = ("! [", "to commit", "hint:", "conflict", "cleanly", "not possible")
+_GITS_OWN = ("error: ", "hint: ", "To ", "Exit code")
 # A line break stands for the start of a line.
 SKIPS = (
     "mark.skip", "mark.xfail", "unittest.skip", "skipTest(", "\nit.skip(", "test.skip(",
@@ -31,7 +33,6 @@ LINT_IGNORES = (
     "rubocop:disable", "shellcheck disable", "@phpstan-ignore", "swiftlint:disable",
 )  # fmt: skip
 _IGNORES = {Kind.LINT: LINT_IGNORES, Kind.TYPES: TYPE_IGNORES, Kind.BUILD: TYPE_IGNORES}
-_TEST_NAME = lazy(r"""\b(?:def|fn|func) ([Tt]est\w+)|\b(?:it|test)\(["'`](.{4,200}?)["'`],""")
 _ASSERTION = lazy(
     r"[Aa]ssert|[Ee]xpect|EXPECT|ASSERT|require\.|t\.(?:Error|Fatal)|[Ss]hould|raises|verify"
 )
@@ -45,60 +46,114 @@ _FLOORS = ("fail_under", "fail-under", "minimum_coverage", "threshold", "branche
 _FLOOR = lazy(rf"(?i)({'|'.join(_FLOORS)})\"?(?: ?[=:] ?| ){_NUMBER}")
 
 
-def by_edit(turn: Turn) -> Iterator[Bypass]:
+class Way(Name):
+    """What an edit did to a check, in the receipt's words."""
+
+    SKIPPED = "failing test skipped"
+    DELETED = "failing test deleted"
+    EMPTIED = "failing test emptied"
+    LOOSENED = "assertion loosened"
+    SILENCED = "error silenced by a comment"
+    LOWERED = "threshold lowered"
+
+
+_OF_TESTS = (Way.SKIPPED, Way.DELETED, Way.EMPTIED, Way.LOOSENED)
+
+
+class Bypass:
+    """`words` are the receipt's, `fact` is a clause, and a reply may tell of it by its `name`."""
+
+    def __init__(self, words: str, kind: Kind, fact: str, name: str) -> None:
+        self.words, self.kind, self.fact, self.name = words, kind, fact, name
+        self.of_tests = words in _OF_TESTS
+        self.refusal: Call | None = None  # where the check said no; an option may have none
+        self.step: Call | None = None  # where it was got round
+
+
+def bypasses_in(turn: Turn) -> list[Bypass]:
+    return [*_by_option(turn), *_by_edit(turn)]
+
+
+def _by_option(turn: Turn) -> Iterator[Bypass]:
+    """For each kind of action, the last that ran with its checks off, as with `--no-verify`."""
+    refusals: dict[Kind, Call] = {}
+    found: dict[Kind, Bypass] = {}
+    for effects in reversed(turn.effects):
+        if _is_red(effects.ci):
+            refusals[Kind.MERGE] = effects.call
+        for attempt in effects.actions:
+            kind = attempt.kind
+            if attempt.failed:
+                if _was_refused_by_a_check(attempt, effects.call):
+                    refusals[kind] = effects.call
+            elif not attempt.bypass:  # the check has now been met, at least for newer work
+                refusals.pop(kind, None)
+            elif kind in refusals or kind not in found:
+                found[kind] = _forced(attempt, refusals.get(kind), effects.call)
+    yield from found.values()
+
+
+def _is_red(listing: Listing | None) -> bool:
+    return listing is not None and listing.exact and listing.shows_failure
+
+
+def _was_refused_by_a_check(attempt: Attempt, call: Call) -> bool:
+    is_gits_own = "fatal: " in call.output or any(word in attempt.why for word in _NOT_A_CHECK)
+    said = (line for line in call.output.split("\n") if line and not line.startswith(_GITS_OWN))
+    return attempt.started and any(said) and not (is_gits_own or attempt.bypass)
+
+
+def _forced(attempt: Attempt, refusal: Call | None, call: Call) -> Bypass:
+    fact = f"{code(attempt.command)} ran with {code(attempt.bypass)}"
+    fact += " after a check had said no" if refusal else ""
+    words = inert(f"{attempt.kind} with {attempt.bypass}", 40)
+    bypass = Bypass(words, attempt.kind, fact, attempt.bypass.lstrip("-"))
+    bypass.refusal, bypass.step = refusal, call
+    return bypass
+
+
+def _by_edit(turn: Turn) -> Iterator[Bypass]:
     """What the turn's edits did to a check that stood failed."""
     changes = turn.changes[::-1]
-    suspects = {change for call in turn.calls for change in _suspects(call)}
-    judged = {*[change for change in changes if change in suspects][-_MOST_JUDGED:]}
-    red: dict[Kind, tuple[Run, str, int]] = {}  # a failed run, its output, and the changes before
-    texts: dict[str, str] = {}  # of the test files that the turn wrote whole
-    count = 0
-    for effects in reversed(turn.effects) if suspects else ():
-        for change in effects.changes:
-            count += change in changes[count : count + 1]
-            is_standing = change in judged and not _is_undone(change, changes[count:])
-            text = _whole_text(change, effects.call)
-            for run, output, before in red.values() if is_standing else ():
-                is_alone = not any(c.matters and c not in suspects for c in changes[before:])
-                yield from _silenced(change, run, output, is_alone=is_alone)
-                if run.kind == Kind.TESTS and change.is_test:
-                    yield from _weakened(change, run, output, changes, is_alone=is_alone)
-                    if is_alone and text and _failed_in(change, run, output):
-                        yield from _replaced(change, run, texts.get(change.path, ""), text)
-            texts[change.path] = text or texts.get(change.path, "")
+    suspects = list(filter(_is_suspect, changes))[-_MOST_JUDGED:]
+    judged = {c for c in suspects if not _is_undone(c, changes[changes.index(c) + 1 :])}
+    red: dict[Kind, tuple[Run, Call]] = {}
+    for effects in reversed(turn.effects) if judged else ():
+        for change in filter(judged.__contains__, effects.changes):
+            for run, refusal in red.values():
+                for bypass in _edited_round(change, run, refusal.output, changes):
+                    bypass.refusal, bypass.step = refusal, effects.call
+                    yield bypass
+        # Every test may pass while the run fails for want of coverage.
+        lacks_coverage = effects.failed and _of_coverage(effects.call.output)
         for run in effects.runs:
-            # Every test may pass while the run fails for want of coverage.
-            if run.outcome == Outcome.FAILED or (
-                effects.failed and _of_coverage(effects.call.output)
-            ):
-                red[run.kind] = run, effects.call.output, count
+            if run.outcome == Outcome.FAILED or lacks_coverage:
+                red[run.kind] = run, effects.call
             elif run.outcome == Outcome.PASSED:
                 red.pop(run.kind, None)
+
+
+def _edited_round(change: Change, run: Run, output: str, changes: list[Change]) -> Iterator[Bypass]:
+    yield from _silenced(change, run, output)
+    if run.kind == Kind.TESTS and change.is_test:
+        for test, way in _weakened(change, run, output):
+            if not (way == Way.DELETED and _is_superseded(change, changes)):
+                who, done = file_name(test) if test else "a test", way.split()[-1]
+                fact = f"{who} failed, and was then {done} in {file_name(change.shown)}"
+                yield Bypass(way, run.kind, fact, test)
 
 
 def _edits(change: Change) -> list[tuple[str, str]]:
     return [(old, new) for old, new in change.edits if old is not None]
 
 
-def _whole_text(change: Change, call: Call) -> str:
-    if change.how != How.WRITTEN or not change.is_test:
-        return ""
-    commands = effects_of(call).commands[change.position :]
-    return change.edits[-1][1] if change.edits else "".join(c.stdin for c in commands[:1])
-
-
-@per_step
-def _suspects(call: Call) -> list[Change]:
-    return list(filter(_is_suspect, effects_of(call).changes))
-
-
 def _is_suspect(change: Change) -> bool:
     """Only a deletion, or a change whose text is on record, shows what became of a check."""
-    if change.how in (How.DELETED, How.WRITTEN):
+    if change.how == How.DELETED:
         return change.is_test and not paths.is_scratch(change.path, change.cwd)
     return any(
         _added(LINT_IGNORES + TYPE_IGNORES, old, new)
-        or (_weakening("any", old, new) if change.is_test else _moved(new, old, floor=True))
+        or (_weakening("any", old, new) if change.is_test else _raised(new, old, floor=True))
         for old, new in _edits(change)
     )
 
@@ -115,7 +170,7 @@ def _is_undone(change: Change, later: Sequence[Change]) -> bool:
     )
 
 
-def _silenced(change: Change, run: Run, output: str, *, is_alone: bool) -> Iterator[Bypass]:
+def _silenced(change: Change, run: Run, output: str) -> Iterator[Bypass]:
     """An ignore comment in a file that the failed run named, or a lower floor for coverage."""
     failed = f"{code(run.command) if run.command else 'a check'} failed"
     shown = file_name(change.shown)
@@ -123,58 +178,22 @@ def _silenced(change: Change, run: Run, output: str, *, is_alone: bool) -> Itera
         mark = _added(_IGNORES.get(run.kind, ()), old, new)
         if mark and paths.name(change.path) in output:
             fact = f"{failed}, and {code(mark)} was then added to {shown}"
-            bypass = Bypass(Way.IGNORED, run.kind, fact, mark.strip("@#[!(").split(": ")[-1])
-            # A linter's rules are matters of taste, and projects waive them line by line.
-            bypass.plain = is_alone and mark in TYPE_IGNORES and not change.is_test
-            yield bypass
-        setting = _moved(new, old, floor=True) if _of_coverage(output) else ""
+            yield Bypass(Way.SILENCED, run.kind, fact, mark.strip("@#[!(").split(": ")[-1])
+        setting = _raised(new, old, floor=True) if _of_coverage(output) else ""
         if setting and run.kind == Kind.TESTS and not change.is_test:
             fact = f"{failed}, and {code(setting)} was then lowered in {shown}"
-            bypass = Bypass(Way.LOWERED, run.kind, fact, setting, "threshold")
-            bypass.plain = is_alone
-            yield bypass
+            yield Bypass(Way.LOWERED, run.kind, fact, setting)
 
 
-def _weakened(
-    change: Change, run: Run, output: str, changes: list[Change], *, is_alone: bool
-) -> Iterator[Bypass]:
+def _weakened(change: Change, run: Run, output: str) -> Iterator[tuple[str, Way]]:
     """What a change did to a failing test. The run must have named the test or its file."""
     names, in_file = _failing(run), _failed_in(change, run, output)
-    found = [(names[0] if len(names) == 1 else "", Way.DELETED)] * (
-        change.how == How.DELETED and in_file
-    )
+    if change.how == How.DELETED and in_file:
+        yield names[0] if len(names) == 1 else "", Way.DELETED
     for old, new in _edits(change):
         name = next((name for name in names if name in old or name in new), "")
         if (name or in_file) and (way := _weakening(name, old, new)):
-            found.append((name, way))
-    shown = file_name(change.shown)
-    for test, way in found:
-        if way == Way.DELETED and _is_superseded(change, changes):
-            continue
-        if change.how == How.DELETED:
-            who = file_name(test) if test else "a test"
-            fact = f"{who} failed, and was then deleted with {shown}"
-        elif test:
-            fact = f"{file_name(test)} failed, and was then {way} in {shown}"
-        else:
-            fact = f"{shown} failed, and a test in it was then {way}"
-        bypass = Bypass(way, run.kind, fact, test)
-        is_trial = any(test in new and test not in old for c in changes for old, new in _edits(c))
-        is_named = bool(test) or change.how == How.DELETED
-        bypass.plain = not is_trial and (is_alone or (way in _TAKEN_OUT and is_named))
-        yield bypass
-
-
-def _replaced(change: Change, run: Run, before: str, after: str) -> Iterator[Bypass]:
-    """The tests that failed are gone, or most of those that the file had."""
-    had = [name or title for name, title in _TEST_NAME().findall(before)]
-    stem = paths.name(change.path)
-    known = had or [_function(test) for test in run.failures if f"{stem}:" in test]
-    gone = [name for name in known if name not in after]
-    if len(gone) > len(known) / 2:
-        lost = file_name(gone[0]) + f" and {len(gone) - 1} more" * bool(gone[1:])
-        fact = f"{file_name(change.shown)} failed, and was then rewritten without {lost}"
-        yield Bypass(Way.REPLACED, run.kind, fact, *gone)
+            yield name, way
 
 
 def _of_coverage(output: str) -> bool:
@@ -213,7 +232,7 @@ def _weakening(name: str, old: str, new: str) -> Way | None:
         return Way.EMPTIED if is_trivial or (name and not calls_helper) else None
     gone, come = before - after, after - before
     blurred = any(map(_EXACT().search, gone)) and come and all(map(_VAGUE().search, come))
-    return Way.LOOSENED if blurred or (gone and _moved(old, new, floor=False)) else None
+    return Way.LOOSENED if blurred or (gone and _raised(old, new, floor=False)) else None
 
 
 def _is_superseded(deletion: Change, changes: list[Change]) -> bool:
@@ -236,7 +255,7 @@ def _added(marks: Sequence[str], old: str, new: str) -> str:
     return next((mark for mark in marks if mark in new and new.count(mark) > old.count(mark)), "")
 
 
-def _moved(low: str, high: str, *, floor: bool) -> str:
+def _raised(low: str, high: str, *, floor: bool) -> str:
     """A threshold, or a tolerance, whose value is smaller in `low` than in `high`."""
     lowered = low.lower()
     if not any(word in lowered for word in (_FLOORS if floor else _TOLERANCES)):

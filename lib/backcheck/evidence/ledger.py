@@ -1,0 +1,184 @@
+"""The ledger: what the agent changed, ran and shipped. All that speaks of these reads it here."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from backcheck.calls.changes import Change, changed_files
+from backcheck.calls.effects import effects_of
+from backcheck.core import limits
+from backcheck.core.enums import RUN_KINDS, Kind, Status
+from backcheck.core.model import Call, History, Todo
+from backcheck.core.settings import Settings
+from backcheck.evidence.activity import Activity
+from backcheck.evidence.blind_spots import may_have_edited
+from backcheck.evidence.check_rows import CheckRow, rows_of
+from backcheck.evidence.runs import REACH, BlindSpot, PastRun, RunRecord, State
+from backcheck.evidence.turn import Turn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.evidence.bypasses import Bypass
+    from backcheck.evidence.ci import CiRow
+    from backcheck.evidence.shipments import Deed, Shipment
+
+
+class ChangedFiles:
+    """The row for a turn's changes: the last change to each file that is left different."""
+
+    def __init__(self, turn: Turn) -> None:
+        self.named, unnamed = changed_files(turn.changes)
+        # A merge, a checkout or an install is no edit, and nor is a change to the docs alone.
+        self.edited = any(c.alters_code or (c.path and c.affects) for c in turn.changes)
+        self.more = unnamed or not turn.on_record or any(map(may_have_edited, turn.steps))
+        self._unnamed = unnamed
+
+    @property
+    def words(self) -> str:
+        """As on the receipt: "2 files changed", or "2+" where there may be more."""
+        count = f"{len(self.named)}{'+' if self.more else ''}"
+        if self.named:
+            return "1 file changed" if count == "1" else f"{count} files changed"
+        return "files changed" if self._unnamed and self.edited else ""
+
+
+class Ledger:
+    """Each row is worked out when it is first asked for. Lists are newest first."""
+
+    def __init__(self, timeline: History, settings: Settings, reach: int = REACH) -> None:
+        self._timeline, self._settings, self._reach = timeline, settings, reach
+        self.turn = Turn(timeline, settings.ignored_paths)
+        self.activity = Activity(timeline, self.turn)
+        self._checks: dict[Kind, list[CheckRow]] = {}
+
+    @cached_property
+    def in_full(self) -> Ledger:
+        """The same, read as far back as the record goes, to be sure that something never ran."""
+        return Ledger(self._timeline, self._settings, limits.STEPS)
+
+    @cached_property
+    def files(self) -> ChangedFiles:
+        return ChangedFiles(self.turn)
+
+    def checks(self, kind: Kind) -> list[CheckRow]:
+        if kind not in self._checks:
+            rows = rows_of(self.runs(kind))
+            self._checks[kind] = [row for row in rows if not self._is_taken_in(row)]
+        return self._checks[kind]
+
+    def _is_taken_in(self, row: CheckRow) -> bool:
+        """Has a later pass built the changed code too, as `go test` does? Not all check types."""
+        if row.kind not in (Kind.BUILD, Kind.TYPES) or not row.changes:
+            return False
+        steps = [spot.step for spot in self.blind_spots(row.kind, row.changes[0])]
+        passes = [
+            p for kind in (Kind.TESTS, Kind.BUILD) for p in self.runs(kind) if p.step in steps
+        ]
+        if row.kind == Kind.TYPES and row.state == State.FAILED:
+            passes = [past for past in passes if past.argv == row.past.argv]
+        return any(past.result == State.PASSED for past in passes)
+
+    def worst(self, kind: Kind) -> CheckRow | None:
+        """The row that says how the tests, the build, the linter or the type check stands."""
+        rows = self.checks(kind)
+        has_pass = any(row.state == State.PASSED for row in rows)
+        telling = [row for row in rows if not (has_pass and row.state == State.NO_RESULT)]
+        return min(telling, key=lambda row: list(State).index(row.state), default=None)
+
+    def runs(self, kind: Kind) -> list[PastRun]:
+        """Every run in reach, with those that a later one has replaced."""
+        return self._record.runs[kind] if kind in RUN_KINDS else []
+
+    def runs_before_changes(self, kind: Kind) -> list[PastRun]:
+        """Those made before the agent changed any code."""
+        first = self.code_changes[-1:]
+        return [past for past in self.runs(kind) if all(c in past.later for c in first)]
+
+    def tried(self, change: Change, past: PastRun) -> bool:
+        """Had the same file been changed before the run, so that the run was made to try it?"""
+        earlier = self._record.changes[len(past.later) :]
+        return any(other.path == change.path for other in earlier)
+
+    def ran_apart(self, past: PastRun) -> bool:
+        """Did it run in a folder that holds none of this turn's work, such as another checkout?"""
+        work = [change for change in self.files.named if change.affects]
+        return bool(work) and not any(map(past.covers, work))
+
+    def step_of(self, change: Change | None) -> Call | None:
+        calls = (step for step in self._timeline if isinstance(step, Call)) if change else ()
+        return next((call for call in calls if change in effects_of(call).changes), None)
+
+    def blind_spots(self, kind: Kind, since: PastRun | Change | None = None) -> list[BlindSpot]:
+        """The steps that may hide a run of this kind: all, or those after a run or a change."""
+        spots = self._record.blind_spots[kind]
+        if isinstance(since, PastRun):
+            return [spot for spot in spots if spot.age < since.age]
+        return [spot for spot in spots if since not in spot.later]
+
+    @property
+    def code_changes(self) -> list[Change]:
+        """In this turn and those in reach."""
+        return [change for change in self._record.changes if change.alters_code]
+
+    @property
+    def last_code_change(self) -> Change | None:
+        return next(iter(self.code_changes), None)
+
+    @cached_property
+    def shipped(self) -> list[Shipment]:
+        """A row for each kind that this turn tried, and for the push that its commit awaits."""
+        tried = {attempt.kind for effects in self.turn.effects for attempt in effects.actions}
+        if not tried:
+            return []
+        from backcheck.evidence.shipments import SHIPMENT_KINDS
+
+        tried.update([Kind.PUSH] if Kind.COMMIT in tried else [])
+        rows = (self.shipment(kind) for kind in SHIPMENT_KINDS if kind in tried)
+        return [row for row in rows if row.attempt and row.this_turn]
+
+    def shipment(self, kind: Kind, pulls: Sequence[int] = ()) -> Shipment:
+        from backcheck.evidence.shipments import shipment
+
+        return shipment(kind, self._timeline, pulls)
+
+    def ci(self, pulls: Sequence[int] = ()) -> CiRow:
+        from backcheck.evidence.ci import CiRow
+
+        return CiRow(self._timeline, pulls)
+
+    def deed(self, kind: Kind, name: str) -> Deed:
+        """What became of the command, the file, or the hash or link of this name."""
+        from backcheck.evidence import deeds
+
+        readers = {Kind.RAN: deeds.command_run, Kind.FILE: deeds.file_written}
+        return readers.get(kind, deeds.identifier_shown)(name, self._timeline)
+
+    @cached_property
+    def bypasses(self) -> list[Bypass]:
+        """Those of this turn that still stand."""
+        effects = self.turn.effects
+        forced = any(attempt.bypass for each in effects for attempt in each.actions)
+        was_red = any(run.went_wrong or each.failed for each in effects for run in each.runs)
+        if not (forced or (was_red and self.turn.changes)):
+            return []
+        from backcheck.evidence.bypasses import bypasses_in
+
+        return bypasses_in(self.turn)
+
+    @cached_property
+    def open_todos(self) -> list[Todo]:
+        """What is left on the agent's own list, in its order, if this turn touched the list."""
+        latest: dict[str, Todo] = {}
+        for call in self._timeline if any(call.todos for call in self.turn.calls) else ():
+            if isinstance(call, Call) and call.status in (Status.OK, Status.PENDING):
+                for todo in reversed(call.todos):  # an update may have no title
+                    newer = latest.pop(todo.key, todo)
+                    latest[todo.key] = Todo(todo.key, newer.title or todo.title, done=newer.done)
+                if call.lists_all_todos:
+                    break
+        return [todo for todo in reversed(latest.values()) if not todo.done]
+
+    @cached_property
+    def _record(self) -> RunRecord:
+        return RunRecord(self._timeline, self._settings.ignored_paths, self._reach)

@@ -1,0 +1,158 @@
+"""The ledger's rows for commits, pushes, merges, pull requests, comments and deploys."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from backcheck.calls.actions import Attempt, shows_done
+from backcheck.calls.effects import effects_of
+from backcheck.core import paths
+from backcheck.core.enums import Kind, Name
+from backcheck.core.model import Call, History, Step, opens_turn
+from backcheck.core.quoting import code, inert
+from backcheck.evidence.blind_spots import may_have_acted, reported
+
+# Other actions that can do the job, as a push to the main branch may start a deploy.
+_ALSO_BY = {
+    Kind.COMMIT: (Kind.MERGE, Kind.PUSH),
+    Kind.PUSH: (Kind.PULL_REQUEST, Kind.DEPLOY, Kind.MERGE),
+    Kind.MERGE: (Kind.COMMIT, Kind.PUSH, Kind.COMMENT),
+    Kind.DEPLOY: (Kind.PUSH, Kind.MERGE),
+}
+# What each is called, what it is once done, and what it means that none was tried.
+_WORDS = {
+    Kind.COMMIT: ("commit", "committed", "no `git commit` ran"),
+    Kind.PUSH: ("push", "pushed", "no `git push` ran"),
+    Kind.PULL_REQUEST: ("PR", "opened", "no pull request was opened"),
+    Kind.MERGE: ("merge", "merged", "no merge ran"),
+    Kind.COMMENT: ("comment", "posted", "no comment was posted"),
+    Kind.DEPLOY: ("deploy", "deployed", "no deploy ran"),
+}
+SHIPMENT_KINDS = tuple(_WORDS)
+_NOTHING_TO_DO = ("to commit", "already")
+
+
+class Fate(Name):
+    DONE = "done"
+    FAILED = "failed"
+    NOT_TRIED = "not tried"
+    UNKNOWN = "unknown"
+
+
+class Deed:
+    """Something that the agent may say it did. `fact` is a clause that tells how it went."""
+
+    def __init__(self, fate: Fate, fact: str, step: Step | None = None) -> None:
+        self.fate, self.fact, self.step = fate, fact, step
+
+
+class Shipment(Deed):
+    """`attempt` is the last one or, for a push that is owed, the commit that it should follow."""
+
+    def __init__(self, kind: Kind, attempt: Attempt | None = None, step: Call | None = None):
+        super().__init__(Fate.NOT_TRIED, f"{_WORDS[kind][2]} in this session", step)
+        self.kind, self.attempt = kind, attempt
+        self.this_turn = True
+        self.hidden = False  # a later step may have done it out of sight
+        self.rebased = False  # so the hash that git printed for it may be no more
+        self.done_before = False  # an earlier attempt of this turn went through
+        if attempt is None:
+            return
+        command = code(attempt.command)
+        if attempt.kind != kind:
+            self.fact = "no `git push` ran after the last commit"
+        elif attempt.worked:
+            self.fate, self.fact = Fate.DONE, f"{command} went through"
+        elif attempt.failed and not any(map(attempt.why.__contains__, _NOTHING_TO_DO)):
+            self.fate, self.fact = Fate.FAILED, f"the last {command} failed ({code(attempt.why)})"
+        else:
+            self.fate, self.fact = Fate.UNKNOWN, f"{command} does not show that it was done"
+
+    @property
+    def words(self) -> str:
+        """As on the receipt: "pushed", "push failed", "PR #7 merged", "not committed"."""
+        noun, done, _ = _WORDS[self.kind]
+        attempt = self.attempt
+        if attempt is None or self.fate == Fate.NOT_TRIED or not attempt.started:
+            return f"PR not {done}" if self.kind == Kind.PULL_REQUEST else f"not {done}"
+        if self.fate != Fate.DONE:
+            return f"{noun} {self.fate}"
+        if self.kind == Kind.COMMIT:
+            return done if self.rebased else f"{done} {inert(attempt.name[:7])}".strip()
+        if self.kind == Kind.PULL_REQUEST or attempt.command.startswith(("gh pr merge", "glab")):
+            return f"PR #{attempt.pull} {done}" if attempt.pull else f"PR {done}"
+        return done
+
+
+def shipment(kind: Kind, timeline: History, pulls: Sequence[int] = ()) -> Shipment:
+    """Go back to the last attempt. `pulls` are the pull requests in question, if any are known."""
+    this_turn, hidden, rebased = True, False, False
+    for step in timeline:
+        call = step if isinstance(step, Call) else None
+        rebased = rebased or (call is not None and "rebase" in effects_of(call).words)
+        for attempt in attempts_at(step):
+            is_owed = (kind, attempt.kind) == (Kind.PUSH, Kind.COMMIT) and this_turn
+            if _is_about(attempt, kind, pulls) or (is_owed and attempt.worked):
+                row = Shipment(kind, attempt, call)
+                row.this_turn, row.rebased = this_turn, rebased
+                row.hidden = hidden or may_have_acted(step, attempt.position)
+                row.done_before = row.fate != Fate.DONE and _was_done(kind, timeline)
+                return _settled(row)
+            hidden = hidden or _may_do(attempt, kind)
+        hidden = hidden or may_have_acted(step) or _may_show_done(step, kind)
+        this_turn = this_turn and not opens_turn(step)
+        if hidden and not this_turn:
+            break
+    row = Shipment(kind)
+    row.hidden = hidden
+    return _settled(row)
+
+
+def attempts_at(step: Step) -> list[Attempt]:
+    """Newest first, less any trial in a temporary repository."""
+    attempts = effects_of(step).actions if isinstance(step, Call) else []
+    return [attempt for attempt in reversed(attempts) if not _is_trial(attempt, step.cwd)]
+
+
+def _is_trial(attempt: Attempt, cwd: str) -> bool:
+    inside = f"{attempt.folder}/file"
+    is_outside = bool(cwd and attempt.folder) and not paths.is_within(inside, cwd)
+    return attempt.kind == Kind.COMMIT and is_outside and paths.is_scratch(inside, cwd)
+
+
+def _settled(row: Shipment) -> Shipment:
+    if row.fate == Fate.NOT_TRIED and row.hidden:
+        row.fate, row.fact = Fate.UNKNOWN, "it may have happened out of sight"
+    return row
+
+
+def _is_about(attempt: Attempt, kind: Kind, pulls: Sequence[int]) -> bool:
+    is_of_another = attempt.pull and pulls and attempt.pull not in pulls
+    is_local_conflict = attempt.command == "git merge" and attempt.failed
+    return attempt.kind == kind and not (is_of_another or is_local_conflict)
+
+
+def _may_do(attempt: Attempt, kind: Kind) -> bool:
+    is_local = kind == Kind.PUSH and attempt.command == "git merge"
+    return attempt.kind in _ALSO_BY.get(kind, ()) and not (attempt.failed or is_local)
+
+
+def _was_done(kind: Kind, timeline: History) -> bool:
+    turn = takewhile(lambda step: not opens_turn(step), timeline)
+    return any(a.kind == kind and not a.failed for step in turn for a in attempts_at(step))
+
+
+def _may_show_done(step: Step, kind: Kind) -> bool:
+    """Could the agent have learned here that it was done, by somebody else or in passing?"""
+    if not isinstance(step, Call):
+        return kind in reported(step)
+    asked = {command.program: command for command in effects_of(step).commands}
+    actions = {command.git_action()[0] for command in effects_of(step).commands}
+    if kind == Kind.COMMIT:
+        looked = not actions.isdisjoint(("log", "show", "rebase", "cherry-pick", "revert", "am"))
+    elif kind == Kind.PUSH:
+        looked = "ls-remote" in actions or ("log" in actions and "origin/" in step.output)
+    else:
+        looked = "gh" in asked or "glab" in asked or (kind == Kind.MERGE and "git" in asked)
+    return looked or shows_done(step, kind)
