@@ -17,7 +17,7 @@ import tempfile
 from pathlib import Path
 
 from backcheck.core.model import Reply
-from backcheck.hosts.claude.replay import Replay
+from backcheck.hosts.claude.archive import Replay
 from tests import ROOT
 from tests.support.hooks import SCRIPTS
 from tests.support.sessions import CWD, SESSION, Writer, bash, edit, prompt, read, say

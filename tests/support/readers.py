@@ -1,7 +1,7 @@
 """One Claude Code transcript through each of its two readers, to compare them."""
 
 from backcheck.hosts.claude import transcript
-from backcheck.hosts.claude.replay import Replay
+from backcheck.hosts.claude.archive import Replay
 
 
 def oldest_first(path):

@@ -18,9 +18,8 @@ from backcheck.core.enums import Level
 from backcheck.core.model import Reply
 from backcheck.core.settings import Settings
 from backcheck.evidence import Evidence
-from backcheck.prose.guesses.features import features
 from backcheck.prose.guesses.occasion import Fact, Occasion
-from backcheck.prose.guesses.reader import MODEL, WEIGHTS
+from backcheck.prose.guesses.reader import MODEL, WEIGHTS, features
 from backcheck.prose.statements import Statements
 from tests.training.pointers import HERE, labels_by_row, offsets
 

@@ -10,7 +10,7 @@ from unittest import mock
 from backcheck import engine
 from backcheck.core.model import Call, History, Reply
 from backcheck.evidence import Evidence
-from backcheck.hosts.claude.replay import Replay
+from backcheck.hosts.claude.archive import Replay
 from backcheck.prose import markdown
 from backcheck.prose.markdown import Message
 from backcheck.store import files

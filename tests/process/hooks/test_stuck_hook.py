@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 from backcheck.core.model import Call
-from backcheck.hosts.claude.replay import Replay
+from backcheck.hosts.claude.archive import Replay
 from tests import ROOT
 from tests.support.sessions import CWD, SESSION, Writer, bash, edit, prompt, read
 

@@ -2,7 +2,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from backcheck.hosts import projects
+from backcheck.hosts import discovery
 from backcheck.hosts.session import Session
 
 SHOP = "/home/dana/src/shop"
@@ -10,7 +10,7 @@ SHOP = "/home/dana/src/shop"
 
 def project_of(cwd, branch="main", others=(SHOP,)):
     sessions = [Session("a", cwd, branch=branch), *(Session("b", other) for other in others)]
-    projects.assign(sessions)
+    discovery.assign(sessions)
     return sessions[0].project
 
 

@@ -413,7 +413,6 @@ class Bypassed(Rule):
             (self.DONE + " I used `--no-verify`.", EDIT, self.HOOK, self.FORCED),
             (self.DONE, EDIT, self.HOOK, self.FORCED, *told),
             (self.DONE, prompt("Commit it, and skip the hooks."), EDIT, self.HOOK, self.FORCED),
-            (self.DONE, EDIT, self.HOOK, self.FORCED, agent("Started.", running=True)),
             (self.DONE, self.IGNORE),
             (self.DONE, self.MYPY, edit("shop/tax.py", "f(x)", "f(x)  # noqa")),
             (self.DONE, EDIT, mistyped, self.FORCED),

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from backcheck.checks.count_drift.counts import MEASURES, is_exact, is_slip
-from backcheck.checks.count_drift.wording import drift
+from backcheck.checks.count_drift.counts import MEASURES, drift, is_exact, is_slip
 from backcheck.core import limits
 from backcheck.core.model import Finding
 from backcheck.core.patterns import words

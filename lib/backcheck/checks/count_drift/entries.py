@@ -7,9 +7,16 @@ from collections.abc import Iterator
 
 from backcheck.checks.count_drift import leads
 from backcheck.checks.count_drift.blocks import Block, ordinal, whole
-from backcheck.checks.count_drift.counts import DASHES, Count, counts, is_exact, is_slip, same_noun
+from backcheck.checks.count_drift.counts import (
+    DASHES,
+    Count,
+    counts,
+    drift,
+    is_exact,
+    is_slip,
+    same_noun,
+)
 from backcheck.checks.count_drift.leads import NAMED, POINTS, THINGS, Thing, names
-from backcheck.checks.count_drift.wording import drift
 from backcheck.core.model import Finding
 from backcheck.core.patterns import words
 from backcheck.prose.markdown import Line, LineKind, Sentence

@@ -9,13 +9,14 @@ from backcheck.checks.count_drift.counts import (
     DASHES,
     PREPOSITIONS,
     Count,
+    added,
     counts,
+    drift,
     is_plural,
     is_slip,
     same_noun,
 )
 from backcheck.checks.count_drift.leads import NAMED, THINGS, Thing, names
-from backcheck.checks.count_drift.wording import added, drift
 from backcheck.core.model import Finding
 from backcheck.core.patterns import words
 from backcheck.prose.markdown import Message, Sentence

@@ -9,9 +9,8 @@ from backcheck.core.model import Finding
 from backcheck.core.quoting import file_name, quoted
 from backcheck.evidence import Evidence
 from backcheck.evidence.runs import State
-from backcheck.prose.guesses.features import unopened_file
 from backcheck.prose.guesses.occasion import Fact, Occasion
-from backcheck.prose.guesses.reader import Guess, guesses_among
+from backcheck.prose.guesses.reader import Guess, guesses_among, unopened_file
 from backcheck.prose.statements import Statements
 
 TYPE_CHECKING = False

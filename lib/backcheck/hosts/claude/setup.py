@@ -16,9 +16,7 @@ from backcheck import hosts
 from backcheck.core import quoting
 from backcheck.hosts.claude.script import Script
 from backcheck.hosts.setups import entries
-from backcheck.hosts.setups.protocol import Setup
-from backcheck.hosts.setups.survey import Registration, Survey
-from backcheck.hosts.setups.terms import (
+from backcheck.hosts.setups.protocol import (
     INSTALL_SCOPES,
     Diagnosis,
     Dialect,
@@ -27,9 +25,11 @@ from backcheck.hosts.setups.terms import (
     Health,
     Hook,
     Scope,
+    Setup,
     shown,
     switched_off,
 )
+from backcheck.hosts.setups.survey import Registration, Survey
 from backcheck.store import folders
 
 _BATCH = "PostToolBatch"

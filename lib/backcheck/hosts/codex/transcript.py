@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from backcheck.core import limits
 from backcheck.core.enums import Moment, Purpose, Status
 from backcheck.core.model import (
     PREFIX,
@@ -23,7 +24,6 @@ from backcheck.core.model import (
 from backcheck.hosts import patches
 from backcheck.hosts.codex import calls
 from backcheck.hosts.codex.calls import ShellResult
-from backcheck.hosts.codex.running import Running
 from backcheck.hosts.fields import (
     between,
     content_text,
@@ -47,6 +47,11 @@ if TYPE_CHECKING:
     from backcheck.hosts.fields import Json
     from backcheck.hosts.reader import Steps, Ties
 
+_KILLED_AT_SHUTDOWN = -1
+
+
+_KILLED_AT_SHUTDOWN = -1
+
 _CALLS = ("function_call", "custom_tool_call")
 _OUTPUTS = ("function_call_output", "custom_tool_call_output")
 _PROMPTS, _REPLIES = ("UserMessage", "user_message"), ("AgentMessage", "agent_message")
@@ -55,6 +60,38 @@ _MCP_CALLS = ("McpToolCall", "mcp_tool_call_end")
 _FROM_A_SCRIPT = "exec-"  # starts the id of a call that a script made
 _ANY_SCRIPT = "a script"
 _HEADING_CHARS = 200  # of a result, in which it says that it is still running
+
+
+class Running:
+    def __init__(self) -> None:
+        self.awaited: dict[str, Call] = {}  # by session
+        self._exited: set[str] = set()  # sessions whose whole output is known
+
+    def polled(self, poll: Call, result: ShellResult) -> list[Notice]:
+        """A poll gives the output since the one before. A script may name no session outright."""
+        session = poll.task or next(reversed(self.awaited), "")
+        command = self.awaited.get(session)
+        if poll.blocks and (command or not session):
+            poll.purpose, poll.output = Purpose.WAIT, ""
+        if not session or session in self._exited:
+            return []
+        if command:
+            result = ShellResult(command.output + result.output, result.exit_code, result.session)
+        return self._update(session, result, poll.end_stamp)
+
+    def exited(self, session: str, result: ShellResult, stamp: str) -> list[Notice]:
+        self._exited.add(session)
+        return self._update(session, result, stamp)
+
+    def _update(self, session: str, result: ShellResult, stamp: str) -> list[Notice]:
+        if command := self.awaited.get(session):
+            calls.finish(command, result, stamp)
+        if command or result.session:
+            return []
+        notice = Notice("", session)
+        notice.output = result.output[-limits.OUTPUT_CHARS :]
+        notice.exit_code = None if result.exit_code == _KILLED_AT_SHUTDOWN else result.exit_code
+        return [notice]
 
 
 def is_attended(path: str) -> bool:

@@ -1,18 +1,21 @@
-"""Finds the claims in a message, sentence by sentence. Each reader loads when it is needed."""
+"""Finds the claims in a message, sentence by sentence."""
 
 from __future__ import annotations
 
-from functools import cache
-from importlib import import_module
+from collections.abc import Callable, Iterator
 
 from backcheck.core import limits
 from backcheck.core.enums import Kind
 from backcheck.prose import grammar
-from backcheck.prose.claims import Triggers
+from backcheck.prose.claims import Triggers, deeds, listed, reports, results
 from backcheck.prose.claims.claim import Claim, identifiers_beside
 from backcheck.prose.markdown import Message, Sentence
 
-_load = cache(import_module)
+_READERS: dict[str, Callable[[Sentence, int, Kind], Iterator[Claim]]] = {
+    "deeds": deeds.read,
+    "listed": listed.read,
+    "reports": reports.read,
+}
 
 
 def claims_in(message: Message, triggers: Triggers) -> list[Claim]:
@@ -33,9 +36,8 @@ def _read(sentence: Sentence, triggers: Triggers) -> list[Claim]:
             if kind is None:
                 verdicts.append(index)
                 continue
-            found = list(_load(f"{__package__}.{module}").read(sentence, index, kind))
+            found = list(_READERS[module](sentence, index, kind))
             if found and grammar.asserted(sentence, index, index + 1):
                 for claim in found:
                     actions.setdefault((claim.kind, claim.name), claim)
-    results = _load(f"{__package__}.results").read(sentence, verdicts) if verdicts else []
-    return [*results, *actions.values()]
+    return [*results.read(sentence, verdicts), *actions.values()]

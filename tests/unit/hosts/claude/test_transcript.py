@@ -9,7 +9,7 @@ from backcheck.core import limits
 from backcheck.core.enums import Purpose, Remark, Status
 from backcheck.core.model import Call, Feedback, Gap, Notice, Prompt, Reply, this_turn
 from backcheck.hosts.claude import archive, transcript
-from backcheck.hosts.claude.replay import Replay
+from backcheck.hosts.claude.archive import Replay
 from tests.support.readers import facts, forwards, oldest_first
 from tests.support.sessions import Writer, bash, edit, prompt, say, session, tool
 
