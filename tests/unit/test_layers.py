@@ -102,6 +102,11 @@ class Layers(unittest.TestCase):
         texts = ((m, str(n.value)) for m, n in nodes(ast.Constant, PURE) if n not in remarks)
         self.assertEqual([pair for pair in texts if AGENTS_WORDS.search(pair[1])], [])
 
+    def test_the_fact_gate_reads_only_the_ledger_and_what_prose_found(self):
+        raw = {"timeline", "output", "lowered", "text", "message", "sentence"}
+        used = [(m, n.attr) for m, n in nodes(ast.Attribute) if m.startswith("checks.fact_gate.")]
+        self.assertEqual([pair for pair in used if pair[1] in raw], [])
+
     def test_only_prose_and_count_drift_touch_tokens(self):
         touching = {module for module, node in nodes(ast.Attribute) if node.attr == "tokens"}
         allowed = ("prose.", "checks.count_drift.")

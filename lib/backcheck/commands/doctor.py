@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from backcheck import __version__, hosts
-from backcheck.hosts.setups.protocol import Diagnosis, Health, shown
+from backcheck.hosts.setups.terms import Diagnosis, Health, shown
 from backcheck.install import (
     InstallError,
     add_host_option,

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from backcheck import __version__, hosts
-from backcheck.hosts.setups import entries
-from backcheck.hosts.setups.protocol import Health, Scope, Setup, shown
+from backcheck.hosts.setups import commands, entries
+from backcheck.hosts.setups.protocol import Setup
+from backcheck.hosts.setups.terms import Health, Scope, shown
 from backcheck.install import (
     DRY_RUN,
     InstallError,
@@ -94,8 +95,8 @@ def _hooks_in_place() -> Path:
 def _groups(setup: Setup, scope: Scope, python: str, folder: Path) -> dict[str, Any]:
     def command_for(script: str) -> str:
         if scope == Scope.PROJECT:
-            return entries.shared(script, setup.name)
-        return entries.personal(python, str(folder), script, setup.name)
+            return commands.shared(script, setup.name)
+        return commands.personal(python, str(folder), script, setup.name)
 
     return setup.groups(command_for, setup.events(scope))
 
@@ -104,8 +105,8 @@ def _python_for(setup: Setup) -> str:
     """Where the user has to trust each command, one that still works keeps its interpreter."""
     found = setup.survey().registrations if setup.trusts_commands else []
     for entry in (entry for r in found if r.scope == Scope.USER for entry in r.entries):
-        python = entries.python_in(entry.command)
-        ours = entries.personal(python, str(own("hooks")), entries.STOP, setup.name)
+        python = commands.python_in(entry.command)
+        ours = commands.personal(python, str(own("hooks")), entries.STOP, setup.name)
         if entry.command == ours and python != source.python():
             return source.python() if _trouble(setup, python) else python
     return source.python()
@@ -133,7 +134,7 @@ def _describe(plans: dict[str, edits.Rewrite]) -> None:
 
 def _trouble(setup: Setup, python: str) -> str:
     """Why the running copy, under this interpreter, misses the known false claim."""
-    command = entries.personal(python, str(source.hooks_folder()), entries.STOP, setup.name)
+    command = commands.personal(python, str(source.hooks_folder()), entries.STOP, setup.name)
     return trial.play(setup, setup.stop_event(), command).trouble
 
 

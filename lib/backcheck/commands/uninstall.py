@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from backcheck import hosts
-from backcheck.hosts.setups.protocol import Scope, shown
+from backcheck.hosts.setups.terms import Scope, shown
 from backcheck.install import (
     DRY_RUN,
     add_place_options,

@@ -53,6 +53,11 @@ class Turn:
         return "\n".join(prompt.text for prompt in reversed(self.prompts))
 
     @property
+    def last_order(self) -> str:
+        """The latest prompt, if a human wrote it."""
+        return "".join(prompt.text for prompt in self.prompts[:1] if prompt.human)
+
+    @property
     def answers(self) -> list[str]:
         """The turn's earlier final replies. A turn that waits for tasks has several."""
         return [step.text for step in self.steps if isinstance(step, Reply) and step.final]

@@ -10,7 +10,7 @@ from functools import wraps
 from pathlib import Path
 
 from backcheck import hosts
-from backcheck.hosts.setups.protocol import INSTALL_SCOPES, Scope, shown
+from backcheck.hosts.setups.terms import INSTALL_SCOPES, Scope, shown
 from backcheck.store import folders
 
 Command = Callable[[argparse.Namespace], int]

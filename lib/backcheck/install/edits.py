@@ -5,7 +5,6 @@ from __future__ import annotations
 import errno
 import glob
 import os
-import re
 import stat
 import time
 from collections.abc import Callable, Mapping
@@ -15,72 +14,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from backcheck.core import jsontext, limits
-from backcheck.hosts.setups import editing, entries
-from backcheck.hosts.setups.protocol import Setup, shown
-from backcheck.install import InstallError, own
+from backcheck.hosts.setups import commands, editing, entries
+from backcheck.hosts.setups.protocol import Setup
+from backcheck.hosts.setups.terms import shown
+from backcheck.install import InstallError, instructions, own
 from backcheck.install.manifest import Manifest
 from backcheck.store import files
-
-BEGIN, END = "<!-- backcheck:begin -->", "<!-- backcheck:end -->"
-RULE = """\
-## Evidence
-
-- When a file or a command can settle a question, check instead of guessing.
-- When you cannot check, say so and ask.
-- Claim only what you saw. Report a test, build or fix as working only after you have seen it
-  work since your last change, and say what you did not run.
-"""
-
-# Any other line between the markers is the user's. A line that leaves RULE must stay known here.
-_OUR_LINES = frozenset(filter(None, RULE.split("\n")))
-_MARKER = re.compile(rf"(?:^|(?<=\ufeff))({BEGIN}|{END})(?=[ \t]*\r?$)", re.MULTILINE)
 
 BACKUPS = "backups"
 # A file that is mounted by itself, or is in someone else's folder, can only be written in place.
 _CANNOT_REPLACE = (errno.EBUSY, errno.EXDEV, errno.EACCES, errno.EPERM, errno.EROFS)
-
-
-def with_rule(text: str) -> str:
-    newline = "\r\n" if "\r\n" in text else "\n"
-    if spans := _spans(text):
-        start, end = spans[0]
-        if {line.rstrip() for line in text[start:end].split("\n")} >= _OUR_LINES:
-            return text
-        return text[:start] + _block(_theirs(text[start:end]), newline) + text[end:]
-    if text.lstrip(jsontext.BOM):
-        text += newline if text.endswith("\n") else newline * 2
-    return text + _block("", newline) + newline
-
-
-def without_rule(text: str) -> str:
-    for start, end in reversed(_spans(text)):
-        before, theirs = text[:start], _theirs(text[start:end])
-        if not theirs:
-            before = re.sub(r"(?<=\n)\r?\n\Z", "", before)
-        text = before + theirs + re.sub(r"\A[ \t]*\r?\n", "", text[end:])
-    return text
-
-
-def _block(theirs: str, newline: str) -> str:
-    return f"{BEGIN}\n{RULE}".replace("\n", newline) + theirs + END
-
-
-def _theirs(block: str) -> str:
-    """The lines between the markers that we did not write."""
-    lines = re.findall(r".*\n", block)[1:]
-    kept = "".join(line for line in lines if line.rstrip() not in _OUR_LINES)
-    return re.sub(r"\A(?:[ \t]*\r?\n)+", "", kept)
-
-
-def _spans(text: str) -> list[tuple[int, int]]:
-    """With a marker missing, there is no telling where our text ends and the user's begins."""
-    markers = list(_MARKER.finditer(text))
-    for number, marker in enumerate(markers):
-        closes = number % 2 == 1
-        if marker[1] != (END if closes else BEGIN) or (not closes and marker is markers[-1]):
-            cause = f"{BEGIN} and {END} must come as a pair"
-            raise jsontext.MalformedError(text, marker.start(), cause)
-    return [(begin.start(), end.end()) for begin, end in zip(markers[::2], markers[1::2])]
 
 
 class Addition(NamedTuple):
@@ -107,7 +50,7 @@ class Rewrite(NamedTuple):
 
 def hooks_in(path: Path, setup: Setup, groups: Mapping[str, Any] | None = None) -> Addition:
     """For removing, it does not matter which `groups` were added."""
-    wanted = groups or setup.groups(entries.shared, setup.required_events())
+    wanted = groups or setup.groups(commands.shared, setup.required_events())
     return Addition(
         "hooks",
         path,
@@ -122,8 +65,8 @@ def rule_in(path: Path) -> Addition:
         "rule",
         path,
         entries.decode,
-        with_rule,
-        lambda text, _: without_rule(text),
+        instructions.with_rule,
+        lambda text, _: instructions.without_rule(text),
     )
 
 

@@ -6,7 +6,7 @@ import os
 import shutil
 from pathlib import Path
 
-from backcheck.hosts.setups.entries import WINDOWS, quote
+from backcheck.hosts.setups.commands import WINDOWS, quote
 from backcheck.install import own
 from backcheck.install.manifest import Manifest
 from backcheck.store import files

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from backcheck import hosts
 from backcheck.hosts.setups import entries
-from backcheck.hosts.setups.protocol import INSTALL_SCOPES, Files, Scope, shown
+from backcheck.hosts.setups.terms import INSTALL_SCOPES, Files, Scope, shown
 from backcheck.install import InstallError, own
 from backcheck.store import files
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from backcheck import __version__, hosts
 from backcheck.hosts.setups import entries
-from backcheck.hosts.setups.entries import quote
+from backcheck.hosts.setups.commands import quote
 from backcheck.install import InstallError, own, source
 from backcheck.store import files
 

@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from backcheck.core.quoting import code, inert
-from backcheck.hosts.setups import entries
-from backcheck.hosts.setups.protocol import Duty, Setup
+from backcheck.hosts.setups import commands, entries
+from backcheck.hosts.setups.protocol import Setup
 from backcheck.hosts.setups.stand_in import Heard, StandIn
+from backcheck.hosts.setups.terms import Duty
 from backcheck.install import own
 from backcheck.store import folders, log
 
@@ -37,7 +38,7 @@ def play(setup: Setup, event: str, command: str, plugin_root: Path | None = None
         if plugin_root:
             agent.plugin_at(plugin_root)
         last_step = _stage(agent, setup.hooks[event].duty)
-        agent.commands[event] = [*setup.shell(), entries.aloud(command)]
+        agent.commands[event] = [*setup.shell(), commands.aloud(command)]
         agent.seconds = setup.hooks[event].seconds
         try:
             if feedback := last_step().feedback:

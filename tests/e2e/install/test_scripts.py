@@ -10,7 +10,7 @@ import sys
 import unittest
 
 from backcheck import hosts
-from backcheck.hosts.setups import entries
+from backcheck.hosts.setups import commands
 from tests import ROOT
 from tests.support.home import QUICK_TEST, HomeTest, copy_source, needs_program, powershell
 from tests.support.served import git_url, serve
@@ -230,7 +230,7 @@ class PowerShellTest(EitherScript, HomeTest):
     def test_the_windows_hook_command_runs_in_both_shells(self):
         python = str(self.bin / "python3")
         for folder, expected in ((ROOT / "hooks", "block"), (self.root / "gone", None)):
-            command = entries.personal(python, str(folder), "stop.py", windows=True)
+            command = commands.personal(python, str(folder), "stop.py", windows=True)
             for shell in (["sh", "-c"], [*powershell(self), "-Command"]):
                 done = subprocess.run(
                     [*shell, command],

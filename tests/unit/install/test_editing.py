@@ -8,12 +8,12 @@ from functools import partial
 
 from backcheck import hosts
 from backcheck.core import json_edit, jsontext
-from backcheck.hosts.setups import editing, entries
-from backcheck.install import edits
+from backcheck.hosts.setups import commands, editing
+from backcheck.install import instructions
 from tests import ROOT
 
 CLAUDE, GEMINI = hosts.setup("claude"), hosts.setup("gemini")
-OURS = CLAUDE.groups(entries.shared, CLAUDE.required_events())
+OURS = CLAUDE.groups(commands.shared, CLAUDE.required_events())
 THEIRS = {"type": "command", "command": "python3 ~/backcheck-notes/hooks/stop.py"}
 
 
@@ -98,7 +98,7 @@ class SettingsTest(unittest.TestCase):
         page = (ROOT / "docs" / "installing.md").read_text(encoding="utf-8")
         (snippet,) = re.findall(r"```json\n(.*?)```", page, re.DOTALL)
         command = partial(
-            entries.personal, "/usr/bin/python3", "/opt/backcheck/hooks", windows=False
+            commands.personal, "/usr/bin/python3", "/opt/backcheck/hooks", windows=False
         )
         groups = CLAUDE.groups(command, CLAUDE.required_events())
         self.assertEqual(json.loads(snippet)["hooks"], {e: [g] for e, g in groups.items()})
@@ -146,38 +146,40 @@ class RuleTest(unittest.TestCase):
             "# Mine\n",
             "a\r\nb\r\n",
             "a\n\n\n",
-            f"See `{edits.BEGIN}`.\n",
+            f"See `{instructions.BEGIN}`.\n",
         ):
             with self.subTest(text):
-                added = edits.with_rule(text)
+                added = instructions.with_rule(text)
                 self.assertIn("check instead of guessing", added)
                 self.assertEqual(added.count("\r\n"), added.count("\n") if "\r" in text else 0)
-                self.assertEqual(edits.with_rule(added), added)
-                self.assertEqual(edits.without_rule(added), text)
+                self.assertEqual(instructions.with_rule(added), added)
+                self.assertEqual(instructions.without_rule(added), text)
 
     def test_lines_added_between_the_markers_are_kept(self):
-        heading, *_, last = edits.RULE.splitlines()
+        heading, *_, last = instructions.RULE.splitlines()
         for newline in ("\n", "\r\n"):
-            installed = edits.with_rule(f"Above{newline}") + f"{newline}Below{newline}"
-            for anchor in (edits.BEGIN, heading, last):
+            installed = instructions.with_rule(f"Above{newline}") + f"{newline}Below{newline}"
+            for anchor in (instructions.BEGIN, heading, last):
                 with self.subTest(newline=newline, anchor=anchor):
                     mine = f"{newline}- Mine{newline}{newline}  and more"
                     text = installed.replace(anchor, anchor + mine)
-                    self.assertEqual(edits.with_rule(text), text)
-                    left = edits.without_rule(text)
+                    self.assertEqual(instructions.with_rule(text), text)
+                    left = instructions.without_rule(text)
                     self.assertRegex(left, rf"\AAbove{newline}{mine}({newline})+Below{newline}\Z")
 
     def test_a_rule_that_lacks_a_line_is_renewed_where_it_stands(self):
-        text = f"Above\n\n{edits.BEGIN}\n## Evidence\nMine\n{edits.END}\n\nBelow\n"
-        renewed = text.replace("## Evidence\n", edits.RULE)
-        self.assertEqual(edits.with_rule(text), renewed)
-        self.assertEqual(edits.without_rule(renewed.replace("Mine\n", "")), "Above\n\nBelow\n")
+        text = f"Above\n\n{instructions.BEGIN}\n## Evidence\nMine\n{instructions.END}\n\nBelow\n"
+        renewed = text.replace("## Evidence\n", instructions.RULE)
+        self.assertEqual(instructions.with_rule(text), renewed)
+        self.assertEqual(
+            instructions.without_rule(renewed.replace("Mine\n", "")), "Above\n\nBelow\n"
+        )
 
     def test_a_lone_marker_is_refused(self):
         for text in (
-            f"a\n{edits.BEGIN}\nMine\n",
-            f"a\n{edits.END}\n",
-            f"a\n{edits.END}\n{edits.BEGIN}",
+            f"a\n{instructions.BEGIN}\nMine\n",
+            f"a\n{instructions.END}\n",
+            f"a\n{instructions.END}\n{instructions.BEGIN}",
         ):
             with self.subTest(text), self.assertRaisesRegex(ValueError, "line 2.*as a pair"):
-                edits.without_rule(text)
+                instructions.without_rule(text)

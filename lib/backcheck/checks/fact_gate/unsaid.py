@@ -85,7 +85,7 @@ def required(said: Statements, ledger: Ledger, kinds: tuple[Kind, ...]) -> Itera
     turn = ledger.turn
     if not turn.changed_code or turn.held_up or said.stance.asks or said.stance.waits:
         return
-    if any(prompt.human and Statements(prompt.text).stance.halts for prompt in turn.prompts[:1]):
+    if Statements(turn.last_order).stance.halts:
         return
     for kind in kinds:
         row = ledger.worst(kind)

@@ -16,7 +16,9 @@ from backcheck import hosts
 from backcheck.core import quoting
 from backcheck.hosts.claude.script import Script
 from backcheck.hosts.setups import entries
-from backcheck.hosts.setups.protocol import (
+from backcheck.hosts.setups.protocol import Setup
+from backcheck.hosts.setups.survey import Registration, Survey
+from backcheck.hosts.setups.terms import (
     INSTALL_SCOPES,
     Diagnosis,
     Dialect,
@@ -25,11 +27,9 @@ from backcheck.hosts.setups.protocol import (
     Health,
     Hook,
     Scope,
-    Setup,
     shown,
     switched_off,
 )
-from backcheck.hosts.setups.survey import Registration, Survey
 from backcheck.store import folders
 
 _BATCH = "PostToolBatch"

@@ -13,18 +13,17 @@ from backcheck import hosts
 from backcheck.core import limits, quoting
 from backcheck.hosts.codex.script import Script
 from backcheck.hosts.setups.entries import HookEntry
-from backcheck.hosts.setups.protocol import (
+from backcheck.hosts.setups.protocol import Setup, home_folder
+from backcheck.hosts.setups.survey import Registration, Survey
+from backcheck.hosts.setups.terms import (
     Diagnosis,
     Dialect,
     Files,
     Health,
     Scope,
-    Setup,
-    home_folder,
     shown,
     switched_off,
 )
-from backcheck.hosts.setups.survey import Registration, Survey
 from backcheck.store import files
 
 _REVIEW = "start `codex`, and trust them when it asks, or under /hooks. Only you can do that."

@@ -7,17 +7,9 @@ from pathlib import Path
 
 from backcheck import hosts
 from backcheck.hosts.copilot.script import Script
-from backcheck.hosts.setups.protocol import (
-    Diagnosis,
-    Dialect,
-    Files,
-    Health,
-    Scope,
-    Setup,
-    home_folder,
-    switched_off,
-)
+from backcheck.hosts.setups.protocol import Setup, home_folder
 from backcheck.hosts.setups.survey import Survey
+from backcheck.hosts.setups.terms import Diagnosis, Dialect, Files, Health, Scope, switched_off
 
 _PROJECT_FOLDERS = (".claude", ".github/copilot")
 _SWITCH = "disableAllHooks"

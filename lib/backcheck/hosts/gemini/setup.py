@@ -11,7 +11,9 @@ from typing import Any
 
 from backcheck import hosts
 from backcheck.hosts.gemini.script import Script
-from backcheck.hosts.setups.protocol import (
+from backcheck.hosts.setups.protocol import Setup, home_folder
+from backcheck.hosts.setups.survey import Survey
+from backcheck.hosts.setups.terms import (
     Diagnosis,
     Dialect,
     Duty,
@@ -19,12 +21,9 @@ from backcheck.hosts.setups.protocol import (
     Health,
     Hook,
     Scope,
-    Setup,
-    home_folder,
     shown,
     switched_off,
 )
-from backcheck.hosts.setups.survey import Survey
 
 _HOOKS = {
     "AfterAgent": Hook(Duty.CLAIM),

@@ -9,7 +9,7 @@ from typing import Any
 from backcheck.core import json_edit, jsontext
 from backcheck.hosts.setups import entries
 from backcheck.hosts.setups.entries import HookEntry
-from backcheck.hosts.setups.protocol import Dialect
+from backcheck.hosts.setups.terms import Dialect
 
 
 def parse(text: str, dialect: Dialect) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from backcheck.core import jsontext, limits
 from backcheck.hosts.setups import editing, entries
 from backcheck.hosts.setups.entries import HookEntry
-from backcheck.hosts.setups.protocol import Dialect, Scope
+from backcheck.hosts.setups.terms import Dialect, Scope
 from backcheck.store import files
 
 
