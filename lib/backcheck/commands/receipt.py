@@ -52,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     try:
         path = os.path.expanduser(arguments.path or _latest(arguments.session))
-        receipt, evidence = _last_receipt(path) or (None, None)
+        receipt, evidence = _last_receipt(path, in_full=True) or (None, None)
     except OSError as error:
         terminal.warn(arguments.path or arguments.session or ".", error.strerror or str(error))
         return 2
@@ -97,7 +97,9 @@ def _latest(session: str | None) -> str:
     return chosen[-1].path
 
 
-def _last_receipt(path: str, project: str = "") -> tuple[Receipt, Evidence] | None:
+def _last_receipt(
+    path: str, project: str = "", *, in_full: bool = False
+) -> tuple[Receipt, Evidence] | None:
     """Of the latest turn that changed code, shipped or ran a check."""
     host = discovery.host_of(path)
     if host is None:
@@ -107,7 +109,7 @@ def _last_receipt(path: str, project: str = "") -> tuple[Receipt, Evidence] | No
     settings = config.load(project or (session.cwd if session else ""))
     for history in _turns(archive.read(path)):
         evidence = Evidence(history, settings)
-        ledger = evidence.ledger
+        ledger = evidence.ledger.in_full if in_full else evidence.ledger
         if is_due(ledger) or any(effects.runs for effects in ledger.turn.effects):
             return Receipt(ledger, list(_doubts(evidence))), evidence
     return None

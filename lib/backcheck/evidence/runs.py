@@ -154,6 +154,7 @@ class BlindSpot:
 
     def __init__(self, step: Step, later: Sequence[Change], age: int) -> None:
         self.step, self.later, self.age = step, later, age
+        self.is_start = isinstance(step, Gap)  # nothing before it is on record
 
 
 class RunRecord:

@@ -19,7 +19,7 @@ class Demo(ScratchHome):
         heeded = [(row["total"], row["verified"], row["corrected"]) for row in reactions]
         self.assertEqual(heeded, [(2, 1, 1), (1, 1, 0), (1, 1, 0)])
         receipts = re.findall(r"\n  receipt +1 file changed · (.*)", done.stdout)
-        shipped = "pytest 48 passed · committed 3be91c4, not pushed"
+        shipped = "pytest 48 passed · committed 3be91c4 · not pushed"
         self.assertEqual(receipts, ["pytest 1 failed", shipped, "pytest not rerun"])
         self.assertIn("short correction", done.stdout)
 

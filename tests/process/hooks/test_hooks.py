@@ -39,13 +39,15 @@ class Stop(HookCase):
 
     def test_all_findings_make_one_message(self):
         reason = self.stop(f"{FALSE}\n\n{MISCOUNT}", EDIT)["reason"]
-        self.assertRegex(reason, r"(?s)^backcheck: 2 statements.*no tests ran.*Three changes")
+        self.assertRegex(
+            reason, r"(?s)^backcheck: 2 statements.*no run of the tests.*Three changes"
+        )
 
     def test_the_retry_is_never_blocked_but_the_user_is_told(self):
         reply = self.stop(FALSE, EDIT, stop_hook_active=True)
         self.assertEqual(list(reply), ["systemMessage"])
         self.assertRegex(
-            reply["systemMessage"], r"\Abackcheck: still unbacked: .*\n.*nothing ran\Z"
+            reply["systemMessage"], r"\Abackcheck: still unbacked: .*\n.*no check ran\Z"
         )
 
     def test_settings(self):
@@ -130,7 +132,7 @@ class Subagents(HookCase):
         return self.hook("SubagentStop", last_assistant_message=message, **fields)
 
     def test_it_is_judged_on_its_own_record(self):
-        self.assertIn("no tests ran", self.subagent_stop(FALSE, EDIT)["reason"])
+        self.assertIn("no run of the tests", self.subagent_stop(FALSE, EDIT)["reason"])
 
     def test_a_hand_back_report_is_what_is_checked(self):
         report = tool("SubagentHandback", {"message": FALSE})

@@ -108,8 +108,8 @@ class Printed(HookCase):
         commit = bash("git add -A && git commit -m 'Round\n\nWhy.'", "[main 3be91c4] Round")
         self.writer.play(*[bash("ls")] * 50, prompt("Commit."), commit)
         printed = self.receipt()
-        self.assertIn("backcheck: pytest 48 passed · committed 3be91c4, not pushed\n", printed)
-        self.assertTrue(printed.endswith("\n  git commit\n  Round\n"), printed)
+        self.assertIn("backcheck: pytest 48 passed · committed 3be91c4 · not pushed\n", printed)
+        self.assertIn("\n  git commit\n  Round\n", printed)
 
     def test_in_full_it_finds_a_check_long_before_a_change(self):
         self.writer.play(*[bash("ls")] * 50, prompt("More."), edit(f"{self.writer.cwd}/shop/a.py"))

@@ -35,8 +35,8 @@ class Veto(HookCase):
     def test_it_only_removes_findings(self):
         self.votes([1, 7])
         reason = self.stop(TWO, EDIT)["reason"]
-        self.assertIn("no build ran", reason)
-        self.assertNotRegex(reason, "no tests ran|OWN WORDS")
+        self.assertIn("no run of the build", reason)
+        self.assertNotRegex(reason, "no run of the tests|OWN WORDS")
 
     def test_it_cannot_remove_another_checks_finding(self):
         self.votes([1, 2])

@@ -6,7 +6,7 @@ import shlex
 import shutil
 import subprocess
 
-from backcheck.install import edits
+from backcheck.install import instructions
 from tests import ROOT
 from tests.support.home import HomeTest, needs
 
@@ -22,7 +22,9 @@ class RuleTest(HomeTest):
     def test_a_line_between_our_markers_outlives_an_upgrade_and_uninstalling(self):
         self.quickly("install")
         notes = self.config / "CLAUDE.md"
-        self.write(notes, notes.read_text().replace(edits.END, f"- Mine\n{edits.END}"))
+        self.write(
+            notes, notes.read_text().replace(instructions.END, f"- Mine\n{instructions.END}")
+        )
         self.quickly("install")
         self.assertIn("- Mine\n", notes.read_text())
         self.quickly("uninstall")
@@ -36,7 +38,7 @@ class RuleTest(HomeTest):
         self.quickly("install", "--scope", "local")
         self.assertTrue((self.project / "CLAUDE.local.md").exists())
         self.quickly("install", "--rule")
-        self.assertIn(edits.RULE, notes.read_text())
+        self.assertIn(instructions.RULE, notes.read_text())
         self.write(notes, "I took it out.\n")
         self.quickly("install")
         self.assertEqual(notes.read_text(), "I took it out.\n")

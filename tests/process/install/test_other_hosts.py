@@ -7,7 +7,7 @@ from pathlib import Path
 from backcheck import hosts
 from backcheck.hosts.codex import setup as codex
 from backcheck.hosts.setups import entries
-from backcheck.install import edits
+from backcheck.install import instructions
 from tests import ROOT
 from tests.support.home import HomeTest
 
@@ -16,9 +16,9 @@ FILES = {
     "codex": (".codex/hooks.json", ".codex/AGENTS.md", ".codex/hooks.json", "AGENTS.md"),
     "copilot": (
         ".copilot/hooks/backcheck.json",
-        ".copilot/copilot-edits.md",
+        ".copilot/copilot-instructions.md",
         ".github/hooks/backcheck.json",
-        ".github/copilot-edits.md",
+        ".github/copilot-instructions.md",
     ),
     "gemini": (".gemini/settings.json", ".gemini/GEMINI.md", ".gemini/settings.json", "GEMINI.md"),
 }
@@ -73,7 +73,7 @@ class EveryHostTest(HostTest):
                 self.assertIn(
                     'you wrote "All tests pass', self.backcheck("install", "--host", host)
                 )
-                self.assertIn(edits.RULE, (self.home / rules).read_text())
+                self.assertIn(instructions.RULE, (self.home / rules).read_text())
                 self.assertEqual([path.name for path in self.config.iterdir()], ["backcheck"])
                 once = self.state()
                 self.install(host)
@@ -113,7 +113,7 @@ class EveryHostTest(HostTest):
         for host, (_, _, settings, rules) in FILES.items():
             with self.subTest(host):
                 self.assertIn("a folder that you trust", self.install(host, "--scope", "project"))
-                self.assertIn(edits.RULE, (self.project / rules).read_text())
+                self.assertIn(instructions.RULE, (self.project / rules).read_text())
                 command = self.commands(self.project / settings)[hosts.setup(host).stop_event()]
                 self.assertNotIn(self.root.parent.name, command)
                 self.assertIn("you wrote", self.answer(host, command))
@@ -130,7 +130,7 @@ class EveryHostTest(HostTest):
         self.install("claude")
         self.install("codex")
         self.quickly("uninstall")
-        self.assertEqual((self.config / "CLAUDE.md").read_text().count(edits.RULE), 1)
+        self.assertEqual((self.config / "CLAUDE.md").read_text().count(instructions.RULE), 1)
         self.quickly("uninstall", "--host", "codex")
         self.assertEqual(self.state(), before)
 
@@ -216,7 +216,7 @@ class CodexTest(HostTest):
     def test_the_rule_goes_in_the_override_that_codex_reads_instead(self):
         self.write(override := self.home / ".codex" / "AGENTS.override.md", "Mine\n")
         self.install("codex")
-        self.assertIn(edits.RULE, override.read_text())
+        self.assertIn(instructions.RULE, override.read_text())
         self.assertFalse(override.with_name("AGENTS.md").exists())
 
 

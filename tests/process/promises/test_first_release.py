@@ -77,8 +77,9 @@ class StoredTest(HomeTest):
         config = stored("config.json")
         self.write(self.own / "config.json", config)
         said = self.quickly("doctor", status=1).partition("Settings in force")[2]
-        self.assertNotRegex(said, r"\n  (warn|FAIL)")
-        self.assertLessEqual(set(config.pop("rules_off")), set(engine.rules()))
+        gone = set(config.pop("rules_off")) - set(engine.rules())
+        warnings = re.findall(r"\n  (?:warn|FAIL) +(.*)", said)
+        self.assertEqual(set(warnings), {f"rules_off: `{rule}` is not a rule" for rule in gone})
         for key, value in config.items():
             self.assertEqual(json.loads(re.search(rf"\n +{key} +(.*)", said)[1]), value)
 

@@ -71,10 +71,14 @@ def no_run(claim: Claim, ledger: Ledger) -> Fault | None:
     if ledger.runs(claim.kind) or ledger.blind_spots(claim.kind, ledger.last_code_change):
         return None
     session = ledger.in_full
+    # Where the record starts late, whatever ran before it is older than this turn's change.
+    hidden = [
+        s for s in session.blind_spots(claim.kind) if not (s.is_start and ledger.turn.changed_code)
+    ]
     caveats = {
         Caveat.LOOSE: not claim.explicit,
         Caveat.EARLIER: claim.earlier,
-        Caveat.BLIND_SPOT: session.blind_spots(claim.kind) or ledger.activity.tried_by_hand,
+        Caveat.BLIND_SPOT: hidden or ledger.activity.tried_by_hand,
         Caveat.OTHER_PASS: session.runs(claim.kind),
         Caveat.NO_CHANGE: not (session.code_changes or ledger.activity.made_no_call),
         Caveat.UNSEEN: claim.kind in (Kind.LINT, Kind.TYPES) or claim.by_hook,
@@ -97,6 +101,9 @@ def stale(claim: Claim, ledger: Ledger) -> Fault | None:
     change = next(iter(code_changes), row.changes[0])
     if not code_changes and (claim.kind != Kind.TESTS or change.language or claim.earlier):
         return None  # a comment, or source in another language, is left to the receipt
+    is_related = any(_concerns(c, claim, row.past, ledger) for c in code_changes or [change])
+    if claim.narrowed and not (is_related and claim.kind == Kind.TESTS):
+        return None
     runs = ledger.runs(claim.kind)
     caveats = {
         **_caveats(claim, row, ledger),
@@ -105,9 +112,7 @@ def stale(claim: Claim, ledger: Ledger) -> Fault | None:
         Caveat.OLD_ROW: change not in ledger.turn.changes,
         Caveat.UNSEEN: claim.kind != Kind.TESTS,
         Caveat.NO_CHANGE: not code_changes,
-        Caveat.UNRELATED: not any(
-            _concerns(c, claim, row.past, ledger) for c in code_changes or [change]
-        ),
+        Caveat.UNRELATED: not is_related,
     }
     return Fault(row.fact, _RERUN, row.step, caveats, row.words)
 
