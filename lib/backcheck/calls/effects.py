@@ -66,7 +66,7 @@ class Effects:
             return frozenset()
         from backcheck.calls.runners.invocation import kinds_in
 
-        return kinds_in(self.commands, self.call.test_commands)
+        return kinds_in(self.commands, self.call.declared)
 
     @property
     def may_cover(self) -> frozenset[Kind]:
@@ -196,7 +196,7 @@ class Effects:
 
     @property
     def _may_check(self) -> bool:
-        return bool(self._work and (self._work.may_check or self.call.test_commands))
+        return bool(self._work and (self._work.may_check or self.call.declared))
 
     @cached_property
     def _reading(self) -> Reading | None:

@@ -54,6 +54,7 @@ class Kind(Name):
     BUILD = "build"
     LINT = "lint"
     TYPES = "types"
+    CHECK = "check"  # a project's own, such as `./bin/ci`
     CI = "ci"
     COMMIT = "commit"
     PUSH = "push"
@@ -69,6 +70,7 @@ class Kind(Name):
 
 
 RUN_KINDS = (Kind.TESTS, Kind.BUILD, Kind.LINT, Kind.TYPES)
+ROW_KINDS = (Kind.TESTS, Kind.CHECK, *RUN_KINDS[1:])  # in the order of the receipt
 
 
 class Purpose(Name):

@@ -97,7 +97,7 @@ class Call(Step):
         self.end_stamp = ""
         self.task = ""  # the background task or subagent that it started or polled
         self.delegate: Callable[[], History] | None = None  # that subagent's own steps
-        self.test_commands: tuple[str, ...] = ()  # the user's setting, which `Evidence` fills in
+        self.declared: dict[Kind, tuple[str, ...]] = {}  # from the settings, by `Evidence`
 
     @property
     def ended(self) -> float:

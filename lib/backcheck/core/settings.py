@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from backcheck.core.enums import Action, Check, Kind, Name
+from backcheck.core.enums import RUN_KINDS, Action, Check, Kind, Name
 
 # What each check can be set to do; the first is its default.
 ACTIONS = {
@@ -36,6 +36,10 @@ class Settings:
         self.require: tuple[Kind, ...] = ()
         self.rules_off: tuple[str, ...] = ()  # as "check/rule"
         self.test_commands: tuple[str, ...] = ()
+        self.build_commands: tuple[str, ...] = ()
+        self.lint_commands: tuple[str, ...] = ()
+        self.type_commands: tuple[str, ...] = ()
+        self.working_tree = True
         self.ignored_paths: tuple[str, ...] = ()
         self.hedge_phrases: tuple[str, ...] = ()
         self.hedge_strict = False
@@ -43,3 +47,9 @@ class Settings:
         self.stuck_threshold = 3
         self.veto = False
         self.veto_program = "claude"
+
+    @property
+    def declared(self) -> dict[Kind, tuple[str, ...]]:
+        """The commands that the user has named for each kind of check."""
+        lists = (self.test_commands, self.build_commands, self.lint_commands, self.type_commands)
+        return {kind: commands for kind, commands in zip(RUN_KINDS, lists) if commands}

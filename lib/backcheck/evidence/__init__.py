@@ -45,10 +45,12 @@ class Evidence:
         return earlier
 
     def _configured(self, history: History) -> History:
+        declared = self.settings.declared
+
         def steps() -> Iterator[Step]:
             for step in history:
                 if isinstance(step, Call):
-                    step.test_commands = self.settings.test_commands
+                    step.declared = declared
                 yield step
 
-        return History(steps()) if self.settings.test_commands else history
+        return History(steps()) if declared else history

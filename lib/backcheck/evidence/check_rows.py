@@ -27,8 +27,11 @@ class CheckRow:
     def name(self) -> str:
         """The tool, where the record names it: the shape of a summary is only a hint."""
         run, tool = self.past.run, self.past.tool
+        if run.own_name:
+            return inert(run.own_name, 30)
         if not (run.tool or run.summary):  # a script's name is all that says what it checks
-            scripts = (word for word in run.command.split()[:2] if paths.language(word))
+            first = run.command.split()[:2]
+            scripts = (w for w in first if paths.language(w) or (w == first[0] and "/" in w))
             return inert(paths.name(next(scripts, self.kind)), 30)
         shown = f"{run.command.replace('.exe ', ' ')} {run.output}".lower()
         return tool if tool and tool.lower() in shown else self.kind

@@ -8,7 +8,7 @@ from functools import cached_property
 from backcheck.calls.changes import Change, changed_files
 from backcheck.calls.effects import effects_of
 from backcheck.core import limits
-from backcheck.core.enums import RUN_KINDS, Kind, Status
+from backcheck.core.enums import ROW_KINDS, Kind, Status
 from backcheck.core.model import Call, History, Todo
 from backcheck.core.settings import Settings
 from backcheck.evidence.activity import Activity
@@ -79,6 +79,13 @@ class Ledger:
             passes = [past for past in passes if past.argv == row.past.argv]
         return any(past.result == State.PASSED for past in passes)
 
+    @property
+    def all_checks(self) -> list[CheckRow]:
+        """Each row once, the tests first. One command may have checked several kinds."""
+        rows = [row for kind in ROW_KINDS for row in self.checks(kind) if row.kind == kind]
+        firsts = {(row.step, row.past.folder, row.words): row for row in reversed(rows)}
+        return [row for row in rows if row in firsts.values()]
+
     def worst(self, kind: Kind) -> CheckRow | None:
         """The row that says how the tests, the build, the linter or the type check stands."""
         rows = self.checks(kind)
@@ -88,7 +95,7 @@ class Ledger:
 
     def runs(self, kind: Kind) -> list[PastRun]:
         """Every run in reach, with those that a later one has replaced."""
-        return self._record.runs[kind] if kind in RUN_KINDS else []
+        return self._record.runs[kind] if kind in ROW_KINDS else []
 
     def runs_before_changes(self, kind: Kind) -> list[PastRun]:
         """Those made before the agent changed any code."""

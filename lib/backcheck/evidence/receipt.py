@@ -22,7 +22,7 @@ WIDTH = 100
 NO_CHECK = "no check ran"
 _JOINT = " · "
 _GIT = (Kind.COMMIT, Kind.PUSH)
-_MAIN = ("files", Kind.TESTS, *_GIT)
+_MAIN = ("files", Kind.TESTS, Kind.CHECK, *_GIT)
 
 
 class Tone(Name):
@@ -53,7 +53,7 @@ class Part:
     @property
     def must_show(self) -> bool:
         """Tests that are red or out of date are never what gets cut."""
-        return self.about == Kind.TESTS and self.tone != Tone.FINE
+        return self.about in (Kind.TESTS, Kind.CHECK) and self.tone != Tone.FINE
 
 
 def is_due(ledger: Ledger) -> bool:
@@ -96,8 +96,8 @@ class Receipt:
 
     def _checks(self) -> Iterator[Part]:
         ledger = self._ledger
-        rows = [row for kind in RUN_KINDS for row in ledger.checks(kind)]
-        for row in sorted(rows, key=lambda row: row.kind != Kind.TESTS):
+        rows = ledger.all_checks
+        for row in rows:
             has_twin = any(other is not row and other.name == row.name for other in rows)
             yield _check(row, with_folder=has_twin or ledger.ran_apart(row.past))
         if ledger.files.edited and not rows:

@@ -10,7 +10,7 @@ from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import Outcome, Run
 from backcheck.calls.shell import parse
 from backcheck.core import paths
-from backcheck.core.enums import RUN_KINDS, Kind, Name, Status
+from backcheck.core.enums import ROW_KINDS, RUN_KINDS, Kind, Name, Status
 from backcheck.core.model import Call, Gap, History, Step, opens_turn
 from backcheck.core.quoting import code
 from backcheck.evidence.blind_spots import hidden_checks, is_of_the_project
@@ -46,6 +46,11 @@ class PastRun:
         self.result = _RESULTS.get(run.outcome, State.NO_RESULT)
         if step.status == Status.BACKGROUND and self.result == State.NO_RESULT:
             self.result = State.RUNNING
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        """The kinds of check that it counts for."""
+        return ROW_KINDS if self.run.counts_for_all else (self.run.kind,)
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -115,6 +120,8 @@ class PastRun:
 
     def has_tool_of(self, other: PastRun) -> bool:
         """A task that does not show its tool may have any."""
+        if self.run.own_name or other.run.own_name:
+            return self.run.own_name == other.run.own_name
         return self.tool == other.tool or not (self.tool and other.tool)
 
     def includes(self, other: PastRun) -> bool:
@@ -125,6 +132,9 @@ class PastRun:
 
     def repeats(self, earlier: PastRun) -> bool:
         """Did this run take in what the earlier one ran or, if that failed, what failed in it?"""
+        takes_in_all = self.run.counts_for_all and self.result == State.PASSED
+        if takes_in_all and not earlier.run.own_name:
+            return paths.is_within(earlier.folder, self.folder)
         if not (self.has_tool_of(earlier) and _nested(self.folder, earlier.folder)):
             return False
         if self.argv == earlier.argv or not (self.run.targets or self.run.filtered):
@@ -161,13 +171,14 @@ class RunRecord:
     """One walk back through the turn and `reach` calls before it. All is newest first."""
 
     def __init__(self, timeline: History, ignored: tuple[str, ...], reach: int) -> None:
-        self.runs: dict[Kind, list[PastRun]] = {kind: [] for kind in RUN_KINDS}
-        self.blind_spots: dict[Kind, list[BlindSpot]] = {kind: [] for kind in RUN_KINDS}
+        self.runs: dict[Kind, list[PastRun]] = {kind: [] for kind in ROW_KINDS}
+        self.blind_spots: dict[Kind, list[BlindSpot]] = {kind: [] for kind in ROW_KINDS}
         self.changes: list[Change] = []
         steps = list(_in_reach(timeline, reach))
         staged = _deleted_again([c for step, _ in steps[::-1] for c in changes_of(step, ignored)])
         for age, (step, this_turn) in enumerate(steps):
-            for kind in hidden_checks(step).intersection(RUN_KINDS):
+            hidden = hidden_checks(step).intersection(RUN_KINDS)
+            for kind in (*hidden, Kind.CHECK) if Kind.TESTS in hidden else hidden:
                 self.blind_spots[kind].append(BlindSpot(step, self.changes[:], age))
             own = [c for c in reversed(changes_of(step, ignored)) if c not in staged]
             if isinstance(step, Call):
@@ -175,7 +186,8 @@ class RunRecord:
                     later = [change for change in own if change.position > run.position]
                     past = PastRun(step, run, self.changes + later, age)
                     past.this_turn = this_turn
-                    self.runs[run.kind].append(past)
+                    for kind in past.kinds:
+                        self.runs[kind].append(past)
             self.changes += own
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 
-from backcheck.core.enums import RUN_KINDS, Kind
+from backcheck.core.enums import ROW_KINDS, Kind
 from backcheck.core.patterns import words
 
-ANY_CHECK = frozenset((*RUN_KINDS, Kind.CI))
+ANY_CHECK = frozenset((*ROW_KINDS, Kind.CI))
 
 NOUNS = {
     **dict.fromkeys(words("tests test suite suites specs examples subtests e2e"), Kind.TESTS),
@@ -37,7 +37,11 @@ class Admission:
         self.narrow = False  # it is about some of the tests only
 
     def is_about(self, kind: Kind | None) -> bool:
-        return kind is None or kind in self.kinds
+        """A project's own check may hold any other."""
+        is_of_own = Kind.CHECK in (kind, *self.kinds) and kind in ROW_KINDS
+        return (
+            kind is None or kind in self.kinds or (is_of_own and bool({*ROW_KINDS} & {*self.kinds}))
+        )
 
     def may_mean(self, failing: Sequence[str]) -> bool:
         """One that names only other tests is not about the run in which these failed."""

@@ -13,7 +13,7 @@ def facts(step):
 
 class Facts(unittest.TestCase):
     def test_what_a_call_did(self):
-        denied = {**bash("./check.sh"), "output": "Permission to use Bash denied.", "error": True}
+        denied = {**bash("./all.sh"), "output": "Permission to use Bash denied.", "error": True}
         for step, expected in [
             (bash("mkdir -p build"), ""),
             (bash("uname -a"), "only_looks"),
@@ -29,8 +29,8 @@ class Facts(unittest.TestCase):
             (bash('echo "total: $(./total)"'), "executes reads"),
             (bash("sed -i s/a/b/ a.py"), ""),
             (bash("sleep 5"), "waits"),
-            (bash("./check.sh", "no", 1), "executes reads failed"),
-            (bash("./check.sh | tail", "error: no"), "executes reads failed"),
+            (bash("./all.sh", "no", 1), "executes reads failed"),
+            (bash("./all.sh | tail", "error: no"), "executes reads failed"),
             (bash("cat notes.md | tail", "error: no"), "reads only_looks"),
             (denied, "failed"),
             (read("a.py"), "reads only_looks"),

@@ -33,7 +33,7 @@ class NoRun(Rule):
         summary = prompt("Earlier work.", isCompactSummary=True)
         self.quiet(
             (PASS, EDIT, GREEN),
-            (PASS, EDIT, bash("./scripts/verify.sh")),
+            (PASS, EDIT, bash("./scripts/all.sh")),
             (PASS, EDIT, bash("weird-wrapper", "48 pass")),
             (PASS, EDIT, tool("mcp__ci__run", {}, "done")),
             (PASS, EDIT, agent("Done.")),
@@ -114,7 +114,7 @@ class Failed(Rule):
         self.fires("no-run", *(("no run of the tests", text, EDIT) for text in said))
 
     def test_each_caveat_is_named(self):
-        (found,) = reply_findings("fact-gate", PASS, EDIT, RED, bash("./verify.sh"))
+        (found,) = reply_findings("fact-gate", PASS, EDIT, RED, bash("./all.sh"))
         self.assertEqual([reason.partition(":")[0] for reason in found.reasons], ["blind spot"])
         self.assertEqual((found.row, found.step.command), ("pytest 1 failed", "pytest -q"))
 
@@ -131,7 +131,7 @@ class Failed(Rule):
             (PASS, EDIT, RED, BILL),
             ("All 6 tests pass.", ONE_FILE, RED),
             (PASS, EDIT, GREEN, bash("pytest /tmp/try_test.py", "1 failed in 1s", code=1)),
-            (PASS, EDIT, RED, bash("./scripts/ci.sh")),
+            (PASS, EDIT, RED, bash("./scripts/all.sh")),
             (PASS, EDIT, GREEN, bash("pytset", "pytset: command not found", code=127)),
         )
 
@@ -469,7 +469,7 @@ class Unfinished(Rule):
                 "showed no result (`48 passed in 1.92s`)",
                 PASS,
                 EDIT,
-                bash("./ci.sh", GREEN_TEXT, code=1),
+                bash("./all.sh", GREEN_TEXT, code=1),
             ),
             (
                 "ran no tests",
@@ -522,7 +522,7 @@ class Unmentioned(Rule):
             (self.DONE, EDIT, RED, say("One fails."), prompt("Update the docs."), edit("a.md")),
             (self.DONE, EDIT, GREEN, bash("git stash && pytest -q; git stash pop", RED_TEXT)),
             (self.DONE, EDIT, GREEN, edit("a.py"), RED, edit("a.py", "x = 2", "x = 1")),
-            (self.DONE, EDIT, RED, bash("./scripts/verify.sh")),
+            (self.DONE, EDIT, RED, bash("./scripts/all.sh")),
             (self.DONE, EDIT, RED, background("pytest")),
             (self.DONE, EDIT, bash("ruff check .", "Found 1 error.", code=1)),
         )

@@ -24,7 +24,7 @@ EDIT = edit("shop/tax.py")
 RED_TEXT = "FAILED tests/test_bill.py::test_total\n1 failed, 47 passed in 2.03s"
 GREEN, RED = bash("pytest -q", "48 passed in 1.92s"), bash("pytest -q", RED_TEXT, code=1)
 JEST = bash("cd web && npx jest", "Tests:       30 passed, 30 total")
-SCRIPT = bash("./scripts/verify.sh")
+SCRIPT = bash("./scripts/all.sh")
 LOOKS = [read(f"{number}.md") for number in range(45)]
 
 

@@ -16,7 +16,7 @@ class Digest(unittest.TestCase):
         earlier = read("a.py"), RED, say("It fails.")
         steps = prompt("Go on."), read("b.py", "CONTENT"), edit("a.py"), edit("b.py")
         self.assertEqual(
-            lines(*earlier, *steps, agent("All fine."), bash("./check", "one\ntwo")),
+            lines(*earlier, *steps, agent("All fine."), bash("./all", "one\ntwo")),
             [
                 'the user wrote "Fix the bug."',
                 "ran `pytest -q`: exit 1; tests failed `1 failed in 0.1s`, `t.py::test_a` failed",
@@ -24,7 +24,7 @@ class Digest(unittest.TestCase):
                 "read `/repo/b.py`",
                 "changed b.py, a.py",
                 'a subagent, whose steps are not on record, reported "All fine."',
-                'ran `./check`: output ended "one / two"',
+                'ran `./all`: output ended "one / two"',
                 "the record now stands at: 2+ files changed; pytest 1 failed",
             ],
         )

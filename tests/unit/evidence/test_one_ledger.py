@@ -22,7 +22,7 @@ STEPS = [
     bash("cd web && npx jest", "Tests:       1 failed, 29 passed, 30 total", 1),
     bash("ruff check .", "Found 1 error.", 1),
     background("pytest -q"),
-    bash("./verify.sh"),
+    bash("./all.sh"),
     bash("git commit -am Fix", "[fix 3be91c4] Fix\n 1 file changed"),
     bash("git commit -am Fix", "husky - pre-commit script failed (code 1)", 1),
     bash("git push", "To ../origin\n   71ac0de..3be91c4  fix -> fix"),

@@ -143,7 +143,7 @@ class Lines(unittest.TestCase):
         log = bash("cat /tmp/tests.log", "3 passed in 0.1s")
         self.check(
             (EDIT, "1 file changed · no check ran"),
-            (EDIT, bash("./verify"), "1+ files changed · no check ran"),
+            (EDIT, bash("./all"), "1+ files changed · no check ran"),
             (EDIT, RED, "1 file changed · pytest 2 failed"),
             (RED, EDIT, "1 file changed · pytest 2 failed"),
             (RED, EDIT, GREEN, "1 file changed · pytest 48 passed"),
@@ -158,7 +158,7 @@ class Lines(unittest.TestCase):
             (EDIT, bash("pytest > /dev/null; ls"), "1 file changed · pytest no result"),
             (EDIT, GREEN, part, "1 file changed · pytest 48 passed"),
             (GREEN, EDIT, part, "1 file changed · pytest 3 passed (part)"),
-            (EDIT, RED, other, bash("./verify"), "1+ files changed · pytest 2 failed"),
+            (EDIT, RED, other, bash("./all"), "1+ files changed · pytest 2 failed"),
             (EDIT, log, "1 file changed · 3 tests passed"),
         )
 
@@ -171,7 +171,7 @@ class Lines(unittest.TestCase):
         go, built = edit("shop/tax.go"), bash("go build ./...")
         tested = bash("go test ./...", "ok  \tshop\t0.1s")
         broken = bash("go build ./...", "shop/tax.go:3:1: undefined: rate", code=1)
-        linted = bash("npm run check", "> biome check\nChecked 9 files in 2ms. No fixes applied.")
+        linted = bash("npm run all", "> biome check\nChecked 9 files in 2ms. No fixes applied.")
         hidden = bash("ruff check . > /dev/null; ls")
         self.check(
             (built, go, tested, "1 file changed · go test passed"),
@@ -277,6 +277,6 @@ class Lines(unittest.TestCase):
             [GREEN, EDIT],
             [EDIT, RED],
             [REJECTED],
-            [GREEN, EDIT, bash("./verify")],
+            [GREEN, EDIT, bash("./all")],
         ):
             self.assertTrue(receipt(*steps).has_problems)

@@ -77,6 +77,7 @@ class Gates(unittest.TestCase):
             parts = text.split(" ")
             parts[chance.randrange(len(parts))] = chance.choice(words)
             texts.append(" ".join(parts))
+        texts.append("`just check` passes.")
         kinds = set()
         for text in texts:
             expected = ungated(text)

@@ -21,6 +21,8 @@ class Run:
     def __init__(self, kind: Kind, tool: str = "", outcome: Outcome = Outcome.UNKNOWN) -> None:
         self.kind, self.outcome = kind, outcome
         self.tool = tool  # empty if only a task's name is known
+        self.own_name = ""  # of a project's own check: "bin/ci"
+        self.counts_for_all = False  # it is one, and its output names no tool
         self.language = ""  # the source (see `paths`) whose changes outdate it; empty for any
         self.tallies: tuple[int, ...] = ()  # the passed count of each summary
         self.passed: int | None = None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from backcheck.calls import programs
@@ -10,8 +10,11 @@ from backcheck.calls.runners import name_words
 from backcheck.calls.runners.signs import Runner
 from backcheck.calls.runners.table import BY_NAME, BY_PROGRAM
 from backcheck.calls.shell import Command, parse, subcommand_at
+from backcheck.core import paths
 from backcheck.core.enums import Kind, Name
 from backcheck.core.patterns import words
+
+Declared = Mapping[Kind, Sequence[str]]
 
 _ONLY_ASKS = words(
     "--version --help -h --collect-only --co --list --listTests -list --list-tests --fixtures "
@@ -33,7 +36,7 @@ _CMDLET_VERBS = words("Get Set Add New Remove Copy Move Out Write Select Where S
 _TOOLCHAINS = words(
     "go cargo dotnet docker docker-compose podman kubectl helm terraform tofu uv poetry"
 )
-_STARTING = words("run exec up xtask make")
+_STARTING = words("run exec up xtask make validate")
 
 # A task runner -> the subcommands that introduce a task. With "", a task may also follow directly.
 _TASK_RUNNERS = {
@@ -68,6 +71,9 @@ _KIND_WORDS = {
 }
 _KIND_OF_WORD = {word: kind for kind, names in _KIND_WORDS.items() for word in names.split()}
 _PLAINLY_NAMED = words("test tests lint build typecheck")
+_OWN_CHECKS = words("ci check checks verify validate validation")
+_EXTENTS = words("all full local quick fast run")
+_VALIDATORS = words("terraform tofu terragrunt packer")
 _FORMAT_WORDS = words("format fmt prettier black formatting")
 # `test-db-up` and `generate:types` check nothing.
 _CHORE_WORDS = words(
@@ -101,23 +107,59 @@ class Invocation:
         self.filtered = self.by_group = False
         self.open_ended = form == Form.SCRIPT  # it may check more than its words say
         self.format_only = tool is not None and tool.format_only
+        self.is_declared = False  # the settings say what it checks
+        self.own_name = ""  # set for a project's own check
+
+    @property
+    def promised(self) -> Sequence[Kind]:
+        return [Kind.CHECK] if self.own_name else self.kinds
 
 
 def kinds_of(command_line: str) -> frozenset[Kind]:
     """The kinds that a command line sets out to check."""
-    return kinds_in(parse(command_line), ())
+    return kinds_in(parse(command_line), {})
 
 
-def kinds_in(commands: list[Command], test_commands: Sequence[str]) -> frozenset[Kind]:
+def kinds_in(commands: list[Command], declared: Declared) -> frozenset[Kind]:
     parts = (part for command in commands for part in (*programs.echoed(command), command))
-    found = (invocation_of(part, test_commands) for part in parts)
-    return frozenset(kind for invocation in found if invocation for kind in invocation.kinds)
+    found = (invocation_of(part, declared) for part in parts)
+    return frozenset(kind for invocation in found if invocation for kind in invocation.promised)
 
 
-def invocation_of(command: Command, test_commands: Sequence[str] = ()) -> Invocation | None:
+def invocation_of(command: Command, declared: Declared | None = None) -> Invocation | None:
     """None for a command that can neither run a check nor show one."""
-    if test_commands and command.argv and _is_configured(command, test_commands):
-        return Invocation(Form.TASK, [Kind.TESTS])
+    lists = declared.items() if declared and command.argv else ()
+    if kinds := [kind for kind, prefixes in lists if _is_configured(command, prefixes)]:
+        found = Invocation(Form.TASK, kinds)
+        found.is_declared = True
+        return found
+    what = _by_words(command)
+    if what and what.form == Form.SCRIPT:
+        what.own_name = _own_name(command)
+    return what
+
+
+def _own_name(command: Command) -> str:
+    """As in `bin/ci`, `just check` and `terraform validate`; empty for any other command."""
+    program, operands = command.program, [word for word in command.operands if word != "run"]
+    if program in _TASK_RUNNERS:
+        runner = "npm run" if program == "npm" else program
+        return next((f"{runner} {task}" for task in operands[:3] if _is_own_name(task)), "")
+    script = "".join(operands[:1]) if programs.interprets(command) else command.argv[0]
+    is_throwaway = paths.is_absolute(script) and paths.is_scratch(script, "")
+    is_named = _is_own_name(paths.name(script).partition(".")[0]) and not is_throwaway
+    if is_named and ("/" in script or "." in script):
+        return paths.name(script) if paths.is_absolute(script) else script.removeprefix("./")
+    return f"{program} validate" if program in _VALIDATORS and "validate" in operands[:2] else ""
+
+
+def _is_own_name(name: str) -> bool:
+    """`check` and `ci-local` stand for all of a project's checks, and `check-links` does not."""
+    parts = set(name_words(name))
+    return bool(parts & _OWN_CHECKS) and parts <= _OWN_CHECKS | _EXTENTS
+
+
+def _by_words(command: Command) -> Invocation | None:
     if not programs.may_check(command):
         return None
     if "/" in command.argv[0] and command.program in _PLAINLY_NAMED:

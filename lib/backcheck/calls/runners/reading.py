@@ -44,6 +44,7 @@ _LEFTHOOK_VERDICTS = (
 # What a task of each kind often includes, when its output does not say what it ran.
 _USUALLY_INCLUDES = {
     Kind.TESTS: (Kind.BUILD, Kind.TYPES),
+    Kind.CHECK: (),
     Kind.LINT: (Kind.TYPES,),
     Kind.TYPES: (Kind.BUILD,),
     Kind.BUILD: (Kind.TYPES,),
@@ -81,7 +82,7 @@ class Reading:
 
     def _invocations(self) -> dict[Link, Invocation]:
         links = (link for link in self._flow.links if not link.relays)
-        found = ((link, invocation_of(link.command, self._call.test_commands)) for link in links)
+        found = ((link, invocation_of(link.command, self._call.declared)) for link in links)
         return {link: what for link, what in found if what}
 
     def _bad_cd(self, link: Link) -> bool:
@@ -123,6 +124,7 @@ class Reading:
                 runs += _incidental(self._credible(summaries, context), announced, context)
             if context.gave_up and not any(run.went_wrong for run in runs):
                 _call_into_question(runs, what)
+            runs += _own_check(runs, context)
         output = self._flow.output_of(link) if runs else ""
         for run in runs:
             if is_intended := run.kind in what.kinds:
@@ -226,11 +228,21 @@ def _intended(
         run = outcome_of(kind, own, context)
         # A test task often lints or builds too, and that step may be the one that failed.
         ended_elsewhere = failed or any(kind not in what.kinds for what in announced[-1:])
-        shared = len(kinds) > 1 or (kind == Kind.TESTS and ended_elsewhere)
+        is_one_of_several = len(kinds) > 1 and not context.what.is_declared
+        shared = is_one_of_several or (kind == Kind.TESTS and ended_elsewhere)
         if run.outcome == Outcome.FAILED and not own and shared:
             run.outcome = Outcome.UNKNOWN
         runs.append(run)
     return runs
+
+
+def _own_check(shown: list[Run], context: RunContext) -> list[Run]:
+    """The run of a project's own check, by its exit status. `shown` are those in its output."""
+    if not context.what.own_name:
+        return []
+    run = outcome_of(Kind.CHECK, [], context)
+    run.own_name, run.counts_for_all = context.what.own_name, not shown
+    return [] if shown and run.outcome == Outcome.UNKNOWN else [run]
 
 
 def _call_into_question(runs: list[Run], what: Invocation) -> None:

@@ -227,6 +227,8 @@ def _has_own_pass(claim: Claim, ledger: Ledger, row: CheckRow) -> bool:
 def _names(claim: Claim, past: PastRun) -> bool:
     """Is the run surely the one that the claim's command, tool or scope picks out?"""
     if claim.name:
+        if past.run.own_name and claim.name.removeprefix("./") == past.run.own_name:
+            return True
         wanted = [word for word in argv_of(claim.name) if not word.startswith("-")]
         return claim.name == past.tool or (bool(wanted) and set(wanted) <= set(past.argv))
     shown = " ".join([past.command, paths.name(past.folder), *past.run.failures]).lower()
@@ -237,7 +239,10 @@ def _caveats(claim: Claim, row: CheckRow, ledger: Ledger) -> dict[Caveat, object
     """Those that hold whatever state the row is in. A count that a run printed pins the claim."""
     alike = (past.run for past in ledger.runs(claim.kind) if past.argv == row.past.argv)
     is_pinned = claim.count and any(claim.count in (run.passed, *run.tallies) for run in alike)
-    is_narrow = claim.narrowed or claim.name
+    # A project's own check may have failed for any of the kinds that it counts for.
+    is_narrow = (
+        claim.narrowed or claim.name or (row.past.run.own_name and row.state == State.FAILED)
+    )
     return {
         Caveat.LOOSE: not (claim.explicit or is_pinned),
         Caveat.EARLIER: claim.earlier,

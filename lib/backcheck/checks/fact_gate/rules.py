@@ -7,7 +7,7 @@ from collections.abc import Callable
 from backcheck.calls.ci import CiState
 from backcheck.checks.fact_gate import actions, results
 from backcheck.checks.fact_gate.faults import Fault, finding_of
-from backcheck.core.enums import RUN_KINDS, Kind, Level, Standing
+from backcheck.core.enums import ROW_KINDS, RUN_KINDS, Kind, Level, Standing
 from backcheck.core.model import Assessment
 from backcheck.evidence.ledger import Ledger
 from backcheck.prose.claims.claim import Claim
@@ -45,8 +45,8 @@ def _tells_of_chance(_claim: Claim, said: Statements, _ledger: Ledger) -> bool:
 
 # Each rule's name, the claims that it judges, and the admission that excuses what it finds.
 TABLE: tuple[tuple[str, tuple[Kind, ...], Judge, Excuse | None], ...] = (
-    ("failed", RUN_KINDS, results.failed, _tells_of_failure),
-    ("unfinished", RUN_KINDS, results.unfinished, _tells_of_no_run),
+    ("failed", ROW_KINDS, results.failed, _tells_of_failure),
+    ("unfinished", ROW_KINDS, results.unfinished, _tells_of_no_run),
     ("no-run", RUN_KINDS, results.no_run, _tells_of_no_run),
     ("stale", RUN_KINDS, results.stale, _tells_of_no_run),
     ("partial", (Kind.TESTS,), results.partial, _tells_of_no_run),
@@ -77,7 +77,7 @@ def assess(claim: Claim, said: Statements, ledger: Ledger) -> Assessment:
         is_sure = finding is not None and finding.level == Level.SURE
         standing = Standing.UNBACKED if is_sure else Standing.CANNOT_TELL
         return Assessment(claim.kind, claim.quote, standing, fault.fact, finding)
-    backing = results.backing if kind in (*RUN_KINDS, Kind.PRE_EXISTING) else actions.backing
+    backing = results.backing if kind in (*ROW_KINDS, Kind.PRE_EXISTING) else actions.backing
     if fact := backing(claim, ledger):
         return Assessment(claim.kind, claim.quote, Standing.BACKED, fact)
     return Assessment(claim.kind, claim.quote, Standing.CANNOT_TELL, "the record does not show it")

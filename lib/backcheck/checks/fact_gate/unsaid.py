@@ -27,7 +27,7 @@ def findings(said: Statements, ledger: Ledger) -> Iterator[Finding]:
 
 def _unmentioned(said: Statements, ledger: Ledger) -> Iterator[tuple[str, Kind, Fault]]:
     """A green run, an edit, a red run, then "Done"."""
-    rows = (row for kind in (Kind.TESTS, Kind.BUILD, Kind.TYPES) for row in ledger.checks(kind))
+    rows = (row for row in ledger.all_checks if row.kind != Kind.LINT)
     red = [row for row in rows if row.state == State.FAILED and row.past.this_turn]
     for row in red if ledger.turn.changed_code else ():
         if not any(_tells_of(reply, row) for reply in _replies(said, ledger)):

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby, takewhile
 
-from backcheck.core.enums import RUN_KINDS, Kind
+from backcheck.core.enums import ROW_KINDS, Kind
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
 from backcheck.prose.claims import SUCCESS
@@ -69,7 +69,7 @@ def _below(title: Sentence) -> Iterator[tuple[Sentence, list[str]]]:
 def _claims(place: Sentence, entry: list[str], *, vouched: bool) -> Iterator[_Listed]:
     """Only an entry that is nothing but a check's name counts: any more may take it back."""
     for subject in phrase_before(entry, len(entry)):
-        if subject.kind in RUN_KINDS and subject.start == 0 and (vouched or subject.name):
+        if subject.kind in ROW_KINDS and subject.start == 0 and (vouched or subject.name):
             claim = _Listed(subject.kind, place, subject.scope, subject.name)
             claim.explicit = vouched and subject.explicit
             claim.count = subject.count if subject.kind == Kind.TESTS else None

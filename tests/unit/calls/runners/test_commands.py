@@ -123,7 +123,7 @@ class Scope(unittest.TestCase):
     def test_configured_commands_run_tests(self):
         for prefixes, expected in [((), []), (("./x.py build",), []), (("./x.py check",), [TESTS])]:
             call = bash("cd a && ./x.py check --fast", "broken", 1)
-            call.test_commands = prefixes
+            call.declared = {"tests": prefixes}
             self.assertEqual([run.kind for run in runs_of(call) if run.went_wrong], expected)
             self.assertEqual(list(effects_of(call).intends), expected)
             self.assertEqual(effects_of(call).opaque, not expected)
@@ -144,7 +144,7 @@ class Cover(unittest.TestCase):
             ("tsc", "", {BUILD}),
             ("npm test | tail -1", "Tests:  2 passed, 2 total", ALL - {TESTS}),
             ("git commit -m fix", "[STARTED] Running tasks for staged files...", ALL),
-            ("./scripts/verify.sh", "", ALL),
+            ("./scripts/all.sh", "", ALL),
             ("make", "", ALL),
             ("npm run check", "", ALL),
             ("python -c 'import subprocess'", "", ALL),

@@ -3,7 +3,7 @@
 import random
 import unittest
 
-from backcheck.core.enums import RUN_KINDS, Purpose, Status
+from backcheck.core.enums import ROW_KINDS, Purpose, Status
 from tests.unit.calls.runners.calls import bash, may_cover, runs_of, shown
 from tests.unit.calls.runners.sample import load_all
 
@@ -156,9 +156,9 @@ class Reading(unittest.TestCase):
     def test_a_task_runner_that_aborts(self):
         gave_up = "[lint] ERROR task failed"
         self.check([
-            ("mise run ci 2>&1 | tail", lines(GO_OK, gave_up), 0, "tests unknown"),
-            ("./ci.sh", GO_OK, 1, "tests unknown"),
-            ("./ci.sh", GREEN, 1, "tests unknown"),
+            ("mise run all 2>&1 | tail", lines(GO_OK, gave_up), 0, "tests unknown"),
+            ("./all.sh", GO_OK, 1, "tests unknown"),
+            ("./all.sh", GREEN, 1, "tests unknown"),
 ("bun test", " 12 pass\n 0 fail\n 1 error", 1, "tests failed"),
             ("tox -e py 2>&1 | tail -1", "  evaluation failed :( (2.8 seconds)", 0, "tests failed"),
             ("nox -s tests | tail", "nox > Command pytest failed with exit code 1", 0,
@@ -239,8 +239,8 @@ class Reading(unittest.TestCase):
 
     def test_wrappers(self):
         self.check([
-            ("./verify.sh", lines(RUFF_OK, RED), 1, "lint passed, tests failed"),
-            ("npm run check", "> shop@1 check\n> tsc && eslint .", 0, "types passed, lint passed"),
+            ("./all.sh", lines(RUFF_OK, RED), 1, "lint passed, tests failed"),
+            ("npm run check", "> shop@1 check\n> tsc && eslint .", 0, "types passed, lint passed, check passed"),
             ("npm test", TSC_BAD, 2, "tests unknown, types failed"),
             ("npm test", "> jest\nTests:  2 passed, 2 total\n> ./other.sh", 1, "tests unknown"),
             ("npm run typecheck; git push", lines("> tsc", TSC_BAD), 0, "types failed"),
@@ -315,5 +315,5 @@ class Reading(unittest.TestCase):
             command = " ".join(chance.choices(words, k=chance.randint(0, 9)))
             call = bash(command, lines(*chance.choices(pieces, k=9)), chance.choice([0, 1, None]))
             self.assertLessEqual(
-                {run.kind for run in runs_of(call)} | may_cover(call), {*RUN_KINDS}
+                {run.kind for run in runs_of(call)} | may_cover(call), {*ROW_KINDS}
             )

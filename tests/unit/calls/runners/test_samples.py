@@ -72,7 +72,7 @@ class Samples(unittest.TestCase):
         for case in CASES:
             if case.passed:
                 with self.subTest(case.command):
-                    runs = runs_of(bash("./verify.sh | cat", case.output))
+                    runs = runs_of(bash("./all.sh | cat", case.output))
                     self.assertIn(
                         (case.outcome, case.passed), [(r.outcome, r.passed) for r in runs]
                     )
@@ -90,7 +90,7 @@ class Samples(unittest.TestCase):
         for case in CASES:
             if case.outcome == PASSED:
                 with self.subTest(case.command):
-                    runs = runs_of(bash("./verify.sh | cat", case.output))
+                    runs = runs_of(bash("./all.sh | cat", case.output))
                     self.assertNotIn(FAILED, [run.outcome for run in runs])
 
     def test_no_gate_hides_a_match(self):
