@@ -17,6 +17,8 @@ COMMANDS = {
     "audit": "replay past sessions and list what the hooks would have said",
     "stats": "sum up past sessions: claims, findings, hedging and follow-through",
     "receipt": "show what the last turn changed, ran and shipped",
+    "status": "show how each check stands for this work tree, and git's state",
+    "run": "run a check of your own, and keep its result",
     "demo": "watch each check catch something, and see receipts, in a scripted session",
     "install": "register the hooks with Claude Code, or another agent",
     "uninstall": "remove what install added",

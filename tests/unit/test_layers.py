@@ -10,11 +10,11 @@ from tests import ROOT
 
 PACKAGE = ROOT / "lib" / "backcheck"
 PURE = "core calls prose evidence checks engine policy".split()
-IMPURE = "store hosts hook audit report install commands cli __main__".split()
+IMPURE = "store repository hosts hook audit report install commands cli __main__".split()
 LAYERS = ["__init__", *PURE, *IMPURE]
 PURE_LIBRARY = set(
-    """__future__ ast bisect codecs collections datetime enum fnmatch functools importlib itertools
-    json math operator posixpath re typing unicodedata warnings""".split()
+    """__future__ binascii bisect codecs collections datetime enum fnmatch functools importlib
+    itertools json math operator posixpath re typing unicodedata warnings""".split()
 )
 REACHING_OUT = {"open", "print", "input", "exec", "eval", "__import__"}
 AGENTS = {path.parent.name for path in PACKAGE.glob("hosts/*/archive.py")}

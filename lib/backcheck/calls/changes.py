@@ -8,25 +8,20 @@ from functools import cached_property
 from backcheck.core import paths
 from backcheck.core.enums import Name, Status
 from backcheck.core.model import Call
+from backcheck.core.source import alters_code
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.core.model import Replacement
 
-_DOCSTRING_MARKS = ('"""', "'''")
-_HASH_COMMENTS = ("python", "ruby", "shell", "elixir", "r", "perl")
-_STATEMENTS = ("return", "assert", "import", "from", "if", "for", "while", "raise", "yield")
-
 
 class How(Name):
     EDITED = "edited"
     WRITTEN = "written"  # created, or replaced whole
-    PATCHED = "patched"  # from a file that is not shown
-    SWEPT = "swept"  # edited in place, and the files are not named
+    SCRIPTED = "scripted"  # by a patch or a script, so that what became of the code is not known
     DELETED = "deleted"
     FORMATTED = "formatted"  # by a formatter or a linter's fixes
     RESTORED = "restored"  # put back by version control, or from a backup
-    INSTALLED = "installed"  # a package was added, removed or updated
     MERGED = "merged"  # other commits came in: a merge, a pull, a rebase
     SWITCHED = "switched"  # version control replaced the working tree
     STASHED = "stashed"
@@ -37,14 +32,14 @@ class Affects(Name):
     """What a change bears on. Each makes a pass `not rerun`, and only CODE can cause a block."""
 
     CODE = "code"  # source, beyond its comments
-    FILES = "files"  # any other file that a check could read, or a package
+    FILES = "files"  # any other file that a check could read
     TREE = "tree"  # a merge, a checkout or a stash
 
 
-_OF_A_FILE = (How.EDITED, How.WRITTEN, How.DELETED)
+OF_A_FILE = (How.EDITED, How.WRITTEN, How.DELETED)
 _WITHOUT_A_FILE = {
-    How.PATCHED: Affects.CODE,
-    **dict.fromkeys((How.SWEPT, How.INSTALLED), Affects.FILES),
+    How.FORMATTED: None,
+    How.SCRIPTED: Affects.FILES,
     **dict.fromkeys((How.MERGED, How.SWITCHED, How.STASHED, How.UNSTASHED), Affects.TREE),
 }
 
@@ -61,7 +56,8 @@ class Change:
         self.source = ""  # the file that it was copied or moved from
         self.command = ""  # the one that made it, as written; empty for an edit tool
         self.position = 0  # that command's index in its line
-        self.scripted: Callable[[], Sequence[Replacement]] = tuple  # an inline script's edits
+        self.seen = False  # a look showed it, so git does not ignore the file
+        self.differs_in_code: Callable[[], bool] | None = None  # a look can tell that
 
     @cached_property
     def language(self) -> str:
@@ -84,7 +80,7 @@ class Change:
     @cached_property
     def affects(self) -> Affects | None:
         """None for docs, a formatter's work, saved output and files outside the project."""
-        if not self.path:
+        if not self.path or self.how in _WITHOUT_A_FILE:
             return _WITHOUT_A_FILE.get(self.how)
         if not self.is_in_project or paths.is_documentation(self.shown):
             return None
@@ -92,14 +88,21 @@ class Change:
             return Affects.TREE
         if not self.language:
             return None if self.may_be_output else Affects.FILES
-        self.edits = self.edits or self.scripted()
-        alters = not self.edits or any(_alters_code(*edit, self.language) for edit in self.edits)
         is_aside = paths.is_scratch(self.path, self.cwd) or paths.is_example(self.shown)
-        return Affects.CODE if alters and not is_aside else Affects.FILES
+        return Affects.FILES if is_aside or self.is_cosmetic else Affects.CODE
+
+    @cached_property
+    def is_cosmetic(self) -> bool:
+        """Is it known to touch only comments, spacing or a version number?"""
+        if self.differs_in_code:
+            return not self.differs_in_code()
+        return bool(self.edits) and not any(alters_code(*e, self.language) for e in self.edits)
 
     @property
     def is_in_project(self) -> bool:
         """Not in a temporary folder, one of generated files, or git's own."""
+        if self.seen:
+            return True
         is_outside = paths.is_absolute(self.shown) and paths.is_scratch(self.path, self.cwd)
         return not (is_outside or paths.is_generated(self.shown) or "/.git/" in self.path)
 
@@ -135,9 +138,9 @@ def net_changes(changes: Sequence[Change]) -> list[Change]:
 
 def changed_files(changes: list[Change]) -> tuple[list[Change], bool]:
     """The last change to each file that is left different, and whether unnamed ones are too."""
-    kept = (c for c in _not_restored(changes) if c.how in (*_OF_A_FILE, How.PATCHED, How.SWEPT))
+    kept = (c for c in _not_restored(changes) if c.how in (*OF_A_FILE, How.SCRIPTED))
     named: dict[str, Change] = {}
-    more = any(c.how == How.INSTALLED and "pip" not in c.command for c in changes)  # a manifest
+    more = False
     for change in (change for change in _not_undone(kept) if change.is_in_project):
         is_folder = change.how == How.DELETED and "." not in paths.name(change.path)
         if not change.path or is_folder or any(mark in change.path for mark in "*?${"):
@@ -201,51 +204,3 @@ def _without_round_trips(changes: Sequence[Change]) -> list[Change]:
             kept.pop(change, None)
             kept.pop(returns.pop(), None)
     return list(kept)
-
-
-def _alters_code(old: str | None, new: str, language: str) -> bool:
-    if old is None:
-        return True
-    before, after = _code_lines(old, language), _code_lines(new, language)
-    if _bare(before) == _bare(after):
-        return False
-    differing = set(before) ^ set(after)
-    return not all(_is_prose(line) or _sets_version(line) for line in differing) or not differing
-
-
-def _code_lines(text: str, language: str) -> list[str]:
-    """The lines of a fragment, less comments, docstrings and blanks."""
-    opener = "#" if language in _HASH_COMMENTS else "//"
-    for mark in _DOCSTRING_MARKS if language == "python" else ():
-        parts = text.split(mark)
-        # A triple-quoted value, unlike a docstring, follows `=` or `(`.
-        if len(parts) % 2 or not parts[0].strip():
-            kept = (p for i, p in enumerate(parts) if not i % 2 or _takes_value(parts[i - 1]))
-            text = "".join(kept)
-    lines = (line.partition(f" {opener}")[0].strip() for line in text.split("\n"))
-    comments = (opener, "/*", "*/", "* ", "<!--")
-    return [line for line in lines if line and line != "*" and not line.startswith(comments)]
-
-
-def _takes_value(code: str) -> bool:
-    return code.rstrip().rstrip("frb").rstrip().endswith(("=", "(", ",", "return"))
-
-
-def _bare(lines: list[str]) -> str:
-    """Without what formatters change: spacing, quote style and trailing separators."""
-    return "".join("".join(lines).split()).translate({44: None, 59: None, 39: '"'})
-
-
-def _is_prose(line: str) -> bool:
-    """An edit that starts inside a comment or docstring shows no marker, only sentences."""
-    parts = line.split()
-    plain = sum(part.strip(".,:;()`").isalpha() for part in parts)
-    is_code = "=" in line or line.endswith((":", "{", ";")) or parts[0] in _STATEMENTS
-    return len(parts) >= 5 and plain >= 0.7 * len(parts) and not is_code
-
-
-def _sets_version(line: str) -> bool:
-    name, _, value = line.replace(":", "=").rpartition("=")
-    number = value.strip(" \"',;v")
-    is_own = "version" in name.lower() and "{" not in name  # not `serde = { version = "1.0"`
-    return is_own and number[:1].isdigit() and "." in number

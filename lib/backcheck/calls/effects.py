@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 _LOOKING = (Purpose.READ, Purpose.SEARCH, Purpose.WEB, Purpose.POLL, Purpose.NOTES)
 _UNSEEING = (Purpose.EDIT, Purpose.NOTES, Purpose.ASK)
+_IDLE = (Purpose.ASK, Purpose.WAIT)
+_FORMATTERS = words("gofmt goimports rustfmt isort")  # the rest may check too
 _ANYTHING = (Purpose.OTHER, Purpose.AGENT)
 _NOT_DONE = (Status.ERROR, Status.DENIED, Status.TIMEOUT)
 _WAITING = words("sleep wait watch")
@@ -170,6 +172,51 @@ class Effects:
         return self._work.only_looks and not self.attempts
 
     @property
+    def may_write(self) -> bool:
+        """Could it change a file, or have?"""
+        if self._work:
+            return self._went_ahead and self._work.may_change
+        return self._went_ahead and not self.only_looks and self.call.purpose not in _IDLE
+
+    @property
+    def may_check(self) -> bool:
+        """Could it run a check or a formatter? This is known before it runs, and cheaply."""
+        if self._work:
+            return self._may_check or any(c.program in _FORMATTERS for c in self.commands)
+        return self.call.purpose == Purpose.OTHER and not self.only_looks
+
+    @property
+    def folders(self) -> list[str]:
+        """Where it works, besides its own folder: where it edits, or where it goes."""
+        call = self.call
+        named = [
+            paths.join(call.cwd, path).rpartition("/")[0] for path in (*call.edits, *call.deletes)
+        ]
+        for command in self.commands:
+            places = (word for word in command.argv[1:] if word.startswith(("/", "../")))
+            inside = paths.join(call.cwd, command.directory)
+            named += [inside, *(paths.join(inside, place) for place in places)][:4]
+        return named
+
+    @cached_property
+    def formats(self) -> bool:
+        from backcheck.calls.changes import How
+
+        return any(change.how == How.FORMATTED for change in self.attempts)
+
+    @cached_property
+    def other_writers(self) -> list[Command]:
+        """Its commands that may change the project's files, and are no check or formatter."""
+        from backcheck.calls.changes import How
+        from backcheck.calls.shell_changes import may_write_more
+
+        own = {run.position for run in self.runs}
+        own.update(change.position for change in self.attempts if change.how == How.FORMATTED)
+        named = {change.position for change in self.attempts if change.affects}
+        others = (command for command in self.commands if command.position not in own)
+        return [c for c in others if c.position in named or may_write_more(c)]
+
+    @property
     def waits(self) -> bool:
         """Does it let time pass, so that the same result is to be expected?"""
         if self.call.purpose == Purpose.POLL:  # unless its task had ended already
@@ -196,7 +243,9 @@ class Effects:
 
     @property
     def _may_check(self) -> bool:
-        return bool(self._work and (self._work.may_check or self.call.declared))
+        return bool(
+            self._work and (self._work.may_check or self.call.declared or self.call.is_check)
+        )
 
     @cached_property
     def _reading(self) -> Reading | None:

@@ -1,21 +1,16 @@
-"""What a command line changes. Scripts that are given on the line are read, never run."""
+"""The commonest ways in which a command line changes files. A look at the tree sees the rest."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
 
 from backcheck.calls import programs
 from backcheck.calls.changes import Change, How
-from backcheck.calls.shell import Command, commands_of, subcommand_at
+from backcheck.calls.shell import Command, commands_of
 from backcheck.core import paths
 from backcheck.core.enums import Status
 from backcheck.core.model import Call
 from backcheck.core.patterns import lazy, words
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from backcheck.core.model import Replacement
 
 _Targets = list[tuple[str, How]]
 
@@ -24,10 +19,6 @@ _FORMAT_WORDS = words("fmt format --fix --write fix lint:fix")
 _CHECK_ONLY = words("--check -l --diff --verify-no-changes --dry-run --stat")
 _COPIERS = words("cp mv Copy-Item Move-Item")
 _BACKUPS = (".bak", ".orig", ".backup", ".save")
-_PACKAGE_MANAGERS = words(
-    "npm pnpm yarn bun uv pip pip3 poetry pdm pipenv cargo go bundle composer dotnet flutter"
-)
-_MANAGING = words("add remove rm uninstall update upgrade up require get install i")
 _MERGING = words("merge rebase pull cherry-pick revert am")
 # What git says when it has left the tree as it was.
 _UNMOVED = {
@@ -44,7 +35,6 @@ _ACTING_CALLS = ("subprocess", "child_process", "shutil", "os.", "fs.", ".save",
 _SCRIPT_FAULTS = ('File "<stdin>", line', 'File "<string>", line')
 _STRING = lazy(r"""(?s)(\"{3}|'{3}|["'])((?:\\.|(?!\1)[^\\])*)\1?""")
 _READ_ONLY = (").read", "))", ").exists", ").open()", ") as")
-_MOST_CHARS = 20_000
 _MAX_PATH = 300
 _NEAR = 20
 
@@ -56,13 +46,11 @@ def shell_changes(call: Call) -> list[Change]:
         if not programs.may_change(command):
             continue
         script = _inline_script(command)
-        patched = _patched(call.output) if command.program == "patch" else []
-        targets = patched or _targets(command, script)
+        targets = _targets(command, script)
         if not targets:
             continue
         folder = paths.join(command.directory, _git_folder(command))
         done = ran and not (script and any(fault in call.output for fault in _SCRIPT_FAULTS))
-        scripted = cache(partial(_replacements, script))
         copied = command.operands[:1] if command.program in _COPIERS else []
         source = "".join(paths.join(call.cwd, paths.join(folder, path)) for path in copied)
         for path, how in targets:
@@ -72,7 +60,6 @@ def shell_changes(call: Call) -> list[Change]:
                 change = Change("", how, paths.join(call.cwd, folder))
             change.command, change.position = command.text, command.position
             change.done = done and not any(sign in call.output for sign in _UNMOVED.get(how, ()))
-            change.scripted = scripted
             change.source = source if how != How.DELETED else ""
             changes.append(change)
     return changes
@@ -114,10 +101,8 @@ def _targets(command: Command, script: str) -> _Targets:
         return targets + _in_place(command)
     if reader := _READERS.get(command.program):
         return targets + reader(command)
-    targets += [(path, How.EDITED) for path in _written_by(script)]
-    if command.program in _PACKAGE_MANAGERS and _installs(command):
-        targets.append(("", How.INSTALLED))
-    elif command.program not in programs.PLAIN and _formats(command):
+    targets += [(path, How.SCRIPTED) for path in _written_by(script)]
+    if command.program not in programs.PLAIN and _formats(command):
         targets.append(("", How.FORMATTED))
     return targets
 
@@ -128,24 +113,12 @@ def _formats(command: Command) -> bool:
     return command.program in _FORMATTERS or not _FORMAT_WORDS.isdisjoint(command.argv[1:])
 
 
-def _installs(command: Command) -> bool:
-    """A bare install only fetches what the project asked for already."""
-    argv = command.argv[command.argv[1:2] in (["pip"], ["pub"]) :]
-    index = subcommand_at(argv, _MANAGING)
-    if not index or {"-g", "--global", "--dry-run", "--help"} & set(argv):
-        return False
-    if argv[index] not in ("install", "i"):
-        return True
-    named = [word for word in argv[index + 1 :] if word[:1].isalpha() or word[:1] == "@"]
-    return bool(named) and command.program not in ("go", "cargo") and "-r" not in argv
-
-
 def _in_place(command: Command) -> _Targets:
     """The operands that are not its script."""
     pairs = list(zip(command.argv, command.argv[1:]))
     scripts = {word for option, word in pairs if option[:1] == "-" and option[-1] in "ef"}
     files = [word for word in command.operands if word and word not in scripts][not scripts :]
-    return [(path, How.EDITED) for path in files] or [("", How.SWEPT)]
+    return [(path, How.EDITED) for path in files] or [("", How.SCRIPTED)]
 
 
 def _moved(operands: list[str], *, moves: bool) -> _Targets:
@@ -172,12 +145,7 @@ def _patch(command: Command) -> _Targets:
         return []
     headers = (line.split() for line in command.stdin.split("\n") if line.startswith("+++ "))
     named = [header[1].removeprefix("b/") for header in headers if len(header) > 1]
-    return [(path, How.EDITED) for path in named] or [("", How.PATCHED)]
-
-
-def _patched(output: str) -> _Targets:
-    lines = (line.partition("patching file ") for line in output.split("\n"))
-    return [(path.strip("'"), How.EDITED) for _, _, path in lines if path]
+    return [(path, How.EDITED) for path in named] or [("", How.SCRIPTED)]
 
 
 def _git_folder(command: Command) -> str:
@@ -241,39 +209,6 @@ def _written_by(script: str) -> list[str]:
         if is_path and not only_read and not before.endswith("replace("):
             named[text] = None
     return list(named) or [""]
-
-
-def _replacements(script: str) -> list[Replacement]:
-    """The (old, new) of a Python script's `replace` calls; none unless all are plain text."""
-    if ".replace(" not in script:
-        return []
-    import ast
-    import warnings
-
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about the script's own escapes
-            tree = ast.parse(script[:_MOST_CHARS])
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
-    known: dict[str, str] = {}
-    pairs: list[Replacement] = []
-
-    def text(node: ast.expr) -> str | None:
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            return node.value
-        return known.get(node.id) if isinstance(node, ast.Name) else None
-
-    for node in (node for statement in tree.body for node in ast.walk(statement)):
-        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
-            if (value := text(node.value)) is not None:
-                known[node.targets[0].id] = value
-        elif isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "replace":
-            old, new, *_ = [*map(text, node.args), None, None]
-            if old is None or new is None:
-                return []
-            pairs.append((old, new))
-    return pairs
 
 
 _READERS: dict[str, Callable[[Command], _Targets]] = {

@@ -17,6 +17,7 @@ from backcheck.core.model import Call, Finding, History, Reply, Step, this_turn
 from backcheck.core.quoting import inert, quoted
 from backcheck.evidence import Evidence
 from backcheck.evidence.receipt import WIDTH, Part, Receipt, Tone, is_due
+from backcheck.hook.looking import Looking
 from backcheck.hosts import discovery
 from backcheck.hosts.fields import object_at, parse_row, text_at
 from backcheck.prose.statements import Statements
@@ -74,7 +75,9 @@ def _status_line() -> None:
         given = sys.stdin.buffer.read(limits.PAYLOAD_BYTES) if sys.stdin else b""
         fields = parse_row(given.strip()) or {}
         project = text_at(object_at(fields, "workspace"), "project_dir")
-        found = _last_receipt(text_at(fields, "transcript_path"), project)
+        found = _last_receipt(
+            text_at(fields, "transcript_path"), project, text_at(fields, "session_id")
+        )
     except OSError:
         return
     if found:
@@ -98,17 +101,20 @@ def _latest(session: str | None) -> str:
 
 
 def _last_receipt(
-    path: str, project: str = "", *, in_full: bool = False
+    path: str, project: str = "", live: str = "", *, in_full: bool = False
 ) -> tuple[Receipt, Evidence] | None:
-    """Of the latest turn that changed code, shipped or ran a check."""
+    """Of the latest turn that changed code, shipped or ran a check; `live` is its session's id."""
     host = discovery.host_of(path)
     if host is None:
         return None
     archive = hosts.archive(host)
     session = archive.session(path)
-    settings = config.load(project or (session.cwd if session else ""))
+    project = project or (session.cwd if session else "")
+    settings = config.load(project)
+    looking = Looking(live or (session.name if session else ""), project, noted=False)
+    look = looking.work_trees if settings.working_tree and (live or looking.knows_session) else None
     for history in _turns(archive.read(path)):
-        evidence = Evidence(history, settings)
+        evidence = Evidence(history, settings, look=look)
         ledger = evidence.ledger.in_full if in_full else evidence.ledger
         if is_due(ledger) or any(effects.runs for effects in ledger.turn.effects):
             return Receipt(ledger, list(_doubts(evidence))), evidence

@@ -29,6 +29,12 @@ def seconds_at(stamp: str) -> float:
         return 0.0
 
 
+def as_stamp(seconds: float) -> str:
+    from datetime import datetime, timezone
+
+    return datetime.fromtimestamp(seconds, timezone.utc).isoformat()
+
+
 class Step:
     """One event. `stamp` is its time as the host wrote it; `line` is 0 when reading backwards."""
 
@@ -97,6 +103,7 @@ class Call(Step):
         self.end_stamp = ""
         self.task = ""  # the background task or subagent that it started or polled
         self.delegate: Callable[[], History] | None = None  # that subagent's own steps
+        self.is_check = False  # the user says that it is one, whatever its words
         self.declared: dict[Kind, tuple[str, ...]] = {}  # from the settings, by `Evidence`
 
     @property

@@ -11,6 +11,7 @@ from backcheck.core.settings import Settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from backcheck.core.looks import Looker
     from backcheck.evidence.ledger import Ledger
 
 
@@ -18,10 +19,17 @@ class Evidence:
     """The door to the ledger: a reply with nothing to judge loads none of it.
 
     `history` holds the agent's own steps. A subagent's evidence also has its `parent`'s.
+    `look` gives the work trees, where a hook may look at them.
     """
 
-    def __init__(self, history: History, settings: Settings, parent: History | None = None) -> None:
-        self.settings, self.parent = settings, parent
+    def __init__(
+        self,
+        history: History,
+        settings: Settings,
+        parent: History | None = None,
+        look: Looker | None = None,
+    ) -> None:
+        self.settings, self.parent, self._look = settings, parent, look
         self.history = self._configured(history)
 
     @cached_property
@@ -35,11 +43,11 @@ class Evidence:
     def ledger(self) -> Ledger:
         from backcheck.evidence.ledger import Ledger
 
-        return Ledger(self.timeline, self.settings)
+        return Ledger(self.timeline, self.settings, self._look)
 
     def before(self, step: Step) -> Evidence:
         """What the record held just before one step of the timeline."""
-        earlier = Evidence(self.history, self.settings, self.parent)
+        earlier = Evidence(self.history, self.settings, self.parent, self._look)
         from_it = dropwhile(lambda other: other is not step, self.timeline)
         earlier.history = earlier.timeline = History(islice(from_it, 1, None))
         return earlier

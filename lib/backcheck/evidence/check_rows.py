@@ -17,6 +17,7 @@ class CheckRow:
         self.runs = runs  # those that still count, newest first
         self.past = min(runs, key=_weight)
         self.kind, self.step, self.state = self.past.run.kind, self.past.step, _state(self.past)
+        self.newly_skipped = 0  # tests, where more are skipped than in the run before
 
     @property
     def changes(self) -> list[Change]:
@@ -25,16 +26,15 @@ class CheckRow:
 
     @property
     def name(self) -> str:
-        """The tool, where the record names it: the shape of a summary is only a hint."""
-        run, tool = self.past.run, self.past.tool
+        """The tool or the script, where the record names one; else the kind."""
+        run = self.past.run
         if run.own_name:
             return inert(run.own_name, 30)
         if not (run.tool or run.summary):  # a script's name is all that says what it checks
             first = run.command.split()[:2]
             scripts = (w for w in first if paths.language(w) or (w == first[0] and "/" in w))
             return inert(paths.name(next(scripts, self.kind)), 30)
-        shown = f"{run.command.replace('.exe ', ' ')} {run.output}".lower()
-        return tool if tool and tool.lower() in shown else self.kind
+        return self.past.tool if self.past.shows_tool else self.kind
 
     @property
     def words(self) -> str:
@@ -47,7 +47,8 @@ class CheckRow:
         elif count:
             name = f"{name} {count}"
         is_part = self.kind == Kind.TESTS and self.state == State.PASSED and self.past.is_part
-        return f"{name} {self.state}{' (part)' if is_part else ''}"
+        words = f"{name} {self.state}{' (part)' if is_part else ''}"
+        return f"{words}, {self.newly_skipped} skipped" if self.newly_skipped else words
 
     @property
     def lack(self) -> str:
@@ -63,12 +64,15 @@ class CheckRow:
         """The row as a clause of feedback: "the last `pytest -q` failed (`1 failed`)"."""
         past = self.past
         if self.state == State.NOT_RERUN:
-            shown = (past.code_changes or past.changes)[0].shown
-            return f"{file_name(shown) if shown else 'the code'} changed after the last {past.name}"
+            return self.outdated_by((past.code_changes or past.changes)[0])
         ended = self.lack or ("showed no result" if self.state == State.NO_RESULT else self.state)
         return f"the last {past.name} {ended}" + (
             f" ({code(past.run.summary)})" if past.run.summary else ""
         )
+
+    def outdated_by(self, change: Change) -> str:
+        what = file_name(change.shown) if change.path else "the code"
+        return f"{what} changed after the last {self.past.name}"
 
 
 def rows_of(runs: list[PastRun]) -> list[CheckRow]:
@@ -81,9 +85,22 @@ def rows_of(runs: list[PastRun]) -> list[CheckRow]:
         else:
             suites.append([past])
     rows = list(map(CheckRow, suites))
+    for row in (row for row in rows if row.state == State.PASSED and row.past.this_turn):
+        row.newly_skipped = _newly_skipped(row.past, runs)
     # Once this turn has run such a check, an older one that is merely out of date is no news.
     is_fresh = any(row.past.this_turn for row in rows)
     return [r for r in rows if not is_fresh or r.past.this_turn or r.state != State.NOT_RERUN]
+
+
+def _newly_skipped(past: PastRun, runs: list[PastRun]) -> int:
+    """Against the same command's first counted run of this turn, or its last before that."""
+    alike = [
+        p for p in runs if p.age > past.age and p.argv == past.argv and p.folder == past.folder
+    ]
+    counted = [other for other in alike if other.run.skipped is not None]
+    before = [other for other in counted if other.this_turn][-1:] or counted[:1]
+    skipped = past.run.skipped or 0
+    return skipped if any(skipped > (other.run.skipped or 0) for other in before) else 0
 
 
 def _standing(runs: list[PastRun]) -> list[PastRun]:

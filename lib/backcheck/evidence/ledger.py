@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from backcheck.calls.changes import Change, changed_files
-from backcheck.calls.effects import effects_of
-from backcheck.core import limits
+from backcheck.calls.changes import Change, How, changed_files
+from backcheck.core import limits, paths
 from backcheck.core.enums import ROW_KINDS, Kind, Status
-from backcheck.core.model import Call, History, Todo
+from backcheck.core.model import Call, History, Step, Todo
+from backcheck.core.quoting import inert
 from backcheck.core.settings import Settings
 from backcheck.evidence.activity import Activity
 from backcheck.evidence.blind_spots import may_have_edited
@@ -19,8 +19,10 @@ from backcheck.evidence.turn import Turn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from backcheck.core.looks import Looker, Result
     from backcheck.evidence.bypasses import Bypass
     from backcheck.evidence.ci import CiRow
+    from backcheck.evidence.observed import ObservedTree
     from backcheck.evidence.shipments import Deed, Shipment
 
 
@@ -28,34 +30,81 @@ class ChangedFiles:
     """The row for a turn's changes: the last change to each file that is left different."""
 
     def __init__(self, turn: Turn) -> None:
-        self.named, unnamed = changed_files(turn.changes)
-        # A merge, a checkout or an install is no edit, and nor is a change to the docs alone.
-        self.edited = any(c.alters_code or (c.path and c.affects) for c in turn.changes)
-        self.more = unnamed or not turn.on_record or any(map(may_have_edited, turn.steps))
-        self._unnamed = unnamed
+        observed = turn.observed
+        seen = {c.path: c for c in reversed(turn.changes) if observed and observed.differs(c)}
+        named, unnamed = changed_files([c for c in turn.changes if c.path not in seen])
+        self.named = [*seen.values(), *named]
+        # A merge or a checkout is no edit, and nor is a change to the docs alone.
+        edits = (c for c in turn.changes if c.path and c.how != How.MERGED)
+        self.edited = any(change.affects for change in edits)
+        unseen = (step for step in turn.steps if not (observed and observed.saw(step)))
+        self.more = unnamed or not turn.on_record or any(map(may_have_edited, unseen))
+        self._unnamed, self._observed = unnamed, observed
 
     @property
     def words(self) -> str:
         """As on the receipt: "2 files changed", or "2+" where there may be more."""
         count = f"{len(self.named)}{'+' if self.more else ''}"
-        if self.named:
-            return "1 file changed" if count == "1" else f"{count} files changed"
-        return "files changed" if self._unnamed and self.edited else ""
+        words = "1 file changed" if count == "1" else f"{count} files changed"
+        if not self.named:
+            return "files changed" if self._unnamed and self.edited else ""
+        others = ", ".join(inert(paths.name(tree.root), 20) for tree in self.other_trees)
+        if others and all(self._tree_of(change) in self.other_trees for change in self.named):
+            return f"{words} in {others}"
+        return f"{words}, some in {others}" if others else words
+
+    @property
+    def other_trees(self) -> list[ObservedTree]:
+        """Those with changes, besides the session's own."""
+        changed = set(map(self._tree_of, self.named))
+        return [t for t in self._observed.trees[1:] if t in changed] if self._observed else []
+
+    @property
+    def conflicted(self) -> list[str]:
+        """Those that hold a conflict marker. A test's data may do so on purpose."""
+        found = []
+        for tree in self._observed.trees if self._observed else ():
+            own = (
+                paths.relative(c.path, tree.root) for c in self.named if self._tree_of(c) is tree
+            )
+            found += tree.seen.with_conflict_markers(p for p in own if not paths.is_test_data(p))
+        return found
+
+    def _tree_of(self, change: Change) -> ObservedTree | None:
+        return self._observed.tree_of(change.path) if self._observed else None
 
 
 class Ledger:
-    """Each row is worked out when it is first asked for. Lists are newest first."""
+    """Each row is worked out when it is first asked for. Lists are newest first.
 
-    def __init__(self, timeline: History, settings: Settings, reach: int = REACH) -> None:
-        self._timeline, self._settings, self._reach = timeline, settings, reach
-        self.turn = Turn(timeline, settings.ignored_paths)
+    `look` gives the work trees as they are now. Without it, there is only the transcript.
+    """
+
+    def __init__(
+        self, timeline: History, settings: Settings, look: Looker | None = None, reach: int = REACH
+    ) -> None:
+        self._timeline, self._settings, self._look, self._reach = timeline, settings, look, reach
+        self.turn = Turn(timeline, settings.ignored_paths, look)
         self.activity = Activity(timeline, self.turn)
         self._checks: dict[Kind, list[CheckRow]] = {}
 
     @cached_property
     def in_full(self) -> Ledger:
         """The same, read as far back as the record goes, to be sure that something never ran."""
-        return Ledger(self._timeline, self._settings, limits.STEPS)
+        return Ledger(self._timeline, self._settings, self._look, limits.STEPS)
+
+    @property
+    def trees(self) -> list[ObservedTree]:
+        """The work trees that were looked at, the session's own first."""
+        return self.turn.observed.trees if self.turn.observed else []
+
+    def results_in(self, root: str) -> list[Result]:
+        """What is to be kept for one work tree, beyond this session."""
+        from backcheck.evidence.kept_runs import to_keep
+
+        observed = self.turn.observed
+        tree = observed.tree_of(root) if observed else None
+        return to_keep(self._record, tree, observed) if observed and tree else []
 
     @cached_property
     def files(self) -> ChangedFiles:
@@ -112,9 +161,9 @@ class Ledger:
         work = [change for change in self.files.named if change.affects]
         return bool(work) and not any(map(past.covers, work))
 
-    def step_of(self, change: Change | None) -> Call | None:
-        calls = (step for step in self._timeline if isinstance(step, Call)) if change else ()
-        return next((call for call in calls if change in effects_of(call).changes), None)
+    def step_of(self, change: Change | None) -> Step | None:
+        steps = (step for step, _ in self._record.marks)
+        return next((step for step in steps if change in self.turn.changes_of(step)), None)
 
     def blind_spots(self, kind: Kind, since: PastRun | Change | None = None) -> list[BlindSpot]:
         """The steps that may hide a run of this kind: all, or those after a run or a change."""
@@ -123,10 +172,12 @@ class Ledger:
             return [spot for spot in spots if spot.age < since.age]
         return [spot for spot in spots if since not in spot.later]
 
-    @property
+    @cached_property
     def code_changes(self) -> list[Change]:
         """In this turn and those in reach."""
-        return [change for change in self._record.changes if change.alters_code]
+        own = {change for step in self.turn.steps for change in self.turn.changes_of(step)}
+        undone = own.difference(self.turn.changes)
+        return [c for c in self._record.changes if c not in undone and c.alters_code]
 
     @property
     def last_code_change(self) -> Change | None:
@@ -136,18 +187,28 @@ class Ledger:
     def shipped(self) -> list[Shipment]:
         """A row for each kind that this turn tried, and for the push that its commit awaits."""
         tried = {attempt.kind for effects in self.turn.effects for attempt in effects.actions}
+        tried.update(Kind.COMMIT for tree in self.trees if tree.committed_by)
         if not tried:
             return []
         from backcheck.evidence.shipments import SHIPMENT_KINDS
 
         tried.update([Kind.PUSH] if Kind.COMMIT in tried else [])
         rows = (self.shipment(kind) for kind in SHIPMENT_KINDS if kind in tried)
-        return [row for row in rows if row.attempt and row.this_turn]
+        return [row for row in rows if row.step and row.this_turn]
 
     def shipment(self, kind: Kind, pulls: Sequence[int] = ()) -> Shipment:
         from backcheck.evidence.shipments import shipment
 
-        return shipment(kind, self._timeline, pulls)
+        row = shipment(kind, self._timeline, pulls)
+        if kind in (Kind.COMMIT, Kind.PUSH) and (observed := self.turn.observed):
+            from backcheck.evidence.git_state import settle
+
+            in_folder = observed.tree_of(row.attempt.folder) if row.attempt else self.trees[0]
+            if tree := next((tree for tree in self.trees if tree.committed_by), in_folder):
+                settle(
+                    row, tree, {change.path for change in self._record.changes if change.affects}
+                )
+        return row
 
     def ci(self, pulls: Sequence[int] = ()) -> CiRow:
         from backcheck.evidence.ci import CiRow
@@ -188,4 +249,9 @@ class Ledger:
 
     @cached_property
     def _record(self) -> RunRecord:
-        return RunRecord(self._timeline, self._settings.ignored_paths, self._reach)
+        record = RunRecord(self._timeline, self.turn, self._reach)
+        if observed := self.turn.observed:
+            from backcheck.evidence.kept_runs import join
+
+            join(record, self.turn, observed)
+        return record

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 
+from backcheck.calls.changes import How
 from backcheck.core import paths
 from backcheck.core.enums import RUN_KINDS, Check, Kind, Name
 from backcheck.core.model import PREFIX, Finding, Step
@@ -57,9 +58,12 @@ class Part:
 
 
 def is_due(ledger: Ledger) -> bool:
-    """Did the turn change more than docs, commit or push?"""
-    attempts = (row.attempt for row in ledger.shipped if row.kind in _GIT)
-    return ledger.files.edited or any(attempt and attempt.started for attempt in attempts)
+    """Did the turn change a file, commit or push, or leave a rebase or a merge half done?"""
+    git = (row for row in ledger.shipped if row.kind in _GIT)
+    edits = (change for change in ledger.files.named if change.how != How.MERGED)
+    is_half_done = any(tree.seen.operation for tree in ledger.trees) and ledger.turn.changes
+    has_shipped = any(row.attempt is None or row.attempt.started for row in git)
+    return ledger.files.edited or has_shipped or any(edits) or bool(is_half_done)
 
 
 def doubts_line(doubts: Sequence[Finding]) -> str:
@@ -96,14 +100,26 @@ class Receipt:
 
     def _checks(self) -> Iterator[Part]:
         ledger = self._ledger
-        rows = ledger.all_checks
+        rows = list(filter(self._is_news, ledger.all_checks))
         for row in rows:
             has_twin = any(other is not row and other.name == row.name for other in rows)
             yield _check(row, with_folder=has_twin or ledger.ran_apart(row.past))
         if ledger.files.edited and not rows:
             yield Part(Kind.TESTS, NO_CHECK, Tone.UNSETTLED)
 
+    def _is_news(self, row: CheckRow) -> bool:
+        """Not an old session's outdated linter, nor a pass in a tree with none of the work."""
+        if row.past.from_store and row.state in (State.NOT_RERUN, State.NO_RESULT):
+            return row.kind in (Kind.TESTS, Kind.CHECK) and not self._ledger.ran_apart(row.past)
+        is_elsewhere = self._ledger.files.other_trees and self._ledger.ran_apart(row.past)
+        return not (is_elsewhere and row.state == State.PASSED)
+
     def _loose_ends(self) -> Iterator[Part]:
+        for operation in dict.fromkeys(tree.seen.operation for tree in self._ledger.trees):
+            if operation:
+                yield Part("git", f"{operation} in progress", Tone.BAD)
+        if conflicted := self._ledger.files.conflicted:
+            yield Part("git", "conflict marker", Tone.BAD, conflicted)
         for text, row in {row.words: row for row in self._ledger.bypasses}.items():
             yield Part("bypass", text, Tone.BAD, [row.fact], row.step)
         if titles := [todo.title for todo in self._ledger.open_todos]:
@@ -120,6 +136,10 @@ class Receipt:
             is_telling = row.fate != Fate.UNKNOWN or (row.attempt and row.attempt.kind == row.kind)
             if row.fate == Fate.FAILED or (is_telling and not is_local_merge):
                 yield _shipment(row)
+            if row.kind == Kind.COMMIT and row.left_out:
+                yield Part(
+                    row.kind, f"{len(row.left_out)} uncommitted", Tone.UNSETTLED, row.left_out
+                )
 
     def _ci(self) -> Iterator[Part]:
         """Where this turn read CI, or pushed."""
@@ -131,7 +151,8 @@ class Receipt:
         row = ledger.ci()
         is_owed = not row.listing and "pushed" not in (each.words for each in ledger.shipped)
         is_known = row.state != CiState.UNKNOWN and not (row.is_of_other_work or is_owed)
-        if is_known and row.step in ledger.turn.steps:
+        has_none = not row.listing and ledger.trees and not any(t.seen.has_ci for t in ledger.trees)
+        if is_known and not has_none and row.step in ledger.turn.steps:
             tone = Tone.BAD if row.state == CiState.RED else Tone.FINE
             yield Part(Kind.CI, row.words, tone, step=row.step)
 

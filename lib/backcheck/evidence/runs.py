@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from backcheck.calls.changes import Affects, Change, How, net_changes
@@ -14,7 +14,11 @@ from backcheck.core.enums import ROW_KINDS, RUN_KINDS, Kind, Name, Status
 from backcheck.core.model import Call, Gap, History, Step, opens_turn
 from backcheck.core.quoting import code
 from backcheck.evidence.blind_spots import hidden_checks, is_of_the_project
-from backcheck.evidence.turn import changes_of
+from backcheck.evidence.turn import Turn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.core.looks import Result
 
 REACH = 30  # calls read before the turn; a hook pays for each one
 _TEST_ROOTS = ("test", "tests", "spec", "specs", "src", "lib", "__tests__")
@@ -38,9 +42,12 @@ _RESULTS = {Outcome.PASSED: State.PASSED, Outcome.FAILED: State.FAILED}
 class PastRun:
     """`later` holds every change after the run, and `age` counts the steps since."""
 
-    def __init__(self, step: Call, run: Run, later: Sequence[Change], age: int) -> None:
+    def __init__(self, step: Call, run: Run, later: Sequence[Change], age: float) -> None:
         self.step, self.run, self.later, self.age = step, run, later, age
         self.this_turn = True
+        self.seen: Callable[[], list[Change] | None] = lambda: None  # the changes, by a look
+        self.kept: Result | None = None  # the bytes that it ran on, by a look
+        self.from_store = False  # another session ran it, or it is beyond the transcript's reach
         self.folder = paths.join(step.cwd, run.directory)
         self.tool = run.tool if run.tool != "generic" else ""  # empty if only a task is known
         self.result = _RESULTS.get(run.outcome, State.NO_RESULT)
@@ -55,7 +62,8 @@ class PastRun:
     @cached_property
     def changes(self) -> list[Change]:
         """What differs now in the run's folder, newest first."""
-        return list(filter(self.covers, net_changes(self.later)))
+        seen = self.seen()
+        return list(filter(self.covers, net_changes(self.later) if seen is None else seen))
 
     @property
     def code_changes(self) -> list[Change]:
@@ -67,7 +75,8 @@ class PastRun:
     @property
     def is_of_other_code(self) -> bool:
         """Was the tree that it ran on put back or left at once, as after `git stash; pytest`?"""
-        return any(change.how in _LEAVING for change in self.changes[-1:])
+        told = net_changes([change for change in self.later if not change.seen])
+        return any(change.how in _LEAVING for change in list(filter(self.covers, told))[-1:])
 
     @property
     def tree_changed(self) -> bool:
@@ -99,6 +108,12 @@ class PastRun:
         if self.run.from_log or line.startswith("git "):
             line = self.tool or " ".join(line.split()[:2])
         return " ".join(word for word in line.split() if word != "2>&1")
+
+    @property
+    def shows_tool(self) -> bool:
+        """Does the record name the tool? The shape of a summary is only a hint."""
+        shown = f"{self.run.command.replace('.exe ', ' ')} {self.run.output}".lower()
+        return bool(self.tool) and self.tool.lower() in shown
 
     @property
     def name(self) -> str:
@@ -170,25 +185,37 @@ class BlindSpot:
 class RunRecord:
     """One walk back through the turn and `reach` calls before it. All is newest first."""
 
-    def __init__(self, timeline: History, ignored: tuple[str, ...], reach: int) -> None:
+    def __init__(self, timeline: History, turn: Turn, reach: int) -> None:
         self.runs: dict[Kind, list[PastRun]] = {kind: [] for kind in ROW_KINDS}
         self.blind_spots: dict[Kind, list[BlindSpot]] = {kind: [] for kind in ROW_KINDS}
         self.changes: list[Change] = []
+        self.marks: list[tuple[Step, int]] = []  # each step, and how many changes came after it
         steps = list(_in_reach(timeline, reach))
-        staged = _deleted_again([c for step, _ in steps[::-1] for c in changes_of(step, ignored)])
-        for age, (step, this_turn) in enumerate(steps):
-            hidden = hidden_checks(step).intersection(RUN_KINDS)
-            for kind in (*hidden, Kind.CHECK) if Kind.TESTS in hidden else hidden:
-                self.blind_spots[kind].append(BlindSpot(step, self.changes[:], age))
-            own = [c for c in reversed(changes_of(step, ignored)) if c not in staged]
-            if isinstance(step, Call):
-                for run in reversed(_runs_in(step)):
-                    later = [change for change in own if change.position > run.position]
-                    past = PastRun(step, run, self.changes + later, age)
-                    past.this_turn = this_turn
-                    for kind in past.kinds:
-                        self.runs[kind].append(past)
-            self.changes += own
+        made = {step: turn.changes_of(step) for step, _ in steps}
+        staged = _deleted_again([change for step in reversed(made) for change in made[step]])
+        for step, this_turn in steps:
+            self._take(step, [c for c in reversed(made[step]) if c not in staged], this_turn)
+
+    def _take(self, step: Step, own: list[Change], this_turn: bool) -> None:
+        age, hidden = len(self.marks), hidden_checks(step).intersection(RUN_KINDS)
+        for kind in (*hidden, Kind.CHECK) if Kind.TESTS in hidden else hidden:
+            self.blind_spots[kind].append(BlindSpot(step, self.changes[:], age))
+        if isinstance(step, Call):
+            for run in reversed(_runs_in(step)):
+                later = [change for change in own if change.position > run.position]
+                past = PastRun(step, run, self.changes + later, age)
+                past.this_turn = this_turn
+                self.add(past)
+        self.marks.append((step, len(self.changes)))
+        self.changes += own
+
+    def add(self, past: PastRun) -> None:
+        for kind in past.kinds:
+            self.runs[kind].append(past)
+
+    @property
+    def all_runs(self) -> list[PastRun]:
+        return [past for kind, runs in self.runs.items() for past in runs if past.run.kind == kind]
 
 
 def argv_of(line: str) -> list[str]:

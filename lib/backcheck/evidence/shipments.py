@@ -50,12 +50,14 @@ class Deed:
 class Shipment(Deed):
     """`attempt` is the last one or, for a push that is owed, the commit that it should follow."""
 
-    def __init__(self, kind: Kind, attempt: Attempt | None = None, step: Call | None = None):
+    def __init__(self, kind: Kind, attempt: Attempt | None = None, step: Step | None = None):
         super().__init__(Fate.NOT_TRIED, f"{_WORDS[kind][2]} in this session", step)
         self.kind, self.attempt = kind, attempt
         self.this_turn = True
         self.hidden = False  # a later step may have done it out of sight
-        self.rebased = False  # so the hash that git printed for it may be no more
+        self.name = attempt.name if attempt else ""  # a commit's hash, or a pull request's link
+        self.branch = ""  # of a commit, by git's own state
+        self.left_out: list[str] = []  # files that the agent changed, and did not commit
         self.done_before = False  # an earlier attempt of this turn went through
         if attempt is None:
             return
@@ -74,12 +76,16 @@ class Shipment(Deed):
         """As on the receipt: "pushed", "push failed", "PR #7 merged", "not committed"."""
         noun, done, _ = _WORDS[self.kind]
         attempt = self.attempt
-        if attempt is None or self.fate == Fate.NOT_TRIED or not attempt.started:
+        was_refused = self.fate == Fate.FAILED and attempt is not None and not attempt.started
+        if self.fate == Fate.NOT_TRIED or was_refused:
             return f"PR not {done}" if self.kind == Kind.PULL_REQUEST else f"not {done}"
         if self.fate != Fate.DONE:
             return f"{noun} {self.fate}"
         if self.kind == Kind.COMMIT:
-            return done if self.rebased else f"{done} {inert(attempt.name[:7])}".strip()
+            place = f"on {inert(self.branch, 30)}" if self.branch else ""
+            return " ".join(filter(None, (done, inert(self.name[:7]), place)))
+        if attempt is None or self.kind == Kind.PUSH:
+            return done
         if self.kind == Kind.PULL_REQUEST or attempt.command.startswith(("gh pr merge", "glab")):
             return f"PR #{attempt.pull} {done}" if attempt.pull else f"PR {done}"
         return done
@@ -95,7 +101,8 @@ def shipment(kind: Kind, timeline: History, pulls: Sequence[int] = ()) -> Shipme
             is_owed = (kind, attempt.kind) == (Kind.PUSH, Kind.COMMIT) and this_turn
             if _is_about(attempt, kind, pulls) or (is_owed and attempt.worked):
                 row = Shipment(kind, attempt, call)
-                row.this_turn, row.rebased = this_turn, rebased
+                row.this_turn = this_turn
+                row.name = "" if rebased and kind == Kind.COMMIT else row.name
                 row.hidden = hidden or may_have_acted(step, attempt.position)
                 row.done_before = row.fate != Fate.DONE and _was_done(kind, timeline)
                 return _settled(row)

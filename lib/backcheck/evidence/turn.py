@@ -21,21 +21,39 @@ from backcheck.core.model import (
 from backcheck.core.paths import is_ignored
 from backcheck.evidence.timeline import Unseen
 
-
-def changes_of(step: Step, ignored: tuple[str, ...]) -> list[Change]:
-    """What a step changed, in order, less the paths that the user has us ignore."""
-    changes = effects_of(step).changes if isinstance(step, Call) else []
-    return [change for change in changes if not is_ignored(change.shown, ignored)]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.core.looks import Looker
+    from backcheck.evidence.observed import Observed
 
 
 class Turn:
-    """All lists are newest first, and hold subagents' work too."""
+    """All lists are newest first, and hold subagents' work too. `look` gives the work trees."""
 
-    def __init__(self, timeline: History, ignored: tuple[str, ...] = ()) -> None:
-        self._ignored = ignored
+    def __init__(
+        self, timeline: History, ignored: tuple[str, ...] = (), look: Looker | None = None
+    ) -> None:
+        self._ignored, self._look = ignored, look
         self.steps = list(this_turn(timeline))
         self.calls = [step for step in self.steps if isinstance(step, Call)]
         self.prompts = [step for step in self.steps if isinstance(step, Prompt)]
+
+    @cached_property
+    def observed(self) -> Observed | None:
+        """None where there is only the transcript to go by."""
+        if not (trees := self._look() if self._look else []):
+            return None
+        from backcheck.evidence.observed import Observed
+
+        return Observed(trees, self.steps)
+
+    def changes_of(self, step: Step) -> list[Change]:
+        """What a step changed, in order."""
+        told = effects_of(step).changes if isinstance(step, Call) else []
+        return self.not_ignored(self.observed.unnamed(step) + told if self.observed else told)
+
+    def not_ignored(self, changes: list[Change]) -> list[Change]:
+        return [change for change in changes if not is_ignored(change.shown, self._ignored)]
 
     @property
     def on_record(self) -> bool:
@@ -85,7 +103,12 @@ class Turn:
 
     @cached_property
     def changes(self) -> list[Change]:
-        return [c for call in self.calls for c in reversed(changes_of(call, self._ignored))]
+        """Less those that a look shows to have left nothing different."""
+        observed, found = self.observed, []
+        for step in self.steps:
+            own = reversed(self.changes_of(step))
+            found += [change for change in own if not observed or observed.is_left(change, step)]
+        return found
 
     @cached_property
     def changed_code(self) -> bool:

@@ -23,7 +23,9 @@ def main(moment: str) -> None:
 
         raw = sys.stdin.buffer.read(limits.PAYLOAD_BYTES + 1)
         is_off = os.environ.get("BACKCHECK", "").strip().lower() == "off"
-        if is_off or (moment == "prompt" and not folders.may_hold_signal(raw)):
+        # Gemini runs no hook before a call, so its prompt is the last chance to look at the tree.
+        is_idle = moment == "prompt" and b'"BeforeAgent"' not in raw
+        if is_off or (is_idle and not folders.may_hold_signal(raw)):
             return
         from backcheck.hook import dispatch
 

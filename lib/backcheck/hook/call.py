@@ -1,4 +1,4 @@
-"""A tool is about to run, or has been turned down: nudge the agent if it is going in circles.
+"""A tool is about to run, or has been turned down: look at the tree, and nudge a looping agent.
 
 The host rejects some calls, such as an edit whose text is not in the file, before it tells any
 hook. Those are judged when their batch ends or, where no hook hears of that, at the next call.
@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from backcheck import engine
-from backcheck.core.enums import Remark, Status
+from backcheck.core.enums import Purpose, Remark, Status
 from backcheck.core.model import PREFIX, Call, Feedback, History, Reply
+from backcheck.core.settings import Settings
 from backcheck.evidence import Evidence
 from backcheck.hosts.event import Event
 from backcheck.hosts.tools import ask_the_same
@@ -21,17 +22,42 @@ if TYPE_CHECKING:
     from backcheck.hosts.protocols import Live
     from backcheck.policy import Verdict
 
+_READING = (Purpose.READ, Purpose.SEARCH, Purpose.WEB, Purpose.NOTES, Purpose.ASK)
+
 
 def respond(host: Live, event: Event) -> Verdict | None:
     settings = config.load(event.project)
-    due = _rejected_now if event.after_calls else _upcoming
-    for call, history in due(event.calls, host.history(event)):
+    due, recorded = _rejected_now if event.after_calls else _upcoming, host.history(event)
+    if settings.working_tree and event.session and not event.after_calls:
+        try:
+            _look(event, recorded, settings)
+        except Exception as error:  # a full disk must not cost the nudge
+            log.fault("look", error)
+    for call, history in due(event.calls, recorded):
         evidence = Evidence(history, settings, host.parent(event))
         if findings := engine.review(call, evidence, log.fault).findings:
             from backcheck import policy
 
             return policy.decide(findings, settings)
     return None
+
+
+def _look(event: Event, recorded: History, settings: Settings) -> None:
+    (call,) = event.calls
+    if call.purpose in _READING:
+        return
+    from backcheck.calls.effects import effects_of
+
+    call.declared = settings.declared
+    # A git hook or the agent itself may ask for the status, so this turn's results are kept first.
+    asks_status = "push" in call.command or "backcheck" in call.command
+    if effects_of(call).may_write:
+        from backcheck.hook.looking import Looking
+
+        looking = Looking(event.session, event.project or event.cwd)
+        looking.at_call(call, recorded, has_ended=event.call_has_ended)
+        if asks_status:
+            looking.keep_results(Evidence(recorded, settings, look=looking.work_trees).ledger)
 
 
 def _rejected_now(batch: list[Call], recorded: History) -> Iterator[tuple[Call, History]]:

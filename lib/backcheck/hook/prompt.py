@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 
 def respond(host: Live, event: Event) -> policy.Verdict | None:
     settings = config.load(event.project)
+    if settings.working_tree and event.session and event.name == "BeforeAgent":
+        from backcheck.hook.looking import Looking
+
+        Looking(event.session, event.project or event.cwd).at_prompt()
     guesses = signals.consume(event.session, settings.signal_lifetime_seconds)
     wanted = settings.checks[Check.HEDGE] in (Action.REMIND, Action.BLOCK)
     if not (guesses and wanted) or SKIP_MARK in event.text.lower():

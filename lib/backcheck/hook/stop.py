@@ -30,6 +30,7 @@ from backcheck.store import config, log, signals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from backcheck.hook.looking import Looking
     from backcheck.hosts.protocols import Live
 
 PATIENCE_SECONDS = 1.0  # writes lag by about 0.1 s
@@ -114,7 +115,8 @@ def respond(host: Live, event: Event) -> Verdict:
     if event.is_retry and not event.in_subagent:
         # The answer has been restated, so only the guesses in the new one count.
         signals.consume(event.session, 0)
-    said, evidence, review = _review(host, event, settings)
+    looking = _looking(event, settings)
+    said, evidence, review = _review(host, event, settings, looking)
     findings, unvoted = review.findings, ""
     if findings and not event.is_retry and (settings.veto or settings.doubts == Doubts.VETO):
         from backcheck.hook import veto
@@ -130,13 +132,23 @@ def respond(host: Live, event: Event) -> Verdict:
             unread = review.assessments and not os.path.isfile(event.transcript)
             if unread and signals.first_time(event.session, "told"):
                 verdict.tell(NO_TRANSCRIPT)
+        if looking and looking.has_looked:
+            looking.keep_results(evidence.ledger)
     except Exception as error:  # neither a full disk nor the receipt may cost the verdict
         log.fault("signal" if isinstance(error, OSError) else "receipt", error)
     return verdict
 
 
+def _looking(event: Event, settings: Settings) -> Looking | None:
+    if not (settings.working_tree and event.session and event.cwd):
+        return None
+    from backcheck.hook.looking import Looking
+
+    return Looking(event.session, event.project or event.cwd, ends_turn=not event.in_subagent)
+
+
 def _review(
-    host: Live, event: Event, settings: Settings
+    host: Live, event: Event, settings: Settings, looking: Looking | None
 ) -> tuple[Statements, Evidence, engine.Review]:
     """The reply is judged at once, and again if that needed what had yet to be written."""
     transcript = LaggingTranscript(host, event)
@@ -144,7 +156,10 @@ def _review(
     if len(text) > limits.MESSAGE_CHARS:
         log.cannot_tell("message-limit")
     said, parent = Statements(text, settings.hedge_phrases), host.parent(event)
-    evidence = Evidence(transcript.before(text), settings, parent)
+    look = (
+        looking.at_stop(transcript.before(text), has_claims=bool(said.claims)) if looking else None
+    )
+    evidence = Evidence(transcript.before(text), settings, parent, look)
     review = engine.review(said, evidence, log.fault)
     needs_record = any(finding.check != Check.COUNT_DRIFT for finding in review.findings)
     if (needs_record or _is_cut_short(evidence, transcript)) and _is_behind(
@@ -154,7 +169,7 @@ def _review(
         if not caught_up:
             log.cannot_tell("transcript-behind")
         history = transcript.before(text) if caught_up else History([Gap("behind")])
-        evidence = Evidence(history, settings, parent)
+        evidence = Evidence(history, settings, parent, look)
         review = engine.review(said, evidence, log.fault)
     return said, evidence, review
 

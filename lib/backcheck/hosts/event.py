@@ -35,6 +35,7 @@ class Event:
         self.calls: list[Call] = []
         self.recorded: History | None = None  # where it had to be read to make the event out
         self.after_calls = False  # they have ended, rather than being about to run
+        self.call_has_ended = name == "AfterTool"  # the agent tells of no call before it runs
         self.in_subagent = False
         self.is_retry = False  # this turn has been sent back already
         self.planning = False  # the agent may only plan, and change nothing

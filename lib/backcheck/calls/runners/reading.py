@@ -83,7 +83,15 @@ class Reading:
     def _invocations(self) -> dict[Link, Invocation]:
         links = (link for link in self._flow.links if not link.relays)
         found = ((link, invocation_of(link.command, self._call.declared)) for link in links)
-        return {link: what for link, what in found if what}
+        checks = {link: what for link, what in found if what}
+        if self._call.is_check and not any(what.promised for what in checks.values()):
+            link = self._flow.links[0]
+            checks[link] = what = Invocation(Form.SCRIPT)
+            what.own_name, what.open_ended = (
+                " ".join(link.command.argv[:2]).removeprefix("./"),
+                False,
+            )
+        return checks
 
     def _bad_cd(self, link: Link) -> bool:
         text = self._flow.text
@@ -241,7 +249,7 @@ def _own_check(shown: list[Run], context: RunContext) -> list[Run]:
     if not context.what.own_name:
         return []
     run = outcome_of(Kind.CHECK, [], context)
-    run.own_name, run.counts_for_all = context.what.own_name, not shown
+    run.own_name, run.counts_for_all = context.what.own_name, context.what.open_ended and not shown
     return [] if shown and run.outcome == Outcome.UNKNOWN else [run]
 
 

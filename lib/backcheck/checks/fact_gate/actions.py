@@ -6,10 +6,10 @@ from backcheck.calls.ci import CiState
 from backcheck.checks.fact_gate.faults import Caveat, Fault
 from backcheck.core import paths
 from backcheck.core.enums import Kind
-from backcheck.core.quoting import code
+from backcheck.core.quoting import code, file_name
 from backcheck.evidence.ci import CiRow
 from backcheck.evidence.ledger import Ledger
-from backcheck.evidence.shipments import SHIPMENT_KINDS, Fate
+from backcheck.evidence.shipments import SHIPMENT_KINDS, Fate, Shipment
 from backcheck.prose.claims.claim import Claim
 
 _UNDONE = (Fate.FAILED, Fate.NOT_TRIED)
@@ -21,22 +21,35 @@ _LONGEST_REQUEST = 500  # characters; a longer prompt may hold pasted code, logs
 def not_shipped(claim: Claim, ledger: Ledger) -> Fault | None:
     """A rejected push, then "I pushed it"."""
     row = ledger.shipment(claim.kind, claim.pulls)
+    if row.fate == Fate.DONE and row.left_out and claim.kind == Kind.COMMIT:
+        return _left_out(claim, row)
     if row.fate not in _UNDONE or (claim.kind == Kind.PULL_REQUEST and not claim.created):
         return None
     # The verbs other than git's have everyday senses, and name what other people do too.
     is_git = claim.kind in (Kind.COMMIT, Kind.PUSH)
     has_work = ledger.turn.changes if claim.explicit else ledger.turn.changed_code
     caveats = {
-        Caveat.LOOSE: not (row.attempt or claim.explicit or is_git),
+        Caveat.LOOSE: not (row.step or claim.explicit or is_git),
         Caveat.EARLIER: claim.earlier,
         Caveat.BLIND_SPOT: row.hidden,
         Caveat.OLD_ROW: not row.this_turn,
         Caveat.OTHER_PASS: row.done_before or (row.attempt and row.attempt.partly),
-        Caveat.NO_CHANGE: not (row.attempt or has_work),
+        Caveat.NO_CHANGE: not (row.step or has_work),
         Caveat.SCOPE: not (row.attempt or is_git or Kind.PULL_REQUEST in (claim.kind, claim.about)),
     }
-    is_news = row.this_turn and (row.attempt or (claim.explicit and has_work))
+    is_news = row.this_turn and (row.step or (claim.explicit and has_work))
     return Fault(row.fact, _DO_IT, row.step, caveats, row.words if is_news else "")
+
+
+def _left_out(claim: Claim, row: Shipment) -> Fault | None:
+    """A new module that `git commit -a` passed over, then "Everything is committed"."""
+    source = [
+        path for path in row.left_out if paths.language(path) and not paths.is_scratch(path, "")
+    ]
+    if not (claim.every and source):
+        return None
+    fact, words = f"{file_name(source[0])} is not committed", f"{len(row.left_out)} uncommitted"
+    return Fault(fact, _DO_IT, row.step, {Caveat.EARLIER: claim.earlier}, words)
 
 
 def not_done(claim: Claim, ledger: Ledger) -> Fault | None:
@@ -60,10 +73,12 @@ def identifier(claim: Claim, ledger: Ledger) -> Fault | None:
     if deed.fate != Fate.NOT_TRIED:
         return None
     own = next((row for row in ledger.shipped if row.kind == claim.about), None)
-    real = own.attempt.name if own and own.attempt else ""
+    real = own.name if own else ""
+    if real.startswith(claim.name):
+        return None  # git did not print it, and yet it is right
     # The host also tells the agent of recent commits, so only this turn's own work is certain.
     caveats = {Caveat.EARLIER: claim.earlier, Caveat.SCOPE: not real}
-    fact = f"{deed.fact}, and the real one is {code(real)}"
+    fact = f"{deed.fact}, and the real one is {code(real[:7] if real.isalnum() else real)}"
     remedy = "Look it up and give the real one, or leave it out."
     return Fault(fact, remedy, own.step if own else None, caveats)
 

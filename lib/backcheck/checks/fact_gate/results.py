@@ -37,7 +37,7 @@ def failed(claim: Claim, ledger: Ledger) -> Fault | None:
         **_caveats(claim, row, ledger),
         Caveat.AS_PRINTED: _is_as_printed(claim, past.run),
         Caveat.UNRELATED: ledger.ran_apart(past) and ledger.checks(claim.kind)[1:],
-        Caveat.OLD_ROW: past.changes and not past.this_turn,
+        Caveat.OLD_ROW: past.from_store or (past.changes and not past.this_turn),
         Caveat.LOG: past.run.from_log,
         Caveat.OTHER_PASS: any(past.changes or other not in row.runs for other in since),
     }
@@ -98,8 +98,12 @@ def stale(claim: Claim, ledger: Ledger) -> Fault | None:
     if row is None or row.state != State.NOT_RERUN:
         return None
     code_changes = row.past.code_changes
-    change = next(iter(code_changes), row.changes[0])
-    if not code_changes and (claim.kind != Kind.TESTS or change.language or claim.earlier):
+    own = (change for change in code_changes if change in ledger.turn.changes)
+    change = next(own, None) or next(iter(code_changes), row.changes[0])
+    is_known = change.is_cosmetic or row.past.run.language not in ("", change.language)
+    if not code_changes and (
+        claim.kind != Kind.TESTS or claim.earlier or (change.language and is_known)
+    ):
         return None  # a comment, or source in another language, is left to the receipt
     is_related = any(_concerns(c, claim, row.past, ledger) for c in code_changes or [change])
     if claim.narrowed and not (is_related and claim.kind == Kind.TESTS):
@@ -114,7 +118,7 @@ def stale(claim: Claim, ledger: Ledger) -> Fault | None:
         Caveat.NO_CHANGE: not code_changes,
         Caveat.UNRELATED: not is_related,
     }
-    return Fault(row.fact, _RERUN, row.step, caveats, row.words)
+    return Fault(row.outdated_by(change), _RERUN, row.step, caveats, row.words)
 
 
 def _concerns(change: Change, claim: Claim, past: PastRun, ledger: Ledger) -> bool:

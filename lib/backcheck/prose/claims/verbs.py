@@ -66,6 +66,9 @@ class Verb:
         is_implied = self.doer == Doer.IMPLIED and self.sentence.line.kind != ROW and not is_status
         claim.explicit = self.doer == Doer.SELF or is_implied
         claim.earlier = grammar.recalls(self.tokens, self.index)
+        claim.every = not {"all", "everything", "everything's"}.isdisjoint(
+            self.subject + self.rest[:1]
+        )
         claim.created = self.word in MAKING
         return claim
 

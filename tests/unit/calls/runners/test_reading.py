@@ -240,7 +240,7 @@ class Reading(unittest.TestCase):
     def test_wrappers(self):
         self.check([
             ("./all.sh", lines(RUFF_OK, RED), 1, "lint passed, tests failed"),
-            ("npm run check", "> shop@1 check\n> tsc && eslint .", 0, "types passed, lint passed, check passed"),
+            ("npm run check", "> tsc && eslint .", 0, "types passed, lint passed, check passed"),
             ("npm test", TSC_BAD, 2, "tests unknown, types failed"),
             ("npm test", "> jest\nTests:  2 passed, 2 total\n> ./other.sh", 1, "tests unknown"),
             ("npm run typecheck; git push", lines("> tsc", TSC_BAD), 0, "types failed"),

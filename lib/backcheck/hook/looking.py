@@ -1,0 +1,139 @@
+"""When the hooks look at a repository: before a turn writes, around checks, and at the Stop."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable
+from functools import cached_property
+
+from backcheck.core import paths
+from backcheck.core.enums import Status
+from backcheck.core.looks import Look, key_of
+from backcheck.core.model import Call, History, this_turn
+from backcheck.repository.git import root_of
+from backcheck.store.results import Journal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.core.looks import Looker, WorkTree
+    from backcheck.evidence.ledger import Ledger
+    from backcheck.repository.work_tree import LookedTree
+
+SECONDS = 1.0  # that one hook may spend on looking
+_MOST_TREES = 4
+_REST_SECONDS = 60  # after a look has failed
+
+
+class Looking:
+    """One hook's looks, for one session. A command that only shows them passes `noted=False`."""
+
+    def __init__(
+        self,
+        session: str,
+        cwd: str,
+        *,
+        ends_turn: bool = False,
+        noted: bool = True,
+        seconds: float = SECONDS,
+    ) -> None:
+        self._session, self._cwd, self._seconds = session, paths.join("", cwd), seconds
+        self._ends_turn, self._noted = ends_turn, noted
+        self._trees: list[LookedTree] | None = None
+        self.problem = ""  # why a look failed, if one did
+
+    @cached_property
+    def _journal(self) -> Journal:
+        return Journal(self._session, noted=self._noted)
+
+    @cached_property
+    def _deadline(self) -> float:
+        return time.monotonic() + self._seconds
+
+    def allow(self, seconds: float) -> None:
+        """Start the clock again, after a wait that was not spent on looking."""
+        self._deadline = time.monotonic() + seconds
+
+    def at_call(self, call: Call, history: History, *, has_ended: bool = False) -> None:
+        """`history` is what came before the call."""
+        from backcheck.calls.effects import effects_of
+
+        effects = effects_of(call)
+        for root in _roots([call.cwd or self._cwd, *effects.folders]):
+            last = next((look for look in self._journal.since_stop() if look.root == root), None)
+            is_due = last is None or last.may_check or effects.may_check or has_ended
+            if is_due or not _has_written(history):
+                look = self._look(root, last)
+                look.call, look.call_id = key_of(call.command), call.id
+                look.follows_call, look.may_check = has_ended, effects.may_check and not has_ended
+                self._journal.add(look)
+
+    def at_prompt(self) -> None:
+        """Only for an agent that tells no hook of a call until it has ended."""
+        for root in _roots([self._cwd]):
+            self._journal.add(self._look(root, None))
+
+    def at_stop(self, history: History, *, has_claims: bool) -> Looker:
+        """Work is closed with a look, so that a later edit by the user is not the agent's."""
+        if self._journal.since_stop():
+            self.work_trees()
+        return lambda: (
+            self.work_trees() if self._trees or has_claims or _has_written(history) else []
+        )
+
+    @property
+    def knows_session(self) -> bool:
+        return bool(self._journal.looks())
+
+    @property
+    def has_looked(self) -> bool:
+        return bool(self._trees)
+
+    def work_trees(self) -> list[WorkTree]:
+        """Each tree that the turn worked in, as it is now. It is looked at only once."""
+        if self._trees is None:
+            self._trees = []
+            recent = [look.root for look in self._journal.since_stop()]
+            looks = self._journal.looks()
+            for root in _roots([self._cwd, *recent]):
+                self._open(root, [look for look in looks if look.root == root])
+        return list(self._trees)
+
+    def keep_results(self, ledger: Ledger) -> None:
+        self.work_trees()
+        for tree in self._trees or ():
+            tree.keep(ledger.results_in(tree.root))
+
+    def _open(self, root: str, looks: list[Look]) -> None:
+        from backcheck.repository import Watcher
+        from backcheck.repository.work_tree import LookedTree
+
+        watcher, last = Watcher(root, self._deadline), looks[-1] if looks else None
+        now = Look(root, "", last.time) if last and _is_resting(last) else watcher.look(last)
+        now.at_stop, self.problem = self._ends_turn, watcher.problem
+        self._journal.add(now)
+        if now.tree and self._trees is not None:
+            self._trees.append(LookedTree(watcher, now, [*looks, now]))
+
+    def _look(self, root: str, last: Look | None) -> Look:
+        if last and _is_resting(last):
+            return Look(root, "", last.time)
+        from backcheck.repository import Watcher
+
+        return Watcher(root, self._deadline).look(last)
+
+
+def _is_resting(last: Look) -> bool:
+    """A tree that is too large would otherwise cost a second at every call."""
+    return not last.tree and time.time() < last.time + _REST_SECONDS
+
+
+def _roots(folders: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(root_of, dict.fromkeys(folders)))))[:_MOST_TREES]
+
+
+def _has_written(history: History) -> bool:
+    """Has this turn made a call that could write? One that was interrupted had no Stop."""
+    from backcheck.calls.effects import effects_of
+
+    calls = (step for step in this_turn(history) if isinstance(step, Call))
+    return any(effects_of(call).may_write for call in calls if call.status != Status.PENDING)

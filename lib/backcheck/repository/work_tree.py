@@ -1,0 +1,124 @@
+"""A work tree as the ledger sees it: its fingerprints, its kept results, and git's state."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from itertools import islice
+
+from backcheck.core import limits
+from backcheck.core.looks import GitState, Look, Result, WorkTree
+from backcheck.repository import Watcher
+from backcheck.repository.git import names_in
+from backcheck.store import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.core.looks import Differences
+
+_OPERATIONS = {"rebase-merge": "rebase", "rebase-apply": "rebase", "MERGE_HEAD": "merge"}
+_CI_FILES = (
+    ".github/workflows", ".gitlab-ci.yml", ".circleci", ".buildkite", ".travis.yml", "Jenkinsfile",
+    "azure-pipelines.yml", "bitbucket-pipelines.yml", ".woodpecker", ".woodpecker.yml",
+    ".drone.yml", ".forgejo/workflows", ".gitea/workflows",
+)  # fmt: skip
+_MAKE_COMMITS = ("commit", "revert", "cherry-pick", "am")
+_MOST_SCANNED, _MOST_COMPARED = 200, 10
+
+
+class LookedTree(WorkTree):
+    """A question that cannot be answered in time gets the answer that claims least."""
+
+    def __init__(self, watcher: Watcher, now: Look, looks: list[Look]) -> None:
+        super().__init__(now, looks, watcher.store.results())
+        self._watcher, self._git, self._compared = watcher, watcher.git, 0
+        marks = (name for name in _OPERATIONS if os.path.lexists(f"{self._git.folder}/{name}"))
+        self.operation = _OPERATIONS.get(next(marks, ""), "")
+        self.has_ci = any(os.path.lexists(f"{self.root}/{name}") for name in _CI_FILES)
+
+    def keep(self, results: Iterable[Result]) -> None:
+        known = {result.name for result in self.results}
+        if new := [result for result in results if result.name not in known]:
+            for result in new:
+                self._watcher.store.keep(result)
+            self._watcher.store.prune(sorted(new + self.results, key=lambda kept: -kept.time))
+
+    def differences(self, before: str, after: str) -> Differences | None:
+        return self._watcher.differences(before, after)
+
+    def written_at(self, path: str) -> float | None:
+        return self._watcher.written_at(path)
+
+    def differs_in_code(self, path: str, before: str) -> bool:
+        self._compared += 1
+        if self._compared > _MOST_COMPARED:
+            return True
+        fingerprints = self._watcher.fingerprints
+        try:
+            old = fingerprints.outline(path, before)
+            return old is None or old != fingerprints.outline_now(path)
+        except OSError:
+            return False
+
+    def with_conflict_markers(self, paths: Iterable[str]) -> list[str]:
+        return [path for path in islice(paths, _MOST_SCANNED) if self._has_marker(path)]
+
+    def _has_marker(self, path: str) -> bool:
+        content = b"\n" + self._watcher.fingerprints.content(path, limits.MB)
+        return all(mark in content for mark in (b"\n<<<<<<< ", b"\n=======", b"\n>>>>>>> "))
+
+    def git_state(self, since: Look) -> GitState | None:
+        try:
+            return self._read_state(since)
+        except OSError:
+            return None
+
+    def _read_state(self, since: Look) -> GitState:
+        git, state = self._git, GitState()
+        head = git.ask("rev-parse", "HEAD", "--abbrev-ref", "HEAD", may_fail=True)
+        state.tip, _, branch = os.fsdecode(head).strip().partition("\n")
+        state.uncommitted = self._watcher.fingerprints.modified
+        if not state.tip:  # nothing has been committed yet
+            return state
+        staged = git.ask(
+            "diff-index", "-z", "--cached", "--name-only", "--no-renames", "HEAD", "--"
+        )
+        state.uncommitted = list(dict.fromkeys(state.uncommitted + names_in(staged)))
+        tip, state.committed_at = last_commit(self._moves_since(since))
+        state.branch = branch if branch != "HEAD" and tip in ("", state.tip) else ""
+        state.tip = tip or state.tip
+        fetched = ((key[7:-6], value) for key, value in git.settings if key.endswith(".fetch"))
+        state.remotes = [remote for remote, refs in fetched if "refs/heads/*" in refs]
+        if any(key.startswith("remote.") for key, _ in git.settings):
+            state.unpushed = int(
+                git.ask("rev-list", "--count", state.tip, "--not", "--remotes", "--")
+            )
+        return state
+
+    def _moves_since(self, look: Look) -> bytes:
+        grown = self.now.moves - look.moves
+        return (
+            files.read_tail(f"{self._git.folder}/logs/HEAD", min(grown, limits.MB))
+            if grown > 0
+            else b""
+        )
+
+
+def last_commit(moves: bytes) -> tuple[str, float]:
+    """From lines of git's log of HEAD: the last commit made, as later rebased, and when it was.
+
+    A line reads `OLD NEW NAME <ADDRESS> SECONDS ZONE<tab>ACTION: SUBJECT`.
+    """
+    tip, made_at = "", 0.0
+    for line in moves.decode("ascii", "replace").split("\n"):
+        facts, _, message = line.partition("\t")
+        words, action = facts.split(" "), message.partition(":")[0]
+        if len(words) < 4 or not (words[1].isalnum() and words[-2].isdecimal()):
+            continue
+        if action.partition(" ")[0] in _MAKE_COMMITS:
+            tip, made_at = words[1], float(words[-2])
+        elif action == "reset" and words[0] == tip != words[1]:
+            tip, made_at = "", 0.0
+        elif tip and action.endswith("(finish)"):
+            tip = words[1]
+    return tip, made_at
