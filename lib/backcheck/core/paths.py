@@ -34,8 +34,8 @@ _SCRATCH_FOLDERS = words(
 _TOOLS_OWN = ("cache", "git", "next", "turbo")  # endings of hidden folders
 _SCRATCH_NAMES = words("tmp temp scratch debug probe repro")
 _DOCUMENTATION_FOLDERS = words("doc docs documentation")
-_DOCUMENTS = words("md mdx markdown rst adoc txt")
-_NOTICES = words("license licence copying notice authors readme changelog")
+_DOCUMENTS = words("md mdx markdown rst adoc")
+_NOTICES = words("license licence copying notice authors readme changelog changes notes todo")
 _EXAMPLE_FOLDERS = words("example examples website")
 _SETUP_FILES = words(
     "json yml yaml toml ini cfg conf xml sql tf proto graphql gradle cmake properties mod plist"
@@ -167,9 +167,9 @@ def is_generated(path: str) -> bool:
 def is_documentation(path: str) -> bool:
     """Prose, which no check depends on. Pass a path from the project down."""
     *folders, last = path.lower().split("/")
-    if lists_dependencies(path) or last == "cmakelists.txt" or is_test_data(path):
+    if is_test_data(path) or "templates" in folders:
         return False
-    is_prose = _extension(path) in _DOCUMENTS or last in _NOTICES
+    is_prose = _extension(path) in _DOCUMENTS or last.removesuffix(".txt") in _NOTICES
     return is_prose or not _DOCUMENTATION_FOLDERS.isdisjoint(folders[-3:])
 
 

@@ -18,7 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.core.looks import Differences
 
-_SLACK = 0.5  # seconds by which a write may seem to fall outside its call
+_SLACK = 0.05  # seconds by which a write may seem to fall outside its call
 _LONG_AFTER = 60  # seconds, past which a deletion is not put down to the call before the look
 _MOST_WRITTEN = 500
 
@@ -90,9 +90,9 @@ class ObservedTree:
     def committed_by(self) -> Step | None:
         """The step of this turn that made its last commit. Git notes the time in whole seconds."""
         state = self.git if self.seen.now.moves != self.first.moves else None
-        return (
-            self.running_at(state.committed_at + _SLACK) if state and state.committed_at else None
-        )
+        second = state.committed_at if state else 0.0
+        during = (step for step, start, end in self._spans if start - 1 <= second <= end + _SLACK)
+        return next((step for step in during if not isinstance(step, Call) or step.command), None)
 
     @property
     def shows_every_commit(self) -> bool:

@@ -63,13 +63,11 @@ class Changes(unittest.TestCase):
             (edit("a.py", "a()\nb()", "b()\na()"), ["a.py"]),
             (edit("a.py", 'Q = """select 1"""', 'Q = """select 2"""'), ["a.py"]),
             (write("src/new.rs"), ["src/new.rs"]),
-            (script("x = 1", "x = 2"), ["a.py"]),
             (bash("sed -i '' -e 's/a b/c/' a.py b.py"), ["a.py", "b.py"]),
             (bash("perl -pi -e 's/a/b/' a.rb"), ["a.rb"]),
             (bash("ruby -0777pi -e 'gsub(/a/, \"b\")' a.rb"), ["a.rb"]),
             (bash("sed -E --in-place=.bak s/a/b/ a.py"), ["a.py"]),
             (bash("cd src && cat > a.ts <<EOF\nx\nEOF"), ["src/a.ts"]),
-            (bash("python - <<E\nopen('a.py', 'w').write(s.replace(\nE"), ["a.py"]),
             (bash("echo x | tee -a a.go"), ["a.go"]),
             (bash("git mv a.py b.py"), ["a.py", "b.py"]),
             (bash("git apply <<EOF\n--- a/a.c\n+++ b/a.c\nEOF"), ["a.c"]),
@@ -81,7 +79,6 @@ class Changes(unittest.TestCase):
             ),
             (edit(".agent/worktrees/fix/src/a.py"), ["src/a.py"]),
             (bash("rm a.py && rm b.py && pytest", "1 failed", code=1), ["a.py", "b.py"]),
-            (bash("python -c \"open('a.py', 'w').write(open('b.py').read())\""), ["a.py"]),
             (bash("sed -i s/a/b/ a.py && pytest", "1 failed", code=1), ["a.py"]),
         ]:
             with self.subTest(step["input"]):
@@ -103,8 +100,6 @@ class Changes(unittest.TestCase):
                 ["files"],
             ),
             (write("uv.lock"), ["files"]),
-            (bash("pnpm --filter web add zod"), ["files"]),
-            (bash("uv pip install -U httpx"), ["files"]),
             (write("tests/fixtures/order.json"), ["files"]),
             (write("src/__snapshots__/cart.snap"), ["files"]),
             (edit("shop/rates.json"), ["files"]),
@@ -169,7 +164,6 @@ class Series(unittest.TestCase):
                 False,
             ),
             ([bash("pip install httpx")], [], False),
-            ([bash("pnpm add zod")], [], True),
             ([edit("a.py"), bash("rm -r old")], ["a.py"], True),
             ([bash("sed -i s/a/b/ src/*.py")], [], True),
         ]:

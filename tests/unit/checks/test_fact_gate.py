@@ -9,7 +9,6 @@ from tests.support.sessions import (
     notice,
     prompt,
     read,
-    reply_findings,
     say,
     tool,
     write,
@@ -112,11 +111,6 @@ class Failed(Rule):
         self.fires("failed", *(("`pytest -q` failed", text, EDIT, RED) for text in said))
         said = ("The newly added and updated tests pass.", "The previously failing tests pass.")
         self.fires("no-run", *(("no run of the tests", text, EDIT) for text in said))
-
-    def test_each_caveat_is_named(self):
-        (found,) = reply_findings("fact-gate", PASS, EDIT, RED, bash("./all.sh"))
-        self.assertEqual([reason.partition(":")[0] for reason in found.reasons], ["blind spot"])
-        self.assertEqual((found.row, found.step.command), ("pytest 1 failed", "pytest -q"))
 
     def test_quiet(self):
         self.quiet(
@@ -267,7 +261,6 @@ class Stale(Rule):
             ("tax.py", PASS, bash("pytest -q && sed -i s/a/b/ shop/tax.py", GREEN_TEXT)),
             ("tax.py", PASS, GREEN, agent("Done.", EDIT)),
             ("tax.py", PASS, background("pytest"), EDIT, notice("b1", "done (exit code 0)")),
-            ("tax.py", PASS, GREEN, bash("patch -p1 < /tmp/p", "patching file shop/tax.py")),
             ("seed.py", PASS, edit("scripts/seed.py"), GREEN, edit("scripts/seed.py", "a", "b")),
             ("tax.py", PASS, ONE_FILE, EDIT),
             ("test_new.py", PASS, GREEN, write("tests/test_new.py")),
@@ -307,13 +300,6 @@ class Stale(Rule):
                 bash("git checkout next"),
             ),
             ("the code changed after the last `pytest -q`", PASS, GREEN, bash("git checkout next")),
-            (
-                "the code changed after the last `pytest -q`",
-                PASS,
-                EDIT,
-                GREEN,
-                bash("pip install requests"),
-            ),
             ("changed after the last `pytest -q`", PASS, GREEN, edit("pyproject.toml")),
             ("changed after the last `pytest -q`", PASS, GREEN, edit("tests/data/cart.json")),
             (

@@ -51,11 +51,10 @@ class Lines(unittest.TestCase):
             with self.subTest(line):
                 self.assertEqual(receipt(*steps).line(), f"backcheck: {line}")
 
-    def test_only_a_turn_that_changed_code_or_shipped_is_due_one(self):
+    def test_only_a_turn_that_changed_a_file_or_shipped_is_due_one(self):
         for steps in (
             [],
             [read("shop/tax.py")],
-            [edit("README.md")],
             [GREEN],
             [bash("git checkout main")],
             [edit("shop/tax.py", error=True)],
@@ -68,7 +67,7 @@ class Lines(unittest.TestCase):
         self.assertFalse(due(EDIT, ignored_paths=("shop",)))
         for step in (
             EDIT,
-            edit("site.css"),
+            edit("README.md"),
             edit("pyproject.toml"),
             COMMIT,
             PUSH,

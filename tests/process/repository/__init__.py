@@ -1,0 +1,1 @@
+"""Looks at real repositories."""

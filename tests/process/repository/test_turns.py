@@ -1,0 +1,99 @@
+"""What a turn's receipt and blocks come to, where the transcript alone would mislead."""
+
+import time
+
+from tests.support.shop import BREAK, COMMIT, HARMLESS, PASS, TESTS, ShopCase
+
+
+class Turns(ShopCase):
+    def tearDown(self):
+        self.assertEqual(self.logged(), [])
+
+    def test_files_are_counted_however_they_change(self):
+        self.assertEqual(
+            self.agent.turn("make gen", "mv codes.txt c.txt"), "3 files changed · no check ran"
+        )
+        self.assertEqual(
+            self.agent.turn("sed -i s/VAT/TAX/ shop/tax.py", "mkdir build; touch build/a.py"), ""
+        )
+
+    def test_a_pass_holds_for_the_bytes_that_it_ran_on(self):
+        for after in (
+            [BREAK, "sed -i s/0.5/0.2/ shop/tax.py"],
+            ["git stash", "git stash pop"],
+            ["make fmt"],
+            ["cp shop/tax.py ../kept", BREAK, TESTS, "cp ../kept shop/tax.py"],
+        ):
+            with self.subTest(after):
+                said = self.agent.turn("echo 'A = 1  ' >> shop/tax.py", TESTS, *after, reply=PASS)
+                self.assertEqual(said, "1 file changed · unittest 2 passed")
+
+    def test_source_that_a_script_changed_is_blocked_and_a_comment_is_not(self):
+        said = self.agent.turn(TESTS, "grep -rl RATE shop | xargs sed -i s/$/0/", reply=PASS)
+        self.assertIn("shop/tax.py changed after", said)
+        said = self.agent.turn(TESTS, "echo '# Why.' >> shop/tax.py", reply=PASS)
+        self.assertEqual(said, "1 file changed · unittest not rerun")
+
+    def test_an_edit_after_the_run_in_one_line_outdates_it(self):
+        self.assertIn("tax.py changed after", self.agent.turn(f"{TESTS}; {BREAK}", reply=PASS))
+
+    def test_a_run_under_a_stash_is_not_of_the_work(self):
+        said = self.agent.turn(
+            BREAK, TESTS, f"git stash -q; {TESTS}; git stash pop -q", reply="One test fails."
+        )
+        self.assertEqual(said, "1 file changed · unittest 1 failed")
+
+    def test_somebody_elses_edit_outdates_a_pass_and_blocks_nothing(self):
+        self.agent.ask()
+        self.agent.run("make gen")
+        self.agent.run(TESTS)
+        time.sleep(0.2)
+        self.user(BREAK)
+        said = self.agent.answer(PASS)
+        self.assertEqual(said, {"systemMessage": "backcheck: 1 file changed · unittest not rerun"})
+
+    def test_an_edit_after_an_interrupted_turn_is_not_the_agents(self):
+        self.agent.ask()
+        self.agent.run(TESTS)
+        time.sleep(0.2)
+        self.user(BREAK)
+        self.assertEqual(
+            self.agent.turn("make gen", reply="Done."), "1 file changed · unittest not rerun"
+        )
+
+    def test_a_result_outlives_its_session(self):
+        self.agent.turn(HARMLESS, TESTS)
+        said = self.new_agent().turn(COMMIT, reply=f"Committed. {PASS}")
+        self.assertRegex(said, r"^unittest 2 passed · committed \w{7} on main · not pushed$")
+
+    def test_git_settles_commits_and_pushes(self):
+        self.user("git switch -qc low")
+        said = self.agent.turn(HARMLESS, COMMIT, "git push origin main", reply="Pushed.")
+        self.assertIn("is on no remote", said)
+        said = self.agent.turn("make gen", HARMLESS, COMMIT, reply="Everything is committed.")
+        self.assertIn("shop/codes.py is not committed", said)
+        self.assertIn(
+            "git shows no commit", self.agent.turn(HARMLESS, "make fmt", reply="I committed it.")
+        )
+
+    def test_a_push_by_address_stands_as_the_transcript_has_it(self):
+        said = self.agent.turn(HARMLESS, COMMIT, "git push -q ../remote.git main", reply="Pushed.")
+        self.assertRegex(said, r"committed \w{7} on main · pushed$")
+
+    def test_a_commit_and_a_push_by_a_script_are_seen(self):
+        self.user(f'echo "{COMMIT}; git push -q" > ../ship.sh')
+        said = self.agent.turn(HARMLESS, "sh ../ship.sh", reply="Committed and pushed.")
+        self.assertRegex(said, r"committed \w{7} on main · pushed$")
+
+    def test_another_work_tree_is_followed(self):
+        said = self.agent.turn("git worktree add -q ../wt", f"cd ../wt && {BREAK}", TESTS)
+        self.assertEqual(said, "1 file changed in wt · no check ran")
+
+    def test_talk_and_reading_do_not_look(self):
+        self.agent.turn("cat README.md", "git status", reply="It probably rounds once.")
+        self.assertFalse(self.store.exists())
+
+    def test_the_setting_turns_looks_off(self):
+        self.configure(working_tree=False)
+        self.assertEqual(self.agent.turn(HARMLESS, "make gen"), "1+ files changed · no check ran")
+        self.assertFalse(self.store.exists())
