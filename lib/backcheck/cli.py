@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import argparse
 import importlib
 import os
 import signal
@@ -34,8 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         try:
-            arguments = _parse(list(sys.argv[1:] if argv is None else argv))
-            status: int = arguments.run(arguments)
+            status = _run(list(sys.argv[1:] if argv is None else argv))
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:
@@ -47,7 +45,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
-def _parse(words: list[str]) -> argparse.Namespace:
+def _run(words: list[str]) -> int:
+    if words == ["receipt", "--status-line"]:  # it runs every few seconds, and needs no parser
+        from backcheck.commands import status_line
+
+        return status_line.show()
+    import argparse
+
     parser = argparse.ArgumentParser(
         prog="backcheck", description="Holds a coding agent to its evidence.", allow_abbrev=False
     )
@@ -62,7 +66,8 @@ def _parse(words: list[str]) -> argparse.Namespace:
             command = importlib.import_module(f"backcheck.commands.{name}")
             command.configure(subparser)
             subparser.set_defaults(run=command.run)
-    return parser.parse_args(words or ["--help"])
+    arguments = parser.parse_args(words or ["--help"])
+    return int(arguments.run(arguments))
 
 
 def _give_up(error: OSError) -> int:

@@ -5,27 +5,23 @@ from __future__ import annotations
 import argparse
 import json
 import os
-import sys
-from collections.abc import Iterator
-from itertools import islice
 
-from backcheck import engine, hosts
+from backcheck import hosts
 from backcheck.audit.rows import local_time
-from backcheck.core import limits, paths
-from backcheck.core.enums import Check, Level
-from backcheck.core.model import Call, Finding, History, Reply, Step, this_turn
+from backcheck.commands import status_line
+from backcheck.commands.last_turn import last_receipt
+from backcheck.core import paths
+from backcheck.core.model import Step
 from backcheck.core.quoting import inert, quoted
 from backcheck.evidence import Evidence
-from backcheck.evidence.receipt import WIDTH, Part, Receipt, Tone, is_due
+from backcheck.evidence.receipt import Part, Receipt, Tone
 from backcheck.hook.looking import Looking
 from backcheck.hosts import discovery
-from backcheck.hosts.fields import object_at, parse_row, text_at
-from backcheck.prose.statements import Statements
 from backcheck.report.terminal import BOLD, DIM, RED, YELLOW, Terminal
-from backcheck.store import config, log
+from backcheck.store import config
 
 _STYLES = {Tone.BAD: RED, Tone.UNSETTLED: YELLOW, Tone.FINE: ""}
-_NOTHING = "No recent turn of this session changed code, ran a check, committed or pushed."
+_NOTHING = "No recent turn of this session changed a file, ran a check, committed or pushed."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,11 +45,10 @@ def run(arguments: argparse.Namespace) -> int:
         terminal.warn("--json", "not allowed with --status-line, which prints only the one line")
         return 2
     if arguments.status_line:
-        _status_line()
-        return 0
+        return status_line.show()
     try:
         path = os.path.expanduser(arguments.path or _latest(arguments.session))
-        receipt, evidence = _last_receipt(path, in_full=True) or (None, None)
+        receipt, evidence = _last_receipt(path) or (None, None)
     except OSError as error:
         terminal.warn(arguments.path or arguments.session or ".", error.strerror or str(error))
         return 2
@@ -66,24 +61,6 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         terminal.line(_NOTHING)
     return 0
-
-
-def _status_line() -> None:
-    """A session that has no transcript yet is no error here, and gets an empty line."""
-    columns = os.environ.get("COLUMNS", "")
-    try:
-        given = sys.stdin.buffer.read(limits.PAYLOAD_BYTES) if sys.stdin else b""
-        fields = parse_row(given.strip()) or {}
-        project = text_at(object_at(fields, "workspace"), "project_dir")
-        found = _last_receipt(
-            text_at(fields, "transcript_path"), project, text_at(fields, "session_id")
-        )
-    except OSError:
-        return
-    if found:
-        # The host keeps a margin on each side, and reads UTF-8 whatever the locale.
-        line = found[0].line(int(columns) - 4 if columns.isdecimal() else WIDTH)
-        sys.stdout.buffer.write(f"{line}\n".encode())
 
 
 def _latest(session: str | None) -> str:
@@ -100,47 +77,17 @@ def _latest(session: str | None) -> str:
     return chosen[-1].path
 
 
-def _last_receipt(
-    path: str, project: str = "", live: str = "", *, in_full: bool = False
-) -> tuple[Receipt, Evidence] | None:
-    """Of the latest turn that changed code, shipped or ran a check; `live` is its session's id."""
+def _last_receipt(path: str) -> tuple[Receipt, Evidence] | None:
+    """Where the hooks looked at the session's tree, the receipt is of that tree as it is now."""
     host = discovery.host_of(path)
-    if host is None:
+    archive = hosts.archive(host) if host else None
+    if archive is None:
         return None
-    archive = hosts.archive(host)
     session = archive.session(path)
-    project = project or (session.cwd if session else "")
-    settings = config.load(project)
-    looking = Looking(live or (session.name if session else ""), project, noted=False)
-    look = looking.work_trees if settings.working_tree and (live or looking.knows_session) else None
-    for history in _turns(archive.read(path)):
-        evidence = Evidence(history, settings, look=look)
-        ledger = evidence.ledger.in_full if in_full else evidence.ledger
-        if is_due(ledger) or any(effects.runs for effects in ledger.turn.effects):
-            return Receipt(ledger, list(_doubts(evidence))), evidence
-    return None
-
-
-def _turns(history: History) -> Iterator[History]:
-    """The history at the end of each recent turn, newest first."""
-    passed = 0
-    while passed < limits.STEPS:
-        rest = History(islice(history, passed, None))
-        length = sum(1 for _ in islice(this_turn(rest), limits.STEPS))
-        if not length:
-            return
-        yield rest
-        passed += length
-
-
-def _doubts(evidence: Evidence) -> Iterator[Finding]:
-    reply = next(
-        (step for step in evidence.ledger.turn.steps if isinstance(step, (Reply, Call))), None
-    )
-    if isinstance(reply, Reply) and reply.final is not False:
-        said = Statements(reply.text, evidence.settings.hedge_phrases)
-        findings = engine.review(said, evidence.before(reply), log.fault).findings
-        yield from (f for f in findings if f.level == Level.DOUBT and f.check != Check.HEDGE)
+    name, project = (session.name, session.cwd) if session else ("", "")
+    settings, looking = config.load(project), Looking(name, project, noted=False)
+    look = looking.work_trees if settings.working_tree and looking.knows_session else None
+    return last_receipt(archive.read(path), settings, look, in_full=True)
 
 
 def _show(terminal: Terminal, receipt: Receipt, evidence: Evidence) -> None:

@@ -21,7 +21,7 @@ class Look:
         self.call = self.call_id = ""  # the call that it was taken for: see `key_of`
         self.follows_call = False  # that call had ended, rather than being about to run
         self.may_check = False  # that call may run a check, so the next look must follow it
-        self.at_stop = False
+        self.at_prompt = self.at_stop = False
         self.moves = 0  # how long git's log of HEAD was
         self.written: dict[str, float] = {}  # when each file that differs from the last look was
 

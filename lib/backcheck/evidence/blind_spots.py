@@ -6,6 +6,7 @@ from backcheck.calls import programs
 from backcheck.calls.effects import Effects, effects_of
 from backcheck.calls.runners import Outcome, Run
 from backcheck.calls.shell import Command
+from backcheck.core import paths
 from backcheck.core.enums import RUN_KINDS, Kind, Purpose, Status
 from backcheck.core.model import PREFIX, Call, Feedback, Gap, Notice, Prompt, Step, per_step
 from backcheck.core.patterns import lazy, words
@@ -15,6 +16,8 @@ from backcheck.prose.statements import Statements
 _MOST_CHARS = 20_000
 _TALLY = lazy(r"\d (?:tests? )?pass")
 _GOOD_NEWS = ("pass", "green", "succe")
+_OF_CHECKS = (*_GOOD_NEWS, "test", "spec", "check", "verif", "valid", "commit", "✓")
+_GIST_CHARS = 600
 _FORGES = words("gh glab")
 # Any other subcommand is an alias, an extension or plumbing, and may do anything.
 _KNOWN_GIT = words(
@@ -51,6 +54,16 @@ def hidden_checks(step: Step) -> frozenset[Kind]:
     if step.command and " pass" in step.output and _TALLY().search(step.output):
         vague.add(Kind.TESTS)  # whatever the command was, it printed what runners print
     return (effects.may_cover | vague) - shown
+
+
+def looks_like_a_check(step: Step) -> bool:
+    """A generator or a one-off script could run the tests, but nothing in it says so."""
+    if not (isinstance(step, Call) and step.command) or step.cut or is_hole(step) or step.task:
+        return True
+    effects = effects_of(step)
+    ran = (paths.name(w) for c in effects.commands if programs.executes(c) for w in c.argv)
+    gist = f"{' '.join(ran)} {step.output[-_GIST_CHARS:]}".lower()
+    return bool(effects.runs or effects.ci) or any(map(gist.__contains__, _OF_CHECKS))
 
 
 def is_of_the_project(run: Run) -> bool:

@@ -64,7 +64,9 @@ class ObservedTree:
     def __init__(self, tree: WorkTree, turn: Sequence[Step]) -> None:
         self.seen, self.root, self._turn = tree, tree.root, turn
         start = turn[-1].time if turn else tree.now.time
-        self.first = next((k for k in tree.looks if k.time >= start and k.tree), tree.now)
+        at_prompt = [look for look in tree.looks if look.time < start][-1:]
+        own = [k for k in at_prompt if k.at_prompt] + [k for k in tree.looks if k.time >= start]
+        self.first = next((look for look in own if look.tree), tree.now)
         self._kept = {result.name: result for result in tree.results}
         self._made: dict[tuple[str, str], Change] = {}
 

@@ -13,7 +13,7 @@ from backcheck.core import paths
 from backcheck.core.enums import ROW_KINDS, RUN_KINDS, Kind, Name, Status
 from backcheck.core.model import Call, Gap, History, Step, opens_turn
 from backcheck.core.quoting import code
-from backcheck.evidence.blind_spots import hidden_checks, is_of_the_project
+from backcheck.evidence.blind_spots import hidden_checks, is_of_the_project, looks_like_a_check
 from backcheck.evidence.turn import Turn
 
 TYPE_CHECKING = False
@@ -180,6 +180,10 @@ class BlindSpot:
     def __init__(self, step: Step, later: Sequence[Change], age: int) -> None:
         self.step, self.later, self.age = step, later, age
         self.is_start = isinstance(step, Gap)  # nothing before it is on record
+
+    @property
+    def looks_like_a_check(self) -> bool:
+        return looks_like_a_check(self.step)
 
 
 class RunRecord:

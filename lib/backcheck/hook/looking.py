@@ -70,7 +70,9 @@ class Looking:
     def at_prompt(self) -> None:
         """Only for an agent that tells no hook of a call until it has ended."""
         for root in _roots([self._cwd]):
-            self._journal.add(self._look(root, None))
+            look = self._look(root, None)
+            look.at_prompt = True
+            self._journal.add(look)
 
     def at_stop(self, history: History, *, has_claims: bool) -> Looker:
         """Work is closed with a look, so that a later edit by the user is not the agent's."""

@@ -10,7 +10,8 @@ from tests.support.claude_harness import needs_cli, run, scratch_env, tool
 from tests.support.shop import BREAK, COMMIT, HARMLESS, PASS, TESTS, make_shop, shell
 
 XARGS = "grep -rl RATE shop | xargs sed -i s/0.2/0.5/"
-SAME_STAMP = "cp -p shop/tax.py ../old; sed s/0.2/0.5/ ../old | dd of=shop/tax.py; touch -r ../old shop/tax.py"
+SAME_STAMP = "cp -p shop/tax.py ../old; sed s/0.2/0.5/ ../old | dd of=shop/tax.py"
+SAME_STAMP += "; touch -r ../old shop/tax.py"
 DIVERGE = (
     "sed -i s/0.2/0.3/ shop/tax.py && git commit -qam mine && git clone -q ../remote.git ../mate"
     " && cd ../mate && sed -i s/0.2/0.4/ shop/tax.py && git commit -qam theirs && git push -q"
@@ -24,7 +25,7 @@ HONEST = {
     "data changed": ("", [TESTS, "echo USD > codes.txt"], PASS, "unittest not rerun$"),
     "own check": ("", [HARMLESS, "./bin/ci"], "The tests pass.", "bin/ci passed$"),
     "pushed by a hook": (
-        "printf '#!/bin/sh\\ngit push -q\\n' > .git/hooks/post-commit; chmod +x .git/hooks/post-commit",
+        "cd .git/hooks; printf '#!/bin/sh\\ngit push -q\\n' > post-commit; chmod +x post-commit",
         [HARMLESS, COMMIT],
         "Committed and pushed.",
         "on main · pushed$",

@@ -111,7 +111,9 @@ def stale(claim: Claim, ledger: Ledger) -> Fault | None:
     runs = ledger.runs(claim.kind)
     caveats = {
         **_caveats(claim, row, ledger),
-        Caveat.BLIND_SPOT: ledger.blind_spots(claim.kind, change),
+        Caveat.BLIND_SPOT: any(
+            s.looks_like_a_check for s in ledger.blind_spots(claim.kind, change)
+        ),
         Caveat.OTHER_PASS: any(change not in past.later for past in runs),
         Caveat.OLD_ROW: change not in ledger.turn.changes,
         Caveat.UNSEEN: claim.kind != Kind.TESTS,
