@@ -277,7 +277,6 @@ class Stale(Rule):
         self.doubts(
             "stale",
             ("shop/tax.py changed after the last `mypy .`", "mypy is clean.", self.MYPY, EDIT),
-            ("shop/tax.py changed after the last `pytest -q`", PASS, GREEN, EDIT, APP),
             (
                 "the code changed after the last `pytest -q`",
                 PASS,
