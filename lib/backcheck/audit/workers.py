@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 
 MOST = 6  # each takes about 40 MB
 FEWEST_ITEMS = 10  # for each worker; with fewer, starting it costs more than it saves
+_HELD = (signal.SIGINT, signal.SIGTERM)
 
 
 def worth_starting(items: int) -> int:
@@ -58,7 +59,7 @@ def _pooled(
     pool = ProcessPoolExecutor(workers, initializer=_start)
     try:
         # Not `map`: its cancelling races with a worker's death, and prints a traceback.
-        with _ctrl_c_held():
+        with _signals_held():
             futures = deque(pool.submit(work, item) for item in items)
         while futures:
             yield futures.popleft().result()
@@ -71,12 +72,12 @@ def _pooled(
 
 
 @contextmanager
-def _ctrl_c_held() -> Iterator[None]:
-    """Workers inherit the hold, which covers them until `_start` has run."""
+def _signals_held() -> Iterator[None]:
+    """A new worker has the parent's handlers until `_start` has run, so it inherits this hold."""
     if sys.platform == "win32":  # no signal masks
         yield
         return
-    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, _HELD)
     try:
         yield
     finally:
@@ -87,6 +88,8 @@ def _start() -> None:
     """Ctrl-C is for the parent, which then ends its workers. If it cannot, they end with it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _HELD)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

@@ -114,18 +114,19 @@ class SpawnedWorkers(ScratchHome):
                 self.assertEqual(process.returncode, status)
 
     @posix
-    def test_ctrl_c_passes_over_a_worker_that_is_still_starting(self):
+    def test_a_signal_passes_over_a_worker_that_is_still_starting(self):
         self.session("one", *STALE_CLAIM)
         (self.home / "stall").touch()
-        process = self.start("stats")
-        self.assertEqual(process.stderr.readline(), "starting\n")
-        # The command is held, so that the worker has time to react before it is ended.
-        os.kill(process.pid, signal.SIGSTOP)
-        os.killpg(process.pid, signal.SIGINT)
-        select.select([process.stderr], [], [], 0.5)
-        os.kill(process.pid, signal.SIGCONT)
-        self.assertEqual(process.communicate(timeout=60), ("", ""))
-        self.assertEqual(process.returncode, 130)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            process = self.start("stats")
+            self.assertEqual(process.stderr.readline(), "starting\n")
+            # The command is held, so that the worker has time to react before it ends.
+            os.kill(process.pid, signal.SIGSTOP)
+            os.killpg(process.pid, number)
+            select.select([process.stderr], [], [], 0.5)
+            os.kill(process.pid, signal.SIGCONT)
+            self.assertEqual(process.communicate(timeout=60), ("", ""))
+            self.assertEqual(process.returncode, 128 + number)
 
     @posix
     def test_workers_do_not_outlive_a_killed_command(self):
