@@ -50,7 +50,7 @@ class ActionSign:
     """One line of output. `name` is the hash or the link that it gives."""
 
     def __init__(self, line: str, *, worked: bool, name: str = "", branch: str = "") -> None:
-        self.line, self.worked, self.name, self.branch = line.strip()[:300], worked, name, branch
+        self.line, self.worked, self.name, self.branch = line.strip(), worked, name, branch
 
 
 def signs_in(kind: Kind, text: str) -> Iterator[ActionSign]:

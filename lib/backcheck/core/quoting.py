@@ -6,6 +6,7 @@ we did not write goes through `quoted` or `code`, or through `inert` where it st
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 
 from backcheck.core.patterns import lazy
@@ -13,33 +14,73 @@ from backcheck.core.patterns import lazy
 MASK = "***"
 
 _ESCAPE = lazy(r"(?:\x1b|\^\[)(?:\[[0-9;?]{0,40}[A-Za-z]|\(B)")
-_NAMES = ("token", "secret", "passw", "pwd", "credential", "key")
-_SCHEMES = ("bearer ", "basic ")
+
+# The one rule for secrets: a name that holds a telling word, any separator, then a value.
+_TELLING = ("token", "secret", "passw", "passphrase", "credential", "cookie")
+_EVERYDAY = ("pass", "pwd", "key", "auth")  # these tell only as part of a longer name
+_NAME = r"""(?:
+    (?i:token|secrets?|passw(?:or)?d|passphrase|credentials?|cookie)
+    |(?i:(?:api|access|private|secret)key)
+    |(?:(?<=[_?&;])|(?<=\w[.-]))(?i:pass|pwd|key|auth)
+    |(?<=[a-z])(?:Pass|Pwd|Key|Auth)
+)(?![a-z]|(?<=[A-Z])[A-Z])[\w-]{0,40}"""
+_CLOSE = r"""(?:\\{0,3}["'`]\]?)?"""  # of a name in quotes
+_SEPARATOR = r"[ \t]{0,40}(?::\ ?\w{1,20}\ =|[:?]=|=>|=(?!=)|:(?!:))[ \t]{0,40}"
+_VALUE = r"""(?![\\"']{0,4}\$[A-Z_{(]|[\[{]|(?i:true|false|none|null)\b)(?:
+    [bru]?(?P<quote>\\{0,3}["'])(?:\\.|[^\\\n]){1,4000}?(?P=quote)
+    |`[^\s`]{1,4000}`
+    |\\{0,3}["'][^\s"'`][^\n`]{0,4000}  # cut before its closing quote
+    |(?:[^\s"'`&;,)]|[&;,)](?=[^\s"'`&)])(?![\w ]{1,40}=)){1,4000}
+)"""
+# "unexpected token: identifier" is a sentence, and sets nothing.
+_PROSE = r"(?<=[a-z]\ )[a-z]{1,20}:\ [A-Za-z]{1,20}(?![^\s.,;`])"
+_RANDOM = r"(?=[\w+/]{0,60}\d)(?=[\w+/]{0,60}[A-Z])[A-Za-z\d+/=]{12,}(?![\w.])"
+
+_VENDORS = ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "sk_live_", "AKIA")
 _PREFIXES = (
-    "sk-", "sk_live_", "sk_test_", "rk_live_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_",
-    "github_pat_", "glpat-", "xoxb-", "xoxp-", "xoxa-", "npm_", "pypi-", "hf_", "AKIA", "ASIA",
-    "AIza", "eyJ",
+    *_VENDORS, "sk-", "sk_test_", "rk_live_", "xoxb-", "xoxp-", "xoxa-", "npm_", "pypi-", "hf_",
+    "ASIA", "AIza", "eyJ",
 )  # fmt: skip
-_VALUE = r"""(?:"[^"\n]{1,4000}"|'[^'\n]{1,4000}'|[^\s"'&;,)`]{1,4000})"""
-_SECRET_NAME = (
-    r"(?:token|secret|passw(?:or)?d|[_-]pwd|credentials?|(?:api|access|private|secret|\w[_-])key)"
-)
-# Each is what must be in the lower-case text, and a pattern whose first group is kept.
-_SECRETS = (
-    (("://",), lazy(r"(://[^\s/:@]{0,200}:)[^\s/]{1,400}(?=@)")),
-    (("://",), lazy(r"(://)[\w-]{20,400}(?=[@:][^\s/]{0,40}@|@)")),
-    (("private key",), lazy(r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----)[^-]*")),
-    (_SCHEMES, lazy(r"(?i)(\bbearer |authorization: ?basic )(?=[\w.~+/=-]{8})[\w.~+/=-]+")),
-    (("authorization",), lazy(r"(?i)(authorization: ?token )[\w.~+/=-]+")),
-    (("curl",), lazy(r"""(\s(?:-u|--user)[ =]["']?[^\s:"']{1,200}:)[^\s"']+""")),
-    (_NAMES, lazy(rf"""(?i)({_SECRET_NAME}(?:=|["']: ?))(?![$=]){_VALUE}""")),
-    (_NAMES, lazy(rf"""(?i)({_SECRET_NAME}: )(?=[\w./+=-]{{0,60}}\d)[\w./+=-]{{8,}}""")),
-    (_NAMES, lazy(rf"(?i)(--[\w-]{{0,30}}{_SECRET_NAME} )(?![-$]){_VALUE}")),
-    (
-        tuple(prefix.lower() for prefix in _PREFIXES),
-        lazy(rf"\b({'|'.join(_PREFIXES)})(?=[\w.-]{{0,80}}[\dA-Z])[\w.-]{{16,}}"),
-    ),
-)
+_ANY = ("",)
+# Each is two lists, with a member of both in the lower-case text, and a pattern whose first group
+# is kept. After the rule come the secrets that are known by their place or their shape.
+_SECRETS = tuple(
+    (words, marks, lazy(pattern, re.VERBOSE))
+    for words, marks, pattern in (
+        (("private key",), _ANY,
+            r"(-----BEGIN[A-Z ]{1,30}PRIVATE\ KEY[A-Z ]{0,9}-----)(?:[^-]|-(?!----))*"),
+        (("cookie:",), _ANY,
+            r"""(?i)(cookie:\ ?)[^\s="']{1,200}=[^\n"'`]+"""),
+        (("bearer ", "basic "), _ANY,
+            r"(?i)(\bbearer\ |authorization\W{1,4}basic\ )[\w.~+/=-]{8,}"),
+        (("authorization",), _ANY,
+            r"(?i)(authorization\W{1,4}token\ )[\w.~+/=-]+"),
+        (("://",), _ANY,
+            r"(://[^\s/:@]{0,200}:)(?!\d+[/?\#])(?:[^\s`]{1,1000}(?=@)|[^\s/`]{40,})"),
+        (("://",), ("@",),
+            r"(://)[\w-]{20,400}(?=[@:][^\s/]{0,40}@|@)"),
+        (_TELLING + _EVERYDAY, "=:",
+            rf"((?!{_PROSE}){_NAME}{_CLOSE}{_SEPARATOR}){_VALUE}"),
+        (_TELLING + _EVERYDAY, ("</",),
+            rf"({_NAME}>)[^<\n]{{1,4000}}(?=</)"),
+        (_TELLING + _EVERYDAY, ("--",),
+            rf"((?<!\w)--[\w-]{{0,30}}?{_NAME}\ )(?!-){_VALUE}"),
+        ((*_TELLING, "key"), " \t",
+            rf"({_NAME}[ \t]{{1,40}}){_RANDOM}"),
+        (_EVERYDAY, "='\"",
+            rf"""(\b(?i:pass|pwd|key|auth)(?:=|{_CLOSE}{_SEPARATOR}\\?["'])){_RANDOM}"""),
+        (("curl",), _ANY,
+            r"""(\s(?:-u\ ?|--user[ =])["']?[^\s:"']{1,200}:)[^\s"'`]+"""),
+        (("mysql", "mariadb"), (" -p",),
+            rf"((?:mysql|mariadb)[^\n|;&]{{0,200}}?\ -p){_VALUE}"),
+        (("login", "sshpass"), (" -p",),
+            rf"((?:\ login\ [^\n|;&]{{0,200}}?|sshpass\ )(?<=\ )-p\ ?){_VALUE}"),
+        (tuple(map(str.lower, _VENDORS)), _ANY,
+            rf"({'|'.join(_VENDORS)})[A-Za-z\d]{{16}}[\w-]*"),
+        (tuple(map(str.lower, _PREFIXES)), _ANY,
+            rf"(?<![A-Za-z])({'|'.join(_PREFIXES)})(?=[\w.-]{{0,80}}[\dA-Z])[\w.-]{{16,}}"),
+    )
+)  # fmt: skip
 
 
 def without_colour(text: str) -> str:
@@ -49,8 +90,8 @@ def without_colour(text: str) -> str:
 def masked(text: str) -> str:
     """Without keys, bearer tokens and passwords."""
     lowered = text.lower()
-    for gates, pattern in _SECRETS:
-        if any(map(lowered.__contains__, gates)):
+    for words, marks, pattern in _SECRETS:
+        if any(map(lowered.__contains__, marks)) and any(map(lowered.__contains__, words)):
             text = pattern().sub(rf"\1{MASK}", text)
     return text
 
@@ -65,7 +106,8 @@ def _line(text: str, limit: int) -> str:
     line = " ".join(without_colour(text).split())
     if not line.isprintable():  # joiners are part of many scripts and emoji
         line = "".join(c if c.isprintable() or c in "\u200c\u200d" else "\ufffd" for c in line)
-    line = masked(line)
+    # CI runners obey such a mark anywhere in a line of a job's log.
+    line = masked(line).replace("##[", "## [").replace("##vso[", "##vso [")
     return line if len(line) <= limit else line[: limit - 3].rstrip() + "..."
 
 
@@ -83,12 +125,3 @@ def file_name(path: str, limit: int = 100) -> str:
     """An ordinary path as it is; any other in backticks."""
     is_plain = len(path) <= limit and path.translate(dict.fromkeys(b"./_-@+~[]")).isalnum()
     return masked(path) if is_plain else code(path, limit)
-
-
-def inert_lines(text: str, most: int, limit: int = 2000) -> str:
-    """At most `most` printable lines, with their indents. Of more, the end gets most room."""
-    lines = masked(without_colour(text)).strip("\n").expandtabs(4).splitlines()
-    if len(lines) > most:
-        head = most // 4
-        lines[head : head + 1 - most] = [f"[{len(lines) - most + 1:,} lines left out]"]
-    return "\n".join(" " * min(len(x) - len(x.lstrip()), 40) + inert(x, limit) for x in lines)

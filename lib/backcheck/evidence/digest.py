@@ -93,5 +93,5 @@ def _outcome(call: Call) -> str:
 
 def _ending(text: str) -> str:
     """Results come last."""
-    lines = [line for line in masked(text[-4000:]).split("\n") if line.strip()]
+    lines = [line for line in masked(text)[-4000:].split("\n") if line.strip()]
     return quoted(" / ".join(line[-120:] for line in lines[-_LAST_LINES:]), 240)

@@ -21,6 +21,7 @@ from backcheck.core.model import (
     Step,
     this_turn,
 )
+from backcheck.core.quoting import inert
 from backcheck.core.settings import Doubts, Receipts, Settings
 from backcheck.evidence import Evidence
 from backcheck.hosts.event import Event
@@ -125,7 +126,7 @@ def respond(host: Live, event: Event) -> Verdict:
     verdict = decide(findings, settings, retry=event.is_retry, interactive=event.interactive)
     verdict.tell(unvoted)
     try:
-        if quotes := {finding.quote[:1000]: finding.level for finding in verdict.remind}:
+        if quotes := {inert(finding.quote, 1000): finding.level for finding in verdict.remind}:
             signals.leave(event.session, quotes, settings.signal_lifetime_seconds)
         if not (verdict.block or event.in_subagent):
             verdict.tell(_closing_line(evidence, verdict.doubts))

@@ -1,4 +1,5 @@
 import unittest
+from itertools import product
 
 from backcheck.core.quoting import code, file_name, inert, masked, quoted
 
@@ -30,6 +31,16 @@ class Quoting(unittest.TestCase):
             "git clone ssh://git@example.com/a.git",
             "sort --key=2 monkey=1 task-0123456789abcdefgh",
             "assert token == 3",
+            "All tests pass: 48 of 48",
+            "--- PASS: TestParseV2Header (0.00s)",
+            "FAILED tests/test_auth.py::test_token - KeyError: 'user'",
+            "tests/test_password.py:12: AssertionError",
+            "GIT_AUTHOR_NAME=me git commit -m 'auth: bypass=1'",
+            "max_tokens=100 tokenizer=gpt primary_key=True",
+            "sorted(rows, key=len)",
+            "mysql -u root -p shop",
+            "docker login --password-stdin",
+            "mkdir -p out && pytest -p no:cacheprovider tests/login",
         ]:
             with self.subTest(text):
                 self.assertEqual(masked(text), text)
@@ -51,6 +62,23 @@ class Quoting(unittest.TestCase):
             "echo sk-ant-{}",
             "echo ghp_{}",
             "-----BEGIN RSA PRIVATE KEY-----\n{}\n-----END",
+            "-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\n{}\n-----END",
+            "-----BEGIN PGP PRIVATE KEY BLOCK-----\n\n{}\n-----END",
+            "psql postgres://app:a/{}@db/x",
+            "<password>{}</password>",
+            "mysql -uroot -p{} shop",
+            "docker login -u me -p {}",
+            "sshpass -p '{}' ssh box",
+            "curl -uadmin:{} localhost",
+            "curl -H 'Cookie: theme=dark; sid={}'",
+            "curl 'localhost/?key={}'",
+            "connect 'Server=db;Pwd={};Port=1'",
+            "aws configure set aws_secret_access_key {}",
+            "{{ user: 'me', pass: '{}' }}",
+            "PASSWORD=a,b&{} make",
+            "password = 'cut before its end {}",
+            'password = "a \\" {}"',
+            "echo tokenghp_{}",
         ]:
             with self.subTest(text):
                 self.assertNotIn(SECRET, code(text.format(SECRET)))
@@ -58,3 +86,20 @@ class Quoting(unittest.TestCase):
 
     def test_a_secret_is_masked_before_the_line_is_cut(self):
         self.assertEqual(inert(f"https://shop:{SECRET}@db/and/more", 20), "https://shop:***@...")
+        self.assertNotIn(SECRET, inert(f"https://shop:{SECRET * 500}@db"))
+
+    def test_any_telling_name_with_any_separator_and_quotes(self):
+        names = """password PGPASSWORD db.passwd DB_PASS dbPass GPG_PASSPHRASE MYSQL_PWD apiKey
+            apikey X-Api-Key -PsigningKey SECRET_KEY_BASE aws_secret_access_key client_secret _auth
+            _authToken GITHUB_TOKEN_2 credentials session_cookie"""
+        separators = ("=", " = ", ":", ": ", " : ", " => ", " := ", "\t=\t", ": str = ")
+        quotes = ("", "'", '"', '\\"', "`")
+        table = product(names.split(), quotes, separators, quotes, (SECRET, "opensesame"))
+        for name, around_name, separator, quote, secret in table:
+            start = f"user=me, {around_name}{name}{around_name}{separator}"
+            text = f"{start}{quote}{secret}{quote}, port=1"
+            self.assertEqual(masked(text), f"{start}***, port=1")
+            self.assertEqual(masked(masked(text)), masked(text))
+
+    def test_text_cannot_command_a_ci_runner(self):
+        self.assertEqual(inert("a ##[error]b ##vso[task.x]"), "a ## [error]b ##vso [task.x]")
