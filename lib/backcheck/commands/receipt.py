@@ -10,7 +10,7 @@ from backcheck import hosts
 from backcheck.audit.rows import local_time
 from backcheck.commands import status_line
 from backcheck.commands.last_turn import last_receipt
-from backcheck.core import paths
+from backcheck.core import limits, paths
 from backcheck.core.model import Step
 from backcheck.core.quoting import inert, quoted
 from backcheck.evidence import Evidence
@@ -21,7 +21,7 @@ from backcheck.report.terminal import BOLD, DIM, RED, YELLOW, Terminal
 from backcheck.store import config
 
 _STYLES = {Tone.BAD: RED, Tone.UNSETTLED: YELLOW, Tone.FINE: ""}
-_NOTHING = "No recent turn of this session changed a file, ran a check, committed or pushed."
+_NOTHING = f"The last {limits.STEPS} steps show no changed file, check, commit or push."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
