@@ -137,6 +137,7 @@ def holds(path: str) -> bool:
 class Stream(Replay):
     def __init__(self, path: str) -> None:
         super().__init__(path)
+        self.steps = [Gap("a resumed session's earlier turns are not in its stream")]
         self._delegated: dict[str, Rows] = {}  # by the call that started the subagent
         self._starts: dict[str, str] = {}  # that call, by the subagent's id
 
