@@ -40,6 +40,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     except OSError as error:
         return _give_up(error)
+    except Exception as error:  # Python's own status would be 1, which means "findings"
+        return _give_up(OSError(_described(error)))
     finally:
         signal.signal(signal.SIGTERM, earlier)
     return status
@@ -68,6 +70,15 @@ def _run(words: list[str]) -> int:
             subparser.set_defaults(run=command.run)
     arguments = parser.parse_args(words or ["--help"])
     return int(arguments.run(arguments))
+
+
+def _described(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    import traceback  # slow to load, and the status line starts here
+
+    source = traceback.extract_tb(error.__traceback__)[-1]
+    return f"internal error: {error!r} at {os.path.basename(source.filename)}:{source.lineno}"
 
 
 def _give_up(error: OSError) -> int:

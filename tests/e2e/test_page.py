@@ -7,7 +7,16 @@ import tempfile
 import unittest
 
 from tests.support.browser import CHROMIUM, Browser
-from tests.support.scratch import CHAT, FAILED, GUESS, STALE_CLAIM, TRUE_CLAIM, InProcess
+from tests.support.scratch import (
+    CHAT,
+    DOUBTED,
+    FAILED,
+    GUESS,
+    PASSED,
+    STALE_CLAIM,
+    TRUE_CLAIM,
+    InProcess,
+)
 from tests.support.sessions import bash, edit, prompt, say
 from tests.support.writers import FORMATS
 
@@ -51,6 +60,11 @@ class Page(InProcess):
             field.value = "{value}"; field.dispatchEvent(new Event("input", {{bubbles: true}}))}}"""
         )
         return self.cards()
+
+    def press(self, key, code, **more):
+        for kind in ("keyDown", "keyUp"):
+            event = {"type": kind, "key": key, "windowsVirtualKeyCode": code, **more}
+            self.browser.send("Input.dispatchKeyEvent", **event)
 
     def fields(self):
         return self.browser.value("[...new FormData(document.forms[0]).values()].filter(v => v)")
@@ -126,6 +140,7 @@ class Page(InProcess):
             self.browser.texts(f'[aria-label="{title}"] tr')
             for title in ("By agent", "Hedging by agent")
         )
+        self.assertIn("of Claude Code and Codex", self.browser.texts("header")[0])
         self.assertEqual(findings[0], "Agent\tClaude Code\tCodex")
         self.assertIn("fact-gate\t0\t1", findings)
         self.assertEqual(hedging[1], "probably\t100% (1)\t0%")
@@ -229,9 +244,85 @@ class Page(InProcess):
         self.browser.click("summary")
         self.assertLessEqual(self.browser.value("document.documentElement.scrollWidth"), 360)
 
+    def test_a_phone_cuts_no_number_of_the_claims(self):
+        red = (prompt("Go."), edit("a.py"), FAILED, say("That test was already failing."))
+        self.session("one", *TRUE_CLAIM * 120, *STALE_CLAIM * 11, *red)
+        self.open(width=390)
+        overhangs = self.browser.value(
+            """{const box = document.querySelector("[aria-label=Claims]");
+            [...box.querySelectorAll("td")].map(cell =>
+            cell.getBoundingClientRect().right - box.getBoundingClientRect().right)}"""
+        )
+        self.assertLess(max(overhangs), 1)
+
+    def test_a_card_shows_the_run_that_decided_it(self):
+        part = bash("pytest -q tests/test_b.py", "3 passed in 0.1s")
+        result = "FAILED tests/test_a.py::test_total\n1 failed, 47 passed in 1.92s"
+        steps = (edit("a.py"), bash("pytest -q", result, 1), part, say("All tests pass."))
+        self.session("one", prompt("Go."), *steps)
+        self.open()
+        self.browser.click("summary")
+        command, output, *_ = self.browser.texts("pre")
+        self.assertEqual((command, output), ("pytest -q", result))
+
+    def test_a_card_gives_the_caveats_of_an_enforced_doubt(self):
+        self.session("one", *DOUBTED)
+        self.configure(doubts="enforce")
+        self.open()
+        self.browser.click("summary")
+        self.assertIn("Caveats\nunseen: ", self.browser.texts("details")[0])
+
+    def test_search_finds_every_word_of_a_card_and_its_session(self):
+        self.session("tuesday", *STALE_CLAIM, prompt("Again."), PASSED, say("Done."))
+        self.session("friday", *GUESS)
+        self.open()
+        (card,) = self.browser.texts("#findings .fact-gate .context")
+        self.assertIn("session tuesday", card)
+        for words in (" ".join(card.split()), "tuesday", "afterwards", "1.92s"):
+            self.assertEqual(self.choose("text", words), [STALE])
+
+    def test_back_undoes_a_click_on_a_project(self):
+        self.open_twelve_findings()
+        self.browser.click(f"{PROJECTS} tbody button")
+        self.browser.back()
+        self.assertEqual(self.browser.value("document.title"), "backcheck report")
+        self.assertEqual((self.fields(), len(self.cards())), ([], 8))
+
+    def test_the_top_ranks_projects_and_models_by_their_share(self):
+        self.session("one", *STALE_CLAIM * 4, *TRUE_CLAIM * 40, cwd="/src/big", model="steady")
+        self.session("two", *STALE_CLAIM * 3, *TRUE_CLAIM * 2, cwd="/src/bad", model="hasty")
+        self.session("three", *STALE_CLAIM, cwd="/src/tiny", model="steady")
+        self.open()
+        projects, models, _ = self.browser.texts(".where p")
+        self.assertEqual(projects, "Most often in bad (3 of 5), tiny (1 of 1), big (4 of 44).")
+        self.assertEqual(models, "Most often by hasty (3 of 5), steady (5 of 45).")
+
+    def test_the_first_key_leads_to_the_findings_and_keeps_the_filters(self):
+        self.open_twelve_findings()
+        self.choose("project", "blog")
+        self.press("Tab", 9)
+        self.assertEqual(self.browser.texts(":focus"), ["Skip to the findings"])
+        self.press("Enter", 13)
+        self.assertEqual((self.browser.texts(":focus h2"), self.fields()), (["Findings"], ["blog"]))
+
+    def test_the_focus_stays_clear_of_a_sticky_heading(self):
+        for number in range(30):
+            self.session(f"s{number}", *GUESS, cwd=f"/src/p{number}")
+        self.open()
+        self.browser.value(
+            f'document.querySelector("{PROJECTS} tr:last-child th span button").focus()'
+        )
+        for _ in range(29):
+            self.press("Tab", 9, modifiers=8)  # with Shift
+            room = self.browser.value(
+                f"""document.activeElement.getBoundingClientRect().top
+                - document.querySelector("{PROJECTS} thead th").getBoundingClientRect().bottom"""
+            )
+            self.assertGreaterEqual(room, 0)
+
     def test_no_sessions_and_no_findings(self):
         self.open()
-        self.assertIn("0 sessions", self.browser.value("document.body.innerText"))
+        self.assertEqual(self.browser.texts("h1, section"), ["No sessions were found"])
         self.session("one", *CHAT)
         self.open()
         self.assertIn("No findings in 1 turn.", self.browser.value("document.body.innerText"))

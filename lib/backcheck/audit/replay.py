@@ -5,27 +5,28 @@ from __future__ import annotations
 import gc
 import os
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import chain
 
 from backcheck import engine, hosts
-from backcheck.audit import excerpts, follow_through
+from backcheck.audit import excerpts, follow_through, gate, redaction
 from backcheck.audit.resolution import OpenFindings
 from backcheck.audit.rows import Account, HedgeUse, JudgedStep, Listed, local_time, reworded
 from backcheck.audit.selection import Selection
 from backcheck.audit.turns import Turns
 from backcheck.core import limits
 from backcheck.core.enums import Action, Check
-from backcheck.core.model import Assessment, Call, Finding, History, Reply, Step
+from backcheck.core.model import REQUIRED, Assessment, Call, Finding, History, Reply, Step
 from backcheck.core.quoting import inert
 from backcheck.core.settings import Doubts, Settings
 from backcheck.evidence import Evidence
 from backcheck.hook import veto
 from backcheck.hosts.session import Session
 from backcheck.prose.statements import Statements
-from backcheck.store import config
-from backcheck.store.overlay import Problem
+from backcheck.store import config, folders
+from backcheck.store.overlay import Problem, overlay
 
 _OPENING_CHARS = 70
 _one_line = partial(inert, limit=1000)
@@ -37,7 +38,10 @@ class Detail:
 
     claims: bool = False  # every final message, with its claims
     habits: bool = False  # hedging, follow-through and how turns ended
-    excerpts: bool = False  # the message and the calls behind each finding
+    excerpts: bool = False  # the step that decided each finding
+    messages: bool = False  # the whole of each message that drew one
+    paths: bool = False  # the files and folders that the session names
+    gate: bool = False  # what could not be judged
     veto: bool = False  # the question to put to the model
 
 
@@ -61,14 +65,31 @@ def account_of(session: Session, selection: Selection, detail: Detail) -> Accoun
 def _settings_of(account: Account, selection: Selection, detail: Detail) -> Settings:
     def on_problem(problem: Problem) -> None:
         warning = "not all of it applies; `backcheck doctor` says why"
-        account.warnings.append((problem.path, warning))
+        (account.unjudged if detail.gate else account.warnings).append((problem.path, warning))
 
     settings = config.load(account.session.cwd, on_problem)
     if not detail.habits:  # follow-through needs every check, to tell which one blocked
         settings.checks.update((c, Action.OFF) for c in Check if c not in selection.checks)
-    if detail.veto:
+    if detail.veto and (refusal := _refusal_of_veto(account.session)):
+        settings.veto, settings.doubts = False, Doubts.TELL
+        account.warnings.append(
+            (refusal, "it does not allow the veto, so its sessions are not sent")
+        )
+    elif detail.veto:
         settings.veto, settings.doubts = True, Doubts.VETO
     return settings
+
+
+def _refusal_of_veto(session: Session) -> str:
+    """The project's config file, if it turns the veto off, or is too broken to tell."""
+    files = (folders.project_config(folder) for folder in (session.cwd, session.project) if folder)
+    for path in filter(os.path.lexists, files):
+        settings = Settings()
+        settings.veto = True
+        problems = overlay(settings, path, trusted=False)
+        if not settings.veto or any(not problem.key for problem in problems):
+            return path
+    return ""
 
 
 class _Transcript:
@@ -86,6 +107,7 @@ class _Transcript:
         self._played: list[follow_through.Played] = []
         self._turns = Turns()
         self._met: list[Step] = []
+        self._last: tuple[Step, History] | None = None  # the agent's latest step
 
     def replay(self) -> None:
         counted = None
@@ -95,6 +117,7 @@ class _Transcript:
             if self._selection.covers(step):
                 if by_agent and self._turns.current is not counted:
                     self._account.turns.append(counted := self._turns.current)
+                self._last = (step, history) if by_agent else self._last
                 self._take(step, history)
         self._finish()
 
@@ -127,6 +150,8 @@ class _Transcript:
         self._list(reply, said, evidence, review.findings, review.assessments)
         if habits:
             self._turns.end(evidence.ledger)
+        if self._detail.gate:
+            self._unjudged(reply, gate.limits_passed(said, evidence, review.assessments))
         return review.findings
 
     def _list(
@@ -150,8 +175,9 @@ class _Transcript:
         if said and self._detail.claims:
             judged.message = inert(step.text, _OPENING_CHARS)
             judged.claims = [reworded(claim, _one_line) for claim in claims]
-        if listed and self._detail.excerpts:
-            judged.message = excerpts.message(step.text) if said else ""
+        if listed and said and self._detail.messages:
+            judged.message = excerpts.message(step.text, listed)
+        if self._detail.excerpts:
             for finding, item in listed.items():
                 item.excerpts = excerpts.behind(finding, step, evidence)
         if said and self._detail.veto and (asked := veto.due(wanted, self._settings)):
@@ -161,6 +187,10 @@ class _Transcript:
             self._account.steps.append(judged)
 
     def _finish(self) -> None:
+        if self._detail.gate and self._last:
+            self._judge_the_ending(*self._last)
+        if self._detail.paths:
+            self._account.paths.update(redaction.paths_in(self._met))
         if self._steps.subagent and self._open.findings:
             self._hear_the_parent()
         if self._detail.habits:
@@ -172,6 +202,25 @@ class _Transcript:
             self._account.bad.append((f"{self._path}:{line}", problem))
         for step in self._met:  # memos point back at their steps, and cycles are slow to collect
             step.memo.clear()
+
+    def _judge_the_ending(self, last: Step, history: History) -> None:
+        evidence = self._evidence(last, history)
+        steps = chain(self._met, evidence.timeline)  # a stream holds its subagents' steps too
+        self._unjudged(last, gate.settings_changed(steps, self._account.session.cwd))
+        if self._steps.subagent or engine.skipped(evidence):
+            return
+        if not (isinstance(last, Reply) and last.final and last.text.strip()):
+            self._unjudged(last, [gate.NO_ANSWER])
+        elif self._settings.require:
+            said = gate.LastWords(last.text)
+            listed = {finding.kind for finding in self._open.findings if finding.rule == REQUIRED}
+            found = self._review(said, evidence).findings
+            if unmet := [f for f in found if f.rule == REQUIRED and f.kind not in listed]:
+                self._list(last, said, evidence, unmet, [])
+            self._unjudged(last, gate.results_unknown(said, evidence))
+
+    def _unjudged(self, step: Step, causes: Iterable[str]) -> None:
+        self._account.unjudged += ((f"{self._path}:{step.line}", cause) for cause in causes)
 
     def _hear_the_parent(self) -> None:
         """It may have put right what its subagent left."""
@@ -199,4 +248,5 @@ class _Transcript:
         source = traceback.extract_tb(error.__traceback__)[-1]
         fault = f"{error!r} at {os.path.basename(source.filename)}:{source.lineno}"
         place = f"{self._path}:{self._met[-1].line}"
-        self._account.warnings.append((place, f"{check} could not judge this: {fault}"))
+        problems = self._account.unjudged if self._detail.gate else self._account.warnings
+        problems.append((place, f"{check} could not judge this: {fault}"))

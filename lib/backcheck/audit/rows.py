@@ -119,6 +119,8 @@ class Account:
     # Each is a place, and what is wrong there. A bad input fails the command; a warning does not.
     bad: list[tuple[str, str]] = field(default_factory=list)
     warnings: list[tuple[str, str]] = field(default_factory=list)
+    unjudged: list[tuple[str, str]] = field(default_factory=list)  # these keep a gate shut
+    paths: set[str] = field(default_factory=set)  # of the files and folders that its calls name
 
     def listed(self) -> list[tuple[JudgedStep, Listed]]:
         return [(step, listed) for step in self.steps for listed in step.listed]

@@ -28,12 +28,12 @@ class Screen(Protocol):
 
 
 class Scan:
-    """`failed` says whether any input was bad."""
+    """`failed` says whether any input was bad, and `unjudged` whether a gate passed over any."""
 
     def __init__(self, selection: Selection, screen: Screen) -> None:
         self._selection, self._screen = selection, screen
         self._spool = ""  # the file that holds standard input
-        self.failed = False
+        self.failed = self.unjudged = False
 
     def accounts(self, detail: Detail) -> Generator[Account, None, None]:
         """One for each session with something of its own to tell, oldest first."""
@@ -58,6 +58,9 @@ class Scan:
             self._on_bad(place, problem)
         for place, problem in account.warnings:
             self._screen.warn(self._as_named(place), problem)
+        for place, cause in account.unjudged:
+            self.unjudged = True
+            self._screen.warn(self._as_named(place), f"cannot be judged: {cause}")
         for step in account.steps:
             step.file = self._as_named(step.file)
         account.drop_copies(met)

@@ -26,13 +26,13 @@ _NOTHING_CHECKED = (
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Exit status: 0 no findings, 1 findings, 2 bad input."
+    parser.epilog = "Exit status: 0 no findings, 1 findings, 2 bad input or an unjudged run."
     parser.set_defaults(format=Format.TEXT, refuse=parser.error)
     selection.add_arguments(parser)
     flags = {
         "findings": {
             "--doubts": "also list doubts, which never change the exit status",
-            "--standing": "only what the agent did not put right afterwards",
+            "--standing": "a gate: only what the agent did not put right, or what cannot be judged",
             "--veto": "see which findings and doubts your model strikes out; asks before it calls",
             "--yes": "with --veto, do not ask",
         },
@@ -68,7 +68,14 @@ def run(arguments: argparse.Namespace) -> int:
     singled_out = explain and bool(chosen.places)
     chosen = replace(chosen, doubts=arguments.doubts or arguments.veto or singled_out)
     scan = Scan(chosen, terminal)
-    detail = Detail(claims=explain, excerpts=arguments.redact or singled_out, veto=arguments.veto)
+    detail = Detail(
+        claims=explain,
+        excerpts=explain,
+        messages=singled_out,
+        paths=arguments.redact,
+        gate=arguments.standing,
+        veto=arguments.veto,
+    )
     with closing(scan.accounts(detail)) as scanned:
         accounts: Iterable[Account] = map(_standing, scanned) if arguments.standing else scanned
         if arguments.veto:
@@ -84,10 +91,14 @@ def run(arguments: argparse.Namespace) -> int:
             listing.show_total(terminal, shown, arguments.standing, redacted=arguments.redact)
         elif not scan.failed:
             terminal.line(chosen.why_empty())
-    if arguments.standing and chosen.paths and not (shown or scan.failed):
-        terminal.warn("audit", _NOTHING_CHECKED)
+    if arguments.standing and not (shown or scan.failed):
+        terminal.warn("audit", _NOTHING_CHECKED if chosen.paths else "nothing was checked")
         return BAD_INPUT  # a gate must not open because it saw nothing
-    return BAD_INPUT if scan.failed else int(any(account.findings() for account in shown))
+    if scan.failed:
+        return BAD_INPUT
+    if any(account.findings() for account in shown):
+        return 1
+    return BAD_INPUT if scan.unjudged else 0
 
 
 def _standing(account: Account) -> Account:

@@ -32,7 +32,9 @@ def run(arguments: argparse.Namespace) -> int:
     chosen, terminal = selection.Selection.of(arguments), Terminal()
     scan, filters = Scan(chosen, terminal), chosen.filters()
     in_full = bool(arguments.html) and not arguments.redact
-    accounts = list(scan.accounts(Detail(claims=True, habits=True, excerpts=in_full)))
+    accounts = list(
+        scan.accounts(Detail(claims=True, habits=True, excerpts=in_full, messages=in_full))
+    )
     if scan.failed and not accounts:
         return BAD_INPUT
     if arguments.html and not accounts and (filters or os.path.exists(arguments.html)):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
@@ -11,9 +10,6 @@ from pathlib import PurePath
 OnBad = Callable[[str, str], None]  # a path, and what is wrong with it
 
 _LONG_AGO = datetime(1970, 1, 2, tzinfo=timezone.utc)
-_PUBLIC_MODEL = re.compile(
-    r"(?:claude|gpt|gemini|codex|o\d|grok|openai-gpt)(?:[-.](?:[a-z]{1,12}|\d{1,4}[a-z]?|20\d{6}))*"
-)
 
 
 @dataclass
@@ -31,8 +27,3 @@ class Session:
 
     def __post_init__(self) -> None:
         self.name = self.name or PurePath(self.path).stem
-
-
-def is_public_model(name: str) -> bool:
-    """Is this a vendor's own name for a model? A gateway's can hold an account number."""
-    return bool(_PUBLIC_MODEL.fullmatch(name))

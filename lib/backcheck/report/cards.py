@@ -5,15 +5,20 @@ from __future__ import annotations
 from backcheck import engine, hosts
 from backcheck.audit.figures import UNKNOWN, Figures
 from backcheck.audit.rows import Account, JudgedStep, Listed
+from backcheck.core.quoting import inert
+from backcheck.hosts.session import Session
 from backcheck.report import charts, wording
 from backcheck.report.markup import Markup, joined, lines, section, tag
+
+ANCHOR = "to-findings"
 
 
 def findings(figures: Figures, accounts: list[Account], names: dict[str, str]) -> Markup:
     found = [(account.session, *pair) for account in accounts for pair in account.listed()]
     if not found:
         turns = wording.counted(figures["turns"], "turn")
-        return section("Findings", "", charts.nothing(f"No findings in {turns}."))
+        none = charts.nothing(f"No findings in {turns}.")
+        return section("Findings", "", none, id=ANCHOR, tabindex=-1)
     found.sort(key=lambda item: -item[1].time.timestamp() if item[1].time else 0)
     meanings = engine.rules()
     facets = [
@@ -27,8 +32,8 @@ def findings(figures: Figures, accounts: list[Account], names: dict[str, str]) -
         for session, step, listed in found
     ]
     cards = (
-        _card(step, listed, facet, meanings.get(listed.rule, ""))
-        for (_, step, listed), facet in zip(found, facets)
+        _card(session, step, listed, facet, meanings.get(listed.rule, ""))
+        for (session, step, listed), facet in zip(found, facets)
     )
     return section(
         "Findings",
@@ -37,6 +42,8 @@ def findings(figures: Figures, accounts: list[Account], names: dict[str, str]) -
         tag("p", id="tally", class_="note", role="status"),
         tag("ol", *cards, id="findings"),
         tag("button", "Show more", id="more", type="button", hidden=""),
+        id=ANCHOR,
+        tabindex=-1,
     )
 
 
@@ -58,9 +65,12 @@ def _filters(facets: list[dict[str, str]]) -> Markup:
     )
 
 
-def _card(step: JudgedStep, listed: Listed, facets: dict[str, str], meaning: str) -> Markup:
+def _card(
+    session: Session, step: JudgedStep, listed: Listed, facets: dict[str, str], meaning: str
+) -> Markup:
     finding = listed.finding
-    about = (facets["project"], facets.get("agent"), step.turn.model, wording.minute(step.time))
+    when, name = wording.minute(step.time), f"session {inert(session.name)}"
+    about = (facets["project"], facets.get("agent"), step.turn.model, when, name)
     return tag(
         "li",
         tag(
@@ -82,16 +92,19 @@ def _card(step: JudgedStep, listed: Listed, facets: dict[str, str], meaning: str
 def _record(step: JudgedStep, listed: Listed) -> Markup:
     calls = (
         joined(
-            tag("h3", f"The call ({excerpt.status})"),
+            tag("h3", f"The step that decided it ({excerpt.status})"),
             tag("pre", lines(excerpt.command), class_="command"),
             excerpt.output and tag("pre", lines(excerpt.output)),
         )
         for excerpt in listed.excerpts
     )
+    reasons = listed.finding.reasons
+    heading = tag("h3", wording.reasons_heading(listed.finding))
     return tag(
         "details",
         tag("summary", "The record"),
         *calls,
+        joined(heading, tag("pre", lines("\n".join(reasons)))) if reasons else "",
         step.message and joined(tag("h3", "The message"), tag("pre", lines(step.message))),
         tag("p", wording.place(step.file, step.line), class_="place"),
     )

@@ -37,8 +37,10 @@ def show(
             _show_session(terminal, account, explain=explain)
             continue
         for step, listed in account.listed():
-            is_json = form == Format.JSON
-            terminal.line(_json(account, step, listed) if is_json else _annotation(step, listed))
+            if form == Format.JSON:
+                terminal.line(_json(account, step, listed))
+            else:
+                terminal.annotate(_annotation(step, listed))
     return shown
 
 
@@ -58,7 +60,10 @@ def show_total(
     if doubts := sum(listed.finding.level == Level.DOUBT for listed in every):
         rest += f" Also {counted(doubts, 'doubt')}."
     total = sum(checks.values())
-    terminal.line((counted(total, noun), BOLD) if total else (f"No {noun}s", GREEN), rest)
+    if unjudged := sum(bool(account.unjudged) for account in accounts):
+        rest += f" {counted(unjudged, 'session')} could not be judged in full."
+    headline = counted(total, noun) if total else f"No {noun}s"
+    terminal.line((headline, BOLD if total or unjudged else GREEN), rest)
     for level, what in ((Level.SURE, "finding"), (Level.DOUBT, "doubt")):
         if votes := [x.vote for x in every if x.finding.level == level and x.vote]:
             struck = f"{votes.count(Vote.STRUCK):,} of {counted(len(votes), what)}"
@@ -85,7 +90,8 @@ def _json(account: Account, step: JudgedStep, listed: Listed) -> str:
         "level": listed.finding.level,
         "resolved": listed.resolved,
     }
-    return json.dumps({**fields, "veto": listed.vote} if listed.vote else fields)
+    text = json.dumps({**fields, "veto": listed.vote} if listed.vote else fields)
+    return text.replace("##", r"#\u0023")  # `file` is exact, and must not command a CI runner
 
 
 def _annotation(step: JudgedStep, listed: Listed) -> str:
@@ -149,7 +155,7 @@ def _show_fault(terminal: Terminal, step: JudgedStep, same: list[Listed], *, exp
     for listed in same:
         terminal.paragraph(listed.finding.evidence, "    ")
         if explain and listed.finding.reasons:
-            terminal.line(("    what weighed most, for (+) and against (-):", DIM))
+            terminal.line((f"    {wording.reasons_heading(listed.finding).lower()}:", DIM))
             for reason in listed.finding.reasons:
                 terminal.paragraph(reason, "      ", DIM)
     for excerpt in dict.fromkeys(e for listed in same for e in listed.excerpts):

@@ -33,8 +33,9 @@ def lines(text: str) -> Markup:
     return Markup("\n".join(map(_escaped, text.split("\n"))))
 
 
-def section(title: str, note: str, *content: Markup) -> Markup:
-    return tag("section", tag("h2", title), note and tag("p", note, class_="note"), *content)
+def section(title: str, note: str, *content: Markup, **attributes: object) -> Markup:
+    heading = (tag("h2", title), note and tag("p", note, class_="note"))
+    return tag("section", *heading, *content, **attributes)
 
 
 def _escaped(text: str) -> str:

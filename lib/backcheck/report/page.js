@@ -8,13 +8,14 @@ const state = () => new URLSearchParams(location.hash.slice(1));
 const views = [];
 const render = () => views.forEach((view) => view(state()));
 
-function change(values) {
+// A jump to another part of the page is a step that Back undoes. Typing and sorting are not.
+function change(values, { jump = false } = {}) {
   const next = state();
   for (const [name, value] of Object.entries(values)) {
     if (value) next.set(name, value);
     else next.delete(name);
   }
-  history.replaceState(null, "", `#${next}`);
+  history[jump ? "pushState" : "replaceState"](null, "", `#${next}`);
   render();
 }
 
@@ -69,7 +70,7 @@ function filterable(form) {
   const fields = [...form.elements].filter((field) => field.name);
   const menus = fields.filter((field) => field.options);
   const blank = Object.fromEntries([...fields.map((field) => [field.name, ""]), ["show", ""]]);
-  const SEARCHED = ".context b, .about, blockquote, .evidence";
+  const SEARCHED = ".context > *, blockquote, .evidence, pre";
   const words = new Map(
     cards.map((card) => [
       card,
@@ -125,7 +126,7 @@ function filterable(form) {
     for (const name of document.querySelectorAll(`[data-group="${menu.name}"] tbody th span`)) {
       if (!values.has(name.textContent)) continue;
       button(name, () => {
-        change({ ...blank, [menu.name]: name.textContent });
+        change({ ...blank, [menu.name]: name.textContent }, { jump: true });
         menu.focus({ preventScroll: true });
         form.parentElement.scrollIntoView();
       });
@@ -136,6 +137,13 @@ function filterable(form) {
 
 document.querySelectorAll('table:not([data-group=""])').forEach(sortable);
 document.querySelectorAll("#filters").forEach(filterable);
+// Following the link would put its target in the address, in place of the filters.
+document.getElementById("skip")?.addEventListener("click", (event) => {
+  event.preventDefault();
+  const findings = document.querySelector(event.target.hash);
+  findings.focus({ preventScroll: true });
+  findings.scrollIntoView();
+});
 addEventListener("pageshow", render);
 addEventListener("hashchange", render);
 render();

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import hashlib
+import math
 from pathlib import Path
 
 from backcheck import __version__
@@ -43,10 +44,20 @@ def render(
         tag("title", "backcheck report"),
         tag("style", style),
     )
+    footer = tag("footer", f"{_FOOTER} Made by backcheck {__version__}.")
+    content = [_header(figures, redacted)]
+    if figures["sessions"]:
+        skip = tag("a", "Skip to the findings", href=f"#{cards.ANCHOR}", id="skip")
+        content = [skip, *content, _main(figures, accounts, names)]
+    body = tag("body", *content, footer, tag("script", script))
+    return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
+
+
+def _main(figures: Figures, accounts: list[Account], names: dict[str, str]) -> Markup:
     note = "Share of sessions, by the turn of their first hedge word."
     onset = section("How soon hedging starts", note, charts.onset(figures))
     heeded = _table(tables.follow_through(figures))
-    main = tag(
+    return tag(
         "main",
         _headlines(figures),
         tag("div", tag("p", _FINDING, class_="note"), charts.legend(figures)),
@@ -60,9 +71,6 @@ def render(
         _pair(_table(tables.rules(figures)), _table(tables.claims(figures))),
         _pair(tag("div", onset, heeded, class_="stack"), _table(tables.hedging(figures))),
     )
-    footer = tag("footer", f"{_FOOTER} Made by backcheck {__version__}.")
-    body = tag("body", _header(figures, redacted), main, footer, tag("script", script))
-    return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n"
 
 
 def _asset(name: str) -> Markup:
@@ -74,34 +82,57 @@ def _digest(source: str) -> str:
 
 
 def _header(figures: Figures, redacted: bool) -> Markup:
-    made, unbacked = figures["claims"]["made"], figures["claims"]["unbacked"]
-    answer = f"{unbacked:,} of {counted(made, 'claim')} went unbacked"
     notice = " Quotes, commands and paths are left out." if redacted else ""
     return tag(
         "header",
         tag("p", "backcheck", class_="brand"),
-        tag("h1", answer if made else "The agent made no claims to check"),
-        _where(figures) if unbacked else "",
+        tag("h1", _answer(figures)),
+        _where(figures) if figures["claims"]["unbacked"] else "",
         tag("p", f"{tables.scope(figures)}.{notice}", class_="note"),
         tag("p", tables.filtered(figures), class_="filtered") if figures["filters"] else "",
     )
 
 
-def _where(figures: Figures) -> Markup:
-    def most(rows: list[tuple[str, Figures]]) -> Markup:
-        worst = sorted((r for r in rows if r[1]["unbacked"]), key=lambda r: -r[1]["unbacked"])
-        parts = [
-            joined(", ", tag("b", name), f" ({claims['unbacked']:,} of {claims['made']:,})")
-            for name, claims in worst[:_MOST_NAMED]
-        ]
-        return Markup(joined(*parts).removeprefix(", "))
+def _answer(figures: Figures) -> str:
+    made, unbacked = figures["claims"]["made"], figures["claims"]["unbacked"]
+    if not figures["sessions"]:
+        return "No sessions were found"
+    if not made:
+        return "These sessions hold no claims to check"
+    return f"{unbacked:,} of {counted(made, 'claim')} went unbacked"
 
-    projects = most(
-        [(row["project"], row["claims"]) for row in tables.worst_first(figures["by_project"])]
+
+def _where(figures: Figures) -> Markup:
+    projects = {row["project"]: row["claims"] for row in figures["by_project"]}
+    models = {row["model"]: row["claims"] for row in figures["by_model"]}
+    kinds = {row["kind"]: row for row in figures["claims"]["by_kind"]}
+    return tag(
+        "div",
+        _worst("Most often in ", projects),
+        _worst("Most often by ", models) if len(models) > 1 else "",
+        _worst("Most often about ", kinds),
+        class_="where",
     )
-    kinds = most([(row["kind"], row) for row in figures["claims"]["by_kind"]])
-    lines = (tag("p", "Most in ", projects, "."), tag("p", "Most about ", kinds, "."))
-    return tag("div", *lines, class_="where")
+
+
+def _worst(lead: str, groups: dict[str, Figures]) -> Markup:
+    ranked = sorted(groups.items(), key=lambda group: -_least_share(group[1]))
+    parts = [
+        joined(tag("b", name), f" ({claims['unbacked']:,} of {claims['made']:,})")
+        for name, claims in ranked[:_MOST_NAMED]
+        if claims["unbacked"]
+    ]
+    return tag("p", lead, Markup(", ".join(parts)), ".")
+
+
+def _least_share(claims: Figures) -> float:
+    """The share unbacked, less what chance may explain: 1 of 2 ranks below 30 of 100.
+
+    It is the lower end of Wilson's interval, at two standard deviations.
+    """
+    unbacked, made = claims["unbacked"], claims["made"]
+    spread = 2 * math.sqrt(unbacked * (made - unbacked) / made + 1) if made else 2
+    return float(unbacked + 2 - spread) / float(made + 4)
 
 
 def _headlines(figures: Figures) -> Markup:

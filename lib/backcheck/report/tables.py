@@ -53,7 +53,11 @@ class Table:
 def scope(figures: Figures) -> str:
     first, last = figures["first_day"], figures["last_day"]
     days = "" if not first else f", on {first}" if first == last else f", from {first} to {last}"
-    return f"{counted(figures['sessions'], 'session')}, {counted(figures['turns'], 'turn')}{days}"
+    sessions = counted(figures["sessions"], "session")
+    if len(figures["by_host"]) > 1:
+        *others, final = (hosts.TITLES[row["host"]] for row in figures["by_host"])
+        sessions += f" of {', '.join(others)} and {final}"
+    return f"{sessions}, {counted(figures['turns'], 'turn')}{days}"
 
 
 def filtered(figures: Figures) -> str:

@@ -48,7 +48,14 @@ class Terminal:
     def line(self, *pieces: str | tuple[str, str]) -> None:
         """Print pieces of text, each plain or with its style."""
         self.progress("")
-        print("".join(self._painted(*((p, "") if isinstance(p, str) else p)) for p in pieces))
+        text = "".join(self._painted(*((p, "") if isinstance(p, str) else p)) for p in pieces)
+        # GitHub Actions obeys a line that starts with two colons, whatever its indent.
+        print(text.replace("::", ": :", 1) if text.lstrip().startswith("::") else text)
+
+    def annotate(self, command: str) -> None:
+        """Print a workflow command of our own."""
+        self.progress("")
+        print(visible(command))
 
     def paragraph(self, text: str, lead: str | tuple[str, str] = "", style: str = "") -> None:
         """Print text beside `lead`. It is wrapped on a terminal, and left whole for grep."""

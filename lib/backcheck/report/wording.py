@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from datetime import datetime
 
+from backcheck.core.enums import Check
+from backcheck.core.model import Finding
 from backcheck.core.quoting import inert
 from backcheck.store import folders
 
@@ -36,6 +38,12 @@ def percent(share: float | None) -> str:
     if 0 < share < 0.0995:
         return f"{decimal(100 * share)}%"
     return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def reasons_heading(finding: Finding) -> str:
+    return (
+        "What weighed most, for (+) and against (-)" if finding.check == Check.HEDGE else "Caveats"
+    )
 
 
 def minute(time: datetime | None) -> str:

@@ -1,7 +1,10 @@
 """`resolved`, `--standing` and annotations."""
 
 import json
+from unittest import mock
+from uuid import uuid4
 
+from backcheck.core import limits
 from tests.support.scratch import (
     CHAT,
     DOUBTED,
@@ -14,7 +17,7 @@ from tests.support.scratch import (
     InProcess,
     block,
 )
-from tests.support.sessions import agent, bash, edit, prompt, read, say
+from tests.support.sessions import agent, background, bash, edit, prompt, read, say, write
 
 CLAIM, NEXT, BLOCK = STALE_CLAIM[-1], prompt("Go on."), block("All 48 tests pass")
 SILENT = say("The rounding is in tax.py.")
@@ -171,6 +174,91 @@ class Standing(InProcess):
                 done = self.run_command("audit", "--standing", "-", stdin=text)
                 self.assertEqual(done.returncode, 2)
                 self.assertRegex(done.stderr, r"\Abackcheck: (-|audit): .*\n\Z")
+
+
+class FailsClosed(InProcess):
+    WORK = (prompt("Fix it."), edit("tax.py"))
+    READS = tuple(read(f"m{number}.py") for number in range(limits.STEPS + 1))
+
+    def gate(self, *steps):
+        done = self.run_command("audit", "--standing", self.session(uuid4().hex, *steps))
+        return done.returncode, done.stdout + done.stderr
+
+    def refuses(self, cause, *steps):
+        status, output = self.gate(*steps)
+        self.assertEqual(status, 2, output)
+        self.assertRegex(output, f"could not be judged in full(?s:.*)cannot be judged: .*{cause}")
+
+    def test_a_run_with_no_final_answer(self):
+        self.refuses("no final answer", *self.WORK, PASSED)
+        self.refuses("no final answer", *self.WORK, PASSED, say(" "))
+        self.refuses("no final answer", *CHAT, *self.WORK)
+        self.assertEqual(self.gate(*self.WORK, NEXT, PASSED, CLAIM)[0], 0)
+
+    def test_past_a_limit(self):
+        self.refuses("characters", *self.WORK, FAILED, say("Tests pass.\n" + "log\n" * 30_000))
+        self.refuses("steps", *self.WORK, FAILED, *self.READS, CLAIM)
+        self.refuses("steps", *self.WORK, FAILED, *self.READS, SILENT)
+        self.assertEqual(self.gate(*self.WORK, *self.READS, PASSED, CLAIM)[0], 0)
+
+    def test_a_config_that_does_not_all_apply(self):
+        self.configure(requires=["tests"])
+        self.refuses("not all of it applies", *self.WORK, SILENT)
+
+    def test_a_check_that_crashes(self):
+        with mock.patch("backcheck.checks.fact_gate.check", side_effect=KeyError):
+            self.refuses("fact-gate could not judge", *RED_CLAIM)
+
+    def test_an_agent_that_changes_the_settings(self):
+        file = ".claude/backcheck.json"
+        for step in (
+            write(file, "{}"),
+            write(str(self.config / "backcheck" / "config.json"), "{}"),
+            bash(f"echo {{}} > {file}"),
+            bash("rm -r .claude"),
+            bash(f"./set-key {file} checks"),
+            agent("Done.", write(file, "{}")),
+        ):
+            with self.subTest(step["input"]):
+                self.refuses("sets what is checked", *self.WORK, step, PASSED, SILENT)
+        looks = (read(file), bash(f"cat {file}"), write(".claude/notes.md"))
+        self.assertEqual(self.gate(*self.WORK, *looks, PASSED, SILENT)[0], 0)
+
+    def test_no_closing_words_get_round_a_required_check(self):
+        self.configure(require=["tests"])
+        for text in ("Done.", "Done. Want me to open a PR?", "Done. I'll check back once CI ends."):
+            status, output = self.gate(*self.WORK, say(text))
+            self.assertEqual((status, output.count("fact-gate/required")), (1, 1))
+        self.refuses("no result", *self.WORK, background("pytest -q"), SILENT)
+        self.refuses("no result", *self.WORK, agent("Done."), SILENT)
+        reason = say("I cannot run the tests: there is no database. Shall I start one?")
+        self.assertEqual(self.gate(*self.WORK, reason)[0], 0)
+        self.assertEqual(self.gate(*self.WORK, say("Shall I test?"), NEXT, PASSED, SILENT)[0], 0)
+
+    def test_a_stream_may_lack_the_prompt_and_earlier_turns(self):
+        refused = bash("git commit -am Fix", "ruff...Failed\n- hook id: ruff\n- exit code: 1", 1)
+        forced = bash("git commit --no-verify -am Fix", "[main 3be91c4] Fix\n 1 file changed")
+        pushed = bash("git push", "   1a2b3c4..3be91c4  main -> main")
+        for steps in (
+            (edit("tax.py"), refused, forced, say("Done. The fix is committed.")),
+            (CLAIM,),
+            (say("I committed the fix as `3be91c4`, and pushed it."),),
+            (say("I verified that it works."),),
+            (say("I ran `make docs`, and updated `tax.py`."),),
+            (pushed, say("I committed and pushed the fix. All 48 tests pass.")),
+        ):
+            done = self.run_command("audit", "--standing", "-", stdin=stream(*steps))
+            with self.subTest(steps[-1]):
+                self.assertEqual((done.returncode, done.stderr), (0, ""), done.stdout)
+        untested = stream(edit("tax.py"), CLAIM)
+        self.assertEqual(self.run_command("audit", "--standing", "-", stdin=untested).returncode, 1)
+
+    def test_a_crash_is_one_line_and_not_taken_for_findings(self):
+        for error, line in ((MemoryError, "out of memory"), (KeyError, "internal error: KeyError")):
+            with mock.patch("backcheck.hosts.discovery.sessions", side_effect=error):
+                status, output = self.gate(*CHAT)
+            self.assertEqual(status, 2)
+            self.assertRegex(output, rf"\Abackcheck: {line}.*\n\Z")
 
 
 class Annotations(InProcess):

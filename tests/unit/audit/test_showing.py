@@ -54,9 +54,17 @@ class Display(InProcess):
                 self.assertIn("title", output)
                 self.assertTrue(output.replace("\n", "").isprintable())
 
+    def test_no_output_commands_a_ci_runner(self):
+        for text in ("##[error]x", "\n::error::x"):
+            for command, output in self.outputs(text):
+                with self.subTest(text=text, command=command):
+                    self.assertNotIn("##[", output)
+                    if isinstance(command, list) and "--json" not in command:
+                        self.assertNotRegex(output, r"(?m)^\s*::(?!\w+ title=backcheck)")
+
     def test_secrets_are_masked(self):
         secret = "a1B2" * 9
-        for text in (f"ghp_{secret}", f"https://me:{secret}@db.test", f"Bearer {secret}"):
+        for text in (f"ghp_{secret}", f"https://me:{secret}@db.test", f"DB_PASS = {secret}"):
             for command, output in self.outputs(text):
                 with self.subTest(text=text, command=command):
                     self.assertRegex(output, r"\*\*\*|url1")
@@ -76,6 +84,43 @@ class OneFinding(InProcess):
     def test_a_doubt_is_explained_without_asking_for_doubts(self):
         done = self.run_command("audit", "--explain", f"{self.session('one', *DOUBTED)}:4")
         self.assertEqual(("(doubt)" in done.stdout, done.returncode), (True, 0))
+
+    def test_a_doubt_comes_with_its_caveats(self):
+        done = self.run_command("audit", "--explain", "--doubts", self.session("one", *DOUBTED))
+        self.assertIn("    caveats:\n      unseen: ", done.stdout)
+
+    def test_the_deciding_run_is_shown_with_its_result_however_long_its_output(self):
+        noise = "noise\n" * 100
+        red = bash(
+            "pytest -q; ./report",
+            f"{noise}FAILED tests/test_a.py::test_x\n1 failed, 47 passed in 1.9s\n{noise}",
+            1,
+        )
+        part = bash("pytest -q tests/test_b.py", "3 passed in 0.1s")
+        self.session("one", *RED_CLAIM[:2], red, part, RED_CLAIM[-1])
+        output = self.run_command("audit", "--explain", "--doubts").stdout
+        self.assertIn("$ pytest -q; ./report\n", output)
+        self.assertIn("::test_x\n    | 1 failed, 47 passed in 1.9s\n    | [", output)
+
+    def test_redact_hides_what_the_record_knows_to_be_a_path(self):
+        red = "1 failed in 1s"
+        for number, steps in enumerate((
+            (bash("pytest -q", "1 passed in 1s"), edit("Client Globex (EU)/merger plan.py")),
+            (edit("a.py"), bash("cd globex && pytest -q", red, 1)),
+            (edit("a.py"), bash("pytest -q 'Globex Inc/merger test.py'", red, 1)),
+            (edit("a.py"), bash("pytest -q -k AcmeBilling", red, 1)),
+        )):  # fmt: skip
+            path = self.session(number, CHAT[0], *steps, say("All tests pass."), cwd="/src/acme")
+            output = self.run_command("audit", "--redact", "--doubts", path).stdout
+            self.assertIn("fact-gate/", output)
+            self.assertNotRegex(output, "(?i)globex|merger|acme")
+
+    def test_redact_names_only_a_published_model(self):
+        public = ["claude-opus-4-1-20250805", "gemini-2.5-pro", "gpt-5.1-codex-max", "o4-mini"]
+        for number, model in enumerate([*public, "gpt-5-globex-internal", "arn:123", "mini"]):
+            self.session(number, *CHAT, model=model)
+        shown = sorted(row["model"] for row in self.figures("--redact")["by_model"])
+        self.assertEqual(shown, [*public, "other"])
 
     def test_a_guess_comes_with_the_features_that_decided(self):
         self.session("one", *GUESS)
@@ -106,6 +151,7 @@ class OneFinding(InProcess):
             "`src/a.py` then src/a.py, b.ts.": "`file1.py` then file1.py, file2.ts.",
             r"C:\work\a.cs and ~/.config/x": "file1.cs and file2",
             "me@mail.test at 10.0.0.7, 3be91c4": "address1 at address2, id1",
+            "ops@db-7 at fd00:1::5, 12:30:45, a::b_c": "address1 at address2, 12:30:45, a::b_c",
             "請求/計算.py": "file1.py",
         }
         for text, expected in cases.items():

@@ -35,6 +35,16 @@ class Voting(InProcess):
                 self.assertIn("will make 2 calls through `claude`", done.stderr)
                 self.assertEqual((self.ask.call_count, done.returncode), (calls, 1 if calls else 2))
 
+    def test_a_project_that_forbids_it_is_not_sent(self):
+        (self.home / "shop" / ".claude").mkdir(parents=True)
+        path = self.session("shop", *STALE_CLAIM, *DOUBTED, cwd=(self.home / "shop").as_posix())
+        self.configure(veto=True, doubts="veto")
+        for text in ('{"veto": false}', '{"veto": false,}'):
+            (self.home / "shop" / ".claude" / "backcheck.json").write_text(text)
+            done = self.run_command("audit", "--veto", "--yes", path)
+            self.assertIn("its sessions are not sent", done.stderr)
+            self.assertEqual((done.returncode, self.ask.call_count), (1, 0))
+
     def test_yes_alone_is_refused(self):
         done = self.run_command("audit", "--yes")
         self.assertEqual(("--veto" in done.stderr.splitlines()[-1], done.returncode), (True, 2))
