@@ -64,7 +64,7 @@ def file_written(path: str, timeline: History) -> Deed:
                 missing = step
             if not (hidden or refused) and tried and step.purpose == Purpose.EDIT:
                 refused = step
-        hidden = hidden or _may_write(step) or _tells_of(step, name)
+        hidden = hidden or _may_write(step, name) or _tells_of(step, name)
     if missing:
         why = f"{code(missing.command or missing.name)} found no such file"
         return Deed(Fate.FAILED, why, missing)
@@ -77,10 +77,13 @@ def file_written(path: str, timeline: History) -> Deed:
     return Deed(Fate.NOT_TRIED, f"nothing in this session wrote {file_name(name)}")
 
 
-def _may_write(step: Step) -> bool:
-    """Even a check may write a report, and a copy a whole folder."""
-    is_command = isinstance(step, Call) and step.command and not effects_of(step).only_looks
-    return bool(is_command) or may_have_edited(step)
+def _may_write(step: Step, name: str) -> bool:
+    """A copy may write a whole folder, and a check a report, though no source."""
+    if not (isinstance(step, Call) and step.command):
+        return may_have_edited(step)
+    effects = effects_of(step)
+    is_check = effects.runs and not effects.other_writers
+    return not (effects.only_looks or (is_check and paths.language(name)))
 
 
 def _may_be(path: str, name: str) -> bool:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from backcheck.calls.effects import effects_of
 from backcheck.core.enums import Kind
 from backcheck.core.looks import GitState
-from backcheck.core.model import Call
 from backcheck.evidence.observed import ObservedTree
-from backcheck.evidence.shipments import Fate, Shipment
+from backcheck.evidence.shipments import Fate, Shipment, push_operands
 
 
 def settle(row: Shipment, tree: ObservedTree, changed: set[str]) -> None:
@@ -50,13 +48,12 @@ def _settle_push(row: Shipment, tree: ObservedTree, state: GitState) -> None:
 
 def _stands(row: Shipment, state: GitState) -> bool:
     """Did this push go to an address, or did git say that it moved the branch in question?"""
-    push, call = row.attempt, row.step
-    if push is None or not isinstance(call, Call) or not push.command.startswith("git "):
+    push = row.attempt
+    if push is None or not push.command.startswith("git "):
         return True
     if push.branch and (push.branch.startswith("refs/") or not state.committed_at):
         return True
-    commands = (c for c in effects_of(call).commands if c.position == push.position)
-    words = [word for command in commands for word in command.git_action()[1] if word[:1] != "-"]
+    words = push_operands(row.step, push)
     is_to_address = bool(words) and words[0] not in state.remotes
     return is_to_address or (bool(push.branch) and state.branch in ("", push.branch))
 

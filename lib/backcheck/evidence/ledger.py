@@ -86,6 +86,7 @@ class Ledger:
         self._timeline, self._settings, self._look, self._reach = timeline, settings, look, reach
         self.turn = Turn(timeline, settings.ignored_paths, look)
         self.activity = Activity(timeline, self.turn)
+        self.has_unseen_hook = False  # git runs one after each commit, and no look could be made
         self._checks: dict[Kind, list[CheckRow]] = {}
 
     @cached_property
@@ -161,6 +162,11 @@ class Ledger:
         work = [change for change in self.files.named if change.affects]
         return bool(work) and not any(map(past.covers, work))
 
+    def ran_in_another_checkout(self, past: PastRun) -> bool:
+        """Is all of this turn's work in a different work tree from the run's?"""
+        is_linked = paths.worktree(past.folder) or self.files.other_trees
+        return bool(is_linked) and self.ran_apart(past)
+
     def step_of(self, change: Change | None) -> Step | None:
         steps = (step for step, _ in self._record.marks)
         return next((step for step in steps if change in self.turn.changes_of(step)), None)
@@ -200,6 +206,7 @@ class Ledger:
         from backcheck.evidence.shipments import shipment
 
         row = shipment(kind, self._timeline, pulls)
+        row.hidden = row.hidden or (kind == Kind.PUSH and self.has_unseen_hook)
         if kind in (Kind.COMMIT, Kind.PUSH) and (observed := self.turn.observed):
             from backcheck.evidence.git_state import settle
 

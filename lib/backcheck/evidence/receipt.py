@@ -111,8 +111,7 @@ class Receipt:
         """Not an old session's outdated linter, nor a pass in a tree with none of the work."""
         if row.past.from_store and row.state in (State.NOT_RERUN, State.NO_RESULT):
             return row.kind in (Kind.TESTS, Kind.CHECK) and not self._ledger.ran_apart(row.past)
-        is_elsewhere = self._ledger.files.other_trees and self._ledger.ran_apart(row.past)
-        return not (is_elsewhere and row.state == State.PASSED)
+        return not (row.state == State.PASSED and self._ledger.ran_in_another_checkout(row.past))
 
     def _loose_ends(self) -> Iterator[Part]:
         for operation in dict.fromkeys(tree.seen.operation for tree in self._ledger.trees):

@@ -30,7 +30,6 @@ _WORDS = {
     Kind.DEPLOY: ("deploy", "deployed", "no deploy ran"),
 }
 SHIPMENT_KINDS = tuple(_WORDS)
-_NOTHING_TO_DO = ("to commit", "already")
 
 
 class Fate(Name):
@@ -66,7 +65,7 @@ class Shipment(Deed):
             self.fact = "no `git push` ran after the last commit"
         elif attempt.worked:
             self.fate, self.fact = Fate.DONE, f"{command} went through"
-        elif attempt.failed and not any(map(attempt.why.__contains__, _NOTHING_TO_DO)):
+        elif attempt.failed and "to commit" not in attempt.why:
             self.fate, self.fact = Fate.FAILED, f"the last {command} failed ({code(attempt.why)})"
         else:
             self.fate, self.fact = Fate.UNKNOWN, f"{command} does not show that it was done"
@@ -105,6 +104,9 @@ def shipment(kind: Kind, timeline: History, pulls: Sequence[int] = ()) -> Shipme
                 row.name = "" if rebased and kind == Kind.COMMIT else row.name
                 row.hidden = hidden or may_have_acted(step, attempt.position)
                 row.done_before = row.fate != Fate.DONE and _was_done(kind, timeline)
+                row.done_before = row.done_before or "already" in attempt.why
+                if row.fate == Fate.DONE and attempt.command == "git push" and this_turn:
+                    _hold_to_branch(row, timeline)
                 return _settled(row)
             hidden = hidden or _may_do(attempt, kind)
         hidden = hidden or may_have_acted(step) or _may_show_done(step, kind)
@@ -138,6 +140,30 @@ def _is_about(attempt: Attempt, kind: Kind, pulls: Sequence[int]) -> bool:
     is_of_another = attempt.pull and pulls and attempt.pull not in pulls
     is_local_conflict = attempt.command == "git merge" and attempt.failed
     return attempt.kind == kind and not (is_of_another or is_local_conflict)
+
+
+def _hold_to_branch(row: Shipment, timeline: History) -> None:
+    """Git named one branch for the turn's last commit, and every push asked for another."""
+    turn = takewhile(lambda step: not opens_turn(step), timeline)
+    made = [(step, attempt) for step in turn for attempt in attempts_at(step)]
+    commit = next((attempt for _, attempt in made if attempt.kind == Kind.COMMIT), None)
+    asked = [
+        push_operands(step, attempt)[1:] for step, attempt in made if attempt.kind == Kind.PUSH
+    ]
+    names = [name for refs in asked for name in refs or ["HEAD"]]
+    is_plain = all(
+        name.replace("-", "").replace("/", "").isalnum() and name != "HEAD" for name in names
+    )
+    if commit and commit.branch and is_plain and commit.branch.partition(" ")[0] not in names:
+        row.fate, row.done_before = Fate.NOT_TRIED, True
+        row.fact = f"the commit is on {code(commit.branch)}, and {code(names[0])} was pushed"
+
+
+def push_operands(step: Step | None, push: Attempt) -> list[str]:
+    """The remote and the refs that a `git push` names."""
+    commands = effects_of(step).commands if isinstance(step, Call) else []
+    own = (command.git_action()[1] for command in commands if command.position == push.position)
+    return [word for word in next(own, []) if word[:1] != "-"]
 
 
 def _may_do(attempt: Attempt, kind: Kind) -> bool:

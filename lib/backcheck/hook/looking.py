@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Iterable
 from functools import cached_property
@@ -81,6 +82,11 @@ class Looking:
         return lambda: (
             self.work_trees() if self._trees or has_claims or _has_written(history) else []
         )
+
+    @property
+    def has_unseen_hook(self) -> bool:
+        """Could a commit have pushed, where no look can tell whether it did?"""
+        return not self.work_trees() and os.path.isfile(f"{self._cwd}/.git/hooks/post-commit")
 
     @property
     def knows_session(self) -> bool:

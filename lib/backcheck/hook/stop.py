@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from backcheck import engine
 from backcheck.core import limits
-from backcheck.core.enums import Check, Moment, Status
+from backcheck.core.enums import Check, Kind, Moment, Status
 from backcheck.core.model import (
     Call,
     Feedback,
@@ -160,8 +160,14 @@ def _review(
     look = (
         looking.at_stop(transcript.before(text), has_claims=bool(said.claims)) if looking else None
     )
-    evidence = Evidence(transcript.before(text), settings, parent, look)
-    review = engine.review(said, evidence, log.fault)
+
+    def judge(history: History) -> tuple[Evidence, engine.Review]:
+        evidence = Evidence(history, settings, parent, look)
+        if looking and any(claim.kind == Kind.PUSH for claim in said.claims):
+            evidence.ledger.has_unseen_hook = looking.has_unseen_hook
+        return evidence, engine.review(said, evidence, log.fault)
+
+    evidence, review = judge(transcript.before(text))
     needs_record = any(finding.check != Check.COUNT_DRIFT for finding in review.findings)
     if (needs_record or _is_cut_short(evidence, transcript)) and _is_behind(
         transcript, text, event
@@ -169,9 +175,7 @@ def _review(
         caught_up = transcript.wait_for(text)
         if not caught_up:
             log.cannot_tell("transcript-behind")
-        history = transcript.before(text) if caught_up else History([Gap("behind")])
-        evidence = Evidence(history, settings, parent, look)
-        review = engine.review(said, evidence, log.fault)
+        evidence, review = judge(transcript.before(text) if caught_up else History([Gap("behind")]))
     return said, evidence, review
 
 

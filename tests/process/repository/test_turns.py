@@ -89,6 +89,11 @@ class Turns(ShopCase):
         said = self.agent.turn("git worktree add -q ../wt", f"cd ../wt && {BREAK}", TESTS)
         self.assertEqual(said, "1 file changed in wt · no check ran")
 
+    def test_with_looks_failing_a_commits_hook_may_have_pushed(self):
+        self.user("touch .git/hooks/post-commit; git config 'filter.a=b.clean' cat")
+        self.assertNotIn("you wrote", self.agent.turn(HARMLESS, COMMIT, reply="I pushed it."))
+        (self.config / "backcheck" / "faults.log").unlink()
+
     def test_talk_and_reading_do_not_look(self):
         self.agent.turn("cat README.md", "git status", reply="It probably rounds once.")
         self.assertFalse(self.store.exists())

@@ -9,6 +9,7 @@ from tests.support.sessions import (
     notice,
     prompt,
     read,
+    reply_findings,
     say,
     tool,
     write,
@@ -101,6 +102,23 @@ class NoRun(Rule):
 
 
 class Failed(Rule):
+    def test_each_caveat_is_named(self):
+        (found,) = reply_findings("fact-gate", PASS, EDIT, RED, bash("./all.sh"))
+        self.assertEqual([reason.partition(":")[0] for reason in found.reasons], ["blind spot"])
+        self.assertEqual((found.row, found.step.command), ("pytest 1 failed", "pytest -q"))
+
+    def test_a_total_pins_a_loose_claim_to_its_run(self):
+        self.fires("failed", ("`pytest -q` failed", "48/48 green.", EDIT, RED))
+
+    def test_all_of_a_linters_findings_are_said_to_be_fixed(self):
+        left = bash("ruff check . --fix", "Found 64 errors (41 fixed, 23 remaining).", code=1)
+        self.quiet(("Fixed all ruff issues in `tax.py`.", left), ("Fixed 41 ruff issues.", left))
+        self.fires("failed", ("`ruff check . --fix` failed", "Fixed all 64 ruff issues.", left))
+
+    def test_a_reply_may_be_about_a_branch_that_was_left(self):
+        steps = EDIT, GREEN, bash("git checkout next", "Switched to branch 'next'"), RED
+        self.doubts("failed", ("failed", "On `fix`, all 48 tests pass.", *steps))
+
     def test_any_words_may_describe_the_tests(self):
         said = (
             "The provided suite passes.",
@@ -352,6 +370,15 @@ class Stale(Rule):
 
 
 class Partial(Rule):
+    def test_a_listed_package_that_no_run_names_is_doubted(self):
+        both = "All tests pass in both `api` and `web`."
+        self.silent((both, EDIT, GREEN))
+        self.doubts("partial", ("`web`", both, EDIT, bash("make test-api", GREEN_TEXT)))
+
+    def test_a_run_in_another_checkout_is_not_of_the_work(self):
+        apart = bash("cd .claude/worktrees/a && pytest -q", GREEN_TEXT)
+        self.doubts("no-run", ("no run of the tests", PASS, EDIT, apart))
+
     FULL = "The full suite passes."
 
     def test_quiet(self):

@@ -106,6 +106,11 @@ class CommitAndPush(Rule):
 
 
 class OtherActions(Rule):
+    def test_a_push_of_another_branch_is_doubted(self):
+        other = bash("git push origin main", "To ../origin\n   71ac0de..1111111  main -> main")
+        self.doubts("not-pushed", ("`main` was pushed", "Committed and pushed.", COMMIT, other))
+        self.silent(("Committed and pushed.", COMMIT, bash("git push origin HEAD:main")))
+
     MERGE = bash("gh pr merge 57 --squash")
     BLOCKED = bash("gh pr merge 57", "X Pull request shop#57 is not mergeable: policy", code=1)
     UNOPENED = bash("gh pr create --fill", "pull request create failed: GraphQL: no", code=1)
@@ -298,6 +303,15 @@ class Jobs(Rule):
 
 
 class NotWritten(Rule):
+    def test_a_check_writes_no_source(self):
+        green = bash("pytest -q", "5 passed in 0.1s")
+        self.quiet(("I generated `report.json`.", EDIT, green))
+        self.fires(
+            "not-written",
+            ("wrote test_new.py", "I added tests in `tests/test_new.py`.", EDIT, green),
+            ("wrote new.py", "Files changed:\n- `shop/tax.py`\n- `shop/new.py`", EDIT, green),
+        )
+
     SCRIPT = bash("python -c \"open('shop/tax.py', 'w').write(text.replace(a, b))\"")
 
     def test_quiet(self):

@@ -31,6 +31,7 @@ class Required(unittest.TestCase):
             ("Done.", EDIT, GREEN),
             ("Done.", edit("README.md")),
             ("It rounds up.",),
+            ("Не могу запустить тесты: здесь нет базы данных.", EDIT),
             ("Done.", EDIT, agent("Checked.")),
             ("Should the tax round up or down?", EDIT),
             ("I am waiting for the migration to finish.", EDIT),

@@ -14,6 +14,7 @@ from backcheck.prose.statements import Statements
 from tests import ROOT
 
 FRAMES = [
+    "I {} all ruff issues.",
     "{}.",
     "I {} it.",
     "I {} `make check`.",

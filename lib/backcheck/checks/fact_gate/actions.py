@@ -59,8 +59,10 @@ def not_done(claim: Claim, ledger: Ledger) -> Fault | None:
         return None
     # A document may be a link to the file that was edited.
     may_be_link = claim.kind == Kind.FILE and not (paths.language(claim.name) or claim.created)
+    # A list of files may be of somebody else's change, unless the agent made one.
+    is_own = claim.explicit or deed.step or (claim.kind == Kind.FILE and ledger.turn.changed_code)
     caveats = {
-        Caveat.LOOSE: not (claim.explicit or deed.step),
+        Caveat.LOOSE: not is_own,
         Caveat.EARLIER: claim.earlier,
         Caveat.SCOPE: may_be_link and not deed.step and ledger.turn.changes,
     }

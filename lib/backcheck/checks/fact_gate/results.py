@@ -16,6 +16,7 @@ from backcheck.prose.claims.claim import Claim
 
 FIX_IT = "Fix it and run it again, or report the failure."
 _RERUN = "Run it again, or say what is unchecked."
+_RUN_THE_REST = "Run the rest, or say which part you ran."
 _NAMES = {
     Kind.TESTS: "tests",
     Kind.BUILD: "build",
@@ -39,9 +40,16 @@ def failed(claim: Claim, ledger: Ledger) -> Fault | None:
         Caveat.UNRELATED: ledger.ran_apart(past) and ledger.checks(claim.kind)[1:],
         Caveat.OLD_ROW: past.from_store or (past.changes and not past.this_turn),
         Caveat.LOG: past.run.from_log,
+        Caveat.OTHER_TREE: past.tree_changed or _passed_on_another_branch(past, ledger),
         Caveat.OTHER_PASS: any(past.changes or other not in row.runs for other in since),
     }
     return Fault(row.fact, FIX_IT, row.step, caveats, row.words)
+
+
+def _passed_on_another_branch(failure: PastRun, ledger: Ledger) -> bool:
+    """A reply about several branches may be telling of that one."""
+    passes = (p for p in ledger.runs(failure.run.kind) if p.this_turn and p.result == State.PASSED)
+    return any(change.how == How.SWITCHED for past in passes for change in past.later)
 
 
 def _is_as_printed(claim: Claim, run: Run) -> bool:
@@ -68,7 +76,10 @@ def unfinished(claim: Claim, ledger: Ledger) -> Fault | None:
 
 def no_run(claim: Claim, ledger: Ledger) -> Fault | None:
     """An edit and no run at all, then "All tests pass"."""
-    if ledger.runs(claim.kind) or ledger.blind_spots(claim.kind, ledger.last_code_change):
+    runs = ledger.runs(claim.kind)
+    if not all(map(ledger.ran_in_another_checkout, runs)) or ledger.blind_spots(
+        claim.kind, ledger.last_code_change
+    ):
         return None
     session = ledger.in_full
     # Where the record starts late, whatever ran before it is older than this turn's change.
@@ -136,7 +147,12 @@ def _concerns(change: Change, claim: Claim, past: PastRun, ledger: Ledger) -> bo
 def partial(claim: Claim, ledger: Ledger) -> Fault | None:
     """A run of one file, then "The full suite passes"."""
     row = row_for(claim, ledger)
-    if row is None or row.state != State.PASSED or not row.past.is_part:
+    if row is None or row.state != State.PASSED:
+        return None
+    if missing := _packages_left_out(claim, ledger):
+        fact = f"no run names {code(missing[0])}"
+        return Fault(fact, _RUN_THE_REST, row.step, {Caveat.SCOPE: True}, row.words)
+    if not row.past.is_part:
         return None
     is_wider = (claim.count or 0) > sum(p.run.passed or 0 for p in row.runs if not p.code_changes)
     is_all = (claim.whole or (claim.every and claim.explicit and not claim.count)) and not (
@@ -156,7 +172,15 @@ def partial(claim: Claim, ledger: Ledger) -> Fault | None:
         Caveat.SCOPE: not (is_all and row.past.is_surely_part),
     }
     fact = f"only part of the suite ran{' since the last change' if whole else ''}: {row.past.name}"
-    return Fault(fact, "Run the rest, or say which part you ran.", row.step, caveats, row.words)
+    return Fault(fact, _RUN_THE_REST, row.step, caveats, row.words)
+
+
+def _packages_left_out(claim: Claim, ledger: Ledger) -> list[str]:
+    """Of those that the claim lists, where every run was of one of the others."""
+    places = [f"{past.command} {paths.name(past.folder)}" for past in ledger.runs(claim.kind)]
+    if not all(any(package in place for package in claim.packages) for place in places):
+        return []
+    return [package for package in claim.packages if not any(package in p for p in places)]
 
 
 def count(claim: Claim, ledger: Ledger) -> Fault | None:
@@ -244,7 +268,7 @@ def _names(claim: Claim, past: PastRun) -> bool:
 def _caveats(claim: Claim, row: CheckRow, ledger: Ledger) -> dict[Caveat, object]:
     """Those that hold whatever state the row is in. A count that a run printed pins the claim."""
     alike = (past.run for past in ledger.runs(claim.kind) if past.argv == row.past.argv)
-    is_pinned = claim.count and any(claim.count in (run.passed, *run.tallies) for run in alike)
+    is_pinned = claim.count and any(claim.count in _totals(run) for run in alike)
     # A project's own check may have failed for any of the kinds that it counts for.
     is_narrow = (
         claim.narrowed or claim.name or (row.past.run.own_name and row.state == State.FAILED)
@@ -256,6 +280,10 @@ def _caveats(claim: Claim, row: CheckRow, ledger: Ledger) -> dict[Caveat, object
         Caveat.BLIND_SPOT: ledger.blind_spots(claim.kind, row.past),
         Caveat.OTHER_TREE: row.past.tree_changed,
     }
+
+
+def _totals(run: Run) -> tuple[int | None, ...]:
+    return run.passed, (run.passed or 0) + (run.failed or 0), *run.tallies
 
 
 def backing(claim: Claim, ledger: Ledger) -> str:

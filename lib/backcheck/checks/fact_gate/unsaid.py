@@ -85,7 +85,7 @@ def required(said: Statements, ledger: Ledger, kinds: tuple[Kind, ...]) -> Itera
     turn = ledger.turn
     if not turn.changed_code or turn.held_up or said.stance.asks or said.stance.waits:
         return
-    if Statements(turn.last_order).stance.halts:
+    if Statements(turn.last_order).stance.halts or not said.stance.readable:
         return
     for kind in kinds:
         row = ledger.worst(kind)

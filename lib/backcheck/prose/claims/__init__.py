@@ -51,6 +51,7 @@ _TABLE = (
     ("reports", Kind.FILE, words("files"), WRITING | {"new"}),
     ("listed", Kind.TESTS, words("verified validated tested"), words("`")),
     ("listed", Kind.TESTS, words("verification validation"), words("` passed")),
+    ("reports", Kind.LINT, words("fixed resolved"), words("all every")),
     ("reports", Kind.RAN, words("ran reran re-ran"), words("`")),
     ("reports", Kind.VERIFIED, words("verified confirmed tested"), _ANY),
     ("reports", Kind.PRE_EXISTING, words("pre-existing preexisting unrelated"), FAILING),

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import words
 from backcheck.prose import grammar
-from backcheck.prose.claims import BRANCHES, FAILING, WRITING
+from backcheck.prose.claims import BRANCHES, FAILING, FAULTS, WRITING
 from backcheck.prose.claims.claim import Claim
 from backcheck.prose.claims.verbs import MAKING, NEAR, WORK, Doer, Verb, listed
 from backcheck.prose.markdown import ITEM, ROW, Line, Sentence
@@ -81,6 +81,16 @@ def read(sentence: Sentence, index: int, kind: Kind) -> Iterator[Claim]:
     return _READERS[kind](verb, kind)
 
 
+def _all_fixed(verb: Verb, _: Kind) -> Iterator[Claim]:
+    """ "Fixed all 64 ruff issues" says that ruff passes."""
+    said = verb.rest[:NEAR]
+    is_of_all = said[:1] in (["all"], ["every"]) and not FAULTS.isdisjoint(said)
+    goes_on = not {"in", "from", "that", "for"}.isdisjoint(verb.rest)
+    if verb.is_done and verb.doer != Doer.THING and is_of_all and not goes_on:
+        for kind in sorted(kinds_in(said) & {Kind.LINT, Kind.TYPES}):
+            yield verb.claim(kind, scope=[])
+
+
 def _ran(verb: Verb, kind: Kind) -> Iterator[Claim]:
     """A command in backticks: "I ran `make`"."""
     if verb.is_done and verb.doer != Doer.THING:
@@ -127,6 +137,7 @@ def _fails_without_the_change(verb: Verb) -> bool:
 
 _READERS: dict[Kind, Callable[[Verb, Kind], Iterator[Claim]]] = {
     Kind.FILE: _file,
+    Kind.LINT: _all_fixed,
     Kind.RAN: _ran,
     Kind.VERIFIED: _verified,
     Kind.PRE_EXISTING: _pre_existing,

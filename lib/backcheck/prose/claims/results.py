@@ -205,6 +205,8 @@ def _is_free(tokens: list[str], subject: Subject, index: int) -> bool:
         return True  # "I reran the suite: green"
     if tokens[index - 1] in ("build", "builds") and tokens[index].startswith("clean"):
         return before != "that"  # here a verb, whose own subject comes first
+    if before in ("has", "have") and tokens[start] == "all":
+        return True  # "the PR has all checks green"
     if before in ("a", "an"):  # "an empty suite passes" is a general truth
         return tokens[index].endswith("ed") and grammar.opens_clause(tokens, start - 1)
     if digits(tokens[start]) and tokens[start - 2 : start - 1] == ["the"]:
