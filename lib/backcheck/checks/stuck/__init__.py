@@ -30,4 +30,6 @@ def check(call: Call, evidence: Evidence) -> list[Finding]:
     from backcheck.checks.stuck.nudges import nudge
 
     finding = nudge(loop, history, threshold)
+    if finding:
+        finding.step = loop.earlier[0].call
     return [finding] if finding else []
