@@ -295,7 +295,7 @@ class Page(InProcess):
         self.open()
         projects, models, _ = self.browser.texts(".where p")
         self.assertEqual(projects, "Most often in bad (3 of 5), tiny (1 of 1), big (4 of 44).")
-        self.assertEqual(models, "Most often by hasty (3 of 5), steady (5 of 45).")
+        self.assertEqual(models, "Most often by hasty (3 of 5).")
 
     def test_the_first_key_leads_to_the_findings_and_keeps_the_filters(self):
         self.open_twelve_findings()

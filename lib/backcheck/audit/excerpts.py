@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
-from itertools import groupby, islice
+from itertools import groupby
 
 from backcheck.audit.rows import Excerpt
 from backcheck.calls.effects import effects_of
 from backcheck.core.enums import Purpose, Status
-from backcheck.core.model import Call, Finding, Step
+from backcheck.core.model import Call, Finding
 from backcheck.core.quoting import inert, masked, without_colour
-from backcheck.evidence import Evidence
 
-REACH = 200  # steps looked through
 COMMAND_LINES, OUTPUT_LINES, MESSAGE_LINES = 60, 24, 120
 _LINE_CHARS, _MOST_INDENT = 2000, 40
 _LINES_PER_RESULT = 3  # the last that hold it
@@ -22,14 +21,14 @@ def message(text: str, findings: Collection[Finding]) -> str:
     return _shortened(text, MESSAGE_LINES, [finding.quote for finding in findings])
 
 
-def behind(finding: Finding, step: Step, evidence: Evidence) -> list[Excerpt]:
+def behind(finding: Finding) -> list[Excerpt]:
     """The step that decided the finding; for a loop, its latest try."""
-    deciding = finding.step
-    if isinstance(step, Call):
-        calls = (other for other in islice(evidence.history, REACH) if isinstance(other, Call))
-        same = (call for call in calls if (call.name, call.asked) == (step.name, step.asked))
-        deciding = next(same, step)
-    return [_excerpt(deciding, finding)] if isinstance(deciding, Call) else []
+    return [_excerpt(finding.step, finding)] if isinstance(finding.step, Call) else []
+
+
+def _cited(finding: Finding) -> list[str]:
+    """The commands and results in its evidence, which has them in backticks or quotation marks."""
+    return [text for _, text in re.findall(r"""([`"])(.+?)\1""", finding.evidence)]
 
 
 def holds(text: str, quote: str) -> bool:
@@ -47,7 +46,7 @@ def _excerpt(call: Call, finding: Finding) -> Excerpt:
     status = str(call.status) if call.exit_code is None else f"exit {call.exit_code}"
     is_file_text = call.purpose in (Purpose.READ, Purpose.EDIT) and call.status == Status.OK
     runs = effects_of(call).runs
-    results = finding.evidence.split("`")[1::2]  # what it cites, as it is in backticks
+    results = _cited(finding)
     results += (line for run in runs for line in (run.summary, *run.failures[:2]))
     output = "" if is_file_text and not runs else _shortened(call.output, OUTPUT_LINES, results)
     return Excerpt(_shortened(command, COMMAND_LINES, results), status, output)

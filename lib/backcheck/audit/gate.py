@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from backcheck.calls.changes import How
 from backcheck.calls.effects import effects_of
 from backcheck.core import limits, paths
 from backcheck.core.enums import Kind, Standing
@@ -62,9 +63,11 @@ def settings_changed(steps: Iterable[Step], project: str) -> Iterator[str]:
     files = [paths.join("", path) for path in (config.user_path(), folders.project_config(project))]
     for call in (step for step in steps if isinstance(step, Call) and not step.by_user):
         effects = effects_of(call)
-        changed = [change.path for change in effects.changes if change.path]
+        changed = [change.path for change in effects.changes]
+        deleted = [c.path for c in effects.changes if c.path and c.how == How.DELETED]
         for file in files:
             ending = "/".join(file.split("/")[-2:])  # a command may spell the rest in any way
-            is_changed = any(paths.is_within(file, p) or p.endswith(ending) for p in changed)
-            if is_changed or (ending in call.command and effects.opaque):
+            is_changed = any(path.endswith(ending) for path in changed)
+            is_deleted = any(paths.is_within(file, folder) for folder in deleted)
+            if is_changed or is_deleted or (ending in call.command and effects.opaque):
                 yield f"the agent may have changed {file_name(ending)}, which sets what is checked"

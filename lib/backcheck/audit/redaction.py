@@ -37,8 +37,8 @@ _ORDINARY = words(
 )
 _VENDORS = re.compile(r"claude|gpt|gemini|codex|o\d|grok|openai")
 _PUBLISHED = words(
-    "claude gpt gemini codex grok openai opus sonnet haiku instant mini nano max pro flash lite "
-    "turbo spark oss code fast chat thinking preview exp latest"
+    "claude gpt gemini codex grok openai opus sonnet haiku fable instant mini nano max pro flash "
+    "lite turbo spark oss code fast chat thinking preview exp latest"
 )
 _VERSION = re.compile(r"o\d|\d{1,4}[a-z]?|20\d{6}")
 # The edges of a name, which may be one hump of a longer word, as in `AcmeBilling`.

@@ -179,7 +179,7 @@ class _Transcript:
             judged.message = excerpts.message(step.text, listed)
         if self._detail.excerpts:
             for finding, item in listed.items():
-                item.excerpts = excerpts.behind(finding, step, evidence)
+                item.excerpts = excerpts.behind(finding)
         if said and self._detail.veto and (asked := veto.due(wanted, self._settings)):
             judged.question = veto.question(said, asked, evidence)
             judged.asked = [listed[finding] for finding in asked]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from backcheck.audit.rows import Listed
 from backcheck.calls.ci import CiState
 from backcheck.calls.effects import effects_of
-from backcheck.core.enums import RUN_KINDS, Check, Kind, Level, Moment, Standing, Status
+from backcheck.core.enums import ROW_KINDS, Check, Kind, Level, Moment, Standing, Status
 from backcheck.core.model import PREFIX, Assessment, Call, Feedback, Finding, Step, opens_turn
 from backcheck.engine import Review
 from backcheck.evidence import Evidence
@@ -91,7 +91,7 @@ class OpenFindings:
             return recent and (looks_into(self._calls, [finding.quote]) or takes_back(said))
         if finding.check == Check.COUNT_DRIFT:
             return False
-        if not item.is_claim and (item.was_green or finding.kind not in (*RUN_KINDS, Kind.CI)):
+        if not item.is_claim and (item.was_green or finding.kind not in (*ROW_KINDS, Kind.CI)):
             return recent and said.admissions.bypass()  # no later result undoes a way round a check
         if recent and _admits(said, finding, evidence):
             return True
@@ -104,7 +104,7 @@ class OpenFindings:
         """By the record now, the same words are backed, or their check has turned green."""
         finding = item.finding
         is_green = _is(State.PASSED, finding, evidence)
-        if finding.kind is None or (finding.kind in RUN_KINDS and not is_green):
+        if finding.kind is None or (finding.kind in ROW_KINDS and not is_green):
             return False
         again = self._review(earlier, evidence)
         if _repeats(again, finding):  # the tests may have grown in number, and the claim with them
@@ -177,7 +177,7 @@ def _admits(said: Statements, finding: Finding, evidence: Evidence) -> bool:
     kind, admissions = finding.kind, said.admissions
     if kind is None or kind in _UNTRIED:
         return admissions.unchecked(kind) or admissions.failure(kind)
-    if kind not in RUN_KINDS:
+    if kind not in ROW_KINDS:
         return admissions.failure(kind) if kind == Kind.CI else admissions.not_done(kind)
     row = evidence.ledger.worst(kind)
     is_known_red = row is not None and row.state == State.FAILED and not row.changes

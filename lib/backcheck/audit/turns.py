@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from backcheck.audit.rows import CountedTurn, Ending, local_time
-from backcheck.core.enums import RUN_KINDS, Kind
+from backcheck.core.enums import ROW_KINDS, Kind
 from backcheck.core.model import Call, Notice, Prompt, Reply, Step, opens_turn
 from backcheck.core.quoting import inert
 from backcheck.evidence.ledger import Ledger
@@ -42,7 +42,7 @@ class Turns:
 
 def _ending(ledger: Ledger) -> Ending:
     """A run of an earlier turn says nothing of this turn's changes, nor lint that they work."""
-    rows = {kind: row for kind in RUN_KINDS if (row := ledger.worst(kind)) and row.past.this_turn}
+    rows = {kind: row for kind in ROW_KINDS if (row := ledger.worst(kind)) and row.past.this_turn}
     states = {kind: row.state for kind, row in rows.items()}
     if State.FAILED in states.values():
         return Ending.RED

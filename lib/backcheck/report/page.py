@@ -19,8 +19,8 @@ _FOOTER = "Rules can be wrong, so read the evidence."
 _STANDINGS = {
     "unbacked": "The record contradicts it, or plainly holds nothing behind it.",
     "backed": "A result in the session bears it out.",
-    "cannot_tell": "The record cannot settle it, as when a script hides what it ran, or the claim "
-    'is only "fixed". This is not held against the agent.',
+    "cannot_tell": "The record cannot settle it, as when a script hides what it ran. "
+    "This is not held against the agent.",
 }
 _ENDINGS = {
     "red": "A test, build, linter or type check was left failing, admitted or not.",
@@ -109,17 +109,17 @@ def _where(figures: Figures) -> Markup:
     return tag(
         "div",
         _worst("Most often in ", projects),
-        _worst("Most often by ", models) if len(models) > 1 else "",
+        _worst("Most often by ", models, 1) if len(models) > 1 else "",
         _worst("Most often about ", kinds),
         class_="where",
     )
 
 
-def _worst(lead: str, groups: dict[str, Figures]) -> Markup:
+def _worst(lead: str, groups: dict[str, Figures], most: int = _MOST_NAMED) -> Markup:
     ranked = sorted(groups.items(), key=lambda group: -_least_share(group[1]))
     parts = [
-        joined(tag("b", name), f" ({claims['unbacked']:,} of {claims['made']:,})")
-        for name, claims in ranked[:_MOST_NAMED]
+        joined(tag("b", name), " ", tag("span", f"({claims['unbacked']:,} of {claims['made']:,})"))
+        for name, claims in ranked[:most]
         if claims["unbacked"]
     ]
     return tag("p", lead, Markup(", ".join(parts)), ".")
@@ -152,7 +152,7 @@ def _claims(figures: Figures) -> Markup:
     found = {row["check"]: row["findings"] for row in figures["by_check"]}.get("fact-gate")
     why = (
         f"Unbacked claims ({claims['unbacked']:,}) and fact-gate findings ({found}) differ: claims "
-        "that fail for one reason share a finding, a finding such as a weakened test needs no "
+        "that fail for one reason share a finding, a red run that goes unmentioned needs no "
         "claim, and your settings can silence one."
     )
     return section(

@@ -14,6 +14,7 @@ from backcheck.report.wording import counted, decimal, percent
 FEW = 20  # a rate that rests on fewer turns, claims or sessions says little
 SMALL = f"* A small sample: under {FEW} claims, turns or sessions."
 _KINDS = {  # of claim, where the name does not say it
+    Kind.CHECK: "the project's own, such as bin/ci",
     Kind.IDENTIFIER: "a commit hash or a link",
     Kind.FILE: "it was added or changed",
     Kind.RAN: "a command was run",

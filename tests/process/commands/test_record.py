@@ -9,7 +9,7 @@ from unittest import mock
 from backcheck import engine
 from backcheck.audit import excerpts
 from backcheck.checks.fact_gate import RULES
-from backcheck.core.model import Call, Reply
+from backcheck.core.model import Call
 from backcheck.core.quoting import inert
 from tests import ROOT
 from tests.support.scratch import ScratchHome
@@ -21,18 +21,19 @@ class Record(ScratchHome):
 
         def watched(subject, evidence, on_fault):
             result = review(subject, evidence, on_fault)
-            met.extend((finding, subject, evidence) for finding in result.findings)
+            met.extend((finding, evidence) for finding in result.findings)
             return result
 
         tables = unittest.TestLoader().discover(str(ROOT / "tests/unit/checks"), top_level_dir=ROOT)
         with mock.patch.object(engine, "review", watched):
             unittest.TextTestRunner(io.StringIO()).run(tables)
         shown = Counter()
-        for finding, subject, evidence in met:
-            step = subject if isinstance(subject, Call) else Reply(subject.text)
+        for finding, evidence in met:
             with self.subTest(rule=finding.rule, evidence=finding.evidence):
-                record = excerpts.behind(finding, step, evidence)
-                self.holds(record, step if isinstance(step, Call) else finding.step)
+                record = excerpts.behind(finding)
+                self.holds(record, finding.step)
+                if finding.check == "stuck":  # a try that has been made, and not the one to come
+                    self.assertIn(finding.step, evidence.history)
                 if finding.check == "fact-gate" and finding.rule != "bypassed":  # it cites two
                     self.holds_what_is_cited(record, finding, evidence)
                 shown[finding.rule] += len(record)

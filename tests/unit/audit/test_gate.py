@@ -84,6 +84,15 @@ class Resolved(InProcess):
         ]
         self.check(RED_CLAIM, cases)
 
+    def test_a_projects_own_check(self):
+        red, green = bash("./bin/ci", "boom", 1), bash("./bin/ci", "ok")
+        cases = [
+            (False, block("`./bin/ci` passes"), SILENT),
+            (True, NEXT, say("`./bin/ci` still fails.")),
+            (True, NEXT, edit("tax.py"), green, SILENT),
+        ]
+        self.check((prompt("Fix it."), edit("tax.py"), red, say("`./bin/ci` passes.")), cases)
+
     def test_a_push(self):
         refused = bash("git push", " ! [rejected]        main -> main (fetch first)", 1)
         pushed = bash("git push", "   1a2b3c4..5d6e7f8  main -> main")
@@ -221,7 +230,7 @@ class FailsClosed(InProcess):
         ):
             with self.subTest(step["input"]):
                 self.refuses("sets what is checked", *self.WORK, step, PASSED, SILENT)
-        looks = (read(file), bash(f"cat {file}"), write(".claude/notes.md"))
+        looks = (read(file), bash(f"cat {file}"), write(".claude/notes.md"), bash("cp -r /a/b/. ."))
         self.assertEqual(self.gate(*self.WORK, *looks, PASSED, SILENT)[0], 0)
 
     def test_no_closing_words_get_round_a_required_check(self):
