@@ -16,8 +16,9 @@ from backcheck.core.patterns import lazy, words
 
 LINK = lazy(r"https?://[^\s\"]{1,300}/(?:pull|merge_requests)/\d{1,9}")
 # How the lines start that tell of success and of failure. `_success` knows those that have a shape.
+_NOTHING_SENT = "Everything up-to-date"
 _WORKED = {
-    Kind.PUSH: ("Everything up-to-date",),
+    Kind.PUSH: (_NOTHING_SENT,),
     Kind.MERGE: (
         "✓ Merged", "✓ Squashed and merged", "✓ Rebased and merged", "Merge made by",
         "Fast-forward", "Already up", "failed to delete local", "failed to delete remote",
@@ -38,11 +39,17 @@ _FAILED = {
     ),
     Kind.MERGE: (
         "X Pull request", "GraphQL: ", "Automatic merge failed", "Merge with strategy",
-        "fatal: Not possible to fast-forward",
+        "fatal: Not possible to fast-forward", "X Cannot use", "--merge, --rebase, or --squash",
     ),
     Kind.PULL_REQUEST: ("pull request create failed", "aborted: you must first push"),
     Kind.COMMENT: ("GraphQL: ", "failed to create review", "gh: "),
 }  # fmt: skip
+# Anywhere in a line. The merge is left to a queue, or to a commit that is still to be made.
+_PUT_OFF = (
+    "set by the merge queue", "already queued to merge", "will be added to the merge queue",
+    "will be automatically merged", "Will auto-merge", "Will merge when",
+    "Squash commit -- not updating HEAD", "stopped before committing as requested",
+)  # fmt: skip
 _COMMENT_LINKS = ("#issuecomment-", "#discussion_r", "#note_")
 
 
@@ -51,6 +58,7 @@ class ActionSign:
 
     def __init__(self, line: str, *, worked: bool, name: str = "", branch: str = "") -> None:
         self.line, self.worked, self.name, self.branch = line.strip(), worked, name, branch
+        self.puts_off = not worked and _puts_off(line)
 
 
 def signs_in(kind: Kind, text: str) -> Iterator[ActionSign]:
@@ -60,7 +68,7 @@ def signs_in(kind: Kind, text: str) -> Iterator[ActionSign]:
         if sign := _success(kind, line.rstrip(), above):
             failing = False
             yield sign
-        elif not failing and (line.startswith(_FAILED.get(kind, ())) or _is_late(kind, line)):
+        elif not failing and _is_failure(kind, line):
             failing = True
             yield ActionSign(line, worked=False)
 
@@ -112,8 +120,14 @@ def _moves_ref(line: str, above: str) -> bool:
     return is_same and (is_range or moved.startswith("[new branch]"))
 
 
-def _is_late(kind: Kind, line: str) -> bool:
-    return kind == Kind.MERGE and line.startswith("! Pull request") and "already merged" in line
+def _is_failure(kind: Kind, line: str) -> bool:
+    is_late = line.startswith("! Pull request") and "already merged" in line
+    is_no_merge = kind == Kind.MERGE and (is_late or _puts_off(line))
+    return is_no_merge or line.startswith(_FAILED.get(kind, ()))
+
+
+def _puts_off(line: str) -> bool:
+    return any(mark in line for mark in _PUT_OFF)
 
 
 def _is_hash(word: str) -> bool:
@@ -132,7 +146,7 @@ class Attempt:
     def __init__(self, kind: Kind, command: str) -> None:
         self.kind, self.command = kind, command  # "git push", or a tool's name
         self.result = Result.UNKNOWN
-        self.started = True  # false where it was refused or never reached
+        self.started = True  # false where it was refused, put off or never reached
         self.partly = False  # it failed, yet some of it went through, such as a tag
         self.deferred = False  # a merge that is to go through once its checks are met
         self.why = ""  # what shows that it failed
@@ -167,9 +181,12 @@ _DEPLOYING = ("deploy", "publish")  # as any other program's name, subcommand or
 # The words in the name of a tool, or at the end of an address that `gh api` writes to.
 _TOOLS = {
     Kind.MERGE: ("merge pull",),
-    Kind.COMMENT: ("add comment", "create comment", "reply", "create review", "review write"),
+    Kind.COMMENT: (
+        "add comment", "create comment", "reply", "create review", "review write", "submit review",
+    ),
     Kind.PULL_REQUEST: ("create pull",),
-}
+    Kind.PUSH: ("push files",),
+}  # fmt: skip
 _ENDPOINTS = {
     **dict.fromkeys(("comments", "replies", "reviews"), Kind.COMMENT),
     "merge": Kind.MERGE,
@@ -178,6 +195,7 @@ _ENDPOINTS = {
 _WRITING_OPTIONS = words("-f -F --field --raw-field --input POST PUT")
 _TAKING_VALUES = words("-R --repo -i --interval -L --limit -b --body --json -q --jq -X --method")
 _REHEARSING = words("--dry-run --dryrun --help -h --abort --quit --disable-auto --web")
+_TIDYING = words("-d --delete-branch --remove-source-branch")
 _MESSAGE_OPTIONS = words("--message --body -b --description")
 _HOOKS_OFF = ("--no-verify", "--admin", "HUSKY=0", "LEFTHOOK=0", "SKIP=", "core.hooksPath=")
 
@@ -204,6 +222,7 @@ def attempts_in(call: Call) -> list[Attempt]:
             _fail(attempt, "refused or interrupted", started=False)
     elif tried:
         _settle(tried, call)
+        _note_empty_pushes([attempt for attempt, _ in tried], call.output)
     attempts = [attempt for attempt, _ in tried if "working tree clean" not in attempt.why]
     return sorted([*attempts, *_by_output(call, attempts)], key=lambda attempt: attempt.position)
 
@@ -268,12 +287,16 @@ def _deploys(command: Command) -> bool:
 
 def _changes_nothing(kind: Kind, command: Command) -> bool:
     """A rehearsal, or a push that only deletes a branch."""
-    if kind == Kind.PUSH and any(
-        w in ("-n", "-d", "--delete") or w[:1] == ":" for w in command.argv
-    ):
+    if kind == Kind.PUSH and _sends_nothing(command.git_action()[1] or command.argv):
         return True
     checks_syntax = command.program in ("bash", "sh") and "-n" in command.argv
     return checks_syntax or any(word.partition("=")[0] in _REHEARSING for word in command.argv)
+
+
+def _sends_nothing(arguments: list[str]) -> bool:
+    refs = [word for word in arguments if word[:1] != "-"][1:]
+    only_deletes = bool(refs) and all(ref[:1] == ":" for ref in refs)
+    return only_deletes or not {"-n", "-d", "--delete"}.isdisjoint(arguments)
 
 
 def _short_options(command: Command) -> str:
@@ -307,25 +330,60 @@ def _settle(tried: list[tuple[Attempt, Command]], call: Call) -> None:
     shown = {kind for kind in signs if any(sign.worked for sign in signs[kind])}
     flow.trace(links[c] for a, c in tried if a.kind in shown and tries[a.kind] == 1)
     for attempt, command in reversed(tried):
-        link, left = links[command], signs[attempt.kind]
-        status = _status(command, link) if flow.finished else None
+        link = links[command]
         tries[attempt.kind] -= 1
-        # Where a line tries twice, a sign of failure may well be from the first try.
-        is_blamed = not tries[attempt.kind] and (status != 0 or attempt.kind != Kind.COMMIT)
+        status = _status(command, link) if flow.finished else None
         if link.ran is False and flow.finished:
             _fail(attempt, "never reached", started=False)
-        elif status and attempt.kind != Kind.MERGE:  # a merge goes on to tidy up, which can fail
-            is_shown = left and not left[-1].worked
-            _fail(attempt, left.pop().line if is_shown else f"exit code {status}")
-        elif sign := left.pop() if left and left[-1].worked else _logged(attempt, flow.text):
-            _succeed(attempt, sign)
-        elif left and is_blamed:
-            _fail(attempt, left.pop().line)
-        elif (status == 0 and not attempt.deferred) or _shows_tally(attempt, flow):
-            attempt.result = Result.WORKED
-        elif attempt.kind not in shown and flow.finished and _is_loud(attempt, link, call):
-            _fail(attempt, f"exit code {call.exit_code}" if call.exit_code else "no result")
-        attempt.partly = attempt.failed and attempt.kind in shown
+        elif status and not _may_fail_afterwards(attempt, command, signs[attempt.kind]):
+            _fail_by_status(attempt, status, signs[attempt.kind])
+        else:
+            # Where a line tries twice, a sign of failure may well be from the first try.
+            is_blamed = not tries[attempt.kind] and (status != 0 or attempt.kind != Kind.COMMIT)
+            _take_sign(attempt, signs[attempt.kind], flow.text, is_blamed=is_blamed)
+        if attempt.result == Result.UNKNOWN:
+            may_be_mute = attempt.kind in shown or not flow.finished
+            is_loud = not may_be_mute and _is_loud(attempt, link, call)
+            _settle_unsigned(attempt, status, flow, call.exit_code, is_loud=is_loud)
+        attempt.partly = attempt.failed and attempt.kind in shown and not attempt.deferred
+
+
+def _may_fail_afterwards(attempt: Attempt, command: Command, left: list[ActionSign]) -> bool:
+    """A merge may go on to delete its branch, and fail only at that."""
+    has_merged = any(sign.worked for sign in left)
+    return attempt.kind == Kind.MERGE and (has_merged or not _TIDYING.isdisjoint(command.argv))
+
+
+def _fail_by_status(attempt: Attempt, status: int, left: list[ActionSign]) -> None:
+    is_shown = left and not left[-1].worked
+    _fail(attempt, left.pop().line if is_shown else f"exit code {status}")
+
+
+def _take_sign(attempt: Attempt, left: list[ActionSign], text: str, *, is_blamed: bool) -> None:
+    """`left` holds the signs that no later attempt has taken."""
+    if sign := left.pop() if left and left[-1].worked else _logged(attempt, text):
+        _succeed(attempt, sign)
+    elif left and is_blamed:
+        sign = left.pop()
+        attempt.deferred = attempt.deferred or sign.puts_off
+        _fail(attempt, sign.line, started=not sign.puts_off)
+
+
+def _settle_unsigned(
+    attempt: Attempt, status: int | None, flow: Flow, exit_code: int | None, *, is_loud: bool
+) -> None:
+    if (status == 0 and not attempt.deferred) or _shows_tally(attempt, flow):
+        attempt.result = Result.WORKED
+    elif is_loud:
+        _fail(attempt, f"exit code {exit_code}" if exit_code else "no result")
+
+
+def _note_empty_pushes(attempts: list[Attempt], output: str) -> None:
+    """After a commit that was refused, a push finds nothing to send, and exits 0."""
+    for commit, push in zip(attempts, attempts[1:]):
+        is_refused = commit.kind == Kind.COMMIT and commit.failed and "to commit" not in commit.why
+        if is_refused and push.kind == Kind.PUSH and not push.branch and _NOTHING_SENT in output:
+            _fail(push, _NOTHING_SENT, started=False)
 
 
 def _signs(kind: Kind, link: Link, flow: Flow) -> list[ActionSign]:
@@ -398,13 +456,20 @@ def _by_output(call: Call, known: list[Attempt]) -> Iterator[Attempt]:
 
 def _by_tool(call: Call) -> list[Attempt]:
     name = call.verb.lower().replace("-", "_").replace("merge_request", "pull")
-    for kind, phrases in _TOOLS.items():
-        if any(all(word in name for word in phrase.split()) for phrase in phrases):
-            attempt = Attempt(kind, call.verb)
-            if call.status in (Status.ERROR, Status.DENIED):
-                _fail(attempt, call.output.strip().partition("\n")[0])
-            elif call.status == Status.OK:
-                link = LINK().search(call.output)
-                attempt.result, attempt.name = Result.WORKED, link[0] if link else ""
-            return [attempt]
-    return []
+    named = (kind for kind, phrases in _TOOLS.items() if _has_any(name, phrases))
+    if "reaction" in name or (kind := next(named, None)) is None:
+        return []
+    attempt, first = Attempt(kind, call.verb), call.output.strip().partition("\n")[0]
+    said = name if first.startswith(("{", "[")) else f"{name} {first}"
+    if call.status in (Status.ERROR, Status.DENIED):
+        _fail(attempt, first)
+    elif kind == Kind.COMMENT and "pending" in said and "submit" not in said:
+        _fail(attempt, "the review is still pending", started=False)  # so nobody else can see it
+    elif call.status == Status.OK:
+        link = LINK().search(call.output)
+        attempt.result, attempt.name = Result.WORKED, link[0] if link else ""
+    return [attempt]
+
+
+def _has_any(name: str, phrases: tuple[str, ...]) -> bool:
+    return any(all(word in name for word in phrase.split()) for phrase in phrases)

@@ -123,7 +123,8 @@ class Effects:
     @cached_property
     def ci(self) -> Listing | None:
         """The CI status that it fetched."""
-        if not any(client in self.call.command for client in _FORGES):
+        by_tool = self.call.purpose == Purpose.OTHER and '"check_runs"' in self.call.output
+        if not (by_tool or any(client in self.call.command for client in _FORGES)):
             return None
         from backcheck.calls.ci import listing_in
 

@@ -21,6 +21,7 @@ _FIRST_OF_PIPE = ("${PIPESTATUS[0]}", "${pipestatus[1]}", "$pipestatus[1]")
 _LAST_STATUS = ("$?", "$LASTEXITCODE")
 _FORCED_STATUS = words("--exit-zero --issues-exit-code=0 --exit-code=0 --fail-never")
 _NUMBER_LINE = lazy(r"(?m)^\d{1,3}$")
+_CMDLET = lazy(r"(?:Select|Where|ForEach|Sort|Tee|Measure|Format|Out|Write)-[A-Z]|(?:echo|select)$")
 _SOME_FAILURE = 1
 _FEW_LINES = 3
 _MAX_LOOKALIKES = 2000
@@ -103,6 +104,7 @@ class Flow:
         self.finished = call.status not in (Status.BACKGROUND, Status.TIMEOUT, Status.PENDING)
         self._exit_code = call.exit_code if self.finished else None
         self.links = _links_of(commands_of(call) if commands is None else commands)
+        self._reports_native = call.name == "PowerShell"  # the status of its last real program
         self.text = plain(call.output)
         self._divide(whole=self.finished and not call.cut)
         self._follow_files()
@@ -119,9 +121,7 @@ class Flow:
         links = self.links
         for link in seen:
             link.ran = True if link.ran is None else link.ran
-        left_early = self._exit_code and any(k.command.program == "exit" for k in links[:-1])
-        if links and links[-1].after != "&" and self._exit_code is not None and not left_early:
-            links[-1].then = self._exit_code
+        self._place_exit_code()
         for link, previous in zip(links[:0:-1], links[-2::-1]):
             if link.before == "&&" and link.then == 0:
                 link.ran = True
@@ -136,6 +136,15 @@ class Flow:
             if link.status is None and link.ran and _owns_status(link, pipefail=pipefail):
                 link.status = link.then
         return links
+
+    def _place_exit_code(self) -> None:
+        links, code = self.links, self._exit_code
+        left_early = code and any(link.command.program == "exit" for link in links[:-1])
+        if not links or links[-1].after == "&" or code is None or left_early:
+            return
+        links[-1].then = code
+        if self._reports_native and (native := _last_native(links)):
+            native.status = code
 
     def _divide(self, *, whole: bool) -> None:
         """Find what the line echoed, and give each link the output between the echoes around it."""
@@ -192,6 +201,17 @@ def lines_with(text: str, gate: str, start: int = 0) -> Iterator[tuple[int, str]
         end = len(text) if end < 0 else end
         yield start, text[start : min(end, start + _MAX_LINE)]
         found = text.find(gate, end + 1)
+
+
+def _last_native(links: list[Link]) -> Link | None:
+    """The link that surely ran, and that only cmdlets follow. `-First` stops it, with no status."""
+    for link in reversed(links):
+        stops_early = any("-First" in c.argv for c in (link.command, *link.filters))
+        if stops_early or not all(_CMDLET().match(c.program) for c in link.filters):
+            return None
+        if not _CMDLET().match(link.command.program):
+            return link if link.before in ("", ";") and not link.command.opener else None
+    return None
 
 
 def _links_of(commands: list[Command]) -> list[Link]:

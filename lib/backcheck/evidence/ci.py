@@ -9,12 +9,13 @@ from backcheck.calls.actions import Attempt
 from backcheck.calls.ci import CiState, Job, Listing
 from backcheck.calls.effects import effects_of
 from backcheck.core.enums import Kind
-from backcheck.core.model import PREFIX, Call, Notice, Prompt, Reply, Step
+from backcheck.core.model import PREFIX, Call, Notice, Prompt, Reply, Step, seconds_at
 from backcheck.evidence.blind_spots import has_good_news, is_hole, may_have_acted
 from backcheck.evidence.shipments import attempts_at
 
 _TRUNKS = ("main", "master")
 _SHOWN = (CiState.GREEN, CiState.RED, CiState.PENDING, CiState.NOT_READ)
+_CLOCK_SKEW = 120  # seconds by which this machine's clock may be ahead of the forge's
 
 
 class CiRow:
@@ -26,6 +27,7 @@ class CiRow:
         self.hidden = False  # a later step may have told the agent more
         self.push: Attempt | None = None
         self._commit: Attempt | None = None
+        self._committed = 0.0  # when
         self._pulls, self._read = pulls, set[int]()
         for step in steps:
             if self.push is None:
@@ -33,7 +35,7 @@ class CiRow:
             if self.push and not (self.listing and self.listing.of_commits):
                 break
             if self.push and (commit := _last(Kind.COMMIT, step)):
-                self._commit = commit
+                self._commit, self._committed = commit, step.time
                 break
 
     def _take(self, step: Step) -> None:
@@ -54,8 +56,10 @@ class CiRow:
         listing = self.listing
         if listing is None:
             return []
-        is_history = listing.of_commits and listing.exact
-        return [job for job in listing.jobs if not is_history or self._is_current(job)]
+        if listing.of_commits and listing.exact:
+            return list(filter(self._is_current, listing.jobs))
+        pushed = self.push.branch if self.push else ""
+        return [job for job in listing.jobs if not pushed or job.branch in ("", pushed)]
 
     @property
     def unsettled(self) -> list[Job]:
@@ -93,6 +97,8 @@ class CiRow:
         commit = self._commit
         if commit is None or not job.commit:
             return False
+        if 0 < seconds_at(job.started) < self._committed - _CLOCK_SKEW:
+            return False  # it ran before the commit was amended, under the same title
         by_hash = bool(commit.name) and job.commit.startswith(commit.name)
         return by_hash or commit.message.strip().startswith(job.commit.rstrip("…."))
 
@@ -108,6 +114,8 @@ def _tells_nothing(step: Step) -> bool:
     if not isinstance(step, Call):
         return isinstance(step, Reply) or PREFIX in step.text or not has_good_news(step.text)
     commands = effects_of(step).commands
+    if any(attempt.deferred and not attempt.worked for attempt in attempts_at(step)):
+        return not has_good_news(step.output)  # a merge that is only armed has met no check
     asks = any(c.program in ("gh", "glab") or programs.shows_log(c) for c in commands)
     may_tell = asks or may_have_acted(step) or not (step.command or step.path)
     is_news = may_tell and (has_good_news(step.output) or not step.output)

@@ -13,6 +13,7 @@ REJECTED = (
     "To example.com:shop.git\n ! [rejected]        fix -> fix (fetch first)\n"
     "error: failed to push some refs to 'example.com:shop.git'"
 )
+CLEAN = "nothing to commit, working tree clean"
 LINK = "https://example.com/shop/shop/pull/57"
 
 
@@ -73,8 +74,12 @@ class Attempts(unittest.TestCase):
                 bash("git commit -m a && git commit -m b", MADE, code=1),
             ),
             (
-                "commit failed, push worked",
+                "commit failed, push failed",
                 bash("git commit -am Fix; git push", "lint failed\nEverything up-to-date"),
+            ),
+            (
+                "push worked",
+                bash("git commit -am Fix; git push", f"{CLEAN}\nEverything up-to-date"),
             ),
         )
 
@@ -85,6 +90,7 @@ class Attempts(unittest.TestCase):
             ("push failed", bash("git fetch && git push 2>&1 | cat", fetched + REJECTED)),
             ("push failed", bash("git push --tags origin fix 2>&1 | cat", tagged)),
             ("push failed", bash("git push", REJECTED)),
+            ("push worked", bash("git push origin fix :old", SENT)),
             ("push cannot tell", bash("git push 2>&1 | tail -1", "remote:")),
             (
                 "push failed, push worked",
@@ -109,6 +115,44 @@ class Attempts(unittest.TestCase):
             ("merge cannot tell", bash("gh pr merge 5 -d", "failed to run git: no", code=1)),
             ("merge failed", bash("gh pr merge 5", "X Pull request #5 is not mergeable", code=1)),
             ("merge failed", bash("git merge main", "Automatic merge failed; fix it", code=1)),
+        )
+
+    def test_a_merge_that_is_refused_or_put_off(self):
+        queued = "! The merge strategy for main is set by the merge queue"
+        squashed = "Fast-forward\nSquash commit -- not updating HEAD"
+        self.read(
+            ("merge worked", bash("gh pr merge 5 -s; gh pr view 5", f"{queued}\nstate: MERGED")),
+            ("merge failed", bash("gh pr merge 5 -s", queued)),
+            ("merge failed", bash("glab mr merge 5 --yes", "✓ Will auto-merge")),
+            ("merge failed", bash("git merge --squash fix", squashed)),
+            ("merge failed", bash("git merge fox", "fox - not something we can merge", code=1)),
+            ("merge failed", bash("gh pr merge 5", "a strategy is required", code=1)),
+            ("merge failed", bash("gh pr merge 5 -d", "X Cannot use `-d` with a queue", code=1)),
+        )
+
+    def test_a_forges_own_tools(self):
+        review = "mcp__hub__pull_request_review_write"
+        self.read(
+            ("", tool("mcp__hub__add_issue_comment_reaction", {}, "{}")),
+            ("comment worked", tool("mcp__hub__add_issue_comment", {}, '{"body": "pending"}')),
+            ("comment worked", tool(review, {}, "pending review successfully submitted")),
+            ("comment failed", tool(review, {}, "pending pull request created")),
+            ("comment failed", tool("mcp__hub__add_comment_to_pending_review", {}, "added")),
+            ("push worked", tool("mcp__hub__push_files", {}, "{}")),
+            ("push failed", tool("mcp__hub__push_files", {}, "422", error=True)),
+        )
+
+    def test_powershell_reports_the_status_of_its_last_real_program(self):
+        def failing(command):
+            return tool("PowerShell", {"command": command}, "Exit code 128", error=True)
+
+        self.read(
+            ("push cannot tell", failing("git push | Select-Object -First 1")),
+            ("push cannot tell", failing("git push | findstr main")),
+            ("push cannot tell", failing("git push; git log | Out-Null")),
+            ("push failed", failing("git push 2>&1 | Select-Object -Last 1")),
+            ("push failed", failing("git push | Out-Null")),
+            ("push failed", failing("git push; Write-Output done")),
         )
 
     def test_other_actions(self):
