@@ -45,10 +45,11 @@ def read_tail(path: str, limit: int) -> bytes:
         return file.read(min(size, limit))
 
 
-def lines_backward(path: str, budget: int) -> Iterator[bytes]:
-    """Yield lines from last to first; raise TooLargeError once `budget` bytes are read."""
+def lines_backward(path: str, budget: int, end: int | None = None) -> Iterator[bytes]:
+    """Yield lines from the last, or from byte `end`; raise TooLargeError past `budget` bytes."""
     with open_regular(path) as file:
-        size = position = file.seek(0, os.SEEK_END)
+        size = file.seek(0, os.SEEK_END)
+        size = position = size if end is None else max(0, min(end, size))
         pieces: list[bytes] = []  # of the line that crosses blocks, last piece first
         while position:
             if size - position >= budget:
