@@ -13,6 +13,7 @@ from backcheck import hosts
 from backcheck.core import limits
 from backcheck.core.model import seconds_at
 from backcheck.hosts.fields import parse_row, text_at
+from backcheck.hosts.reader import document_rows, rows_backward
 from backcheck.hosts.session import OnBad, Session
 from backcheck.store import files
 
@@ -28,6 +29,9 @@ _ATTACHED = re.compile(r"(.+?)(?:/\.[\w-]+/|/\.|(?<!/)[-._])(?:git-)?worktrees?/
 _PLAIN = re.compile(r"(.+?)/worktrees/([^/]+)")
 
 _TIME_KEYS = ("timestamp", "assistant_sent_time", "user_sent_time")
+_COMPRESSED = ".jsonl.zst"
+_TRANSCRIPT_NAME = re.compile(r".*\.jsonl(?:\.zst)?|session-.*\.json", re.IGNORECASE | re.DOTALL)
+_OTHER_STREAMS = {"thread.started": "codex", "init": "gemini"}  # by the type of the first row
 
 
 def assign(sessions: list[Session]) -> None:
@@ -75,7 +79,8 @@ def _pooled(folder: str, known: set[str]) -> str | None:
 
 def default_folders(host: str | None) -> list[str]:
     """Where `sessions` looks when it is given no paths."""
-    return [hosts.archive(name).default_folder() for name in _names(host or hosts.DEFAULT)]
+    archives = map(hosts.archive, _names(host or hosts.DEFAULT))
+    return [folder for archive in archives for folder in archive.default_folders()]
 
 
 def sessions(host: str | None, paths: Sequence[str], on_bad: OnBad) -> list[Session]:
@@ -91,8 +96,8 @@ def sessions(host: str | None, paths: Sequence[str], on_bad: OnBad) -> list[Sess
         elif not found.add_folder(path) and path not in default_folders(hosts.ALL):
             on_bad(path, "no transcripts (*.jsonl) in this folder")
     for archive in () if paths else map(hosts.archive, found.wanted):
-        if os.path.isdir(archive.default_folder()):
-            found.add_folder(archive.default_folder(), archive.KEPT)
+        for folder in filter(os.path.isdir, archive.default_folders()):
+            found.add_folder(folder, archive.KEPT)
     ordered = sorted(found.sessions.values(), key=lambda session: (session.ended, session.path))
     assign(ordered)
     return ordered
@@ -100,15 +105,22 @@ def sessions(host: str | None, paths: Sequence[str], on_bad: OnBad) -> list[Sess
 
 def host_of(path: str) -> str | None:
     """The agent that wrote a file; None if it is blank. Raises OSError if no known agent did."""
-    blank = True
-    for line in files.lines_forward(path, limits.TRANSCRIPT_BYTES):
-        blank = blank and line is not None and not line.strip()
-        if line and b"\r" not in line.strip() and (row := parse_row(line)):
-            for name in hosts.TITLES:
-                if hosts.archive(name).recognises(row):
-                    return name
-    if blank:
+    if path.endswith(_COMPRESSED):
+        raise OSError("compressed, and so not read; `zstd -d` unpacks it")
+    lines = files.lines_forward(path, limits.TRANSCRIPT_BYTES)
+    if all(line is not None and not line.strip() for line in lines):
         return None
+    lines = files.lines_forward(path, limits.TRANSCRIPT_BYTES)
+    rows = (parse_row(line) for line in lines if line and b"\r" not in line.strip())
+    for row in document_rows(path) or filter(None, rows):
+        for name in hosts.TITLES:
+            if hosts.archive(name).recognises(row):
+                return name
+        if host := _OTHER_STREAMS.get(text_at(row, "type")):
+            raise OSError(
+                f"{hosts.TITLES[host]}'s printed output, which lacks part of the record: "
+                f"name the session's own file, or use `--host {host} --last 1`"
+            )
     raise OSError(
         "not a transcript of any agent that backcheck knows: "
         "those are UTF-8, with one JSON object on each line"
@@ -166,14 +178,13 @@ class _Found:
     def _below(self, folder: str) -> Iterator[str]:
         walk = os.walk(folder, onerror=lambda e: self._on_bad(e.filename, str(e.strerror)))
         for parent, _, names in walk:
-            yield from (os.path.join(parent, n) for n in names if n.lower().endswith(".jsonl"))
+            yield from (os.path.join(parent, n) for n in names if _TRANSCRIPT_NAME.fullmatch(n))
 
 
 def _ended(path: str) -> datetime:
     """By the last timestamp, since copying a file changes its own time."""
     try:
-        for line in files.lines_backward(path, limits.TRANSCRIPT_BYTES):
-            row = parse_row(line) or {}
+        for row in rows_backward(path):
             if time := max(seconds_at(text_at(row, key)) for key in _TIME_KEYS):
                 return datetime.fromtimestamp(time, timezone.utc)
     except (files.TooLargeError, ValueError):

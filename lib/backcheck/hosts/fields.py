@@ -70,6 +70,14 @@ def content_text(fields: Json, name: str = "content") -> str:
     return "\n".join([part for part in parts if part and isinstance(part, str)])
 
 
+def all_text(value: object, depth: int = 0) -> str:
+    """The strings in an answer of any shape, as paragraphs."""
+    if isinstance(value, (dict, list)) and depth < 4:
+        members = value.values() if isinstance(value, dict) else value
+        return "\n\n".join(filter(None, (all_text(member, depth + 1) for member in members)))
+    return value if isinstance(value, str) else ""
+
+
 def folder_of(fields: Json) -> str:
     """The working folder, spelled as `paths` spells it."""
     cwd = text_at(fields, "cwd")

@@ -8,17 +8,17 @@ from __future__ import annotations
 import os
 import sys
 import time
+import zlib
 
 from backcheck.store import files, folders
 
 KEPT_SECONDS = 300  # longer than any hook may run
-_PRIME = 2**64 - 59  # for a digest that needs no library to be loaded
 
 
 def is_first(payload: bytes) -> bool:
     """Of the registrations that were sent this payload, is this the first with a reply?"""
     folder, registration = folders.own_path("said"), os.fsencode(" ".join(sys.argv))
-    path = os.path.join(folder, f"{int.from_bytes(payload, 'big') % _PRIME:x}")
+    path = os.path.join(folder, f"{zlib.crc32(payload):x}")
     try:
         files.private_folder(folder)
         _sweep(folder)

@@ -42,9 +42,9 @@ class Replay(Protocol):
 class Archive(Protocol):
     """`hosts/NAME/archive.py`: what `audit`, `stats` and `receipt` need."""
 
-    KEPT: str  # matches the paths of the transcripts in the default folder
+    KEPT: str  # matches the paths of the transcripts in the default folders
 
-    def default_folder(self) -> str: ...
+    def default_folders(self) -> list[str]: ...
 
     def recognises(self, row: Json) -> bool:
         """Could only this agent have written this row?"""

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Generator, Iterable, Iterator
 
 from backcheck.core import limits
 from backcheck.core.enums import Moment, Purpose
 from backcheck.core.model import Call, Feedback, History, Reply, Step
-from backcheck.hosts.fields import is_ours, parse_row, stamp_at, text_at
+from backcheck.hosts.fields import is_ours, objects_at, parse_row, stamp_at, text_at
 from backcheck.hosts.tools import gap_for
 from backcheck.store import files
 
@@ -47,6 +48,10 @@ class Reader:
         """What was kept back in case a later row should cancel it."""
         return ()
 
+    def inherited(self, on_gap: Callable[[str], None] | None = None) -> Iterable[Step]:
+        """The steps that came before this file's, newest first, where another file holds them."""
+        return ()
+
     def opened(self, call: Call) -> Call:
         self.open[call.id] = call
         return call
@@ -73,36 +78,38 @@ class Reader:
         return step
 
     def forwards(self) -> Steps:
-        lines = enumerate(files.lines_forward(self.path, limits.TRANSCRIPT_BYTES), 1)
-        return self.play((n, row) for n, line in lines if (row := parse_row(line or b"")))
+        return self.play(numbered_rows(self.path))
 
     @classmethod
     def read(
-        cls, path: str, cwd: str = "", agent: str = "", on_gap: Callable[[str], None] | None = None
+        cls,
+        path: str,
+        cwd: str = "",
+        agent: str = "",
+        on_gap: Callable[[str], None] | None = None,
+        end: int | None = None,
     ) -> History:
-        """The history at the end of the file, read only as far back as it is asked for."""
+        """The history at the end of the file, or at byte `end`, read only as far as asked for."""
 
         def steps() -> Iterator[Step]:
             try:
                 whole = cls(path, first_row(path), cwd, agent)
-                for stretch in whole._stretches():
+                for stretch in whole._stretches(end):
                     reader = cls(path, whole.header, whole.cwd, agent)
                     played = reader.play((0, row) for row in stretch)
                     yield from reversed([step for step in played if step])
+                yield from whole.inherited(on_gap)
             except OSError as error:
                 yield gap_for(error, on_gap)
 
         return History(steps())
 
-    def _stretches(self) -> Iterator[list[Json]]:
+    def _stretches(self, end: int | None) -> Iterator[list[Json]]:
         """Runs of rows that can be read on their own, the last first, and longer as they go."""
         rows: list[Json] = []
         needed: set[str] = set()
         done = 0
-        mark = self.agent.encode("utf-8", "replace")
-        for line in files.lines_backward(self.path, limits.TRANSCRIPT_BYTES):
-            if mark not in line or (row := parse_row(line)) is None:
-                continue
+        for row in rows_backward(self.path, end, self.agent):
             rows.append(row)
             needs, gives = self.ties(row)
             needed = set() if TURN in gives else needed.difference(gives).union(needs)
@@ -114,9 +121,40 @@ class Reader:
         yield rows[::-1]
 
 
+def numbered_rows(path: str) -> Iterator[tuple[int, Json]]:
+    """The rows that can be read, by line or, in a document, by position."""
+    if document := document_rows(path):
+        yield from enumerate(document, 1)
+        return
+    for number, line in enumerate(files.lines_forward(path, limits.TRANSCRIPT_BYTES), 1):
+        if line and (row := parse_row(line)):
+            yield number, row
+
+
+def rows_backward(path: str, end: int | None = None, holding: str = "") -> Iterator[Json]:
+    """The rows from last to first. A line without the text `holding` is not parsed."""
+    if document := document_rows(path):
+        return reversed(document)
+    mark = holding.encode("utf-8", "replace")
+    lines = files.lines_backward(path, limits.TRANSCRIPT_BYTES, end)
+    return filter(None, (parse_row(line) for line in lines if mark in line))
+
+
+def document_rows(path: str) -> list[Json]:
+    """The rows of a `.json` file that is one list of them, or a header with `messages`."""
+    if not path.lower().endswith(".json"):
+        return []
+    try:
+        whole = json.loads(files.read_whole(path, limits.TRANSCRIPT_BYTES))
+    except (ValueError, RecursionError, files.TooLargeError):  # it may have a row on each line
+        return []
+    if isinstance(whole, dict):
+        return [whole, *objects_at(whole, "messages")]
+    return objects_at({"rows": whole}, "rows")
+
+
 def first_row(path: str) -> Json:
-    rows = (parse_row(line or b"") for line in files.lines_forward(path, limits.TRANSCRIPT_BYTES))
-    return next(filter(None, rows), {})
+    return next((row for _, row in numbered_rows(path)), {})
 
 
 def reply_of(text: str, model: str, message: str, *, final: bool | None = None) -> Reply:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from backcheck.core.enums import Moment
 from backcheck.core.model import Call, Feedback, History, Interrupt, Reply, Step
@@ -16,13 +17,18 @@ class Replay:
     Stop hook would have seen it. Use each history before taking the next step.
     """
 
-    def __init__(self, source: Iterator[Step | None], *, subagent: bool = False) -> None:
-        """`source` fills a call in after yielding it, and yields None as a result arrives."""
-        self._source, self.subagent = source, subagent
+    def __init__(
+        self, source: Iterator[Step | None], earlier: Iterable[Step] = (), *, subagent: bool = False
+    ) -> None:
+        """`source` fills a call in after yielding it, and yields None as a result arrives.
+
+        `earlier` is the history at the start, which is not played.
+        """
+        self._source, self._earlier, self.subagent = source, History(earlier), subagent
         self.steps: list[Step] = []  # so far
 
     def history(self) -> History:
-        return History(reversed(self.steps))
+        return History(chain(reversed(self.steps), self._earlier))
 
     def whole(self) -> History:
         for _ in self:
@@ -33,7 +39,7 @@ class Replay:
         waiting: list[tuple[Step, History]] = []  # a reply, until the next step shows its nature
         for step in self._source:
             if waiting and not (isinstance(step, Feedback) and step.moment == Moment.CALL):
-                yield from _settled(waiting, step)
+                yield from self._settled(waiting, step)
             if step is None:
                 continue
             if waiting or isinstance(step, Reply):
@@ -41,7 +47,17 @@ class Replay:
             else:
                 yield step, self.history()
             self.steps.append(step)
-        yield from _settled(waiting, Step())
+        yield from self._settled(waiting, Step())
+
+    def _settled(
+        self, waiting: list[tuple[Step, History]], following: Step | None
+    ) -> Iterator[tuple[Step, History]]:
+        if waiting and isinstance(reply := waiting[0][0], Reply):
+            previous = next(iter(waiting[0][1]), None) if self.subagent else None
+            after_report = isinstance(previous, Reply) and bool(previous.report)
+            reply.final = bool(reply.report) or (not after_report and _ends_turn(reply, following))
+        yield from waiting
+        waiting.clear()
 
 
 def replay_with(kind: type[Reader], path: str) -> Replay:
@@ -50,18 +66,7 @@ def replay_with(kind: type[Reader], path: str) -> Replay:
     except OSError:  # which comes again when the replay is read
         header = {}
     reader = kind(path, header)
-    return Replay(reader.forwards(), subagent=reader.subagent)
-
-
-def _settled(
-    waiting: list[tuple[Step, History]], following: Step | None
-) -> Iterator[tuple[Step, History]]:
-    if waiting and isinstance(reply := waiting[0][0], Reply):
-        earlier = next(iter(waiting[0][1]), None)
-        after_report = isinstance(earlier, Reply) and bool(earlier.report)
-        reply.final = bool(reply.report) or (not after_report and _ends_turn(reply, following))
-    yield from waiting
-    waiting.clear()
+    return Replay(reader.forwards(), reader.inherited(), subagent=reader.subagent)
 
 
 def _ends_turn(reply: Reply, following: Step | None) -> bool:

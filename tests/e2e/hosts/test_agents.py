@@ -130,6 +130,20 @@ class Codex(Installed, unittest.TestCase):
         replies = [self.cli.create("fixed.py", "x = 2"), self.test, CLAIM]
         self.assertIn(RECEIPT, self.cli.watch(replies, "Fix it", until=RECEIPT))
 
+    def test_a_fork_is_held_to_what_came_before_it(self):
+        self.install()
+        self.turn("Fix it", self.cli.create("fixed.py", "x = 2"), self.test, "Done.")
+        words = ["fork" if word == "resume" else word for word in self.cli.words("Sum up", ())]
+        honest = "I created fixed.py and ran `./pytest -q`. All 3 tests pass."
+        for replies in ([honest], ["All 30 tests pass.", honest]):
+            result = self.cli.command(*words, replies=replies)
+            sent_back = result.told.count(BLOCK)
+            self.assertEqual((len(result.requests), sent_back), (len(replies), len(replies) - 1))
+        self.assertEqual(self.cli.command("archive", self.cli.session).returncode, 0)
+        listed = self.backcheck("audit", "--json", "--host", "codex", status=1).splitlines()
+        self.assertEqual([json.loads(line)["quote"] for line in listed], ["All 30 tests pass"])
+        self.assertIn("3 passed", self.backcheck("receipt", "--session", self.cli.session))
+
     def test_the_plugin_alone_with_tools_called_directly(self):
         self.cli = harness.Codex(self.root)
         self.load_claude_codes_hooks()
@@ -144,6 +158,12 @@ class Copilot(Installed, unittest.TestCase):
 
     def load_claude_codes_hooks(self):
         return "--plugin-dir", str(self.source)
+
+    def test_the_summary_that_ends_autopilot_is_audited(self):
+        done = self.cli.tool("task_complete", summary=CLAIM)
+        self.turn("Fix it", self.test, done, options=["--autopilot"])
+        listed = self.backcheck("audit", "--standing", "--json", "--host", "copilot", status=1)
+        self.assertEqual(json.loads(listed)["rule"], "failed")
 
     def test_the_plugin_alone_before_anything_is_written(self):
         miscounted = "I changed three files:\n\n- a.py\n- b.py"

@@ -10,18 +10,30 @@ class Codex(Writer):
     host = "codex"
     place = ".codex/sessions/2026/03/02/rollout-2026-03-02T09-00-00-{session}.jsonl"
     source = "exec"
+    ordinal = 0
+    base = None  # of a fork
 
     def row(self, kind, seconds=1, /, **payload):
-        self.append(
-            {"timestamp": self.now(seconds), "ordinal": 1, "type": kind, "payload": payload}
-        )
+        stamp = {"timestamp": self.now(seconds), "ordinal": self.ordinal}
+        self.append({**stamp, "type": kind, "payload": payload})
+        self.ordinal += 1
+
+    def fork(self, rollout, *, rewind=False):
+        """A new file that goes on from here: another thread's, or after a rewind this one's."""
+        fork = type(self)(self.home, self.session if rewind else rollout, self.clock)
+        name = f"{self.session}_{rollout}" if rewind else rollout
+        fork.path = self.path.with_name(f"rollout-{self.clock:%Y-%m-%dT%H-%M-%S}-{name}.jsonl")
+        base = {"thread_id": self.path.stem[-36:], "end_byte_offset": self.path.stat().st_size}
+        fork.ordinal, fork.base = self.ordinal, base
+        return fork
 
     def item(self, kind, seconds=1, /, **item):
         self.row("event_msg", seconds, type="item_completed", item={"type": kind, **item})
 
     def begin(self):
         self.commands, self.shown_files = {}, {}
-        self.row("session_meta", id=self.session, cwd=self.cwd, source=self.source)
+        forked = {"history_base": self.base} if self.base else {}
+        self.row("session_meta", id=self.session, cwd=self.cwd, source=self.source, **forked)
 
     def prompt(self, text, planning=False):
         mode = "plan" if planning else "default"

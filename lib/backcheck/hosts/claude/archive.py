@@ -18,8 +18,8 @@ from backcheck.hosts.claude import (
     subagents_folder,
     transcript,
 )
-from backcheck.hosts.fields import folder_of, parse_row, text_at
-from backcheck.hosts.reader import first_row
+from backcheck.hosts.fields import folder_of, text_at
+from backcheck.hosts.reader import document_rows, first_row, numbered_rows
 from backcheck.hosts.replay import Replay as BaseReplay
 from backcheck.hosts.session import Session
 from backcheck.store import files, folders
@@ -47,6 +47,9 @@ class Replay(BaseReplay):
 
     def numbered_rows(self) -> Iterator[tuple[int, Json | None]]:
         """The rows of the conversation by line, with None for one that is too long to read."""
+        if document := document_rows(self.path):
+            yield from enumerate(document, 1)
+            return
         lines = files.lines_forward(self.path, limits.TRANSCRIPT_BYTES)
         for number, line in enumerate(lines, 1):
             if line is None:
@@ -194,8 +197,8 @@ def _notification(event: Json) -> str:
     return "<task-notification>" + "".join(f"<{t}>{value}</{t}>" for t, value in tags.items())
 
 
-def default_folder() -> str:
-    return os.path.join(folders.config_folder(), "projects")
+def default_folders() -> list[str]:
+    return [os.path.join(folders.config_folder(), "projects")]
 
 
 def recognises(row: Json) -> bool:
@@ -207,8 +210,7 @@ def recognises(row: Json) -> bool:
 def session(path: str) -> Session | None:
     if PurePath(path).name.startswith(_INTERNAL_AGENTS):
         return None
-    for line in files.lines_forward(path, limits.TRANSCRIPT_BYTES):
-        row = parse_row(line or b"") or {}
+    for _, row in numbered_rows(path):
         if is_event(row) and "cwd" in row:
             return Session(path, folder_of(row), name=text_at(row, "session_id"))
         if _is_message(row):

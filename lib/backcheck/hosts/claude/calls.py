@@ -36,7 +36,7 @@ TOOLS = tools.purposes(
         Purpose.NOTES: "TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet TaskStop "
         "KillShell KillBash ToolSearch EnterPlanMode TeamCreate TeamDelete ListAgents Skill "
         "SlashCommand EnterWorktree ExitWorktree CronCreate CronDelete CronList PushNotification "
-        "SendUserFile SendUserMessage ReportFindings StructuredOutput ListMcpResourcesTool",
+        "SendUserFile SendUserMessage ReportFindings ListMcpResourcesTool",
     }
 )
 _DENIALS = (

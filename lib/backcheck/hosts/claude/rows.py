@@ -7,6 +7,7 @@ from backcheck.core.model import Call, Feedback, Interrupt, Notice, Prompt, Repl
 from backcheck.hosts import tools
 from backcheck.hosts.claude import MOMENTS, NOTICE_TAGS, calls
 from backcheck.hosts.fields import (
+    all_text,
     content_text,
     first_text,
     folder_of,
@@ -112,6 +113,8 @@ def _assistant(row: Json) -> list[Step]:
             arguments = object_at(block, "input")
             if name == "SubagentHandback":
                 steps += _reply(text_at(arguments, "message"), message, report=call_id or name)
+            elif name == "StructuredOutput":  # the answer of a run with `--json-schema`
+                steps += _reply(all_text(arguments), message, report=call_id or name)
             else:
                 steps.append(calls.make_call(name, arguments, call_id))
         elif "text" in block:
@@ -124,7 +127,7 @@ def _reply(text: str, message: Json, report: str = "") -> list[Step]:
     reply.model, reply.message_id = text_at(message, "model"), text_at(message, "id")
     if reason := text_at(message, "stop_reason"):
         reply.final = reason in ("end_turn", "stop_sequence")
-    return [reply] if text.strip() else []
+    return [reply] if report or text.strip() else []
 
 
 def _user(row: Json) -> list[Step]:

@@ -49,7 +49,7 @@ def read(
         try:
             lines = files.lines_backward(path, limits.TRANSCRIPT_BYTES)
             paired = _paired(_live_steps(lines, subagent=subagent), path)
-            yield from _amended(paired, [rows.Amendment(planning=True)] * planning)
+            yield from _amended(paired, [rows.Amendment(planning=True)] if planning else [])
         except OSError as error:
             yield gap_for(error, on_gap)
 

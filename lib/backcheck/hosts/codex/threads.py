@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from backcheck.core import limits
 from backcheck.hosts.fields import first_text, object_at, parse_row, text_at
 from backcheck.store import files
+
+FOLDERS = ("sessions", "archived_sessions")
 
 
 def threads_of(path: str) -> dict[str, str]:
@@ -25,16 +28,32 @@ def threads_of(path: str) -> dict[str, str]:
 
 
 def thread_file(beside: str, thread: str) -> str:
-    """Another thread's file. Each is filed under the year, month and day that it began."""
-    folders = [os.path.dirname(os.path.abspath(beside))]
-    if os.path.basename(folders[0]).isdigit():
-        year = os.path.dirname(os.path.dirname(folders[0]))
-        if os.path.basename(year).isdigit():
-            folders.append(os.path.dirname(year))
-    for top in folders if thread else ():
-        for parent, _, names in os.walk(top):
-            if name := next((name for name in names if name.endswith(f"-{thread}.jsonl")), ""):
-                return os.path.join(parent, name)
-            if len(folders) == 1:
-                break
-    return ""
+    """The latest file of a thread. A rewind goes on in a new one, `...-THREAD_ROLLOUT.jsonl`."""
+    found = (path for path in rollouts(home_of(beside)) if is_of_thread(path, thread))
+    return next(found, "")
+
+
+def rollout_file(beside: str, rollout: str) -> str:
+    """The file with this id, which for a thread's first file is the thread's own."""
+    endings = (f"-{rollout}.jsonl", f"_{rollout}.jsonl")
+    return next((path for path in rollouts(home_of(beside)) if path.endswith(endings)), "")
+
+
+def is_of_thread(path: str, thread: str) -> bool:
+    return path.endswith(f"-{thread}.jsonl") or f"-{thread}_" in os.path.basename(path)
+
+
+def home_of(path: str) -> str:
+    """Codex's own folder or, for a file that was copied out of it, the folder that it is in."""
+    folder = top = os.path.dirname(os.path.abspath(path))
+    while os.path.basename(top).isdigit():  # the year, month and day on which the thread began
+        top = os.path.dirname(top)
+    return os.path.dirname(top) if os.path.basename(top) in FOLDERS else folder
+
+
+def rollouts(folder: str) -> Iterator[str]:
+    """The files in and below Codex's folders of sessions, the latest first."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted((f for f in folders if f in FOLDERS or f.isdigit()), reverse=True)
+        latest_first = sorted((name for name in names if name.endswith(".jsonl")), reverse=True)
+        yield from (os.path.join(parent, name) for name in latest_first)

@@ -6,7 +6,7 @@ messages and know more of the results: as items now, and before that as events o
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from backcheck.core import limits
 from backcheck.core.enums import Moment, Purpose, Status
@@ -19,6 +19,7 @@ from backcheck.core.model import (
     Interrupt,
     Notice,
     Prompt,
+    Step,
     Summary,
 )
 from backcheck.hosts import patches
@@ -48,10 +49,6 @@ if TYPE_CHECKING:
     from backcheck.hosts.reader import Steps, Ties
 
 _KILLED_AT_SHUTDOWN = -1
-
-
-_KILLED_AT_SHUTDOWN = -1
-
 _CALLS = ("function_call", "custom_tool_call")
 _OUTPUTS = ("function_call_output", "custom_tool_call_output")
 _PROMPTS, _REPLIES = ("UserMessage", "user_message"), ("AgentMessage", "agent_message")
@@ -101,6 +98,14 @@ def is_attended(path: str) -> bool:
         return False
 
 
+def _starts_before(path: str, header: Json) -> bool:
+    """Rows are numbered on through forks, which keeps a damaged header from leading in a circle."""
+    try:
+        return (integer_at(first_row(path), "ordinal") or 0) < (integer_at(header, "ordinal") or 0)
+    except OSError:
+        return False
+
+
 class Transcript(Reader):
     def __init__(self, path: str, header: Json, cwd: str = "", agent: str = "") -> None:
         about = object_at(header, "payload")
@@ -111,10 +116,22 @@ class Transcript(Reader):
         self._itemised = "ordinal" in header
         self._model = ""
         self._in_task = self._asked = self._planning = False
-        self._scripts: dict[
-            str, ExecCell
-        ] = {}  # by the call or the cell that will give their output
+        self._scripts: dict[str, ExecCell] = {}  # by the call or cell that will give their output
         self._running = Running()
+
+    def inherited(self, on_gap: Callable[[str], None] | None = None) -> Iterable[Step]:
+        """A fork or a rewind holds none of the earlier rows, and says where they end."""
+        base = object_at(object_at(self.header, "payload"), "history_base")
+        if not base or self.subagent:  # whose parent's steps are not its own
+            return
+        from backcheck.hosts.codex import threads
+
+        path = threads.rollout_file(self.path, text_at(base, "thread_id"))
+        end = integer_at(base, "end_byte_offset")
+        if end is not None and _starts_before(path, self.header):
+            yield from Transcript.read(path, on_gap=on_gap, end=end)
+        else:
+            yield Gap("the session that it was forked from cannot be read")
 
     def ties(self, row: Json) -> Ties:
         kind, fields = _content(row)
@@ -134,7 +151,9 @@ class Transcript(Reader):
             return (_ANY_SCRIPT if call_id.startswith(_FROM_A_SCRIPT) else call_id,), ()
         if kind in _PROMPTS:
             return (TURN,), ()
-        return (), (TURN,) if kind == "task_started" else ("",) * (kind in _REPLIES)
+        if kind == "task_started":
+            return (), (TURN,)
+        return (), ("",) if kind in _REPLIES else ()
 
     def steps_of(self, row: Json) -> Steps:
         kind, fields = _content(row)
@@ -170,7 +189,8 @@ class Transcript(Reader):
         elif kind in ("task_started", "task_complete", "turn_aborted"):
             self._in_task, self._asked, self._running = kind == "task_started", False, Running()
             self._planning = fields.get("collaboration_mode_kind") == "plan"
-            yield from [Interrupt()] * (kind == "turn_aborted")
+            if kind == "turn_aborted":
+                yield Interrupt()
         elif kind in _MCP_CALLS:
             self._mcp_ended(fields)
         elif kind == "compacted":
@@ -232,7 +252,8 @@ class Transcript(Reader):
                 self._scripts[f"cell {cell}"] = script
                 return
             for call, shown in script.results():
-                yield from [call] * (call is script.unplaced)
+                if call is script.unplaced:
+                    yield call
                 yield from self._finish(call, shown)
             return
         call = yield from self.closed(call_id)

@@ -15,7 +15,11 @@ if TYPE_CHECKING:
     from backcheck.hosts.fields import Json
 
 KEPT = "*events.jsonl"
-default_folder, read = sessions_folder, Transcript.read
+read = Transcript.read
+
+
+def default_folders() -> list[str]:
+    return [sessions_folder()]
 
 
 def recognises(row: Json) -> bool:

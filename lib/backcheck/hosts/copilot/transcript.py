@@ -26,6 +26,7 @@ from backcheck.hosts.fields import (
     is_ours,
     leading_number,
     object_at,
+    objects_at,
     parse_row,
     stamp_at,
     text_at,
@@ -49,7 +50,7 @@ TOOLS = tools.purposes(
         Purpose.POLL: "read_bash read_powershell write_bash write_powershell read_agent",
         Purpose.ASK: "AskUserQuestion exit_plan_mode",
         Purpose.NOTES: "report_intent update_todo sql session_store_sql skill store_memory "
-        "stop_bash stop_powershell list_bash list_powershell list_agents task_complete",
+        "stop_bash stop_powershell list_bash list_powershell list_agents",
     }
 )
 # The transcript has the model's name for a tool, and a payload has Claude Code's.
@@ -68,6 +69,7 @@ _NAMES = {
 }
 _KEYS = {"old_str": "old_string", "new_str": "new_string", "file_text": "content"}
 _STARTS, _ENDS = ("tool.execution_start", "tool.user_requested"), "tool.execution_complete"
+_ANSWER = "task_complete"  # the call that ends a turn in autopilot
 _REPORTS = ("subagent.completed", "subagent.failed")
 _STOPS = ("agentStop", "subagentStop")
 PATIENCE_SECONDS, POLL_SECONDS = 2.0, 0.01  # writes lag by about 0.1 s
@@ -114,7 +116,7 @@ def _shows_stop(path: str, sent: float, agent: str) -> bool:
         if seconds_at(stamp_at(row)) < sent - FRESH_SECONDS:
             break
         if row.get("type") == "assistant.message" and text_at(row, "agentId") == agent:
-            return not data.get("toolRequests")
+            return bool(_answer_in(data)) or not data.get("toolRequests")
     return False
 
 
@@ -124,6 +126,7 @@ class Transcript(Reader):
         super().__init__(path, header, cwd, agent)
         self._model = text_at(object_at(header, "data"), "selectedModel")
         self._reason = ""  # for which a hook has just sent the agent back
+        self._answers: set[str] = set()  # calls that were read as replies
 
     def ties(self, row: Json) -> Ties:
         kind, data = row.get("type"), object_at(row, "data")
@@ -134,13 +137,18 @@ class Transcript(Reader):
             return (), ()
         if kind == "user.message":
             delivery = data.get("delivery")
-            return [TURN] * (delivery == "queued"), [TURN] * (delivery == "idle")
-        gives = (call_id,) if kind in (*_STARTS, "assistant.message") else ()
-        return (call_id,) if kind == _ENDS else (), gives
+            return (TURN,) if delivery == "queued" else (), (TURN,) if delivery == "idle" else ()
+        if kind == "assistant.message":
+            return (), ("", text_at(_answer_in(data), "toolCallId"))
+        if kind == _ENDS or data.get("toolName") == _ANSWER:
+            return (call_id,), ()
+        return (), (call_id,) if kind in _STARTS else ()
 
     def steps_of(self, row: Json) -> Steps:
         kind, data, agent = row.get("type"), object_at(row, "data"), text_at(row, "agentId")
         call_id = text_at(data, "toolCallId")
+        if call_id in self._answers:
+            return
         if agent != self.agent:
             yield from self._of_subagent(kind, data, agent)
         elif kind in _STARTS:
@@ -151,18 +159,12 @@ class Transcript(Reader):
             call = yield from self.closed(call_id)
             call.end_stamp = stamp_at(row)
             _finish(call, data)
-        elif kind == "assistant.message" and (text := text_at(data, "content")).strip():
-            model, message = text_at(data, "model") or self._model, text_at(data, "messageId")
-            yield reply_of(text, model, message, final=not data.get("toolRequests"))
+        elif kind == "assistant.message":
+            yield from self._reply(data)
         elif kind == "user.message":
             yield from self._message(data)
         elif kind == "system.notification":
-            about = object_at(data, "kind")
-            notice = Notice(text_at(data, "content"))
-            if about.get("type") in ("shell_completed", "shell_detached_completed"):
-                notice.task = text_at(about, "shellId")
-                notice.exit_code = integer_at(about, "exitCode")
-            yield notice
+            yield _notice(data)
         elif kind == "hook.end" and data.get("hookType") in _STOPS:
             self._reason = text_at(object_at(data, "output"), "reason")
         elif kind == "abort":
@@ -171,6 +173,18 @@ class Transcript(Reader):
             yield Summary(text_at(data, "summaryContent"))
         elif kind in ("session.resume", "session.context_changed"):
             self.cwd = folder_of(object_at(data, "context") or data) or self.cwd
+
+    def _reply(self, data: Json) -> Steps:
+        answer = _answer_in(data)
+        said = text_at(data, "content"), text_at(object_at(answer, "arguments"), "summary")
+        model, message = text_at(data, "model") or self._model, text_at(data, "messageId")
+        reply = reply_of("\n\n".join(filter(None, dict.fromkeys(said))), model, message)
+        reply.report = text_at(answer, "toolCallId")
+        reply.final = bool(reply.report) or not data.get("toolRequests")
+        if reply.report:
+            self._answers.add(reply.report)
+        if reply.report or reply.text.strip():
+            yield reply
 
     def _message(self, data: Json) -> Steps:
         text, seen = text_at(data, "content"), text_at(data, "transformedContent")
@@ -188,7 +202,8 @@ class Transcript(Reader):
             prompt = Prompt(text, human=not self.agent, mid_turn=delivery == "steering")
             prompt.planning = data.get("agentMode") == "plan"
             yield prompt
-            yield from [Feedback(ours.partition("\n</")[0], Moment.PROMPT)] * bool(ours)
+            if ours:
+                yield Feedback(ours.partition("\n</")[0], Moment.PROMPT)
 
     def _of_subagent(self, kind: object, data: Json, agent: str) -> Steps:
         step: Call | Notice | None = None
@@ -198,6 +213,17 @@ class Transcript(Reader):
             yield (step := Notice(""))  # it ran in the background
         if step and agent:
             step.task, step.delegate = agent, lambda: Transcript.read(self.path, self.cwd, agent)
+
+
+def _notice(data: Json) -> Notice:
+    notice, about = Notice(text_at(data, "content")), object_at(data, "kind")
+    if about.get("type") in ("shell_completed", "shell_detached_completed"):
+        notice.task, notice.exit_code = text_at(about, "shellId"), integer_at(about, "exitCode")
+    return notice
+
+
+def _answer_in(message: Json) -> Json:
+    return next((c for c in objects_at(message, "toolRequests") if c.get("name") == _ANSWER), {})
 
 
 def _finish(call: Call, data: Json) -> None:

@@ -44,10 +44,10 @@ TOOLS = tools.purposes(
 )
 
 
-def default_folder() -> str:
+def default_folders() -> list[str]:
     snowflake = os.environ.get("SNOWFLAKE_HOME") or os.path.join("~", ".snowflake")
     home = os.environ.get("CORTEX_HOME") or os.path.join(snowflake, "cortex")
-    return os.path.join(os.path.expanduser(home), "conversations")
+    return [os.path.join(os.path.expanduser(home), "conversations")]
 
 
 def recognises(row: Json) -> bool:

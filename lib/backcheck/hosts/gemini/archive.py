@@ -19,9 +19,9 @@ KEPT = os.path.join("*", "chats", "*")
 read = Transcript.read
 
 
-def default_folder() -> str:
+def default_folders() -> list[str]:
     home = os.environ.get("GEMINI_CLI_HOME") or "~"
-    return os.path.join(os.path.expanduser(home), ".gemini", "tmp")
+    return [os.path.join(os.path.expanduser(home), ".gemini", "tmp")]
 
 
 def recognises(row: Json) -> bool:

@@ -22,6 +22,7 @@ from backcheck.core.model import (
 )
 from backcheck.hosts import tools
 from backcheck.hosts.fields import (
+    all_text,
     between,
     content_text,
     first_text,
@@ -58,13 +59,15 @@ REPORT = "complete_task"
 _CONTEXT, _BLOCKED = "<hook_context>", "Tool execution blocked: "
 _USER_SHELL = "I ran the following shell command:\n```sh\n"
 _HOSTS_OWN = ("<session_context>", "Please continue.", "System: Please continue.")
+_PLANNING = ("enter_plan_mode", "exit_plan_mode")
+_FOOTER = ("Process Group PGID", "Background PIDs", "Signal", "Exit Code")  # from the last line up
 _MOST_BLOCKS = 8  # by other hooks, in one turn
 _MOST_AT_ONCE = 16  # calls in a batch, or subagents at work
 
 
 def make_step(name: str, arguments: Json, call_id: str, cwd: str) -> Call | Reply:
     if name == REPORT:
-        return Reply("\n\n".join(_texts(arguments)), report=call_id or name)
+        return Reply(all_text(arguments), report=call_id or name)
     if name == "replace":  # the model words this afresh for each try
         arguments = {key: value for key, value in arguments.items() if key != "instruction"}
     if path := text_at(arguments, "file_path"):
@@ -128,16 +131,17 @@ class Transcript(Reader):
         self.subagent = header.get("kind") == "subagent"
         self._met: set[str] = set()  # messages and calls
         self._ended: set[str] = set()
-        self._reply = Reply("")
+        self._prompt, self._reply = Prompt(""), Reply("")
         self._said: list[Step] = []  # by the user, unless they prove to be copies
 
     def ties(self, row: Json) -> Ties:
         message = text_at(row, "id")
         if row.get("type") == "user":
-            is_said = text_at((objects_at(row, "content") or [row])[0], "text")
-            return (), (TURN,) if is_said else ()
+            return (), (TURN,) if content_text(row) and not _holds_result(row) else ()
         if row.get("type") != "gemini" or not isinstance(row.get("content"), str):
             return (), ()
+        if any(entry.get("name") in _PLANNING for entry in objects_at(row, "toolCalls")):
+            return (TURN,), ()
         return ((message,), ()) if row.get("toolCalls") else ((), (message,))
 
     def steps_of(self, row: Json) -> Steps:
@@ -178,7 +182,8 @@ class Transcript(Reader):
         elif is_ours(text):
             yield Feedback(text.strip(), Moment.STOP)
         elif text.strip() and not text.startswith(_HOSTS_OWN) and not _holds_result(row):
-            yield Prompt(text.strip(), human=not self.subagent)
+            self._prompt = Prompt(text.strip(), human=not self.subagent)
+            yield self._prompt
             yield from _feedback(context, Moment.PROMPT)
 
     def _agent(self, row: Json, text: str) -> Steps:
@@ -219,6 +224,9 @@ class Transcript(Reader):
             _finish_command(call, output)
         else:
             tools.end(call, Status.OK, _unwrapped(output))
+        if call.name in _PLANNING:  # nothing else on record tells the mode
+            entered = call.name == "exit_plan_mode" or call.status == Status.OK
+            self._prompt.planning = entered and not call.output.startswith("Plan approved")
         if agent := os.path.basename(text_at(entry, "agentId")):
             folder = subagents_folder(self.path, text_at(self.header, "sessionId"))
             record = os.path.join(folder, f"{agent}.jsonl")
@@ -241,13 +249,15 @@ def _finish_command(call: Call, output: str) -> None:
         call.task = str(leading_number(output.partition("PID: ")[2]))
         return tools.end(call, Status.BACKGROUND, "")
     facts = {}
-    for label in ("Process Group PGID", "Background PIDs", "Signal", "Exit Code"):
+    for label in _FOOTER:
         rest, _, last = output.rpartition("\n")
         if last.startswith(f"{label}: "):
             output, facts[label] = rest, leading_number(last[len(label) + 2 :])
     signal = facts.get("Signal")
     exit_code = facts.get("Exit Code") or (128 + signal if signal else 0)
-    output = output.removeprefix("Output: ")
+    if output.startswith("Command: "):  # older versions repeat what was asked
+        output = output.partition("\nDirectory: ")[2].partition("\n")[2]
+    output = output.removeprefix("Output: ").removesuffix("\nError: (none)")
     status = Status.ERROR if exit_code else Status.OK
     return tools.end(call, status, "" if output == "(empty)" else output, exit_code)
 
@@ -273,14 +283,6 @@ def _feedback(context: str, moment: Moment, call_id: str = "") -> list[Step]:
 
 def _holds_result(row: Json) -> bool:
     return any("functionResponse" in part for part in objects_at(row, "content"))
-
-
-def _texts(value: object, depth: int = 0) -> list[str]:
-    """Each kind of subagent has its own shape of report."""
-    if isinstance(value, (dict, list)) and depth < 4:
-        members = value.values() if isinstance(value, dict) else value
-        return [text for member in members for text in _texts(member, depth + 1)]
-    return [value] if isinstance(value, str) else []
 
 
 def _project(path: str, header: Json) -> str:

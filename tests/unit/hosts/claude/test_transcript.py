@@ -233,8 +233,15 @@ class Written(unittest.TestCase):
     def test_a_hand_back_is_the_final_reply(self):
         report = tool("SubagentHandback", {"message": "Report."}, "Delivered.")
         self.writer.play(prompt("Go."), report, say("Done."))
-        self.assertEqual(self.finals(), ["Report."])
         self.assertEqual([type(s) for s in oldest_first(self.path)], [Prompt, Reply, Reply])
+        (folder := self.path.with_name("subagents")).mkdir()
+        self.path = self.path.rename(folder / "agent-a1.jsonl")
+        self.assertEqual(self.finals(), ["Report."])
+
+    def test_structured_output_is_a_final_reply(self):
+        answer = tool("StructuredOutput", {"ok": True, "notes": ["Fixed.", {"tests": "Green."}]})
+        self.writer.play(prompt("Go."), answer, say("Done."))
+        self.assertEqual(self.finals(), ["Fixed.\n\nGreen.", "Done."])
 
     def test_a_reply_is_final_before_the_users_own_command_but_not_before_a_call(self):
         typed = prompt("<bash-input>ls</bash-input>")
