@@ -117,7 +117,7 @@ class HomeTest(unittest.TestCase):
             "GEMINI_CLI_SYSTEM_SETTINGS_PATH": str(self.root / "gemini-system.json"),
         }
         (self.bin / "python3").symlink_to(os.path.realpath(sys.executable))
-        self.host_version("2.1.358")
+        self.program("claude", "")
 
     def program(self, name, body):
         path = self.bin / name
@@ -125,9 +125,6 @@ class HomeTest(unittest.TestCase):
         path.write_text(f"#!/bin/sh\n{body}\n", encoding="utf-8")
         path.chmod(0o755)
         return path
-
-    def host_version(self, version):
-        self.program("claude", f"echo '{version} (Claude Code)'")
 
     def write(self, path, content):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -11,20 +11,24 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from backcheck import __version__, hosts
-from backcheck.hosts.setups.terms import Diagnosis, Health, shown
+from backcheck.hosts.setups.terms import Diagnosis, Health, Scope, shown
 from backcheck.install import (
     InstallError,
-    add_host_option,
+    diagnosis,
     explaining_failure,
     invocation,
     manifest,
+    wiring,
 )
-from backcheck.install.diagnosis import configuration, faults, wiring
 from backcheck.install.manifest import Manifest
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_host_option(parser)
+    parser.add_argument(
+        "--host",
+        choices=hosts.HOOKED,
+        help="the coding agent (default: each one for which backcheck is installed)",
+    )
     parser.add_argument(
         "--plugin-dir", type=Path, metavar="DIR", help="the folder you give to claude --plugin-dir"
     )
@@ -32,15 +36,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 @explaining_failure
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.plugin_dir and arguments.host != hosts.DEFAULT:
+    if arguments.plugin_dir and arguments.host not in (None, hosts.DEFAULT):
         raise InstallError(f"--plugin-dir is only for {hosts.TITLES[hosts.DEFAULT]}.")
     installed = manifest.load()
-    sections = {
-        "Interpreter": _interpreter(arguments.host, installed),
-        "Hooks": _hooks(arguments.host, installed, arguments.plugin_dir),
-        "Settings in force": configuration.in_force(),
-        "Log": faults.recent(),
-    }
+    asked = hosts.DEFAULT if arguments.plugin_dir else arguments.host
+    agents = [asked] if asked else _agents(installed)
+    sections = {"Interpreter": _interpreter(agents[0], installed)}
+    for host in agents:
+        sections[f"Hooks in {hosts.TITLES[host]}"] = _hooks(host, installed, arguments.plugin_dir)
+    sections["Settings in force"] = diagnosis.settings_in_force()
+    sections["Log"] = diagnosis.recent_log()
     print(f"backcheck {__version__}, in {shown(os.getcwd())}")
     counts: Counter[Health] = Counter()
     for title, lines in sections.items():
@@ -53,6 +58,15 @@ def run(arguments: argparse.Namespace) -> int:
         return 1
     print("\nbackcheck works" + ("; see the warnings." if counts[Health.WARN] else "."))
     return 0
+
+
+def _agents(installed: Manifest) -> list[str]:
+    """Those for which the user installed backcheck here; failing that, anywhere."""
+    here = {p.host for p in installed.places if p.scope == Scope.USER or p.folder == os.getcwd()}
+    for host in hosts.HOOKED:
+        if any(found.scope != Scope.PROJECT for found in hosts.setup(host).survey().registrations):
+            here.add(host)
+    return sorted(here or {place.host for place in installed.places} or {hosts.DEFAULT})
 
 
 def _interpreter(host: str, installed: Manifest) -> Iterator[Diagnosis]:
@@ -83,6 +97,3 @@ def _hooks(host: str, installed: Manifest, plugin_dir: Path | None) -> Iterator[
     yield from wiring.doubles(setup, survey)
     for registration in survey.registrations:
         yield from wiring.tried(setup, registration, installed.python)
-    for other in dict.fromkeys(place.host for place in installed.places if place.host != host):
-        text = f"{invocation('doctor', other)} checks the install for {hosts.TITLES[other]}"
-        yield Diagnosis(Health.INFO, text)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from backcheck import __version__, hosts
+from backcheck.core.quoting import inert
 from backcheck.hosts.setups import commands, entries
 from backcheck.hosts.setups.protocol import Setup
 from backcheck.hosts.setups.terms import Health, Scope, shown
@@ -25,8 +26,8 @@ from backcheck.install import (
     release,
     source,
     trial,
+    wiring,
 )
-from backcheck.install.diagnosis import wiring
 from backcheck.install.manifest import Manifest, Place
 
 _THERE = " (already there)"
@@ -67,14 +68,16 @@ def run(arguments: argparse.Namespace) -> int:
         # The rule goes first, so that hooks without a rule are never the work of a killed install.
         additions = [edits.hooks_in(place.files.settings, setup, groups)]
         if _wants_rule(arguments.rule, place, installed):
+            if refusal := setup.rule_refusal(scope):
+                raise InstallError(f"{refusal}, or {_way_out('rule', place)}.")
             additions.insert(0, edits.rule_in(place.files.rule_files[0]))
         # Whatever can refuse does so before anything is written.
-        plans = {addition.name: edits.plan_adding(addition) for addition in additions}
+        plans = {a.name: edits.plan_adding(a, _way_out(a.name, place)) for a in additions}
         if arguments.dry_run:
-            _describe(plans)
+            _describe(setup, plans, installed)
             return 0
         _rehearse(setup)
-        print(f"Installing backcheck {__version__} for {setup.title}")
+        print(f"{_heading(installed)} for {setup.title}")
         _install_code(installed, place)
         for addition in additions:
             rewrite, backup = edits.add(addition, installed)
@@ -82,6 +85,8 @@ def run(arguments: argparse.Namespace) -> int:
             _say(addition.name, shown(rewrite.path) + (remark if rewrite.changes else _THERE))
         if "rule" not in plans and arguments.rule is None:
             _say("rule", "none, as before (--rule adds it)")
+        for warning in edits.lost_trust(setup, plans["hooks"]):
+            print(warning)
         _show_catch(setup, groups[setup.stop_event()]["hooks"][0]["command"])
         return _conclude(setup, scope, installed)
 
@@ -122,14 +127,28 @@ def _wants_rule(asked: bool | None, place: Place, installed: Manifest) -> bool:
     return True
 
 
-def _describe(plans: dict[str, edits.Rewrite]) -> None:
-    print(f"Installing backcheck {__version__} would write")
+def _way_out(name: str, place: Place) -> str:
+    """How to install without our writing the rule, or the hooks."""
+    scope = None if place.scope == Scope.USER else place.scope
+    if name == "rule":
+        return f"leave the rule out with {invocation('install --no-rule', place.host, scope)}"
+    return f"add by hand what {invocation('install --print', place.host, scope)} shows"
+
+
+def _heading(installed: Manifest) -> str:
+    if installed.version in ("", __version__):
+        return f"Installing backcheck {__version__}"
+    return f"Replacing backcheck {inert(installed.version)} with {__version__}"
+
+
+def _describe(setup: Setup, plans: dict[str, edits.Rewrite], installed: Manifest) -> None:
+    print(f"{_heading(installed)} would write")
     _say("code", shown(own()))
     if not launcher.rival():
         _say("command", shown(launcher.path()))
     for name, rewrite in plans.items():
         _say(name, shown(rewrite.path) + ("" if rewrite.changes else _THERE))
-    print(DRY_RUN)
+    print(*edits.lost_trust(setup, plans["hooks"]), DRY_RUN, sep="\n")
 
 
 def _trouble(setup: Setup, python: str) -> str:

@@ -10,6 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from backcheck import hosts
+from backcheck.core import limits
+from backcheck.core.quoting import code
+from backcheck.hosts.setups import editing
+from backcheck.hosts.setups.survey import Survey
 from backcheck.hosts.setups.terms import Scope, shown
 from backcheck.install import (
     DRY_RUN,
@@ -23,10 +27,10 @@ from backcheck.install import (
     release,
 )
 from backcheck.install.manifest import Manifest, Place
-from backcheck.store import config, log
+from backcheck.store import config, files, log
 
 _CODE = ("hooks", "releases", "__main__.py", "__pycache__")
-_STATE = ("signals", "said", "cache", edits.BACKUPS)
+_STATE = ("signals", "results", "said", "cache", edits.BACKUPS)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +47,9 @@ def run(arguments: argparse.Namespace) -> int:
             user = manifest.here(host, Scope.USER)
             places = [manifest.here(host, asked)] if asked else [user, *places]
         remaining = [place for place in known if place not in places]
-        additions = list(_additions(places, remaining, installed, asked=bool(asked)))
+        found = dict(_additions(places, remaining, installed))
+        teams = [] if asked else [a for a, place in found.items() if _is_teams(a, place, installed)]
+        additions = [addition for addition in found if addition not in teams]
         # Whatever can refuse does so before anything is removed.
         plans = [(addition, edits.plan_removing(addition, installed)) for addition in additions]
         belongings = [] if remaining else _belongings()
@@ -51,7 +57,11 @@ def run(arguments: argparse.Namespace) -> int:
         removed += [shown(path) for path in belongings if path.parent != own()]
         if any(path.parent == own() for path in belongings):
             removed.append(f"our files in {shown(own())}")
-        remarks = list(_remarks(host, places, remaining, plans))
+        remarks = [
+            *_users_hooks(host, plans),
+            *_kept(host, places, remaining, teams, [plan.path for _, plan in plans]),
+            *(_callers() if belongings and not launcher.rival() else ()),
+        ]
         if not arguments.dry_run:
             for addition in additions:
                 edits.remove(addition, installed)
@@ -61,8 +71,10 @@ def run(arguments: argparse.Namespace) -> int:
         print("Uninstalling would remove" if arguments.dry_run else "Removed", *removed, sep="\n  ")
     else:
         print("There is nothing to remove.")
-    for remark in remarks + [DRY_RUN] * arguments.dry_run:
+    for remark in remarks:
         print(remark)
+    if arguments.dry_run:
+        print(DRY_RUN)
     return 0
 
 
@@ -75,8 +87,8 @@ def _known_places(installed: Manifest) -> list[Place]:
 
 
 def _additions(
-    places: list[Place], remaining: list[Place], installed: Manifest, *, asked: bool
-) -> Iterator[edits.Addition]:
+    places: list[Place], remaining: list[Place], installed: Manifest
+) -> Iterator[tuple[edits.Addition, Place]]:
     # A rule stays in a file that a remaining agent reads too.
     seen = {os.path.realpath(path) for place in remaining for path in place.files.rule_files}
     for place in places:
@@ -86,11 +98,16 @@ def _additions(
         rule_files += [path for path in earlier if path.parent == Path(place.folder)]
         hooks = edits.hooks_in(settings, hosts.setup(place.host))
         for addition in (hooks, *map(edits.rule_in, rule_files)):
-            # What a teammate committed is theirs, unless we are asked for that very scope.
-            is_mine = asked or place.scope != Scope.PROJECT or installed.key_of(addition.path)
-            if is_mine and os.path.realpath(addition.path) not in seen:
+            if os.path.realpath(addition.path) not in seen:
                 seen.add(os.path.realpath(addition.path))
-                yield addition
+                yield addition, place
+
+
+def _is_teams(addition: edits.Addition, place: Place, installed: Manifest) -> bool:
+    """Did a teammate add this to the project, or has it been committed since?"""
+    if place.scope != Scope.PROJECT or not edits.is_there(addition):
+        return False
+    return not installed.key_of(addition.path) or edits.is_committed(addition)
 
 
 def _belongings() -> list[Path]:
@@ -122,11 +139,36 @@ def _described(addition: edits.Addition, plan: edits.Rewrite) -> str:
     return f"our {addition.name} in {shown(plan.path)}"
 
 
-def _remarks(
+def _users_hooks(host: str, plans: list[tuple[edits.Addition, edits.Rewrite]]) -> Iterator[str]:
+    """What the user has to do for hooks of their own that stand beside ours."""
+    setup = hosts.setup(host)
+    for plan in (plan for addition, plan in plans if addition.name == "hooks"):
+        yield from edits.lost_trust(setup, plan)
+        for entry in editing.joined(Survey(setup.dialect, []).read(plan.path)):
+            yield (
+                f"Kept {code(entry.command)} in {shown(plan.path)}, since you changed it. "
+                "Take backcheck out of it by hand."
+            )
+
+
+def _callers() -> Iterator[str]:
+    """What the manual has users add by hand, and will fail once the command is gone."""
+    for command, path in hosts.setup(hosts.DEFAULT).survey().values("statusLine", "command"):
+        if "backcheck" in str(command):
+            yield f'The status line in {shown(path)} runs backcheck: remove "statusLine" by hand.'
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        hook = folder / ".git" / "hooks" / "pre-push"
+        with suppress(OSError):
+            if b"backcheck" in files.read_whole(str(hook), limits.SETTINGS_BYTES):
+                yield f"{shown(hook)} runs backcheck: take that out by hand, or pushes will fail."
+
+
+def _kept(
     host: str,
     places: list[Place],
     remaining: list[Place],
-    plans: list[tuple[edits.Addition, edits.Rewrite]],
+    teams: list[edits.Addition],
+    cleared: list[Path],
 ) -> Iterator[str]:
     """What stays, and how to remove that too."""
     program = "backcheck" if remaining or launcher.rival() else "python3 CLONE/lib/backcheck"
@@ -134,13 +176,15 @@ def _remarks(
         if place.scope != Scope.USER and not os.path.isdir(place.folder):
             command = invocation("uninstall", host, place.scope, program)
             yield f"{shown(place.folder)} is gone. If it has moved, run {command} there."
-    cleared = [plan.path for _, plan in plans]
+    shared = [addition.path for addition in teams]
     for found in hosts.setup(host).survey().registrations:
         if found.plugin:
             yield f"The plugin is separate: {found.removal} removes it."
         elif found.scope == Scope.PROJECT and found.path not in cleared:
-            command = invocation("uninstall", host, found.scope, program)
-            yield f"Kept the project's hooks in {shown(found.path)}: {command} removes them."
+            shared.append(found.path)
+    for path in dict.fromkeys(shared):
+        command = invocation("uninstall", host, Scope.PROJECT, program)
+        yield f"Kept the project's {shown(path)}: {command}, run there, takes our part out."
     others = dict.fromkeys(place.host for place in remaining)
     for other in others:
         user = "another scope" if other == host else hosts.TITLES[other]

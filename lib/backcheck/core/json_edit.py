@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _GAP = lazy(r"[\s\ufeff,:]*")
 # An unclosed string or comment runs as far as it can, so that no text is searched twice.
-_STRING_OR_COMMENT = lazy(r'(?s)"(?:[^"\\\n]|\\.)*"?|(//[^\r\n]*|/\*.*?\*/)|/\*.*')
+_STRING_OR_COMMENT = lazy(r'(?s)"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|(//[^\r\n]*|/\*.*?\*/)|/\*.*')
 _DECODER = json.JSONDecoder()
 
 

@@ -18,6 +18,7 @@ def main(moment: str) -> None:
         sys.exit(1)  # with stdin unread, so that the registered command can try the next Python
     gc.disable()  # all that a hook builds is needed until it ends
     try:
+        folders.restart_in_utf8()
         folders.cache_bytecode()
         from backcheck.core import limits
 

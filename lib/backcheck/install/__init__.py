@@ -25,17 +25,13 @@ def own(*names: str) -> Path:
     return Path(folders.own_path(*names))
 
 
-def add_host_option(parser: argparse.ArgumentParser) -> None:
+def add_place_options(parser: argparse.ArgumentParser, scope_help: str) -> None:
     parser.add_argument(
         "--host",
         choices=hosts.HOOKED,
         default=hosts.DEFAULT,
         help=f"the coding agent (default: {hosts.DEFAULT})",
     )
-
-
-def add_place_options(parser: argparse.ArgumentParser, scope_help: str) -> None:
-    add_host_option(parser)
     parser.add_argument("--scope", choices=list(map(str, INSTALL_SCOPES)), help=scope_help)
     parser.add_argument("--dry-run", action="store_true", help="only say what would change")
 
@@ -44,8 +40,12 @@ def invocation(
     command: str, host: str, scope: Scope | None = None, program: str = "backcheck"
 ) -> str:
     """One of our commands, as the user would type it."""
-    options = f" --host {host}" * (host != hosts.DEFAULT) + f" --scope {scope}" * bool(scope)
-    return f"`{program} {command}{options}`"
+    words = [program, command]
+    if host != hosts.DEFAULT:
+        words += ["--host", host]
+    if scope:
+        words += ["--scope", scope]
+    return f"`{' '.join(words)}`"
 
 
 def explaining_failure(command: Command) -> Command:

@@ -6,14 +6,16 @@ import errno
 import glob
 import os
 import stat
+import subprocess
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from backcheck.core import jsontext, limits
+from backcheck.core.quoting import code
 from backcheck.hosts.setups import commands, editing, entries
 from backcheck.hosts.setups.protocol import Setup
 from backcheck.hosts.setups.terms import shown
@@ -74,9 +76,34 @@ def is_there(addition: Addition) -> bool:
     return _holds_ours(addition, _read(addition.path))
 
 
-def plan_adding(addition: Addition) -> Rewrite:
+def is_committed(addition: Addition) -> bool:
+    """Does the file hold our addition in its repository's latest commit?"""
+    path = Path(os.path.realpath(addition.path))
+    command = ["git", "-C", str(path.parent), "cat-file", "blob", f"HEAD:./{path.name}"]
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=30)
+        return _holds_ours(addition, done.stdout)
+    except (OSError, subprocess.TimeoutExpired, InstallError):
+        return False
+
+
+def lost_trust(setup: Setup, rewrite: Rewrite) -> Iterator[str]:
+    """A warning for each hook of the user's that this rewrite of their hooks would stop."""
+    if not setup.dialect.trusts_by_position:
+        return
+    before, after = (jsontext.load(content or b"") for content in (rewrite.before, rewrite.after))
+    for entry in editing.moved(before, after):
+        yield (
+            f"Your hook {code(entry.command)} moves up in {shown(rewrite.path)}, and "
+            f"{setup.title} skips it until you trust it again: start `{setup.name}` to do that."
+        )
+
+
+def plan_adding(addition: Addition, way_out: str = "") -> Rewrite:
+    """`way_out` is what else the user can do if the file is read-only."""
     before = _read(addition.path)
-    return _checked(Rewrite(addition.path, before, _changed(addition, before, addition.add)))
+    rewrite = Rewrite(addition.path, before, _changed(addition, before, addition.add))
+    return _checked(rewrite, way_out)
 
 
 def plan_removing(addition: Addition, manifest: Manifest) -> Rewrite:
@@ -95,7 +122,8 @@ def plan_removing(addition: Addition, manifest: Manifest) -> Rewrite:
 
     after = _changed(addition, before, remove)
     untouched = after == _changed(addition, original, lambda text: remove(addition.add(text)))
-    return _checked(Rewrite(addition.path, before, original if untouched and key else after))
+    rewrite = Rewrite(addition.path, before, original if untouched and key else after)
+    return _checked(rewrite, f"take our {addition.name} out by hand")
 
 
 def add(addition: Addition, manifest: Manifest) -> tuple[Rewrite, Path | None]:
@@ -200,15 +228,13 @@ def _holds_ours(addition: Addition, content: bytes | None) -> bool:
     return _changed(addition, content, lambda text: addition.remove(text, "")) != (content or b"")
 
 
-def _checked(rewrite: Rewrite) -> Rewrite:
+def _checked(rewrite: Rewrite, way_out: str) -> Rewrite:
     """Replacing a file takes no notice of its own permissions, so we must."""
     target = Path(os.path.realpath(rewrite.path))
     needed = next(path for path in (target, *target.parents) if path.exists())
     if rewrite.changes and not os.access(needed, os.W_OK):
-        raise InstallError(
-            f"{shown(rewrite.path)} is read-only. Make it writable, or edit it by hand: "
-            "`backcheck install --print` shows the entries."
-        )
+        advice = ", or ".join(filter(None, ("Make it writable", way_out)))
+        raise InstallError(f"{shown(rewrite.path)} is read-only. {advice}.")
     return rewrite
 
 

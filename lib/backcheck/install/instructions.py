@@ -16,8 +16,16 @@ RULE = """\
   work since your last change, and say what you did not run.
 """
 
-# Any other line between the markers is the user's. A line that leaves RULE must stay known here.
-_OUR_LINES = frozenset(filter(None, RULE.split("\n")))
+# The heading and the items. Any other text between the markers is the user's, so a passage that
+# leaves RULE must stay known here.
+_PASSAGES = [passage.split() for passage in RULE.removeprefix("## ").split("\n- ")]
+# A Markdown formatter may wrap a passage anew, or change its bullet or its style of heading.
+_OURS = [
+    re.compile(
+        r"(?m)^[ \t#*+-]*" + r"\s+".join(map(re.escape, words)) + r"[ \t#]*\r?\n(?:-+\r?\n)?"
+    )
+    for words in _PASSAGES
+]
 _MARKER = re.compile(rf"(?:^|(?<=\ufeff))({BEGIN}|{END})(?=[ \t]*\r?$)", re.MULTILINE)
 
 
@@ -25,7 +33,7 @@ def with_rule(text: str) -> str:
     newline = "\r\n" if "\r\n" in text else "\n"
     if spans := _spans(text):
         start, end = spans[0]
-        if {line.rstrip() for line in text[start:end].split("\n")} >= _OUR_LINES:
+        if all(passage.search(text, start, end) for passage in _OURS):
             return text
         return text[:start] + _block(_theirs(text[start:end]), newline) + text[end:]
     if text.lstrip(jsontext.BOM):
@@ -48,8 +56,9 @@ def _block(theirs: str, newline: str) -> str:
 
 def _theirs(block: str) -> str:
     """The lines between the markers that we did not write."""
-    lines = re.findall(r".*\n", block)[1:]
-    kept = "".join(line for line in lines if line.rstrip() not in _OUR_LINES)
+    kept = block.partition("\n")[2].removesuffix(END)
+    for passage in _OURS:
+        kept = passage.sub("", kept, count=1)
     return re.sub(r"\A(?:[ \t]*\r?\n)+", "", kept)
 
 

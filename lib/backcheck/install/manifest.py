@@ -18,7 +18,7 @@ from backcheck.hosts.setups.terms import INSTALL_SCOPES, Files, Scope, shown
 from backcheck.install import InstallError, own
 from backcheck.store import files
 
-FORMAT = 1
+FORMAT = 2
 NAME = "install.json"
 
 
@@ -63,12 +63,7 @@ class Manifest:
 
     def save(self) -> None:
         self.make_folder(own())
-        by_host: dict[str, list[tuple[Scope, str]]] = {}
-        for host, scope, folder in self.places:
-            is_ours = (host, scope) == (hosts.DEFAULT, Scope.USER)  # this file is inside it
-            by_host.setdefault(host, []).append((scope, "" if is_ours else folder))
-        places = {"places": by_host.pop(hosts.DEFAULT, []), "other_hosts": by_host}
-        content = json.dumps({"format": FORMAT, **asdict(self), **places}, indent=2) + "\n"
+        content = json.dumps({"format": FORMAT, **asdict(self)}, indent=2) + "\n"
         files.write_atomic(str(own(NAME)), content.encode(), durable=True)
 
     def add(self, place: Place) -> None:
@@ -151,18 +146,24 @@ def held() -> Iterator[Manifest]:
         os.close(lock)
 
 
+def _places(fields: dict[str, Any]) -> Iterator[Place]:
+    listed = fields["places"]
+    if fields["format"] == 1:
+        by_host = {hosts.DEFAULT: listed, **dict(fields.get("other_hosts", {}))}
+        listed = [(host, *place) for host, places in by_host.items() for place in places]
+    for host, scope, folder in listed:
+        if (host, scope) == (hosts.DEFAULT, Scope.USER):
+            yield here(host, Scope.USER)  # the record is inside that folder, and moves with it
+        elif host in hosts.HOOKED and scope in INSTALL_SCOPES:
+            yield Place(host, Scope(scope), str(folder))
+
+
 def _manifest(fields: dict[str, Any]) -> Manifest:
-    by_host = {hosts.DEFAULT: fields["places"], **dict(fields.get("other_hosts", {}))}
     return Manifest(
         str(fields["version"]),
         str(fields["python"]),
         str(fields["release"]),
-        [
-            Place(host, Scope(scope), str(folder or hosts.setup(host).folder()))
-            for host, listed in by_host.items()
-            for scope, folder in listed
-            if host in hosts.HOOKED and scope in INSTALL_SCOPES
-        ],
+        list(_places(fields)),
         {path: name and str(name) for path, name in dict(fields["originals"]).items()},
         [str(folder) for folder in fields["folders"]],
         dict(fields.get("inodes", {})),

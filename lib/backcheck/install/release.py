@@ -65,8 +65,8 @@ sys.path.insert(0, os.path.join(folder, "releases", {release!r}, "lib"))
 from backcheck.hosts.setups.entries import registers
 
 if not any(registers(path, name, shared=False) for path in personal):
-    sys.argv[1:] = ["--host", host]
     script = os.path.join(folder, "releases", {release!r}, "hooks", name)
+    sys.argv = [script, "--host", host]
     with open(script, "rb") as file:
         code = compile(file.read(), script, "exec")
     exec(code, {{"__name__": "__main__", "__file__": script}})

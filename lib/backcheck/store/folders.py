@@ -38,6 +38,13 @@ def cache_bytecode() -> None:
     sys.pycache_prefix = own_path("cache")
 
 
+def restart_in_utf8() -> None:
+    """Agents give paths in UTF-8 whatever the locale. Call this before stdin is read."""
+    if sys.getfilesystemencoding() != "utf-8":
+        flags = ["-I", "-S"] if sys.flags.isolated else []
+        os.execv(sys.executable, [sys.executable, *flags, "-X", "utf8", *sys.argv])
+
+
 def may_hold_signal(payload: bytes) -> bool:
     """Could a signal be waiting for the session that this names? Parsing it would cost more."""
     try:

@@ -40,7 +40,8 @@ class _UnfitError(Exception):
 
 
 def overlay(settings: Settings, path: str, *, trusted: bool) -> list[Problem]:
-    """A file that is not `trusted` came with a project, and must not get a program run."""
+    """A file that is not `trusted` came with a project, and must not stall a hook or get a
+    program run."""
     try:
         fields = jsontext.load(files.read_whole(path, limits.SETTINGS_BYTES))
     except OSError as error:
@@ -65,7 +66,7 @@ def _set(settings: Settings, key: str, value: Any, path: str, *, trusted: bool) 
     if isinstance(current, dict):
         return list(_set_actions(settings, value, path))
     if isinstance(current, tuple):
-        return [Problem(path, key, text) for text in _extend(settings, key, value)]
+        return [Problem(path, key, text) for text in _extend(settings, key, value, trusted=trusted)]
     value = _checked(key, value, current)
     runs_a_program = key == "veto_program" or (key, value) in (("veto", True), ("doubts", "veto"))
     if runs_a_program and not trusted:
@@ -88,15 +89,18 @@ def _set_actions(settings: Settings, chosen: Any, path: str) -> Iterator[Problem
             yield Problem(path, f"checks.{check}", str(error))
 
 
-def _extend(settings: Settings, key: str, items: Any) -> Iterator[str]:
+def _extend(settings: Settings, key: str, items: Any, *, trusted: bool) -> Iterator[str]:
     if not isinstance(items, list):
         raise _UnfitError("a list of strings, in [ ]", items)
-    if len(items) > limits.SETTING_ITEMS:
+    if not trusted and len(items) > limits.SETTING_ITEMS:
         first = json.dumps(items[limits.SETTING_ITEMS])[:60]
-        yield f"has more than {limits.SETTING_ITEMS} items; those from {first} on are left out"
+        yield f"has more than {limits.SETTING_ITEMS:,} items; those from {first} on are left out"
+        items = items[: limits.SETTING_ITEMS]
     kept = list(getattr(settings, key))
-    for item in items[: limits.SETTING_ITEMS]:
+    for item in items:
         try:
+            if not trusted and isinstance(item, str) and len(item) > limits.SETTING_CHARS:
+                raise _UnfitError(f"at most {limits.SETTING_CHARS} characters long", item)
             kept.append(_checked(key, item, ""))
         except _UnfitError as error:
             yield f"has an item that {error}"
@@ -118,8 +122,6 @@ def _checked(key: str, value: Any, like: object) -> object:
         return value
     if not (isinstance(value, str) and value.strip()):
         raise _UnfitError("some text", value)
-    if len(value) > limits.SETTING_CHARS:
-        raise _UnfitError(f"at most {limits.SETTING_CHARS} characters long", value)
     return value.strip()
 
 

@@ -39,18 +39,30 @@ class TrustTest(HomeTest):
     def trusted(self):
         return [hook["trustStatus"] == "trusted" for hook in self.listed()].count(True)
 
+    def agree(self):
+        """Save what Codex saves when the user trusts every hook."""
+        agreed = (
+            f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n'
+            for hook in self.listed()
+        )
+        self.write(self.home / ".codex" / "config.toml", "".join(agreed))
+
+    def test_a_hook_that_came_after_ours_is_still_trusted_once_ours_are_gone(self):
+        self.quickly("install", "--host", "codex")
+        fields = json.loads((path := self.home / ".codex" / "hooks.json").read_bytes())
+        fields["hooks"]["PreToolUse"].append({"hooks": [{"type": "command", "command": "true"}]})
+        self.write(path, fields)
+        self.agree()
+        self.quickly("uninstall", "--host", "codex")
+        self.assertEqual([hook["trustStatus"] for hook in self.listed()], ["trusted"])
+
     def test_doctor_agrees_with_codex_before_and_after_an_upgrade(self):
         theirs = {"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}
         self.write(self.home / ".codex" / "hooks.json", {"hooks": theirs})
         self.quickly("install", "--host", "codex")
         self.assertEqual(self.trusted(), 0)
         self.assertIn("not trusted", self.quickly("doctor", "--host", "codex", status=1))
-        # What Codex saves when the user agrees.
-        agreed = (
-            f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n'
-            for hook in self.listed()
-        )
-        self.write(self.home / ".codex" / "config.toml", "".join(agreed))
+        self.agree()
         (self.bin / "python3").rename(self.bin / "python")
         self.call("python", self.own, "install", "--host", "codex")
         self.assertEqual(self.trusted(), 5)

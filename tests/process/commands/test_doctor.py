@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 import time
 
@@ -70,13 +71,6 @@ class DoctorTest(HomeTest):
             self.settings, hooks={"Stop": [{"hooks": [{"command": self.commands()["Stop"]}]}]}
         )
         self.assertIn("not registered for SubagentStop, UserPrompt", self.survey(broken=True))
-
-    def test_a_host_too_old_for_its_settings(self):
-        self.quickly("install")
-        self.host_version("2.1.62")
-        self.assertIn("too old for PostToolBatch", self.survey(broken=True))
-        self.quickly("install")
-        self.survey()
 
     def test_switches_that_turn_every_hook_off(self):
         self.quickly("install")
@@ -218,6 +212,33 @@ class DoctorTest(HomeTest):
         self.assertIn("line 1, column 14: a trailing comma", self.survey(broken=True))
         self.write(self.own / "config.json", {"veto": True, "veto_program": "absent"})
         self.assertIn("`absent` cannot be found", self.survey(broken=True))
+
+    def test_a_name_that_is_no_rule_gets_no_unrelated_suggestion(self):
+        self.quickly("install")
+        for name in ("hedge/unqueried", "fact-gate/untried", "fact-gate/stub", "count-drift/x"):
+            self.write(self.own / "config.json", {"rules_off": [name]})
+            self.assertRegex(self.survey(), f"warn .*{name}` is not a rule\n +Fix: remove it")
+        self.write(self.own / "config.json", {"rules_off": ["fact-gate/stal"]})
+        self.assertIn('did you mean "fact-gate/stale"', self.survey())
+
+    def test_a_look_that_was_given_up_is_explained(self):
+        self.quickly("install")
+        for label, cause in (
+            ("look-no-git", "git was missing"),
+            ("look-too-slow", "looking at the repository took too long"),
+            ("look-damaged-store", "the store of results could not be read"),
+        ):
+            entry = {"kind": "cannot-tell", "what": label, "time": int(time.time())}
+            self.write(self.own / "faults.log", json.dumps(entry))
+            self.assertIn(f"fell back on the transcript, because {cause}", self.survey())
+
+    def test_with_no_host_it_checks_those_that_we_are_installed_for(self):
+        self.quickly("install", "--host", "gemini")
+        self.assertEqual(re.findall("Hooks in (.*)", self.survey()), ["Gemini"])
+        self.quickly("install", "--host", "codex")  # and not trusted yet
+        said = self.survey(broken=True)
+        self.assertEqual(re.findall("Hooks in (.*)", said), ["Codex", "Gemini"])
+        self.quickly("doctor", "--host", "gemini")
 
     def test_recent_log_entries_are_summed_up(self):
         self.quickly("install")

@@ -70,12 +70,6 @@ class InstallTest(HomeTest):
         self.call("backcheck", "uninstall")
         self.assertFalse(os.path.exists(self.env["CLAUDE_CONFIG_DIR"]))
 
-    def test_batches_are_registered_only_where_the_host_knows_them(self):
-        for version, expected in (("2.1.118", True), ("2.1.62", False), ("unknown", False)):
-            self.host_version(version)
-            self.quickly("install")
-            self.assertEqual("PostToolBatch" in self.commands(), expected, version)
-
     def test_a_missing_script_never_blocks_and_a_missing_python_is_stood_in_for(self):
         self.quickly("install")
         elsewhere = self.root / "elsewhere"
@@ -217,7 +211,7 @@ class UsersFilesTest(HomeTest):
         self.assertFalse(self.own.exists() or self.launcher.exists())
 
     def test_a_record_in_a_newer_format_is_not_guessed_at(self):
-        self.write(self.own / "install.json", {"format": 2})
+        self.write(self.own / "install.json", {"format": 99})
         before = self.state()
         for command in ("install", "uninstall"):
             self.assertIn("newer backcheck", self.quickly(command, status=1))
@@ -324,6 +318,34 @@ class ScopeTest(HomeTest):
         self.assertEqual(kept, committed)
         self.backcheck("uninstall", "--scope", "project")
         self.assertEqual(json.loads(self.shared.read_bytes()), {})
+
+    def test_a_plain_uninstall_leaves_what_has_been_committed(self):
+        self.quickly("install", "--scope", "project")
+        self.call("git", "init")
+        self.call("git", "add", ".")
+        self.call("git", "-c", "user.name=A", "-c", "user.email=a@example.test", "commit", "-mx")
+        said = self.quickly("uninstall")
+        self.assertRegex(said, "Kept the project's .*settings.json: .* uninstall --scope project")
+        self.assertEqual(self.call("git", "status", "--short"), "")
+        self.quickly("uninstall", "--scope", "project")
+        self.assertNotIn("backcheck", self.shared.read_text())
+
+    def test_uninstalling_removes_the_stored_results(self):
+        self.quickly("install")
+        self.write(self.own / "results" / "tree" / "state.json", "{}")
+        self.quickly("uninstall")
+        self.assertEqual(self.state(), {})
+
+    def test_uninstalling_names_what_the_user_has_made_to_run_backcheck(self):
+        self.write(self.settings, {"statusLine": {"command": "backcheck receipt --status-line"}})
+        self.write(self.project / ".git" / "hooks" / "pre-push", "backcheck status")
+        self.quickly("install")
+        joined = self.settings.read_text().replace('"command": "\\"', '"command": "say; \\"', 1)
+        self.write(self.settings, joined)
+        said = self.quickly("uninstall")
+        for words in ('remove "statusLine"', "pre-push runs backcheck", "Kept `say; "):
+            self.assertIn(words, said)
+        self.assertIn("say; ", self.settings.read_text())
 
     def test_shared_settings_stand_down_for_the_users_own(self):
         self.quickly("install", "--scope", "project")

@@ -93,7 +93,7 @@ class ProjectsTest(HomeTest):
         gone, self.project = self.project, clone
         said = self.quickly("uninstall")
         self.assertIn(f"{gone} is gone", said)
-        self.assertRegex(said, "Kept the project's hooks.*uninstall --scope project")
+        self.assertRegex(said, "Kept the project's .*uninstall --scope project")
         self.assertIn("Stop", self.commands(clone / ".claude" / "settings.json"))
         # The launcher has just gone, so the advice must do without it.
         self.assertEqual(said.count("`python3 CLONE/lib/backcheck uninstall --scope project`"), 2)

@@ -1,8 +1,13 @@
 """`install`, `doctor` and `uninstall` with `--host`."""
 
 import json
+import os
+import re
 import shutil
+import sys
+import unittest
 from pathlib import Path
+from unittest import mock
 
 from backcheck import hosts
 from backcheck.hosts.codex import setup as codex
@@ -27,6 +32,8 @@ THEIRS = {
     "copilot": '{"version": 1, "hooks": {"Stop": [{"type": "command", "bash": "say"}]}}',
     "gemini": '// Mine\n{\n    "ui": {"theme": "a//b"} // dark\n    /* "model": {} */\n}\n',
 }
+READS_TOML = sys.version_info >= (3, 11)
+needs_toml = unittest.skipUnless(READS_TOML, "this Python reads no TOML")
 
 
 class HostTest(HomeTest):
@@ -78,7 +85,9 @@ class EveryHostTest(HostTest):
                 once = self.state()
                 self.install(host)
                 self.assertEqual(self.state(), once)
-                said = self.backcheck("doctor", "--host", host, status=int(host == "codex"))
+                said = self.backcheck(
+                    "doctor", "--host", host, status=int(host == "codex" and READS_TOML)
+                )
                 for event, hook in hosts.setup(host).hooks.items():
                     self.assertRegex(said, rf"ok +{event} +{hook.duty}")
                 self.call("backcheck", "uninstall", "--host", host)
@@ -153,6 +162,14 @@ class EveryHostTest(HostTest):
         }
         self.assertEqual(untouched, before)
 
+    def test_advice_on_a_read_only_file_fits_the_agent_the_scope_and_the_file(self):
+        for host, (_, _, settings, rules) in FILES.items():
+            for name, flag in ((settings, "--print"), (rules, "--no-rule")):
+                self.write(locked := self.project / name, "{}")
+                with mock.patch.object(os, "access", lambda p, *_, no=locked, **__: p != no):
+                    said = self.install(host, "--scope", "project", status=1)
+                self.assertIn(f"`backcheck install {flag} --host {host} --scope project`", said)
+
     def test_what_the_agent_could_not_read_is_refused(self):
         for host, content, said in (
             ("codex", "\ufeff{}", "byte order mark, which Codex cannot read"),
@@ -169,7 +186,6 @@ class EveryHostTest(HostTest):
 
     def test_settings_that_keep_the_hooks_from_running_are_named(self):
         for host, name, content, said in (
-            ("codex", ".codex/config.toml", "[features]\nhooks = false\n", "features.hooks"),
             ("codex", ".codex/hooks.json", {"version": 1}, "`version`"),
             (
                 "copilot",
@@ -192,6 +208,75 @@ class EveryHostTest(HostTest):
 
 
 class CodexTest(HostTest):
+    def configure(self, text):
+        self.write(self.home / ".codex" / "config.toml", text)
+
+    def change_hooks(self, change):
+        fields = json.loads((path := self.home / FILES["codex"][0]).read_bytes())
+        change(fields["hooks"]["PreToolUse"])
+        self.write(path, fields)
+        return path
+
+    @needs_toml
+    def test_config_is_read_in_any_form_of_toml(self):
+        self.install("codex")
+        self.trust()
+        tables = (self.home / ".codex" / "config.toml").read_text()
+        inline = re.sub(r"\[hooks.state.(.*)\]\n(.*)", r"\1 = { \2 }", tables)
+        for text, status, said in (
+            (f"[hooks.state]\n{inline}", 0, "you have trusted"),
+            (f'a = """\n[features]\nhooks = false\n"""\n{tables}', 0, "you have trusted"),
+            (f"a = [\n[{' ' * 4000}1 ,\n]]\n{tables}", 0, "you have trusted"),
+            (f"features = {{ hooks = false }}\n{tables}", 1, "features.hooks is false"),
+            (f'[features]\n"hooks" = false\n{tables}', 1, "features.hooks is false"),
+            (f"a = \n{tables}", 1, "line 1"),
+        ):
+            self.configure(text)
+            self.assertIn(said, self.doctor("codex", status=status))
+
+    def test_a_python_that_reads_no_toml_says_that_it_cannot_tell(self):
+        self.configure('project_doc_fallback_filenames = ["CLAUDE.md"]')
+        with mock.patch.object(codex, "sys", mock.Mock(version_info=(3, 10))):
+            self.assertIn("--no-rule", self.install("codex", "--scope", "project", status=1))
+            self.install("codex")
+            self.assertRegex(self.doctor("codex"), "warn +cannot tell .* Python 3.11")
+
+    @needs_toml
+    def test_the_rule_goes_in_the_fallback_that_a_new_file_would_hide(self):
+        self.write(self.project / "TEAM.md", "Never deploy.\n")
+        for config in (self.home / ".codex/config.toml", self.project / ".codex/config.toml"):
+            self.write(config, 'project_doc_fallback_filenames = ["absent.md", "TEAM.md"]')
+            before = self.state()
+            self.install("codex", "--scope", "project")
+            self.assertIn(instructions.RULE, (self.project / "TEAM.md").read_text())
+            self.assertFalse((self.project / "AGENTS.md").exists())
+            self.quickly("uninstall", "--host", "codex")
+            self.assertEqual(self.state(), before)
+            config.unlink()
+
+    @needs_toml
+    def test_a_rule_past_what_codex_reads_is_warned_of(self):
+        self.write(self.project / "AGENTS.md", "- some line of guidance\n" * 1500)
+        self.assertIn("misses our rule", self.install("codex", "--scope", "project"))
+        self.configure("project_doc_max_bytes = 50000")
+        self.assertNotIn("misses our rule", self.install("codex", "--scope", "project"))
+
+    def test_the_users_later_hooks_keep_the_position_that_they_were_trusted_at(self):
+        self.install("codex")
+        guard = {"hooks": [{"type": "command", "command": "./guard.sh"}]}
+        path = self.change_hooks(lambda groups: groups.append(guard))
+        self.assertNotIn("trust", self.quickly("uninstall", "--host", "codex"))
+        left = {"hooks": {"PreToolUse": [{"hooks": []}, guard]}}
+        self.assertEqual(json.loads(path.read_bytes()), left)
+
+    def test_a_hook_that_has_to_move_is_named(self):
+        self.install("codex")
+        self.change_hooks(lambda groups: groups[0]["hooks"].append({"command": "./guard.sh"}))
+        for command in ("install", "uninstall"):
+            said = self.quickly(command, "--host", "codex", "--dry-run")
+            self.assertRegex(said, "guard.sh` moves up .* trust it again")
+
+    @needs_toml
     def test_trust_is_explained_and_reported_and_never_granted(self):
         self.assertIn("Only you can do that", self.install("codex"))
         self.assertFalse((self.home / ".codex" / "config.toml").exists())

@@ -2,9 +2,8 @@
 
 import json
 import random
-import re
 import unittest
-from functools import partial
+from itertools import product
 
 from backcheck import hosts
 from backcheck.core import json_edit, jsontext
@@ -71,6 +70,33 @@ class SettingsTest(unittest.TestCase):
         expected = merged({"hooks": {"Stop": [{"hooks": [THEIRS]}]}})
         self.assertEqual(json.loads(with_hooks(text, OURS)), expected)
 
+    def test_every_form_of_command_that_we_write_is_wholly_ours(self):
+        folders = ("/h/backcheck/hooks", "/a b/it's; $x/hooks", "C:\\Zoë O'B\\backcheck\\hooks")
+        for host, folder, windows in product(hosts.HOOKED, folders, (False, True)):
+            for command in (
+                commands.personal(f"{folder}/py (x86)", folder, "stop.py", host, windows=windows),
+                commands.shared("stop.py", host),
+            ):
+                self.assertFalse(editing.is_joined(command), command)
+
+    def test_a_command_joined_to_ours_is_neither_removed_nor_doubled(self):
+        ours = commands.personal("python3", "/h/backcheck/hooks", "stop.py", windows=False)
+        for form in (
+            "./notify.sh; {}",
+            "{} && say done",
+            "tee log | {}",
+            "python3 .claude/hooks/stop.py\n{}",
+            "MODE=strict {}",
+            "./wrapper --then {}",
+            "{} > log",
+        ):
+            with self.subTest(form):
+                groups = [{"hooks": [{"type": "command", "command": form.format(ours)}]}]
+                text = json.dumps({"hooks": {"Stop": groups}})
+                added = with_hooks(text, OURS)
+                self.assertEqual(json.loads(added)["hooks"]["Stop"], groups)
+                self.assertEqual(without_hooks(added), text)
+
     def test_hooks_of_the_wrong_shape_are_refused(self):
         for text, said in (
             ('{\n  "hooks": []\n}', 'line 2, column 12: "hooks" must be an object'),
@@ -93,15 +119,6 @@ class SettingsTest(unittest.TestCase):
             self.assertEqual(
                 (hook["timeout"], group.get("matcher", "")), (event.seconds, event.matcher)
             )
-
-    def test_the_manual_shows_what_install_prints(self):
-        page = (ROOT / "docs" / "installing.md").read_text(encoding="utf-8")
-        (snippet,) = re.findall(r"```json\n(.*?)```", page, re.DOTALL)
-        command = partial(
-            commands.personal, "/usr/bin/python3", "/opt/backcheck/hooks", windows=False
-        )
-        groups = CLAUDE.groups(command, CLAUDE.required_events())
-        self.assertEqual(json.loads(snippet)["hooks"], {e: [g] for e, g in groups.items()})
 
 
 class CommentsTest(unittest.TestCase):
@@ -174,6 +191,20 @@ class RuleTest(unittest.TestCase):
         self.assertEqual(
             instructions.without_rule(renewed.replace("Mine\n", "")), "Above\n\nBelow\n"
         )
+
+    def test_a_rule_that_a_formatter_has_been_over_is_still_ours(self):
+        for old, new in (
+            ("\n  ", " "),
+            ("\n- ", "\n* "),
+            ("\n- ", "\n\n+   "),
+            (", ", ",\n    "),
+            ("## Evidence", "\nEvidence\n--------"),
+            ("run.\n", "run.\n\n"),
+        ):
+            with self.subTest(new):
+                text = instructions.with_rule("Mine\n").replace(old, new)
+                self.assertEqual(instructions.with_rule(text), text)
+                self.assertEqual(instructions.without_rule(text), "Mine\n")
 
     def test_a_lone_marker_is_refused(self):
         for text in (

@@ -96,9 +96,13 @@ class ConfigTest(unittest.TestCase):
         changed, problems = self.load(project={"ignored_paths": ["[" * 50_000, "notes"]})
         self.assertEqual(changed, {"ignored_paths": ("notes",)})
         self.assertRegex(problems[0], r'at most 500 characters long, not "\[{59}$')
-        changed, problems = self.load(project={"test_commands": [f"t{n}" for n in range(201)]})
-        self.assertEqual(changed["test_commands"][-1], "t199")
-        self.assertIn('more than 200 items; those from "t200" on', problems[0])
+        changed, problems = self.load(project={"test_commands": [f"t{n}" for n in range(2001)]})
+        self.assertEqual(changed["test_commands"][-1], "t1999")
+        self.assertIn('more than 2,000 items; those from "t2000" on', problems[0])
+
+    def test_the_users_own_lists_have_no_limit(self):
+        paths = (*(f"gen/g{n}" for n in range(2500)), "long/" * 200)
+        self.assertEqual(self.load({"ignored_paths": paths}), ({"ignored_paths": paths}, []))
 
     def test_a_project_can_turn_the_veto_off(self):
         self.assertEqual(self.load({"doubts": "veto"}, {"veto": False}), ({}, []))

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import os
-import re
 import shutil
-import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +31,6 @@ from backcheck.hosts.setups.terms import (
 from backcheck.store import folders
 
 _BATCH = "PostToolBatch"
-_BATCH_SINCE = (2, 1, 118)  # some older versions drop a whole settings file that names this event
 _HOOKS = {
     "Stop": Hook(Duty.CLAIM),
     "SubagentStop": Hook(Duty.SUBAGENT, ".+"),
@@ -78,11 +75,6 @@ class Claude(Setup):
         choices = [*existing, apart if has_agents else usual[0], *usual, apart]
         return Files(folder / ".claude" / settings, list(dict.fromkeys(choices)))
 
-    def events(self, scope: Scope) -> Iterable[str]:
-        # There is no knowing which version a teammate has.
-        recent = scope != Scope.PROJECT and _version() >= _BATCH_SINCE
-        return self.hooks if recent else self.required_events()
-
     def survey(self, plugin_dir: Path | None = None) -> Survey:
         """A plugin given by --plugin-dir takes the place of an installed one."""
         managed = [(Scope.MANAGED, path) for path in _managed_settings()]
@@ -108,13 +100,6 @@ class Claude(Setup):
         if str(switch).strip().lower() == "off":
             text = f"BACKCHECK is off in {shown(path)}"
             yield Diagnosis(Health.FAIL, text, 'remove it from "env".')
-        for found in survey.registrations:
-            batches = found.scope in self.scopes and any(e.event == _BATCH for e in found.entries)
-            if batches and () < _version() < _BATCH_SINCE:
-                text = f"your Claude Code is too old for {_BATCH}, in {shown(found.path)}"
-                yield Diagnosis(
-                    Health.FAIL, text, f"run `backcheck install --scope {found.scope}`."
-                )
 
     def shell(self) -> list[str]:
         # The bash on PATH may be WSL's, so look beside git.
@@ -191,18 +176,3 @@ def _bars(survey: Survey, scope: Scope, plugin: str) -> Iterator[Diagnosis]:
             yield Diagnosis(Health.FAIL, text, "use backcheck as a plugin.")
         if not is_list:  # lists are merged, and any other value overrides
             break
-
-
-def _version() -> tuple[int, ...]:
-    """Empty if there is no `claude` on PATH, or it does not say."""
-    program = shutil.which("claude")
-    if not program:
-        return ()
-    try:
-        said = subprocess.run(
-            [program, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=15
-        ).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        return ()
-    found = re.search(rb"(\d+)\.(\d+)\.(\d+) \(Claude Code\)", said)
-    return tuple(map(int, found.groups())) if found else ()

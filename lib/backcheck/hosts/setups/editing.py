@@ -11,6 +11,15 @@ from backcheck.hosts.setups import entries
 from backcheck.hosts.setups.entries import HookEntry
 from backcheck.hosts.setups.terms import Dialect
 
+_QUOTED = r""""[^"]*"|'[^']*'"""
+_WORD = rf"""(?:{_QUOTED}|[^\s"'<>`])+"""
+_SIMPLE_COMMAND = re.compile(rf"(?:{_QUOTED}|[^;&|\n])+")
+_SCRIPT_RUN = re.compile(
+    rf"""{_WORD} (?:\s+-\w+)* \s+ (?P<script>{_WORD})
+    (?:\s+\w+\.py)? (?:\s+--host[\s=]\w+)? (?:\s+2>(?:/dev/null|\$null))?""",
+    re.VERBOSE,
+)
+
 
 def parse(text: str, dialect: Dialect) -> dict[str, Any]:
     """The settings, once it is clear that `hooks` has a shape that we can add to."""
@@ -35,12 +44,15 @@ def decode(content: bytes, dialect: Dialect) -> tuple[str, str]:
 
 
 def with_hooks(text: str, wanted: Mapping[str, Any], dialect: Dialect) -> str:
-    """Make the `wanted` group our only one under each event. One that is right stays put."""
+    """Make the `wanted` group our only one under each event. One that is right stays put, and
+    so does one that the user has joined to a command of their own."""
     if not json_edit.without_comments(text).strip(jsontext.BOM + jsontext.SPACE):
         text = text.rstrip(jsontext.SPACE)
         text += ("\n" if text.strip(jsontext.BOM) else "") + dialect.blank
     if "hooks" not in parse(text, dialect):
         return json_edit.append(text, [], {e: [group] for e, group in wanted.items()}, "hooks")
+    served = {entry.event for entry in joined(parse(text, dialect))}
+    wanted = {event: group for event, group in wanted.items() if event not in served}
     for event, group in wanted.items():
         hooks = parse(text, dialect)["hooks"]
         if event not in hooks:
@@ -51,13 +63,37 @@ def with_hooks(text: str, wanted: Mapping[str, Any], dialect: Dialect) -> str:
             text = json_edit.append(text, ["hooks", event], group)
     fields = parse(text, dialect)
     kept = {(event, fields["hooks"][event].index(group)) for event, group in wanted.items()}
-    unwanted = [entry for entry in entries.ours(fields) if (entry.event, entry.group) not in kept]
+    unwanted = [entry for entry in _removable(fields) if (entry.event, entry.group) not in kept]
     return _without(text, unwanted, {}, dialect)
 
 
 def without_hooks(text: str, original: str, dialect: Dialect) -> str:
     """Take out our entries, and what that leaves empty unless the `original` had it too."""
-    return _without(text, entries.ours(parse(text, dialect)), parse(original, dialect), dialect)
+    return _without(text, _removable(parse(text, dialect)), parse(original, dialect), dialect)
+
+
+def is_joined(command: str) -> bool:
+    """Does a command of ours do more than run our script, as `./notify.sh; OURS` does?"""
+    parts = map(str.strip, _SIMPLE_COMMAND.findall(command.removesuffix(entries.MARK)))
+    runs = [_SCRIPT_RUN.fullmatch(part) for part in parts if part not in ("", "exit 0", "true")]
+    scripts = {run and run["script"] for run in runs}
+    return None in scripts or len(scripts) > 1
+
+
+def joined(fields: Mapping[str, Any]) -> list[HookEntry]:
+    """Our entries that hold something of the user's too."""
+    return [entry for entry in entries.ours(fields) if is_joined(entry.command)]
+
+
+def moved(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[HookEntry]:
+    """The user's own entries that an edit leaves at another position."""
+    now = {(e.event, e.group, e.position): e.command for e in entries.every(after)}
+    theirs = [entry for entry in entries.every(before) if not entries.is_ours(entry.command)]
+    return [e for e in theirs if now.get((e.event, e.group, e.position)) != e.command]
+
+
+def _removable(fields: Mapping[str, Any]) -> list[HookEntry]:
+    return [entry for entry in entries.ours(fields) if not is_joined(entry.command)]
 
 
 def _without(
@@ -67,7 +103,9 @@ def _without(
         hooks = parse(text, dialect)["hooks"]
         groups = hooks[entry.event]
         route: list[str | int] = ["hooks", entry.event, entry.group, "hooks", entry.position]
-        if len(groups[entry.group]["hooks"]) == 1:
+        # An empty group keeps the later ones where they were trusted.
+        holds_place = dialect.trusts_by_position and entry.group < len(groups) - 1
+        if len(groups[entry.group]["hooks"]) == 1 and not holds_place:
             del route[3:]
             if len(groups) == 1 and entry.event not in original.get("hooks", {}):
                 del route[1 if len(hooks) == 1 and "hooks" not in original else 2 :]

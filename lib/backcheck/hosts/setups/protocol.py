@@ -40,8 +40,12 @@ class Setup(Protocol):
         """`folder` is the agent's own for the user's scope, and otherwise the project."""
 
     def events(self, scope: Scope) -> Iterable[str]:
-        """Those to register."""
-        return self.hooks
+        """Those to register. A teammate's version of the agent may lack the optional ones."""
+        return self.required_events() if scope == Scope.PROJECT else self.hooks
+
+    def rule_refusal(self, scope: Scope) -> str:
+        """Why it is not safe to add the rule, if it is not."""
+        return ""
 
     def survey(self, plugin_dir: Path | None = None) -> Survey:
         return Survey(self.dialect, self.layers())

@@ -59,6 +59,7 @@ class Dialect(NamedTuple):
     comments: bool = False
     boms: bool = False  # UTF-8 or little-endian UTF-16, after a byte order mark
     legacy_bytes: bool = True  # that are not UTF-8
+    trusts_by_position: bool = False  # a hook that moves in its list is no longer run
     blank: str = "{}\n"  # the least that it takes
 
 

@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Iterator
 
 from backcheck.core.quoting import code, inert
-from backcheck.hosts.setups import commands
+from backcheck.hosts.setups import commands, editing
 from backcheck.hosts.setups.entries import HookEntry
 from backcheck.hosts.setups.protocol import Setup
 from backcheck.hosts.setups.survey import Registration, Survey
@@ -15,6 +15,7 @@ from backcheck.hosts.setups.terms import Diagnosis, Duty, Health, Scope, shown
 from backcheck.install import invocation, own, source, trial
 
 _MATCH_ALL = (None, "", "*", ".*")
+_UNWELL = (Health.WARN, Health.FAIL)
 
 
 def obstacles(setup: Setup, survey: Survey) -> Iterator[Diagnosis]:
@@ -76,7 +77,7 @@ def tried(setup: Setup, registration: Registration, pinned: str) -> Iterator[Dia
     for entry in {(e.event, e.command): e for e in registration.entries}.values():
         if entry.event in setup.hooks:
             health, text = _played(setup, entry, registration, pinned)
-            yield Diagnosis(health, f"{entry.event:16} {text}", repair * (health != Health.OK))
+            yield Diagnosis(health, f"{entry.event:16} {text}", repair if health in _UNWELL else "")
 
 
 def _played(
@@ -93,6 +94,8 @@ def _played(
     ]
     if registration.scope in (Scope.PROJECT, Scope.LOCAL) and entry.command not in known:
         return Health.FAIL, "not run: backcheck would not write this command"
+    if registration.scope != Scope.PLUGIN and editing.is_joined(entry.command):
+        return Health.INFO, "not run: it holds a command of your own too"
     timeout, usual = entry.hook.get("timeout"), setup.entry(hook, "")["timeout"]
     if isinstance(timeout, (int, float)) and 0 < timeout < usual / hook.seconds:
         return Health.FAIL, f"is given under a second: its timeout should be {usual}"

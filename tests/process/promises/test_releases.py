@@ -1,6 +1,6 @@
-"""All that release 0.1.0 stored still opens, and all that it offered is still accepted.
+"""All that releases 0.1.0 and 0.2.0 stored still opens, and all that they offered is accepted.
 
-That release wrote the files in 0.1.0/, apart from config.json, which it accepted whole. Never
+Each wrote the files in its folder, apart from config.json, which it accepted whole. Never
 regenerate them. In install.json, @ROOT@ stands for the folder that held the scratch home.
 """
 
@@ -11,11 +11,10 @@ from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
 
-from backcheck import cli, engine
+from backcheck import __version__, cli, engine
 from tests import ROOT
 from tests.support.home import HomeTest
 
-STORED = Path(__file__).parent / "0.1.0"
 SELECTION = "--check --since --project --last --json"
 FLAGS = {
     "audit": f"{SELECTION} --explain",
@@ -27,8 +26,14 @@ FLAGS = {
 }
 
 
-def stored(name):
-    return json.loads((STORED / name).read_bytes())
+class ReleaseTest(HomeTest):
+    RELEASE = "0.1.0"
+
+    def path(self, name):
+        return Path(__file__).parent / self.RELEASE / name
+
+    def stored(self, name):
+        return json.loads(self.path(name).read_bytes())
 
 
 def keys(value, route=""):
@@ -41,8 +46,9 @@ def keys(value, route=""):
     }
 
 
-class InstalledTest(HomeTest):
+class InstalledTest(ReleaseTest):
     FOLDER = "plain"  # the stored commands quote their paths for a name such as this
+    HOSTS = ("claude",)
 
     def setUp(self):
         super().setUp()
@@ -53,28 +59,32 @@ class InstalledTest(HomeTest):
         self.restore("after")
 
     def restore(self, moment):
-        for name, text in stored("install.json")[moment].items():
+        for name, text in self.stored("install.json")[moment].items():
             self.write(self.root / name, text.replace("@ROOT@", str(self.root)))
 
     def test_it_uninstalls_byte_for_byte(self):
-        self.quickly("uninstall")
+        for host in self.HOSTS:
+            self.quickly("uninstall", "--host", host)
         self.assertEqual(self.state(), self.before)
 
     def test_an_upgrade_serves_its_commands_and_then_uninstalls_byte_for_byte(self):
         registered = [path.read_bytes() for path in (self.settings, self.local, self.shared)]
-        self.backcheck("install")
+        self.assertIn(f"backcheck {self.RELEASE} with {__version__}", self.backcheck("install"))
         self.backcheck("install", "--scope", "local")
         now = [path.read_bytes() for path in (self.settings, self.local, self.shared)]
         self.assertEqual(now, registered)
         self.assertFalse((self.project / "CLAUDE.local.md").exists())  # it had --no-rule
-        self.assertEqual(self.call("backcheck", "doctor").count("sends back a false claim"), 3)
-        self.call("backcheck", "uninstall")
+        self.assertEqual(
+            self.call("backcheck", "doctor", "--host=claude").count("sends back a false claim"), 3
+        )
+        for host in self.HOSTS:
+            self.call("backcheck", "uninstall", "--host", host)
         self.assertEqual(self.state(), self.before)
 
 
-class StoredTest(HomeTest):
+class StoredTest(ReleaseTest):
     def test_its_config_is_in_force_with_every_key_and_rule_name(self):
-        config = stored("config.json")
+        config = self.stored("config.json")
         self.write(self.own / "config.json", config)
         said = self.quickly("doctor", status=1).partition("Settings in force")[2]
         gone = set(config.pop("rules_off")) - set(engine.rules())
@@ -84,27 +94,39 @@ class StoredTest(HomeTest):
             self.assertEqual(json.loads(re.search(rf"\n +{key} +(.*)", said)[1]), value)
 
     def test_its_signal_is_delivered_by_the_script_that_it_registered(self):
-        self.write(self.own / "signals" / "s.json", (STORED / "signal.json").read_bytes())
+        self.write(self.own / "signals" / "s.json", self.path("signal.json").read_bytes())
         payload = json.dumps({"session_id": "s", "prompt": "Go on."})
         hook = ("python3", "-I", "-S", ROOT / "hooks" / "user_prompt_submit.py")
         self.assertEqual(self.call(*hook, stdin=payload, BACKCHECK="off"), "")
-        self.assertIn(stored("signal.json")["quotes"][0], self.call(*hook, stdin=payload))
+        self.assertIn(self.stored("signal.json")["quotes"][0], self.call(*hook, stdin=payload))
 
+
+class SecondInstalledTest(InstalledTest):
+    RELEASE = "0.2.0"
+    HOSTS = ("claude", "codex", "copilot", "gemini")
+
+
+class SecondStoredTest(StoredTest):
+    RELEASE = "0.2.0"
+
+
+class OfferedTest(ReleaseTest):
     def test_its_log_is_read(self):
-        entry = {**stored("faults.txt"), "time": int(time.time())}
+        entry = {**self.stored("faults.txt"), "time": int(time.time())}
         self.write(self.own / "faults.log", json.dumps(entry))
         self.assertIn(f"{entry['what']} in {entry['where']}", self.quickly("doctor", status=1))
 
     def test_its_json_keys_are_still_printed(self):
-        transcript = STORED / "demo.jsonl"
-        then = list(map(json.loads, (STORED / "audit.jsonl").read_bytes().splitlines()))
+        transcript = self.path("demo.jsonl")
+        then = list(map(json.loads, self.path("audit.jsonl").read_bytes().splitlines()))
         printed = self.quickly("audit", transcript, "--json", status=1)
         self.assertEqual(keys(then) - keys(list(map(json.loads, printed.splitlines()))), set())
         figures = json.loads(self.quickly("stats", transcript, "--json"))
-        self.assertEqual(keys(stored("stats.json")) - keys(figures), set())
+        self.assertEqual(keys(self.stored("stats.json")) - keys(figures), set())
         # Its feedback, in its wording, is still known in old transcripts.
         old, new = (
-            [row["total"] for row in f["follow_through"]] for f in (stored("stats.json"), figures)
+            [row["total"] for row in f["follow_through"]]
+            for f in (self.stored("stats.json"), figures)
         )
         self.assertEqual(new[: len(old)], old)
 
