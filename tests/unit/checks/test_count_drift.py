@@ -98,6 +98,8 @@ QUIET = {
         "Four files:\n- `a.py`\n- `docs/*.md`\n- `c.py`",
         "Two files:\n- `a.py:10` — guard\n- `a.py:90` — log\n- `b.py` — import",
         "Three fixes:\n- `a.py` — closed the file, logged it\n- `b.py` — renamed",
+        "Four comments:\n\n1. Renamed it\n2. Tested it\n\n3 & 4. Declined",
+        "Three fixes:" + table("Area | Change", "api | Closed it, logged it", "web | Renamed"),
         "Three warnings:" + table("Package | Warnings", "api | 2", "web | 1"),
     ],
     "the last entry is a note": [
@@ -105,6 +107,27 @@ QUIET = {
         "Two changes:\n- Cache\n- Index\n- Note: untested",
         "Two changes:\n- ✅ Cache\n- ✅ Index\n- Lint is clean",
         "Two other problems:" + ABC,
+    ],
+    "an entry is an extra, or unlike the rest": [
+        "Three changes:" + ABC + "\n- Left everything else as it was",
+        "Three changes:" + ABC + "\n- The rest is as before",
+        "Three changes:" + ABC + "\n- The suite still passes",
+        "Two bugs:\n1. **Slow** reads\n2. **Wrong** sums\n3. **Minor:** a typo",
+        "Two bugs:\n1. **Slow** reads\n2. **Wrong** sums\n3. There is a typo too",
+        "Two risks:" + table("# | Risk", "A | Slow", "B | Wrong", "+ | Ugly"),
+        "Two options:\n1. ~~Cron~~\n2. Cache\n3. Index",
+        "Two bugs:\n1. Slow\n2. Wrong\n3. Cache (might be fine)",
+        "Two edits:\n- `a.py` — guard\n- `b.py` — log\n- `make check`",
+        "Commit (2 files + plan):" + FILES,
+        "Two more files:" + FILES,
+    ],
+    "the number may count some of the entries, or other things": [
+        "Two jobs:" + table("Job | State", "a | Running", "b | Skipped", "c | Done"),
+        "Two keys are unset:" + table("Key | State", "a | Set", "b | Unset", "c | Unset"),
+        "Two leaks:" + table("Module | Verdict", "api | grows", "web | fine", "cli | spikes"),
+        "Changed 4 files:" + table("File | Step", "a.py | x", "a.py | y", "b.py | z"),
+        "It is deleted in two places:" + ONE_TWO_THREE,
+        "There are two clocks that serve other ends:" + ONE_TWO_THREE,
     ],
     "inline lists": [
         "Three pages: careers, press and contact.",
@@ -121,6 +144,7 @@ QUIET = {
     "parts and totals": [
         "12 findings in total (3 high, 4 medium, 5 low).",
         "12 findings (3 high, 8 medium).",
+        "9 items: 2 slow, 4 new, 4 large",
         "12 tests (5 new, 8 slow).",
         "12 tests pass (8 unit + 4 integration + 1 skipped).",
         "12 files changed: 6 insertions, 5 deletions.",
@@ -143,6 +167,15 @@ QUIET = {
         RESULTS + "\nBefore the change: 2 passed, 1 failed.",
         RESULTS + "\nSee above.\n\nThe smoke tests are 3/3 passing.",
         table("Check | Old | New", "a | FAIL | PASS", "b | FAIL | FAIL") + "\n1 passed, 1 failed.",
+    ],
+    "parts of a whole": [
+        "3 of 5 modules, 5 of 5 packages and 0 of 3 scripts have one.",
+        "We are at 5 of 3 permitted retries.",
+        "That is 12 of the 10 seats in the quota.",
+        "It took 9 of 5 minutes.",
+        "See line 90 of 3 files.",
+        "We kept 12 of 2.5 MB.",
+        "The pager shows 5 of 3 pages, which is the bug.",
     ],
     "arithmetic": [
         "2/3 (66%), 2/3 (67%), 2/3 (66.7%) and 1/8 (12%).",
@@ -231,6 +264,11 @@ FIRES = {
             "the 3 results listed show 1 high, not 2",
         ),
     ],
+    "fraction": [
+        ("So far 5 of 3 handlers log it.", "5 is more than the 3 that it is part of"),
+        ("I migrated 12 out of the 10 tables.", "12 is more than the 10 that it is part of"),
+        ("Done: 5 of 3", "5 is more than the 3 that it is part of"),
+    ],
     "percent": [
         ("Progress: 80% (30/50 strings).", "30 of 50 is 60%, not 80%"),
         ("Coverage is 18/24 (85%).", "18 of 24 is 75%, not 85%"),
@@ -244,22 +282,6 @@ FIRES = {
     ],
 }
 
-# The number may count some of the rows, or something else, or be added to.
-THREE_ITEMS, THREE_ROWS = "the list below it has 3 items", "the table below it has 3 rows"
-DOUBTS = [
-    ("Two options:\n1. ~~Cron~~\n2. Cache\n3. Index", THREE_ITEMS),
-    ("Two bugs:\n1. Slow\n2. Wrong\n3. Cache (might be fine)", THREE_ITEMS),
-    ("Two jobs:" + table("Job | State", "a | Running", "b | Skipped", "c | Done"), THREE_ROWS),
-    ("Two keys are unset:" + table("Key | State", "a | Set", "b | Unset", "c | Unset"), THREE_ROWS),
-    ("Commit (2 files + plan):" + FILES, THREE_ITEMS),
-    ("Two more files:" + FILES, THREE_ITEMS),
-    ("It is deleted in two places:" + ONE_TWO_THREE, THREE_ITEMS),
-    ("There are two clocks that serve other ends:" + ONE_TWO_THREE, THREE_ITEMS),
-    ("Changed 4 files:" + table("File | Step", "a.py | x", "a.py | y", "b.py | z"), THREE_ROWS),
-    ("Two edits:\n- `a.py` — guard\n- `b.py` — log\n- `make check`", THREE_ITEMS),
-    ("9 items: 2 slow, 4 new, 4 large", "its parts add up to 10 (2 + 4 + 4)"),
-]
-
 ODD_NUMBERS = ["9" * 5000, "²", "٣", "½", "0", "00", "1,2,3", "1.", "1e999", "0." + "0" * 5000, "_"]
 
 
@@ -270,7 +292,7 @@ def found(text):
 def ungated(text):
     """Straight from the rules, so that a gate cannot hide a finding or a fault."""
     message = Statements(text).message
-    with mock.patch.object(inline, "enumerates"), mock.patch.object(lists, "has_verdicts"):
+    with mock.patch.object(inline, "enumerates"), mock.patch.object(arithmetic, "has_verdicts"):
         return [f for rules in (lists, inline, arithmetic) for f in rules.findings(message)]
 
 
@@ -288,13 +310,6 @@ class CountDriftTest(unittest.TestCase):
                     findings = reply_findings("count-drift", text)
                     self.assertEqual([(f.rule, f.evidence) for f in findings], [(rule, evidence)])
                     self.assertEqual(findings[0].level, Level.SURE)
-
-    def test_a_doubt_states_a_fact_and_denies_nothing(self):
-        for text, evidence in DOUBTS:
-            with self.subTest(text):
-                self.assertEqual(
-                    [(f.level, f.evidence) for f in found(text)], [(Level.DOUBT, evidence)]
-                )
 
     def test_every_rule_has_cases(self):
         self.assertEqual([*FIRES], list(count_drift.RULES))
@@ -333,7 +348,7 @@ class CountDriftTest(unittest.TestCase):
         self.assertEqual(found("3/0 (50%), 0/0 (100%) and 3 of 0 (5%)"), [])
 
     def test_the_gates_hide_nothing(self):
-        texts = [text for cases in (*FIRES.values(), DOUBTS) for text, _ in cases]
+        texts = [text for cases in FIRES.values() for text, _ in cases]
         texts += [f"I found {word} problems:\n- a\n- b\n- c" for word in ("two", "four")]
         texts += [f"2 files {opener} `a.py`, `b.py`, `c.py`" for opener in count_drift.OPENERS]
         texts += [f"2 files: `a.py` {mark} `b.py` {mark} `c.py`" for mark in count_drift.SEPARATORS]

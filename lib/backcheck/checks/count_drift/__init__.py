@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 
-from backcheck.core.enums import Level
 from backcheck.core.model import Finding
 from backcheck.evidence import Evidence
 from backcheck.prose.numbers import NUMBER_WORDS
@@ -18,6 +17,7 @@ RULES = {
     "parts": "a breakdown does not add up to its count",
     "total": "figures do not add up to their total",
     "roll-up": "a tally of results differs from the results listed",
+    "fraction": "a part is larger than its whole",
     "percent": "a percentage is not the fraction that it restates",
     "sum": "a written sum is wrong",
 }
@@ -36,15 +36,20 @@ VERDICTS = {
 _OPENING = tuple(" - " if mark == "-" else mark for mark in OPENERS)
 _BETWEEN = tuple(f" {mark} " if mark.isalpha() else mark for mark in SEPARATORS)
 _BULLETS = ("-", "*", "+", "•")
+# The marks of each kind of arithmetic, with no spaces and with every digit as 0.
+_FIGURES = (
+    (b"0of0",), (b"0outof0",), (b"0ofthe0",), (b"0outofthe0",), (b"0/0", b"0%"), (b"+0", b"=0"),
+    (b"total|",), (b"totals|",), (b"total:0",),
+)  # fmt: skip
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 def check(said: Statements, evidence: Evidence) -> list[Finding]:
-    """Each statement is reported once, by the first rule that is sure of it, if one is."""
+    """Each statement is reported once, by the first rule that finds fault with it."""
     modules = (import_module(f"{__name__}.{name}") for name in cued(said.text))
     found = [finding for module in modules for finding in module.findings(said.message)]
     by_quote: dict[str, Finding] = {}
-    for finding in sorted(found, key=lambda finding: finding.level != Level.SURE):
+    for finding in found:
         by_quote.setdefault(finding.quote, finding)
     return list(by_quote.values())
 
@@ -57,16 +62,12 @@ def cued(text: str) -> Iterator[str]:
     lines = lowered.split("\n")
     shape = lowered.encode(errors="replace").translate(_DIGITS_AS_ZERO, b" *_")
     entries = [at for at, line in enumerate(lines) if _could_be_entry(line)]
-    if len(entries) > 1 and (
-        any(_leads(lines[at - 1], lines[at]) for at in entries if at)
-        or any(mark in shape for mark in (b"total|", b"totals|", b"total:0"))
-        or (b"0" in shape and has_verdicts(lines[at] for at in entries))
-    ):
+    if len(entries) > 1 and any(_leads(lines[at - 1], lines[at]) for at in entries if at):
         yield "lists"
     if any(map(enumerates, lines)):
         yield "inline"
-    has_fraction = any(mark in shape for mark in (b"0/0", b"0of0", b"0outof0"))
-    if (has_fraction and b"0%" in shape) or (b"=0" in shape and b"+0" in shape):
+    has_tally = len(entries) > 1 and b"0" in shape and has_verdicts(lines[at] for at in entries)
+    if has_tally or any(all(mark in shape for mark in marks) for marks in _FIGURES):
         yield "arithmetic"
 
 

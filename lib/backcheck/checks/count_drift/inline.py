@@ -4,19 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from backcheck.checks.count_drift import NOUN_WORDS, OPENERS, SEPARATORS, enumerates, leads
+from backcheck.checks.count_drift import NOUN_WORDS, OPENERS, SEPARATORS, enumerates
 from backcheck.checks.count_drift.counts import (
     DASHES,
+    NAMED,
+    POINTS,
     PREPOSITIONS,
+    SAMPLES,
+    THINGS,
     Count,
+    Thing,
     added,
+    announces,
     counts,
     drift,
     is_plural,
     is_slip,
+    names,
     same_noun,
+    without_asides,
 )
-from backcheck.checks.count_drift.leads import NAMED, THINGS, Thing, names
 from backcheck.core.model import Finding
 from backcheck.core.patterns import words
 from backcheck.prose.markdown import Message, Sentence
@@ -27,7 +34,7 @@ _NOT_IN_A_NAME = PREPOSITIONS | words(
     """all both each no not none or but so then plus is are was were which it they i we now only
     too etc more others"""
 )
-_OCCURRENCES = leads.POINTS | words(
+_OCCURRENCES = POINTS | words(
     "errors warnings failures violations occurrences matches hits calls uses sites places"
 )
 _LONGEST_NAME = 3  # words
@@ -60,10 +67,10 @@ def _broken_down(
     graded, several = _is_graded(labels), len(values) > 2
     nouns = (word for label in labels for word in label if is_plural(word) and count.noun)
     alike = (in_total and several) or all(same_noun(word, count.noun) for word in nouns)
-    # Two parts may overlap or leave a remainder; more are unlikely to come so near by chance.
+    # Other parts may overlap, or leave a remainder.
     is_whole = in_total or is_sum or (graded and (several or sum(values) > count.value))
-    if alike and (is_whole or several):
-        yield from drift("parts", sentence, added("its parts", values), count.value, sure=is_whole)
+    if alike and is_whole:
+        yield from drift("parts", sentence, added("its parts", values, count.value))
 
 
 def _spelled_out(sentence: Sentence, count: Count) -> Iterator[Finding]:
@@ -74,9 +81,9 @@ def _spelled_out(sentence: Sentence, count: Count) -> Iterator[Finding]:
         return
     opener = count.end + gap
     enclosed = _enclosed(tokens[opener + 1 :])
-    listed = leads.without_asides(enclosed)
+    listed = without_asides(enclosed)
     items = _split(listed)
-    is_sample = "..." in sentence.text or not leads.SAMPLES.isdisjoint(tokens[:opener] + enclosed)
+    is_sample = "..." in sentence.text or not SAMPLES.isdisjoint(tokens[:opener] + enclosed)
     if len(items) < 2 or is_sample:
         return
     if number(items[0][0]) is not None:
@@ -86,7 +93,9 @@ def _spelled_out(sentence: Sentence, count: Count) -> Iterator[Finding]:
         by_name = all(_is_one_name(item) and names(item, thing) for item in items)
         by_name &= len(items) > count.value or len(names(tokens[opener:], thing)) == len(items)
         if by_name or _are_announced(count, listed, tokens[: opener + 1]):
-            yield from drift("inline", sentence, f"it goes on to name {len(items)}", count.value)
+            yield from drift(
+                "inline", sentence, f"it goes on to name {len(items)}, not {count.value}"
+            )
 
 
 def _enclosed(tokens: list[str]) -> list[str]:
@@ -116,7 +125,7 @@ def _are_announced(count: Count, listed: list[str], lead: list[str]) -> bool:
         said = ["just" if word in ("all", "the") else word for word in said]
     closing = listed[listed.index("and") + 1 :] if "and" in listed else []
     is_grouped = "+" in listed or "and" in closing or "," in closing
-    if count.noun in NAMED or is_grouped or not leads.announces(said, count):
+    if count.noun in NAMED or is_grouped or not announces(said, count):
         return False
     items = _split(listed)
     if not all(_is_one_name(item) and item[0][0] == "`" for item in items):
