@@ -66,6 +66,29 @@ class Hook(unittest.TestCase):
         self.writer.play(RED, RED)
         self.assertRegex(self.send("PreToolUse", **fields(RED)), "^backcheck: this is try 3")
 
+    def test_a_loop_is_nudged_twice(self):
+        told = []
+        for _ in range(7):
+            told.append(self.send("PreToolUse", **fields(RED)))
+            self.writer.play(RED)
+            given = {"type": "hook_additional_context", "content": [told[-1]]}
+            self.writer.row("attachment", attachment={**given, "hookEvent": "PreToolUse"})
+        self.assertEqual([place for place, text in enumerate(told, 1) if text], [3, 4])
+
+    def test_audit_finds_as_many_nudges_as_the_hook_would_give(self):
+        self.writer.play(*[read(name) for name in "abc"] * 8)
+        done = subprocess.run(
+            [sys.executable, "-m", "backcheck", "audit", "--json", str(self.writer.path)],
+            capture_output=True,
+            env={
+                **os.environ,
+                "CLAUDE_CONFIG_DIR": str(self.home),
+                "PYTHONPATH": str(ROOT / "lib"),
+            },
+            check=False,
+        )
+        self.assertEqual(len(done.stdout.splitlines()), 2)
+
     def test_calls_that_follow_in_the_same_batch_are_not_history(self):
         self.writer.play(RED, RED)
         self.start(RED, "next")

@@ -2,8 +2,8 @@ import itertools
 import unittest
 
 from backcheck.checks import stuck
-from backcheck.core.enums import Status
-from backcheck.core.model import History
+from backcheck.core.enums import Moment, Status
+from backcheck.core.model import Feedback, History
 from backcheck.core.settings import Settings
 from backcheck.evidence import Evidence
 from backcheck.hosts.claude.calls import make_call
@@ -29,6 +29,8 @@ STATUS = bash("git status", "nothing to commit, working tree clean")
 MISS = edit("tax.py", "rate=0.2", "rate=0.25", error=True)
 ON, OFF = edit("tax.py", "floor(x)", "ceil(x)"), edit("tax.py", "ceil(x)", "floor(x)")
 UNREAD = "<tool_use_error>File has not been read yet. Read it first.</tool_use_error>"
+INVALID = "<tool_use_error>InputValidationError: `timeout` must be a number</tool_use_error>"
+CHECKS, PENDING = "gh pr checks 4", "test\tpending\t0\thttps://ci.example/1\t"
 UNCHANGED = "File unchanged since last read. Refer to the earlier result."
 
 
@@ -151,6 +153,16 @@ QUIET = {
     "echoes between real calls": [c for n in "abc" for c in (read(n), bash(f"echo {n}", n))],
     "a file rewritten in the shell": [bash(f"cat > a.py <<E\nx = {n}\nE") for n in range(3)],
     "another input": [*[fails("./solve -q < a.txt")] * 2, bash("./solve -q < b.txt")],
+    "a time limit that may be longer now": [bash("make", "Command timed out after 2m", 143)] * 3,
+    "a mended parameter": [*[refused(RED, INVALID)] * 2, RED],
+    "variations with a mended parameter": [refused(bash(f"make a {n}"), INVALID) for n in range(4)],
+    "a move to the background": [
+        RED, RED, tool("Bash", {**RED["input"], "run_in_background": True}),
+    ],
+    "pending CI, asked in other ways": [bash(f"{CHECKS} -R a/{n}", PENDING, 8) for n in "abcd"],
+    "a quick run that waited for approval": [
+        slow(f"pytest | grep {word}", f"{word} in 0.2s") for word in "abc"
+    ],
     "a longer timeout": [*[fails("timeout -k 1 make 5")] * 2, bash("timeout -k 1 make 50")],
     "runs that the user counted out": [prompt("Run the suite five times."), *[GREEN] * 3],
     "a hunt for a flaky test": [prompt("Is test_rate flaky?"), *[GREEN] * 3],
@@ -186,7 +198,8 @@ FIRES = {
         ],
         "behind a pipe": [bash("make 2>&1 | tail", "error: no rule")] * 3,
         "a cure that does not cure": [fails("make"), bash("make clean")] * 2 + [fails("make")],
-        "a timeout": [bash("make", "Command timed out after 2m", 143)] * 3,
+        "a separator of flags": [fails(f"npm test {gap} --grep a") for gap in ("--", "", "--")],
+        "red CI with a pending job": [bash(CHECKS, f"{PENDING}\nlint\tfail\t9s\t", 1)] * 3,
         "a denial": [refused(bash("git push"), "Permission to use Bash was denied.")] * 3,
         "another tool": [refused(tool("mcp__db__migrate", {"to": 4}), "No connection")] * 3,
     },
@@ -197,6 +210,7 @@ FIRES = {
         "a file": [read("a.py")] * 3,
         "a file that the host will not send again": [read("a.py"), *[read("a.py", UNCHANGED)] * 2],
         "two calls in turn": [STATUS, read("a.py"), STATUS, read("a.py"), STATUS],
+        "CI that is pending": [bash(CHECKS, PENDING, 8)] * 3,
         "busy polling": [poll(block=False, timeout=n) for n in (1, 2, 3)],
         "another tool": [tool("mcp__ci__get_run", {"id": 4}, "queued")] * 3,
         "one write": [write("a.py")] * 3,
@@ -266,16 +280,19 @@ class Rules(unittest.TestCase):
                 self.assertTrue(rules([RED] * threshold, stuck_threshold=threshold))
 
 
-def nudges(steps):
+def nudges(steps, *, recorded=True):
     """The nudge that each call draws, by its place in the turn from 1."""
-    played = list(session(*steps))
-    found = {}
-    for place in range(1, len(steps) + 1):
-        index = len(steps) - place
-        if "tool" in steps[place - 1]:
-            call = upcoming(steps[place - 1])
-            for finding in stuck.check(call, Evidence(History(played[index + 1 :]), Settings())):
-                found[place] = finding
+    played, found = list(session(*steps))[::-1], {}
+    history = played[: -len(steps)]
+    for place, (step, done) in enumerate(zip(steps, played[-len(steps) :]), 1):
+        evidence = Evidence(History(history[::-1]), Settings())
+        findings = stuck.check(upcoming(step), evidence) if "tool" in step else []
+        history.append(done)
+        for finding in findings:
+            found[place] = finding
+            history += (
+                [Feedback(f"backcheck: {finding.evidence}.", Moment.CALL)] if recorded else []
+            )
     return found
 
 
@@ -288,25 +305,41 @@ def upcoming(step, call_id="next"):
 class Pace(unittest.TestCase):
     def test_which_calls_draw_a_nudge(self):
         cases = {
-            "one call": ([RED] * 12, [3, 4, 6, 11]),
-            "a loop past counting": ([RED] * 45, [3, 4, 6, 11, 16, 21, 26]),
-            "a rejected edit": ([MISS] * 10, [3, 4, 5, 10]),
-            "variations": ([fails(f"wiki find {n}") for n in range(8)], [4, 5, 7]),
+            "one call": ([RED] * 45, [3, 4]),
+            "a rejected edit": ([MISS] * 10, [3, 4]),
+            "variations": ([fails(f"wiki find {n}") for n in range(8)], [4, 5]),
             "a prompt starts afresh": ([*[RED] * 4, prompt("Go on."), *[RED] * 3], [3, 4, 8]),
-            "the first of a pair speaks": ([STATUS, read("a.py")] * 6, [5, 7, 11]),
+            "a loop that starts again": ([RED, RED, RED, bash("sleep 1")] * 6, [3, 7]),
+            "idling that starts again": ([*[bash("true")] * 3, bash("make")] * 6, [3, 7]),
+            "another failure is another loop": (
+                [*[RED] * 4, ON, *[fails("pytest -q")] * 3],
+                [3, 4, 8],
+            ),
+            "the first of a pair speaks": ([STATUS, read("a.py")] * 6, [5, 7]),
             "the one that fails speaks": ([read("tax.py"), MISS] * 4, [6, 8]),
-            "edit and undo": ([ON, OFF] * 6, [5, 7, 11]),
-            "edit and undo, past counting": ([ON, OFF] * 35, [5, 7, 11, 21, 31, 41, 51]),
+            "a cycle of three reads": ([read(name) for name in "abc"] * 8, [7, 10]),
+            "a cycle of three commands": (
+                [bash("make clean"), bash("make", "ok"), RED] * 8,
+                [8, 12],
+            ),
+            "a cycle with a write": ([write("a.py"), RED, read("a.py")] * 8, [7, 11]),
+            "edit and undo": ([ON, OFF] * 35, [5, 7]),
         }
         for name, (steps, places) in cases.items():
             with self.subTest(name):
                 self.assertEqual(list(nudges(steps)), places)
 
-    def test_three_levels_then_a_prompt_resets(self):
+    def test_nudges_thin_out_where_none_is_recorded(self):
+        self.assertEqual(list(nudges([RED] * 45, recorded=False)), [3, 4, 5, 6, 11, 16, 21, 26])
+
+    def test_any_call_of_a_cycle_speaks_if_none_has(self):
+        self.assertEqual(rules(([read(name) for name in "abc"] * 4)[:-1]), ["same-result"])
+
+    def test_two_levels_then_a_prompt_resets(self):
         found = nudges([*[RED] * 11, prompt("Go on."), *[RED] * 3])
         openings = [finding.remedy.partition(".")[0] for finding in found.values()]
-        first, last = "Find the cause and change something first", "Stop repeating this"
-        self.assertEqual(openings, [first, "You are going in circles", last, last, first])
+        first = "Find the cause and change something first"
+        self.assertEqual(openings, [first, "You are going in circles", first])
 
 
 class Wording(unittest.TestCase):
@@ -352,8 +385,8 @@ class Wording(unittest.TestCase):
             ),
             (
                 [slow(f"make 2>&1 | grep {word}", f"\x1b[32m{word}\x1b[0m") for word in "abc"],
-                "this is run 3 of `make` with only the filter changed, and the last took 90 s "
-                'and returned "b"',
+                "this is run 3 of `make` with only the filter changed, and the last "
+                'returned "b" after 90 s',
             ),
         ]
         for steps, evidence in cases:

@@ -15,6 +15,7 @@ from backcheck.checks.stuck.tries import (
     SLOW_SECONDS,
     Try,
     calls_before,
+    edited,
     seconds,
     tries_of,
     undoes,
@@ -91,13 +92,13 @@ def _repeat(call: Call, history: History, threshold: int) -> Loop | None:
     if not tries or _measures(call):
         return None
     last = tries[0].call
-    if effects_of(last).failed:
+    if sameness.went_wrong(last):
         rule = "failed-edit" if call.purpose == Purpose.EDIT else "same-failure"
     elif _is_a_question(last):
         rule, tries = "same-result", _while(tries, lambda one: len(_new(one, tries)) <= ASIDE)
     else:
         return None
-    swung = any(undoes(a, b) for a, b in _pairs([c for t in tries for c in t.since if _edited(c)]))
+    swung = any(undoes(a, b) for a, b in _pairs([c for t in tries for c in t.since if edited(c)]))
     return Loop("flip-flop" if swung else rule, call, tries)
 
 
@@ -109,6 +110,8 @@ def _same_error(call: Call, history: History, threshold: int) -> Loop | None:
     # Calls that were sent together are one try, since none had seen another's error.
     tries = [one for one, older in _pairs(tries) if one.call.time >= older.call.ended] + tries[-1:]
     if len(tries) < threshold or _heeds(call, tries[0].call):
+        return None
+    if not sameness.went_wrong(tries[0].call):
         return None
     return Loop("same-error", call, tries)
 
@@ -147,7 +150,7 @@ def _streak(
     swings = _swings(call, history, threshold)
     if len(swings) < 3:  # one experiment, taken back, is ordinary work
         swings = []
-    if any(_edited(c) and c not in swings for one in tries for c in _new(one, tries)):
+    if any(edited(c) and c not in swings for one in tries for c in _new(one, tries)):
         return []
     if not all(agree(a.call, b.call) for a, b in _pairs(tries) or [(tries[0], tries[0])]):
         return []
@@ -182,10 +185,10 @@ def _swings(call: Call, history: History, threshold: int) -> list[Call]:
     swings: list[Call] = []
     others = 0
     for earlier in calls_before(call, history):
-        others = 0 if _edited(earlier) else others + 1
+        others = 0 if edited(earlier) else others + 1
         if others > REACH or len(swings) > 2 * (threshold + LONGEST):
             break
-        if _edited(earlier):
+        if edited(earlier):
             strays = len(swings) > 1 and earlier.edits != swings[-2].edits
             if strays or (swings and not undoes(swings[-1], earlier)):
                 break
@@ -231,10 +234,6 @@ def _same_complaint(call: Call, earlier: Call) -> bool:
 
 def _both_slow(call: Call, earlier: Call) -> bool:
     return min(seconds(call), seconds(earlier)) >= SLOW_SECONDS
-
-
-def _edited(call: Call) -> bool:
-    return call.purpose == Purpose.EDIT and call.status == Status.OK
 
 
 def _rejected(call: Call) -> bool:

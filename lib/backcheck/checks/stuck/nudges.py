@@ -1,24 +1,32 @@
-"""When a loop is worth a word, and how firmly to say it."""
+"""When a loop is worth a word, and what to say."""
 
 from __future__ import annotations
 
-from itertools import dropwhile
+from itertools import dropwhile, islice, takewhile
 
 from backcheck.calls.effects import effects_of
 from backcheck.checks.stuck import sameness
-from backcheck.checks.stuck.loops import LONGEST, Loop, loop_at, source_of
-from backcheck.checks.stuck.tries import seconds
+from backcheck.checks.stuck.loops import Loop, loop_at, source_of
+from backcheck.checks.stuck.tries import calls_before, edited, same_aim, seconds
 from backcheck.core import paths
 from backcheck.core.enums import Check, Purpose, Remark, Status
-from backcheck.core.model import Call, Finding, History, Prompt, this_turn
+from backcheck.core.model import (
+    PREFIX,
+    Call,
+    Feedback,
+    Finding,
+    History,
+    Prompt,
+    per_step,
+    this_turn,
+)
 from backcheck.core.patterns import lazy
 from backcheck.core.quoting import code, file_name, quoted
 
-# Tries past the threshold at which levels 1, 2 and 3 come. A nudge arrives with its call's
-# result, so the very next try is already one made against advice.
-_LEVELS = (0, 1, 3)
-_LEVELS_WHEN_HOPELESS = (0, 1, 2)  # no luck or delay can make a rejected edit apply
-_THEN_EVERY = 5
+_REMEMBERED = 100  # calls among which a loop that starts again is still the same loop
+# Tries past the threshold at which a nudge may come. They thin out, in case none is recorded.
+_DUE = (0, 1, 2, 3, 8, 13, 18, 23)
+_OPENING = f"{PREFIX}this is "
 _QUOTED_CHARS = 160
 _LONG = 100
 
@@ -35,10 +43,10 @@ _REMEDIES = {
     "wait for it with one call.",
 }
 _WHEN_DENIED = "It is not permitted. Do without it, or tell the user what you need it for."
+# A nudge arrives with its call's result, so the very next try is one made against advice.
 _FRAMES = (
     "{}",
-    "You are going in circles. {} Say what you have learned, then take a different approach.",
-    "Stop repeating this. {} If you see no other way, tell the user what is blocking you.",
+    "You are going in circles. {} If you see no other way, tell the user what is blocking you.",
 )
 
 _ON_REQUEST = ("same-failure", "same-result", "same-error")
@@ -51,39 +59,64 @@ _ASKS_FOR_REPEATS = lazy(
 
 
 def nudge(loop: Loop, history: History, threshold: int) -> Finding | None:
-    level = _level(loop, threshold)
-    if not level or _follows_another(loop, history) or _was_asked_for(loop, history):
+    """A loop draws two nudges at most, and one in a round, however many calls go round."""
+    first = threshold + 1 if loop.rule == "same-error" else threshold
+    if loop.tries - first not in _DUE or _was_asked_for(loop, history):
+        return None
+    nudged = _nudged(loop, history)
+    this_round = loop.earlier[0].since
+    if len(nudged) >= len(_FRAMES) or any(
+        _speaks_for(loop, c, history) or c in nudged for c in this_round
+    ):
         return None
     denied = loop.earlier[0].call.status == Status.DENIED
-    remedy = _FRAMES[level - 1].format(_WHEN_DENIED if denied else _REMEDIES[loop.rule])
+    remedy = _FRAMES[len(nudged)].format(_WHEN_DENIED if denied else _REMEDIES[loop.rule])
+    _nudged_repeats(loop.earlier[0].call).append(loop.call)
     return Finding(Check.STUCK, loop.rule, _name(loop.call), _evidence(loop), remedy)
 
 
-def _level(loop: Loop, threshold: int) -> int:
-    """1 to 3, or 0 for a try that passes without a word."""
-    levels = _LEVELS_WHEN_HOPELESS if loop.rule == "failed-edit" else _LEVELS
-    past = loop.tries - threshold - (loop.rule == "same-error")
-    if past in levels:
-        return levels.index(past) + 1
-    again = levels[-1] < past < LONGEST and (past - levels[-1]) % _THEN_EVERY == 0
-    return len(levels) if again else 0
+def _nudged(loop: Loop, history: History) -> list[Call]:
+    """The calls that drew a nudge in this loop, or in an earlier bout of it with no edit since."""
+    inside = [call for one in loop.earlier for call in (one.call, *one.since)]
+    recent = islice(calls_before(loop.call, history), _REMEMBERED)
+    bouts = takewhile(lambda call: call in inside or not edited(call), recent)
+    calls = [call for call in bouts if call in inside or same_aim(loop.call, call)]
+    on_record = _recorded_nudges(history, calls[-1])
+    replayed = [repeat for call in calls for repeat in _nudged_repeats(call)]
+    return [call for call in calls if call in on_record or call in replayed]
 
 
-def _follows_another(loop: Loop, history: History) -> bool:
-    """When several calls go round together, one speaks for all: the first that goes wrong."""
-    for other in loop.earlier[0].since:
-        rival = loop_at(other, _before(other, history), max(2, loop.tries - 1))
-        if rival and _standing(rival) >= _standing(loop):
-            return True
-    return False
+@per_step
+def _nudged_repeats(_try: Call) -> list[Call]:
+    """Kept with a finished try, as `audit` replays sessions that have no nudge on record."""
+    return []
+
+
+def _recorded_nudges(history: History, oldest: Call) -> list[Call]:
+    """The calls that a nudge follows. Of a batch, that may be a later one than drew it."""
+    found: list[Call] = []
+    heard = 0
+    for step in history:
+        if isinstance(step, Feedback) and _OPENING in step.text:
+            heard += 1
+        elif isinstance(step, Call) and heard > len(found):
+            found.append(step)
+        if step is oldest:
+            break
+    return found
+
+
+def _speaks_for(loop: Loop, other: Call, history: History) -> bool:
+    """Does a call that goes round with it fail where it only answers, or lead the same batch?"""
+    is_answer, in_batch = loop.rule == "same-result", other.status == Status.PENDING
+    if not (is_answer or in_batch):
+        return False
+    rival = loop_at(other, _before(other, history), max(2, loop.tries - 1))
+    return rival is not None and (in_batch or rival.rule != "same-result")
 
 
 def _before(call: Call, history: History) -> History:
     return History(dropwhile(lambda step: step is not call, history))
-
-
-def _standing(loop: Loop) -> tuple[bool, int]:
-    return loop.rule != "same-result", loop.tries
 
 
 def _was_asked_for(loop: Loop, history: History) -> bool:
@@ -105,7 +138,7 @@ def _evidence(loop: Loop) -> str:
     if loop.rule == "refilter":
         return (
             f"this is run {loop.tries} of {code(source_of(call))} with only the filter changed, "
-            f"and the last took {seconds(earlier[0])} s and {outcome}"
+            f"and the last {outcome} after {seconds(earlier[0])} s"
         )
     if loop.rule == "same-error":
         return f"this is try {loop.tries} at {name}, and whatever the arguments, {before} {outcome}"
@@ -119,7 +152,8 @@ def _outcome(earlier: list[Call]) -> str:
     effects, text = effects_of(call), call.output
     if effects.failed and len(text) > _QUOTED_CHARS:
         text = effects.complaint or text
-    verb = "returned" if call.status == Status.OK else "failed with"
+    answered = call.status == Status.OK or not sameness.went_wrong(call)
+    verb = "returned" if answered else "failed with"
     return f"{verb} {quoted(text, _QUOTED_CHARS)}" if text.strip() else f"{verb} no output"
 
 

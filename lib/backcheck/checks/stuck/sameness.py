@@ -45,6 +45,8 @@ spelling = per_step(Spelling)
 def same_call(call: Call, earlier: Call) -> bool:
     if not (same_aim(call, earlier) and asks_the_same(call, earlier)):
         return False
+    if _may_be_mended(call, earlier):
+        return False
     if call.command == earlier.command:
         return True
     opening = earlier.output[:200]
@@ -60,7 +62,9 @@ def same_operation(call: Call, earlier: Call) -> bool:
     def operation(one: Call) -> list[object]:
         return [(first.program, first.operands[:1]) for first in spelling(one).commands[:1]]
 
-    return same_aim(call, earlier) and operation(call) == operation(earlier)
+    if not same_aim(call, earlier) or _may_be_mended(call, earlier):
+        return False
+    return operation(call) == operation(earlier)
 
 
 def same_source(call: Call, earlier: Call) -> bool:
@@ -86,6 +90,22 @@ def same_result(call: Call, earlier: Call) -> bool:
         return bool(call.output) or call.exit_code == earlier.exit_code
     same_length = call.output.count("\n") == earlier.output.count("\n")
     return same_length and _masked(call) == _masked(earlier)
+
+
+def went_wrong(call: Call) -> bool:
+    """CI that is still pending is an answer, whatever exit status reports it."""
+    effects = effects_of(call)
+    if not (effects.failed and effects.ci) or effects.ci.shows_failure:
+        return effects.failed
+    return "pending" not in (effects.ci.overall, *(job.state for job in effects.ci.jobs))
+
+
+def _may_be_mended(call: Call, earlier: Call) -> bool:
+    """Could a parameter that is not compared, such as a time limit, cure what stopped it?"""
+    if call.purpose not in (Purpose.SHELL, Purpose.POLL):
+        return False
+    was_refused = earlier.remark == Remark.REJECTED and call.remark != Remark.REJECTED
+    return was_refused or earlier.status == Status.TIMEOUT or call.background != earlier.background
 
 
 def _is_known(call: Call) -> bool:
@@ -118,6 +138,8 @@ def _stage(command: Command, cwd: str) -> tuple[object, ...]:
     operands: list[str] = []
     flags: list[str] = []
     for word in command.words:
+        if word == "--":  # it only says whose flags follow
+            continue
         if word.startswith("--"):
             flag, _, value = word.partition("=")
             flags.append(flag)

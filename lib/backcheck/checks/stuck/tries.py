@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from backcheck.core import paths
 from backcheck.core.enums import Purpose, Remark, Status
-from backcheck.core.model import Call, Feedback, History, Reply, per_step
+from backcheck.core.model import Call, Feedback, History, Reply, Step, per_step
 from backcheck.core.patterns import lazy
 
 REACH = 6  # other calls between two tries
@@ -37,8 +37,8 @@ def aim(call: Call) -> tuple[str, ...]:
     It is only a rough look: calls with the same aim are then compared by the shell's parser.
     """
     if call.purpose != Purpose.SHELL:
-        task = call.task * (call.purpose == Purpose.POLL)
-        return call.path, task, call.target * (call.purpose != Purpose.SEARCH)
+        task = call.task if call.purpose == Purpose.POLL else ""
+        return call.path, task, "" if call.purpose == Purpose.SEARCH else call.target
     directory, rest = call.cwd, call.command[:_HEAD].strip()
     for _ in range(_MOST_PREAMBLE):  # a `cd`, a comment or a label comes before the work
         if rest.startswith(_LABELS):  # whatever marks it holds
@@ -68,7 +68,7 @@ def same_aim(call: Call, earlier: Call) -> bool:
     return call.name == earlier.name and aim(call) == aim(earlier)
 
 
-def calls_before(call: Call, history: History) -> Iterator[Call]:
+def calls_before(call: Call, history: Iterable[Step]) -> Iterator[Call]:
     """The agent's calls, newest first, since it last heard from anyone: that starts afresh."""
     seen = {call.id}
     for step in history:
@@ -82,7 +82,9 @@ def calls_before(call: Call, history: History) -> Iterator[Call]:
             return
 
 
-def tries_of(call: Call, history: History, alike: Callable[[Call, Call], bool]) -> Iterator[Try]:
+def tries_of(
+    call: Call, history: Iterable[Step], alike: Callable[[Call, Call], bool]
+) -> Iterator[Try]:
     since: list[Call] = []
     for earlier in calls_before(call, history):
         if alike(call, earlier):
@@ -101,22 +103,29 @@ def has_precedent(call: Call, history: History, needed: int) -> bool:
     is_unread = call.purpose == Purpose.SHELL and not call.command  # a script computed it
     if call.purpose in _UNCOUNTED or call.by_user or is_unread:
         return False
-    aimed: list[Call] = []
-    edit, others, wanted = None, 0, aim(call)
-    for earlier in islice(calls_before(call, history), needed * (REACH + 1)):
-        if earlier.edits and earlier.status == Status.OK:
-            edit = edit or earlier
-            if not (edit.edits == earlier.edits or undoes(edit, earlier)):
-                break  # two unrelated edits: work is going on
-        if earlier.name == call.name and aim(earlier) == wanted:
-            aimed.append(earlier)
-            others = 0
-        elif (others := others + 1) > REACH:
-            break
-    if len(aimed) < needed:
-        return False
-    traits = Counter(trait for earlier in aimed for trait in _traits(call, earlier))
-    return max(traits.values(), default=0) >= needed
+    traits: Counter[object] = Counter()
+    edits: list[Call] = []
+    for one in islice(tries_of(call, _until_new_work(call, history), same_aim), needed * REACH):
+        edits += filter(edited, one.since)
+        traits.update(_traits(call, one.call))
+        if needed in traits.values():  # a lone edit is a change; only more can go round
+            return len(edits) != 1 or call.purpose == Purpose.EDIT
+    return False
+
+
+def _until_new_work(call: Call, history: History) -> Iterator[Call]:
+    """The latest calls, as far back as their edits only repeat or undo the last one."""
+    last = None
+    for earlier in calls_before(call, history):
+        if edited(earlier):
+            last = last or earlier
+            if last.edits != earlier.edits and not undoes(last, earlier):
+                return
+        yield earlier
+
+
+def edited(call: Call) -> bool:
+    return call.purpose == Purpose.EDIT and call.status == Status.OK
 
 
 def _traits(call: Call, earlier: Call) -> Iterator[object]:
@@ -137,12 +146,13 @@ def asks_the_same(call: Call, earlier: Call) -> bool:
 
 
 def seconds(call: Call) -> int:
-    """How long a finished run took: by the clock, or by its own closing lines."""
+    """How long a finished run took. The clock comes second: it also counts a wait for approval."""
     if call.status not in (Status.OK, Status.ERROR):
         return 0
-    taken = max(0, int(call.ended) - int(call.time)) if call.time else 0
-    said = _DURATION().findall(call.output[-200:])[-1:]
-    return max([taken, *(int(minutes or 0) * 60 + int(rest) for minutes, rest in said)])
+    if said := _DURATION().findall(call.output[-200:]):
+        minutes, rest = said[-1]
+        return int(minutes or 0) * 60 + int(rest)
+    return max(0, int(call.ended) - int(call.time)) if call.time else 0
 
 
 def undoes(edit: Call, earlier: Call) -> bool:
