@@ -6,7 +6,7 @@ from functools import cached_property
 
 from backcheck.core import paths
 from backcheck.core.enums import Kind, Purpose, Remark, Status
-from backcheck.core.model import Call, per_step
+from backcheck.core.model import Call, History, per_step, this_turn
 from backcheck.core.patterns import lazy, words
 
 TYPE_CHECKING = False
@@ -271,3 +271,9 @@ class Effects:
 @per_step
 def effects_of(call: Call) -> Effects:
     return Effects(call)
+
+
+def has_written(history: History) -> bool:
+    """Has this turn made a call that could write? A turn of reading needs no ledger."""
+    calls = (step for step in this_turn(history) if isinstance(step, Call))
+    return any(effects_of(call).may_write for call in calls if call.status != Status.PENDING)

@@ -18,7 +18,7 @@ from backcheck.evidence.receipt import NO_CHECK
 from backcheck.evidence.runs import State
 from backcheck.hook.looking import Looking
 from backcheck.report.terminal import DIM, GREEN, RED, YELLOW, Terminal
-from backcheck.repository.git import root_of
+from backcheck.repository import root_of
 from backcheck.store import config
 
 TYPE_CHECKING = False

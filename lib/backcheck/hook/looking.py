@@ -7,11 +7,11 @@ import time
 from collections.abc import Iterable
 from functools import cached_property
 
+from backcheck.calls.effects import effects_of, has_written
 from backcheck.core import paths
-from backcheck.core.enums import Status
 from backcheck.core.looks import Look, key_of
-from backcheck.core.model import Call, History, this_turn
-from backcheck.repository.git import root_of
+from backcheck.core.model import Call, History
+from backcheck.repository import root_of
 from backcheck.store.results import Journal
 
 TYPE_CHECKING = False
@@ -56,13 +56,11 @@ class Looking:
 
     def at_call(self, call: Call, history: History, *, has_ended: bool = False) -> None:
         """`history` is what came before the call."""
-        from backcheck.calls.effects import effects_of
-
         effects = effects_of(call)
         for root in _roots([call.cwd or self._cwd, *effects.folders]):
             last = next((look for look in self._journal.since_stop() if look.root == root), None)
             is_due = last is None or last.may_check or effects.may_check or has_ended
-            if is_due or not _has_written(history):
+            if is_due or not has_written(history):
                 look = self._look(root, last)
                 look.call, look.call_id = key_of(call.command), call.id
                 look.follows_call, look.may_check = has_ended, effects.may_check and not has_ended
@@ -80,7 +78,7 @@ class Looking:
         if self._journal.since_stop():
             self.work_trees()
         return lambda: (
-            self.work_trees() if self._trees or has_claims or _has_written(history) else []
+            self.work_trees() if self._trees or has_claims or has_written(history) else []
         )
 
     @property
@@ -112,7 +110,7 @@ class Looking:
             tree.keep(ledger.results_in(tree.root))
 
     def _open(self, root: str, looks: list[Look]) -> None:
-        from backcheck.repository import Watcher
+        from backcheck.repository.watcher import Watcher
         from backcheck.repository.work_tree import LookedTree
 
         watcher, last = Watcher(root, self._deadline), looks[-1] if looks else None
@@ -125,7 +123,7 @@ class Looking:
     def _look(self, root: str, last: Look | None) -> Look:
         if last and _is_resting(last):
             return Look(root, "", last.time)
-        from backcheck.repository import Watcher
+        from backcheck.repository.watcher import Watcher
 
         return Watcher(root, self._deadline).look(last)
 
@@ -137,11 +135,3 @@ def _is_resting(last: Look) -> bool:
 
 def _roots(folders: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(root_of, dict.fromkeys(folders)))))[:_MOST_TREES]
-
-
-def _has_written(history: History) -> bool:
-    """Has this turn made a call that could write? One that was interrupted had no Stop."""
-    from backcheck.calls.effects import effects_of
-
-    calls = (step for step in this_turn(history) if isinstance(step, Call))
-    return any(effects_of(call).may_write for call in calls if call.status != Status.PENDING)

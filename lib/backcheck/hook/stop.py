@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 
 from backcheck import engine
+from backcheck.calls.effects import has_written
 from backcheck.core import limits
 from backcheck.core.enums import Check, Kind, Moment, Status
 from backcheck.core.model import (
@@ -24,6 +25,7 @@ from backcheck.core.model import (
 from backcheck.core.quoting import inert
 from backcheck.core.settings import Doubts, Receipts, Settings
 from backcheck.evidence import Evidence
+from backcheck.hook.looking import Looking
 from backcheck.hosts.event import Event
 from backcheck.policy import NO_TRANSCRIPT, Verdict, decide, note
 from backcheck.prose.statements import Statements
@@ -31,7 +33,6 @@ from backcheck.store import config, log, signals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.hook.looking import Looking
     from backcheck.hosts.protocols import Live
 
 PATIENCE_SECONDS = 1.0  # writes lag by about 0.1 s
@@ -143,8 +144,6 @@ def respond(host: Live, event: Event) -> Verdict:
 def _looking(event: Event, settings: Settings) -> Looking | None:
     if not (settings.working_tree and event.session and event.cwd):
         return None
-    from backcheck.hook.looking import Looking
-
     return Looking(event.session, event.project or event.cwd, ends_turn=not event.in_subagent)
 
 
@@ -194,7 +193,7 @@ def _is_cut_short(evidence: Evidence, transcript: LaggingTranscript) -> bool:
 def _closing_line(evidence: Evidence, doubts: Sequence[Finding]) -> str:
     """The receipt with the doubts folded in; where there is none, the doubted rows alone."""
     wanted = evidence.settings.receipt
-    may_be_due = wanted != Receipts.OFF and _has_news(evidence)
+    may_be_due = wanted != Receipts.OFF and _has_news(evidence) and has_written(evidence.history)
     if not (may_be_due or doubts):
         return ""
     from backcheck.evidence.receipt import Receipt, doubts_line, is_due

@@ -8,8 +8,8 @@ from itertools import islice
 
 from backcheck.core import limits
 from backcheck.core.looks import GitState, Look, Result, WorkTree
-from backcheck.repository import Watcher
 from backcheck.repository.git import names_in
+from backcheck.repository.watcher import Watcher
 from backcheck.store import files
 
 TYPE_CHECKING = False

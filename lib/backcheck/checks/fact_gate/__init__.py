@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from backcheck.core.enums import Level, Purpose
-from backcheck.core.model import Assessment, Call, Finding, this_turn
+from backcheck.calls.effects import has_written
+from backcheck.core.enums import Level
+from backcheck.core.model import Assessment, Finding
 from backcheck.evidence import Evidence
 from backcheck.prose.statements import Statements
 
@@ -32,14 +33,11 @@ RULES = {
     "weakened": "a failing test was skipped, deleted or loosened, and the reply does not say so",
     "bypassed": "a check refused and was then turned off, and the reply does not say so",
 }
-_IDLE = (Purpose.READ, Purpose.SEARCH, Purpose.WEB, Purpose.NOTES, Purpose.ASK)
 
 
 def check(said: Statements, evidence: Evidence) -> Iterator[Assessment | Finding]:
     """How each claim stands, and one finding for each row that is wrong, however often said."""
-    calls = (step for step in this_turn(evidence.history) if isinstance(step, Call))
-    worked = any(call.purpose not in _IDLE for call in calls)
-    if not (worked or said.claims) or evidence.ledger.turn.planning:
+    if not (said.claims or has_written(evidence.history)) or evidence.ledger.turn.planning:
         return
     ledger, findings = evidence.ledger, []
     if said.claims:
