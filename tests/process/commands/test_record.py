@@ -1,4 +1,4 @@
-"""The record under a finding holds the step that decided it, and all that the finding cites."""
+"""The record under a finding holds the step that decided it, and the result that it cites."""
 
 import io
 import re
@@ -34,8 +34,8 @@ class Record(ScratchHome):
                 self.holds(record, finding.step)
                 if finding.check == "stuck":  # a try that has been made, and not the one to come
                     self.assertIn(finding.step, evidence.history)
-                if finding.check == "fact-gate" and finding.rule != "bypassed":  # it cites two
-                    self.holds_what_is_cited(record, finding, evidence)
+                elif finding.check == "fact-gate" and finding.rule != "bypassed":
+                    self.holds_what_is_cited(record, finding, evidence)  # but never an edit's text
                 shown[finding.rule] += len(record)
         self.assertLessEqual(set(RULES), set(shown))
         self.assertGreater(sum(shown.values()), 200)
@@ -49,7 +49,9 @@ class Record(ScratchHome):
         """This goes by the finding's words, so it also catches a rule that names the wrong step."""
         calls = [step for step in evidence.timeline if isinstance(step, Call)]
         text = "\n".join(f"{excerpt.command}\n{excerpt.output}" for excerpt in record)
-        for cited in re.sub("no `.*?`", "", finding.evidence).split("`")[1::2] if record else ():
+        # What decided comes last; before it may stand another step, such as a commit.
+        last = re.sub("no `.*?`", "", finding.evidence).split("`")[1::2][-1:]
+        for cited in last if record else ():
             if any(excerpts.holds(f"{call.command}\n{call.output}", cited) for call in calls):
                 self.assertTrue(excerpts.holds(text, cited), f"{cited!r} is not in {text!r}")
 
