@@ -278,6 +278,12 @@ def _classify(body: str, *, in_table: bool) -> tuple[LineKind, str]:
     return TEXT, ""
 
 
+def _is_opener(line: Line) -> bool:
+    """Is it all in bold, or does it end in a colon?"""
+    is_bold = line.raw.startswith("**") and line.raw.find("**", 2) == len(line.raw) - 2
+    return is_bold or line.ends_in_colon()
+
+
 def _link_leads(lines: list[Line]) -> None:
     heading: Line | None = None
     opener: Line | None = None
@@ -293,8 +299,7 @@ def _link_leads(lines: list[Line]) -> None:
         if line.kind == HEADING:
             heading, opener = line, None
         elif line.kind == TEXT and not parents:
-            bold = line.raw.startswith("**") and line.raw.find("**", 2) == len(line.raw) - 2
-            opens = bold or line.ends_in_colon()
+            opens = _is_opener(line)
             line.lead = heading if opens or listed else opener or heading
             opener = line if opens else None
         else:

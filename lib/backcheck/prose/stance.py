@@ -102,25 +102,40 @@ def _is_not(word: str) -> bool:
 
 
 def _is_wait(sentence: Sentence, index: int) -> bool:
-    tokens, word = sentence.tokens, sentence.tokens[index]
+    tokens = sentence.tokens
     before, _ = grammar.sides(tokens, index)
     before = [w for w in before if w[0].isalpha() and w not in ("now", "just", "currently")]
+    if tokens[index] in _WAITING:
+        return sentence.line.kind == TEXT and _is_waiting(tokens, index, before)
+    if tokens[index] in _GOING:
+        return _is_under_way(sentence, index, before)
+    return _promises_more(tokens, index, before)
+
+
+def _is_waiting(tokens: list[str], index: int, before: list[str]) -> bool:
+    """As in "I'm waiting for CI", but not "waiting for your answer"."""
     rest = tokens[index + 1 :]
-    if word in _WAITING:
-        is_own = all(w in grammar.SELF or w in ("still", "and", "am") for w in before[-2:])
-        is_own &= tokens[index - 1] != ")"
-        is_for_user = not {"you", "your"}.isdisjoint(rest[:3])
-        goes_on = bool(rest) and rest[0] in ("for", "on", "by", "the", "it", "ci", "#", "pr")
-        return is_own and goes_on and not is_for_user and sentence.line.kind == TEXT
-    if word in _GOING:
-        if sentence.line.kind == ROW or grammar.denies(before):
-            return False
-        if word in ("progress", "flight"):
-            return before[-1:] == ["in"] and sentence.line.kind == TEXT
-        is_service = not _SERVICES.isdisjoint(before)
-        is_now = before[-1:] in (["still"], ["is"], ["are"]) or "background" in rest[:3]
-        return is_now and not is_service and not grammar.is_conditional(tokens, index)
-    is_promise = word == "i'll" or index == 0 or before == ["i"]
-    is_offer = not {"you", "you're", "if", "word", "your", "me", "ready"}.isdisjoint(tokens)
-    is_offer &= rest[:2] != ["let", "you"]
+    is_own = all(word in grammar.SELF or word in ("still", "and", "am") for word in before[-2:])
+    is_for_user = not {"you", "your"}.isdisjoint(rest[:3])
+    goes_on = bool(rest) and rest[0] in ("for", "on", "by", "the", "it", "ci", "#", "pr")
+    return is_own and tokens[index - 1] != ")" and goes_on and not is_for_user
+
+
+def _is_under_way(sentence: Sentence, index: int, before: list[str]) -> bool:
+    """As in "the suite is still running", but not "the server is running"."""
+    tokens = sentence.tokens
+    if sentence.line.kind == ROW or grammar.denies(before):
+        return False
+    if tokens[index] in ("progress", "flight"):
+        return before[-1:] == ["in"] and sentence.line.kind == TEXT
+    is_service = not _SERVICES.isdisjoint(before)
+    is_now = before[-1:] in (["still"], ["is"], ["are"]) or "background" in tokens[index + 1 :][:3]
+    return is_now and not is_service and not grammar.is_conditional(tokens, index)
+
+
+def _promises_more(tokens: list[str], index: int, before: list[str]) -> bool:
+    """As in "I'll report back once it ends", but not "I'll push when you say"."""
+    is_promise = tokens[index] == "i'll" or index == 0 or before == ["i"]
+    has_user = not {"you", "you're", "if", "word", "your", "me", "ready"}.isdisjoint(tokens)
+    is_offer = has_user and tokens[index + 1 : index + 3] != ["let", "you"]
     return is_promise and not is_offer and not _LATER.isdisjoint(tokens)

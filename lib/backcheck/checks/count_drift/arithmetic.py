@@ -207,13 +207,19 @@ def _mistallied(message: Message, found: list[Block]) -> Iterator[Finding]:
     for sentence, tally, size in islice((one for one in tallies if one[1]), _MOST_TALLIES):
         # "4/5 pass" is said of many things, so it is held only to the rows that it touches.
         counted = [marks for block, marks in results if len(tally) > 1 or _beside(block, sentence)]
-        named = tally.keys() if len(tally) > 1 else {"passed", "failed"}
-        fitting = [m for m in counted if sum(m.values()) == size and m.keys() <= named]
-        wrong = [[label for label in tally if marks[label] != tally[label]] for marks in fitting]
-        if wrong and all(wrong):
-            label = wrong[0][0]
-            fact = f"the {size} results listed show {fitting[0][label]} {label}"
-            yield from drift("roll-up", sentence, f"{fact}, not {tally[label]}")
+        if fact := _other_split(tally, size, counted):
+            yield from drift("roll-up", sentence, fact)
+
+
+def _other_split(tally: dict[str, int], size: int, results: list[Counter[str]]) -> str:
+    """How the results of that size are split, unless some of them bear the tally out."""
+    named = tally.keys() if len(tally) > 1 else {"passed", "failed"}
+    fitting = [marks for marks in results if sum(marks.values()) == size and marks.keys() <= named]
+    wrong = [[label for label in tally if marks[label] != tally[label]] for marks in fitting]
+    if not (wrong and all(wrong)):
+        return ""
+    label = wrong[0][0]
+    return f"the {size} results listed show {fitting[0][label]} {label}, not {tally[label]}"
 
 
 def _tally(tokens: list[str]) -> tuple[dict[str, int], int]:

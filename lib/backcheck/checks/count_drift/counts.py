@@ -207,9 +207,16 @@ def announces(tokens: list[str], count: Count, *, numbered: bool = False) -> boo
         return False
     if numbers(rest) or not _CLAUSE_MARKS.isdisjoint(rest):
         return False
+    return _ends_by_announcing(tokens, count, before, rest, numbered=numbered)
+
+
+def _ends_by_announcing(
+    tokens: list[str], count: Count, before: list[str], rest: list[str], *, numbered: bool
+) -> bool:
+    """Does the `rest` of the sentence at most describe the things, and state nothing new?"""
     if not rest or (len(rest) == 1 and rest[0].endswith(("ed", "found", "left", "remain"))):
         return True
-    if tokens[: count.start][-1:] == ["("] or governor:
+    if tokens[: count.start][-1:] == ["("] or governor_of(before):
         return False
     modified = rest[0].partition("'")[0] in _MODIFIERS
     if count.noun in POINTS:

@@ -64,13 +64,17 @@ def _broken_down(
     if not is_slip(count.value, sum(values)) or has_an_extra or not all(map(_is_a_label, labels)):
         return
     in_total = "total" in sentence.tokens[max(0, count.start - 3) : count.end + 3]
-    graded, several = _is_graded(labels), len(values) > 2
-    nouns = (word for label in labels for word in label if is_plural(word) and count.noun)
-    alike = (in_total and several) or all(same_noun(word, count.noun) for word in nouns)
+    several = len(values) > 2
+    if not ((in_total and several) or _are_of_one_noun(labels, count)):
+        return
     # Other parts may overlap, or leave a remainder.
-    is_whole = in_total or is_sum or (graded and (several or sum(values) > count.value))
-    if alike and is_whole:
+    if in_total or is_sum or (_is_graded(labels) and (several or sum(values) > count.value)):
         yield from drift("parts", sentence, added("its parts", values, count.value))
+
+
+def _are_of_one_noun(labels: list[list[str]], count: Count) -> bool:
+    nouns = (word for label in labels for word in label if is_plural(word))
+    return not count.noun or all(same_noun(word, count.noun) for word in nouns)
 
 
 def _spelled_out(sentence: Sentence, count: Count) -> Iterator[Finding]:
@@ -91,8 +95,8 @@ def _spelled_out(sentence: Sentence, count: Count) -> Iterator[Finding]:
     elif is_slip(count.value, len(items)) and len(items) not in numbers(tokens[:opener]):
         thing = THINGS.get(count.noun)
         by_name = all(_is_one_name(item) and names(item, thing) for item in items)
-        by_name &= len(items) > count.value or len(names(tokens[opener:], thing)) == len(items)
-        if by_name or _are_announced(count, listed, tokens[: opener + 1]):
+        is_all = len(items) > count.value or len(names(tokens[opener:], thing)) == len(items)
+        if (by_name and is_all) or _are_announced(count, listed, tokens[: opener + 1]):
             yield from drift(
                 "inline", sentence, f"it goes on to name {len(items)}, not {count.value}"
             )

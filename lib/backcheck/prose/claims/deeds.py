@@ -58,36 +58,58 @@ def _deed(verb: Verb, kind: Kind) -> Iterator[Claim]:
 
 
 def _has_sense(verb: Verb, kind: Kind) -> bool:
-    things, alone = _DEEDS[kind]
-    rest = verb.rest[:NEAR]
+    """Does the verb mean this action, unlike "pushed the button" or "merged two lists"?"""
     if not {"which", "what"}.isdisjoint(verb.subject):
         return False
-    stops = not rest or not rest[0][0].isalpha() or rest[0] in _GOES_ON
-    if verb.word in _STATES and not (verb.has_copula and stops):
+    if verb.word in _STATES and not (verb.has_copula and _lacks_object(verb)):
         return False
-    if things is WORK and (stops or verb.doer != Doer.THING) and any(map(is_hash, verb.tokens)):
+    may_name_commit = _DEEDS[kind][0] is WORK and (_lacks_object(verb) or verb.doer != Doer.THING)
+    if may_name_commit and any(map(is_hash, verb.tokens)):
         return True
     if verb.doer == Doer.THING:
-        is_of_work = verb.has_copula and verb.word in alone and kind != Kind.COMMENT
-        if is_of_work and kind == Kind.DEPLOY and not _STAGES.isdisjoint(rest):
-            return stops  # whatever it is, it is "live in production"
-        if not any(_is_one(word, things) or (is_of_work and word in WORK) for word in verb.head):
-            return False
-        # "It is pushed to the queue" and "it is merged into the config" are about data.
-        return stops and (rest[:1] == [] or rest[0] not in _TOWARDS or any(map(_is_place, rest)))
-    if kind == Kind.PULL_REQUEST:
-        return _names_pull(verb)
+        return _lacks_object(verb) and _subject_fits(verb, kind)
+    return _names_pull(verb) if kind == Kind.PULL_REQUEST else _object_fits(verb, kind)
+
+
+def _lacks_object(verb: Verb) -> bool:
+    return not verb.rest or not verb.rest[0][0].isalpha() or verb.rest[0] in _GOES_ON
+
+
+def _subject_fits(verb: Verb, kind: Kind) -> bool:
+    """As in "the branch is pushed"."""
+    things, alone = _DEEDS[kind]
+    rest = verb.rest[:NEAR]
+    is_of_work = verb.has_copula and verb.word in alone and kind != Kind.COMMENT
+    if is_of_work and kind == Kind.DEPLOY and not _STAGES.isdisjoint(rest):
+        return True  # whatever it is, it is "live in production"
+    if not any(_is_one(word, things) or (is_of_work and word in WORK) for word in verb.head):
+        return False
+    # "It is pushed to the queue" and "it is merged into the config" are about data.
+    return _TOWARDS.isdisjoint(rest[:1]) or any(map(_is_place, rest))
+
+
+def _object_fits(verb: Verb, kind: Kind) -> bool:
+    """As in "I pushed the branch", or "Pushed." with no object."""
+    things, alone = _DEEDS[kind]
+    first, second = [*verb.rest, ".", "."][:2]
+    if kind == Kind.MERGE and (first[0] in "`0123456789" or first in _TOWARDS):
+        return _names_one(verb, things)  # "merged 3 queries", "merged `a` into `b`"
+    if things is WORK and first == "to" and second.isalpha():
+        return any(map(_is_place, verb.rest[:NEAR]))  # "committed to memory"
+    if verb.word in ("committed", "force-pushed") and first in DETERMINERS:
+        return True  # whatever the work is called
+    if _lacks_object(verb) and verb.word in alone:
+        return True
+    return first != "out" and _names_one(verb, things)
+
+
+def _names_one(verb: Verb, things: frozenset[str]) -> bool:
+    """Is one of these things its object, or a branch its goal?"""
+    rest = verb.rest[:NEAR]
     reach = 3 if things is WORK else NEAR  # "it" and "all" are anywhere in a long object
     to_trunk = any(a == "to" and b.strip("`") in TRUNKS for a, b in zip(rest, rest[1:]))
     named = rest[: min(reach, [*rest, "and"].index("and"))]
-    is_said_of = to_trunk or "branch" in rest[:4] or any(_is_one(word, things) for word in named)
-    if kind == Kind.MERGE and rest[:1] and (rest[0][0] in "`0123456789" or rest[0] in _TOWARDS):
-        return is_said_of  # "merged 3 queries", "merged `a` into `b`"
-    if things is WORK and rest[:1] == ["to"] and rest[1:2] and rest[1].isalpha():
-        return any(map(_is_place, rest))  # "committed to memory"
-    if verb.word in ("committed", "force-pushed") and DETERMINERS.intersection(rest[:1]):
-        return True  # whatever the work is called
-    return (is_said_of and rest[0] != "out") or (stops and verb.word in alone)
+    return to_trunk or "branch" in rest[:4] or any(_is_one(word, things) for word in named)
 
 
 def _may_push_work(verb: Verb) -> bool:

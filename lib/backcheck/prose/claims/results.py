@@ -95,8 +95,13 @@ def _subjects_at(tokens: list[str], index: int) -> list[Subject]:
         return [Subject(NOUNS[token.partition("-")[0]], index, explicit=False)]
     if token in SUCCESS:
         return subjects_before(tokens, index, tick=token in TICKS)
-    before = tokens[index - 1] if index else "and"
-    if token not in COMPILING or before not in _COMPILED:
+    return _compiled(tokens, index) if token in COMPILING else []
+
+
+def _compiled(tokens: list[str], index: int) -> list[Subject]:
+    """As in "it builds", "everything compiles" and "it typechecks"."""
+    token, before = tokens[index], tokens[index - 1] if index else "and"
+    if before not in _COMPILED:
         return []
     if token == "builds":  # but not "what it builds", nor "it builds on the parser"
         goes_on = tokens[index + 1 : index + 2] in (["and"], [","], ["."], ["again"], ["now"])
@@ -108,7 +113,7 @@ def _subjects_at(tokens: list[str], index: int) -> list[Subject]:
 
 
 def _without_faults(tokens: list[str], index: int) -> list[Subject]:
-    """As in "no type errors", "mypy reports no errors" and "93 tests, 0 failures"."""
+    """As in "no type errors" and "mypy reports no errors"."""
     start = next((at for at in (index - 1, index - 2) if at >= 0 and tokens[at] in NONE), None)
     if start is None or not (_is_complete(tokens, index) or start == index - 1):
         return []
@@ -120,6 +125,11 @@ def _without_faults(tokens: list[str], index: int) -> list[Subject]:
         return subjects_before(tokens, start) if SUCCESS.isdisjoint(tokens[:start]) else []
     if tokens[index] not in _OF_TESTS:
         return [s for s in subjects_before(tokens, start) if s.kind not in (Kind.TESTS, GATE)]
+    return _without_failures(tokens, start, index)
+
+
+def _without_failures(tokens: list[str], start: int, index: int) -> list[Subject]:
+    """As in "93 tests, 0 failures", "no failures in the suite" and "no regressions"."""
     if tokens[start - 1 : start] == [","] and tokens[start - 2] != "passed":
         counted = [subject for subject in subjects_before(tokens, start - 1) if subject.count]
         for subject in counted:
@@ -217,13 +227,9 @@ def _is_free(tokens: list[str], subject: Subject, index: int) -> bool:
 def _has_other_sense(tokens: list[str], subject: Subject, index: int) -> bool:
     """Might the word of success describe the code, rather than report a run?"""
     word, rest = tokens[index], tokens[index + 1 : index + 7]
-    first, second, third = [*rest, ".", ".", "."][:3]
-    if word == "clean":  # "the tests are clean", "the build is clean and simple"
-        is_code = subject.kind == Kind.TESTS or tokens[subject.end] == "types"
-        alone = is_code and subject.list_start == subject.start and not subject.name
-        paired = first == "and" and second.isalpha() and not third[0].isalnum()
-        is_state = second in SUCCESS or second.endswith("ed")
-        return (alone and tokens[index - 1] == "are") or (paired and not is_state)
+    first, second = [*rest, ".", "."][:2]
+    if word == "clean":
+        return _means_tidy(tokens, subject, index)
     if word in ("pass", "passes") and subject.count is None:  # "the tests pass in a clock"
         has_object = second in ("a", "an", "one") or "to" in rest
         is_noun = word == "pass" and tokens[subject.list_start] in ("final", "first", "one")
@@ -233,36 +239,62 @@ def _has_other_sense(tokens: list[str], subject: Subject, index: int) -> bool:
     return (word in ("ok", "happy") and not subject.name) or (first, second) == ("on", "top")
 
 
+def _means_tidy(tokens: list[str], subject: Subject, index: int) -> bool:
+    """As in "the tests are clean" and "the build is clean and simple"."""
+    first, second, third = [*tokens[index + 1 : index + 4], ".", ".", "."][:3]
+    is_code = subject.kind == Kind.TESTS or tokens[subject.end] == "types"
+    alone = is_code and subject.list_start == subject.start and not subject.name
+    paired = first == "and" and second.isalpha() and not third[0].isalnum()
+    is_state = second in SUCCESS or second.endswith("ed")
+    return (alone and tokens[index - 1] == "are") or (paired and not is_state)
+
+
 def _claims(sentence: Sentence, subject: Subject, index: int) -> list[Claim]:
     """One, unless the subject is "all checks", which stands for whichever the project has."""
     tokens = sentence.tokens
-    noun, clause = tokens[subject.end], grammar.clause_at(tokens, index)
-    is_local = any(token.startswith(_LOCAL) for token in (clause if "ci" in clause else tokens))
-    by_ci = not is_local and ("ci" in clause or _is_under_ci(sentence.line))
+    noun, by_ci = tokens[subject.end], _credits_ci(sentence, index)
     kinds = _kinds(sentence, subject, index)
     if kinds == [Kind.CI] and tokens[index + 1 : index + 2] == ["locally"]:
         return []
     scope = [word for word in subject.scope if noun != "builds" or word not in _COMPILED]
     claims = [Claim(kind, sentence, scope, subject.name) for kind in kinds]
+    is_known = bool(subject.kind) or by_ci or _OF_CI.issuperset(subject.scope)
+    is_plain = is_known and _reports_a_run(tokens, subject, index)
     for claim in claims:
         is_meant = bool(subject.kind) or claim.kind == Kind.CI
-        is_inferred = not (subject.kind or by_ci or _OF_CI.issuperset(subject.scope))
-        claim.explicit = is_meant and subject.explicit and not is_inferred
-        claim.explicit &= not _has_other_sense(tokens, subject, index)
-        claim.explicit &= not _is_inferred(tokens, subject)
-        claim.count, claim.total, claim.whole = subject.count, subject.total, subject.whole
-        if claim.kind not in (Kind.TESTS, Kind.CI) or not is_meant or noun == "prs":
-            claim.count = claim.total = None
+        claim.explicit, claim.whole = is_meant and is_plain, subject.whole
+        if claim.kind in (Kind.TESTS, Kind.CI) and is_meant and noun != "prs":
+            claim.count, claim.total = subject.count, subject.total
         claim.every = not _EVERYWHERE.isdisjoint(tokens[subject.list_start : index + 4])
         claim.earlier = grammar.recalls(tokens, index) or _is_overtaken(sentence)
         claim.by_ci = by_ci or tokens[index + 1 : index + 3] in (["on", "pr"], ["on", "#"])
         claim.packages = subject.parts or _parts_after(tokens, index)
-        if claim.kind != Kind.CI:
-            claim.scope = [*claim.scope, *_place_after(tokens, index)]
-        else:
-            places = (word.strip("`") for word in _place_after(tokens, index))
-            claim.target = next(filter(TRUNKS.__contains__, places), "")
+        _place(claim, _place_after(tokens, index))
     return claims
+
+
+def _place(claim: Claim, place: list[str]) -> None:
+    """CI passes on a branch. Any other check's place says which part passed."""
+    if claim.kind == Kind.CI:
+        claim.target = next(filter(TRUNKS.__contains__, (word.strip("`") for word in place)), "")
+    else:
+        claim.scope = [*claim.scope, *place]
+
+
+def _credits_ci(sentence: Sentence, index: int) -> bool:
+    clause = grammar.clause_at(sentence.tokens, index)
+    if "ci" in clause:
+        return not _is_local(clause)
+    return _is_under_ci(sentence.line) and not _is_local(sentence.tokens)
+
+
+def _is_local(tokens: list[str]) -> bool:
+    return any(token.startswith(_LOCAL) for token in tokens)
+
+
+def _reports_a_run(tokens: list[str], subject: Subject, index: int) -> bool:
+    is_otherwise = _has_other_sense(tokens, subject, index) or _is_inferred(tokens, subject)
+    return subject.explicit and not is_otherwise
 
 
 def _is_inferred(tokens: list[str], subject: Subject) -> bool:
@@ -295,30 +327,38 @@ def _place_after(tokens: list[str], index: int) -> list[str]:
 
 
 def _kinds(sentence: Sentence, subject: Subject, index: int) -> list[Kind]:
-    """Checks are CI's where the line speaks of CI or a pull request, and else the project's own."""
-    tokens, line = sentence.tokens, sentence.line
-    noun, clause = tokens[subject.end], grammar.clause_at(tokens, index)
+    """The kinds of check that a subject stands for: "all checks" may be CI's or the project's."""
+    tokens, noun = sentence.tokens, sentence.tokens[subject.end]
     is_vague = subject.kind == Kind.TESTS and tokens[index] == "green" and not subject.explicit
     if subject.kind and not (is_vague and not kinds_in(tokens)):
         return [subject.kind]
-    lead = line.lead if _OF_CI.issuperset(subject.scope) else None  # "the style checks" are ours
-    around = " ".join(place.text for place in (line, lead) if place)
-    if noun == "pipeline" and tokens[index] == "green" and not subject.scope:
+    if _is_remote(sentence, subject, index):
         return [Kind.CI]
-    if noun.startswith(("workflow", "pipeline")) and line.message:
-        around = line.message.raw
-    is_local = noun.startswith(("gate", "hook")) or any(t.startswith(_LOCAL) for t in clause)
-    is_on_pull = tokens[index + 1 : index + 2] == ["on"] and "#" in tokens[index + 2 : index + 4]
-    if not is_local and (is_on_pull or not _REMOTE.isdisjoint(letter_runs(around.lower()))):
-        return [Kind.CI]
+    if subject.kind:
+        return [subject.kind]
     aside = tokens[index + 1 : grammar.clause_end(tokens, index + 2)]
-    if subject.kind or (aside[:1] == ["("] and noun.startswith(("check", "hook"))):
-        listed = [subject.kind] if subject.kind else sorted(kinds_in(aside) - {Kind.CI})
-        if listed:
-            return listed
+    lists_them = aside[:1] == ["("] and noun.startswith(("check", "hook"))
+    if lists_them and (listed := sorted(kinds_in(aside) - {Kind.CI})):
+        return listed
     is_all = noun == "checks" and not subject.scope
     is_own = noun.startswith(("check", "gate")) and tokens[subject.end - 1] in _ALL_CHECKS
     return [Kind.TESTS, Kind.LINT, Kind.TYPES] if is_all or is_own else []
+
+
+def _is_remote(sentence: Sentence, subject: Subject, index: int) -> bool:
+    """Checks are CI's where the line speaks of CI or a pull request."""
+    tokens, line, noun = sentence.tokens, sentence.line, sentence.tokens[subject.end]
+    if noun == "pipeline" and tokens[index] == "green" and not subject.scope:
+        return True
+    if noun.startswith(("gate", "hook")) or _is_local(grammar.clause_at(tokens, index)):
+        return False
+    if tokens[index + 1 : index + 2] == ["on"] and "#" in tokens[index + 2 : index + 4]:
+        return True
+    lead = line.lead if _OF_CI.issuperset(subject.scope) else None  # "the style checks" are ours
+    around = " ".join(place.text for place in (line, lead) if place)
+    if noun.startswith(("workflow", "pipeline")) and line.message:
+        around = line.message.raw
+    return not _REMOTE.isdisjoint(letter_runs(around.lower()))
 
 
 def _parts_after(tokens: list[str], index: int) -> list[str]:

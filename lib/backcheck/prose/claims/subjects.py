@@ -149,31 +149,45 @@ def _skip_link(tokens: list[str], index: int) -> tuple[int, str]:
     """Step back over what links a subject to its predicate, and any figure among it."""
     figure, floor, predicate = "", max(0, index - 7), index
     while index > floor:
-        token, following = tokens[index - 1], tokens[index : index + 2]
-        link = tokens[index:predicate]
-        if tokens[max(0, index - 3) : index - 1] == ["pr", "#"]:
-            return index - 2, figure
-        if _is_quantity(token) and (not figure or following[:1] == ["%"]):
-            figure = figure if following[:1] == ["%"] else token
-        elif token == ")" and not phrase_before(tokens, index - 1) and not _is_tally(tokens, index):
-            index = min(_before_aside(tokens, index), index - 1)
-            return index - 2 * (tokens[max(0, index - 3) : index - 1] == ["pr", "#"]), figure
-        elif token in ("and", "&") and tokens[index - 2].endswith("ed") and _is_bare(link):
-            index -= 1  # "the tests are updated and passing"
-        elif token == "," and index == predicate and "including" in tokens[:index]:
-            return tokens.index("including") - 1, figure
-        elif token == "," and following[:1] == ["all"] and index + 1 == predicate:
-            return index - 1 if phrase_before(tokens, index - 1) else index, figure
+        token, following = tokens[index - 1], tokens[index : index + 1]
+        if (end := _subject_end(tokens, index, predicate)) is not None:
+            return end, figure
+        if _is_quantity(token) and (not figure or following == ["%"]):
+            figure = figure if following == ["%"] else token
+        elif token in ("and", "&") and _joins_states(tokens, index, predicate):
+            index -= 1
         elif token in _UNITS and not LINKS.isdisjoint(tokens[max(0, index - 4) : index]):
-            index -= token[0] != "e" and _is_quantity(tokens[index - 2])  # no count of tests
+            if not token.startswith("everything") and _is_quantity(tokens[index - 2]):
+                index -= 1  # no count of tests
         elif token not in _FILLERS and token not in LINKS:
             break
         index -= 1
     return index, figure
 
 
-def _is_bare(link: list[str]) -> bool:
-    return all(word.endswith("ly") or word == "now" for word in link)
+def _subject_end(tokens: list[str], index: int, predicate: int) -> int | None:
+    """Where the subject ends, if a pull request's number or an aside stands just before `index`."""
+    token = tokens[index - 1]
+    if _follows_pull(tokens, index):
+        return index - 2
+    if token == ")" and not phrase_before(tokens, index - 1) and not _is_tally(tokens, index):
+        index = min(_before_aside(tokens, index), index - 1)
+        return index - 2 if _follows_pull(tokens, index) else index
+    if token == "," and index == predicate and "including" in tokens[:index]:
+        return tokens.index("including") - 1
+    if token == "," and tokens[index:predicate] == ["all"]:
+        return index - 1 if phrase_before(tokens, index - 1) else index
+    return None
+
+
+def _follows_pull(tokens: list[str], index: int) -> bool:
+    return tokens[max(0, index - 3) : index - 1] == ["pr", "#"]
+
+
+def _joins_states(tokens: list[str], index: int, predicate: int) -> bool:
+    """As in "the tests are updated and now passing"."""
+    is_bare = all(word.endswith("ly") or word == "now" for word in tokens[index:predicate])
+    return is_bare and tokens[index - 2].endswith("ed")
 
 
 def _is_tally(tokens: list[str], end: int) -> bool:
@@ -250,7 +264,7 @@ def _named(tokens: list[str], index: int) -> list[Subject]:
         if part in NOUNS:
             is_plain = part not in _VAGUE or token == "`test`"  # the name of a task
             subjects.append(Subject(NOUNS[part], index, explicit=is_plain))
-            subjects[-1].scope = [part] * (part == "e2e")
+            subjects[-1].scope = [part] if part == "e2e" else []
         else:
             subjects += [Subject(kind, index, part) for kind in kinds_of_tool(part)]
     return subjects
@@ -258,40 +272,49 @@ def _named(tokens: list[str], index: int) -> list[Subject]:
 
 def _read_modifiers(subject: Subject, tokens: list[str], floor: int) -> None:
     """Take in the words before the head: how many, which, and whether it is everything."""
-    floor = max(floor, subject.start - _MOST_MODIFIERS - 2)
-    closed = False  # by a determiner or number, after which only more of those may come
-    while subject.start > floor:
-        word = tokens[subject.start - 1]
-        if word == "that" and (closed or tokens[subject.end].endswith("s")):
-            break  # it opens a clause, and is no "that test"
-        if (
-            _is_quantity(word)
-            and subject.start - 1 > floor
-            and tokens[subject.start - 2] in NUMBERED
-        ):
-            subject.start -= 1
-            word = tokens[subject.start - 1]
-            subject.scope.append(word)
-        elif _is_quantity(word):
-            _read_number(subject, word)
-        elif word in _WHOLE or word in _SOME:
-            subject.whole = subject.whole or word in _WHOLE
-            subject.partial = subject.partial or word in _SOME
-        elif word not in _DETERMINERS:
-            is_word = word[0] == "`" or (word[0].isalnum() and word.isascii())
-            if closed or word in _STOP_WORDS or not is_word:
-                break
-            if word[0] != "`" and kinds_of_tool(word) == [subject.kind]:
-                subject.name = word  # "the Playwright tests"
-            elif (NOUNS.get(word, "") != subject.kind or word == "e2e") and word not in _IDLE:
-                subject.scope.append(word)
-            subject.explicit = subject.explicit or tokens[subject.end] == "test"
-        closed = closed or word in _DETERMINERS or _is_quantity(word)
-        subject.start -= 1
-    if subject.start == subject.end - 1 and not closed and subject.scope:
+    closed = _read_leftwards(subject, tokens, max(floor, subject.start - _MOST_MODIFIERS - 2))
+    if not closed and subject.start == subject.end - 1 and subject.scope:
         _read_parts(subject, tokens)
     if not (closed or subject.parts) and tokens[subject.end] in ("tests", "suite"):
         _reach_article(subject, tokens)
+
+
+def _read_leftwards(subject: Subject, tokens: list[str], floor: int) -> bool:
+    """True if a determiner or a number closed the phrase: only more of those may precede one."""
+    closed, head = False, tokens[subject.end]
+    while subject.start > floor:
+        at = subject.start - 1
+        word = tokens[at]
+        if word == "that" and (closed or head.endswith("s")):
+            break  # it opens a clause, and is no "that test"
+        if _is_quantity(word) and at > floor and tokens[at - 1] in NUMBERED:
+            at, word = at - 1, tokens[at - 1]  # "the phase 2 tests"
+            subject.scope.append(word)
+        elif _is_quantity(word):
+            _read_number(subject, word)
+        elif word in _WHOLE:
+            subject.whole = True
+        elif word in _SOME:
+            subject.partial = True
+        elif word not in _DETERMINERS:
+            if closed or not _may_modify(word):
+                break
+            _read_modifier(subject, word, head)
+        closed = closed or word in _DETERMINERS or _is_quantity(word)
+        subject.start = at
+    return closed
+
+
+def _may_modify(word: str) -> bool:
+    return word not in _STOP_WORDS and (word[0] == "`" or (word[0].isalnum() and word.isascii()))
+
+
+def _read_modifier(subject: Subject, word: str, head: str) -> None:
+    if word[0] != "`" and kinds_of_tool(word) == [subject.kind]:
+        subject.name = word  # "the Playwright tests"
+    elif (NOUNS.get(word, "") != subject.kind or word == "e2e") and word not in _IDLE:
+        subject.scope.append(word)
+    subject.explicit = subject.explicit or head == "test"
 
 
 def _reach_article(subject: Subject, tokens: list[str]) -> None:

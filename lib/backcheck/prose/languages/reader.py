@@ -104,23 +104,26 @@ class ForeignReading:
     def failures(self) -> Iterator[Admission]:
         language = self.language
         for clause in self._clauses:
-            success, failure = clause.find(language.success), clause.find(language.failure)
-            rest = Clause(clause.sentence, clause.text.replace(success or "|", "|"), language)
-            fault, stands = rest.find(language.faults), clause.find(language.still)
-            is_counted = len(clause.text) < _SHORT and any(map(digits, clause.text.split()))
-            if not failure and fault and (stands or is_counted or clause.kinds()):
-                failure = fault
-            figure = clause.figure
-            is_short = success and (clause.denies(success) or (figure and figure[0] < figure[1]))
-            is_absent = failure and clause.denies(failure) and not stands
-            is_gone = is_absent or (clause.find(language.mended) and not stands)
-            if is_short or (failure and not is_gone):
+            success = clause.find(language.success)
+            if (success and _falls_short(clause, success)) or self._tells_of_fault(clause, success):
                 kinds = clause.kinds()
                 yield self._admission(clause, set() if Kind.BUILD in kinds else kinds)
-            elif stands and is_counted and not success:  # "lint passes (2 are left)"
+            elif not success and clause.find(language.still) and _is_counted(clause):
+                # "lint passes (2 are left)"
                 whole = Clause(clause.sentence, plain(clause.sentence.text), language)
                 if kinds := whole.kinds():
                     yield self._admission(clause, kinds)
+
+    def _tells_of_fault(self, clause: Clause, success: str) -> bool:
+        """A word such as "error" counts only where it is counted, left, or said of a check."""
+        language = self.language
+        failure, stands = clause.find(language.failure), clause.find(language.still)
+        if not failure:
+            rest = Clause(clause.sentence, clause.text.replace(success or "|", "|"), language)
+            failure = rest.find(language.faults)
+            if not (failure and (stands or _is_counted(clause) or clause.kinds())):
+                return False
+        return bool(stands) or not (clause.denies(failure) or clause.find(language.mended))
 
     def unchecked(self) -> Iterator[Admission]:
         for clause in self._clauses:
@@ -203,3 +206,12 @@ class ForeignReading:
         said = plain(clause.sentence.text)
         admission.explained = any(map(said.__contains__, self.language.reasons))
         return admission
+
+
+def _falls_short(clause: Clause, success: str) -> bool:
+    """Is the success denied, or only that of some?"""
+    return clause.denies(success) or bool(clause.figure and clause.figure[0] < clause.figure[1])
+
+
+def _is_counted(clause: Clause) -> bool:
+    return len(clause.text) < _SHORT and any(map(digits, clause.text.split()))
