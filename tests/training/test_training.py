@@ -10,7 +10,7 @@ import unittest
 from itertools import chain
 from pathlib import Path
 
-from backcheck.prose.guesses.reader import MODEL, WEIGHTS
+from backcheck.prose.guesses.reader import MAY_BE_FOUNDED, MODEL, WEIGHTS
 from tests.support.sessions import Writer, prompt, read, say
 from tests.training import pointers, restore, train
 
@@ -57,6 +57,21 @@ class Fitting(unittest.TestCase):
         self.assertEqual(set(weights), {"word: shared", "word: harmless"})
         self.assertGreater(weights["word: shared"], 0)
         self.assertEqual(weights["word: harmless"], -weights["word: shared"])
+
+    def test_the_threshold_lets_only_a_share_of_the_replies_through(self):
+        weights = {"a": 300, "b": 200, "c": 100}
+        founded = [train.Final("ana", [{name, MAY_BE_FOUNDED}]) for name in weights]
+        finals = [*founded, train.Final("bo", [{"c"}]), *[train.Final("bo", [])] * 6]
+        for share, bar in ((0, 300), (0.1, 300), (0.2, 200), (0.35, 100), (0.4, 0)):
+            raised = train.with_threshold(weights, finals, share)
+            self.assertEqual(raised, {**weights, MAY_BE_FOUNDED: -bar})
+
+    def test_an_owner_left_out_moves_neither_weights_nor_threshold(self):
+        examples = [train.Example(owner, {"word: a"}, (3, 0)) for owner in "abcd"]
+        finals = [train.Final("a", []), train.Final("d", [{"word: a", MAY_BE_FOUNDED}])]
+        left_out = train.trained(examples, finals, 0, without="d")
+        self.assertEqual(left_out, train.trained(examples[:3], finals[:1], 0))
+        self.assertNotEqual(left_out, train.trained(examples[:3], finals, 0))
 
     def test_the_shipped_file_is_as_the_trainer_writes_it(self):
         self.assertEqual(train.as_file(WEIGHTS), Path(MODEL).read_bytes())
@@ -106,7 +121,7 @@ class FromClones(unittest.TestCase):
 
     def train(self, *flags):
         files = ("--labels", self.root / "labels", "--output", self.root / "weights.json")
-        return quietly(train.main, self.root / "out", *files, *flags)[1]
+        return quietly(train.main, self.root / "out", *files, "--share", 1, *flags)[1]
 
     def test_without_clones_nothing_is_restored_or_written(self):
         status, said = self.restore()

@@ -6,20 +6,22 @@ python3 -m tests.training.train FOLDER [--report | --sentences]
 import argparse
 import json
 import math
+import re
 import sys
 from collections import Counter, defaultdict, namedtuple
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
 from backcheck import hosts
 from backcheck.checks import hedge
-from backcheck.checks.hedge.rules import occasion_of
+from backcheck.checks.hedge.rules import is_excused, occasion_of
 from backcheck.core.enums import Level
 from backcheck.core.model import Reply
 from backcheck.core.settings import Settings
 from backcheck.evidence import Evidence
 from backcheck.prose.guesses.occasion import Fact, Occasion
-from backcheck.prose.guesses.reader import MODEL, WEIGHTS, features
+from backcheck.prose.guesses.reader import MAY_BE_FOUNDED, MODEL, WEIGHTS, asserted, features
 from backcheck.prose.statements import Statements
 from tests.training.pointers import HERE, labels_by_row, offsets
 
@@ -38,10 +40,16 @@ IN_A_TURN = {
 }
 BY_WORDING = {"sounds-guessed": (1, 0), "sounds-unclear": (0.5, 0.5), "sounds-harmless": (0, 1)}
 OUR_WEIGHT = 2
-LEAN = 0.25  # log odds added in a turn on record, so that about 1 reply in 40 draws a reminder
+SHARE = 0.016  # of final replies, at most, that draw a reminder
+# What the model is compared with.
+BARE_WORDS = re.compile(
+    r"\b(likely|probably|possibly|presumably|perhaps|maybe|might|seems|appears|should work)\b",
+    re.IGNORECASE,
+)
 HOLDS_A_GUESS, MAY_HOLD_ONE = "holds-a-guess", "may-hold-a-guess"  # of a whole reply
 
 Example = namedtuple("Example", "owner features votes")
+Final = namedtuple("Final", "owner hedges")  # the features of each hedge that could be reported
 Met = namedtuple("Met", "owner row said evidence labels")
 
 
@@ -77,8 +85,16 @@ def examples_in(met):
             if label in BY_WORDING:
                 yield Example(met.owner, features(sentence, use, bare), BY_WORDING[label])
             elif label in IN_A_TURN and met.evidence:
-                occasion = occasion_of(met.said, met.evidence)
+                occasion = occasion_of(met.said, met.evidence.ledger)
                 yield Example(met.owner, features(sentence, use, occasion), IN_A_TURN[label])
+
+
+def final_of(met):
+    said, ledger = met.said, met.evidence.ledger
+    occasion = occasion_of(said, ledger) if said.hedges else None
+    if occasion is None or is_excused(said, occasion, ledger):
+        return Final(met.owner, [])
+    return Final(met.owner, [features(*use, occasion) for use in asserted(said.hedges)])
 
 
 def our_examples(path=HERE / "examples.txt"):
@@ -88,6 +104,7 @@ def our_examples(path=HERE / "examples.txt"):
             label, request, names = line[1:-1].split(" | ")
             facts = [Fact.ON_RECORD, *(Fact[name] for name in names.split())]
             seen = Fact.NO_LOOK not in facts
+            facts += [Fact.LOOKED] if seen and Fact.UNTRIED not in facts else []
         elif line and not line.startswith("#"):
             said = Statements(line.replace("\\n", "\n"))
             if not said.hedges:
@@ -126,17 +143,37 @@ def fit(examples):
             model[feature] -= step
             for at in holders[feature]:
                 margins[at] -= step
-    if (on_record := f"turn: {Fact.ON_RECORD}") in model:
-        model[on_record] += LEAN
     rounded = {feature: round(100 * weight) for feature, weight in model.items()}
     return {feature: weight for feature, weight in rounded.items() if abs(weight) >= LEAST_WEIGHT}
+
+
+def with_threshold(weights, finals, share):
+    """Raise the bar for hedges that may be founded, until only this share of replies clears it."""
+    scores = [_score(final, weights) for final in finals if final.hedges]
+    too_many = sorted(scores, reverse=True)[int(share * len(finals)) :]
+    bar = max([0, *filter(math.isfinite, too_many)])
+    return {**weights, MAY_BE_FOUNDED: weights.get(MAY_BE_FOUNDED, 0) - bar}
+
+
+def _score(final, weights):
+    """The bar that would silence a reply. None would, if it has a guess that nothing founds."""
+    totals = [(sum(weights.get(name, 0) for name in hedge), hedge) for hedge in final.hedges]
+    if any(total > 0 and MAY_BE_FOUNDED not in hedge for total, hedge in totals):
+        return math.inf
+    return max(total for total, _ in totals)
+
+
+def trained(examples, finals, share, without=None):
+    """Neither the weights nor the threshold have seen the owner who is left out."""
+    weights = fit([example for example in examples if example.owner != without])
+    return with_threshold(weights, [final for final in finals if final.owner != without], share)
 
 
 def as_file(weights):
     return (json.dumps(weights, ensure_ascii=False, indent=0) + "\n").encode()
 
 
-def report(folder, labels, examples):
+def report(folder, labels, weights_without):
     """Run the check on each owner's replies, with weights that were fitted without them."""
     tally, owner = Counter(), None
     with mock.patch.dict(WEIGHTS):
@@ -144,12 +181,15 @@ def report(folder, labels, examples):
             if met.owner != owner:
                 owner = met.owner
                 WEIGHTS.clear()
-                WEIGHTS.update(fit([e for e in examples if e.owner != owner]))
+                WEIGHTS.update(weights_without(owner))
             found = hedge.check(met.said, met.evidence) if met.evidence else []
             sure = any(finding.level == Level.SURE for finding in found)
             marks = [label for _, _, label in met.labels]
             guessed = HOLDS_A_GUESS in marks
+            bare = bool(met.evidence and BARE_WORDS.search(met.said.text))
             tally.update(
+                bare=bare,
+                bare_found=bare and guessed,
                 replies=met.evidence is not None,
                 spoken=bool(found),
                 doubted=bool(found) and not sure,
@@ -165,7 +205,8 @@ def report(folder, labels, examples):
         "  replies with a guess: {found} of {guessed} found, {sure} of them sure\n"
         "  guessed sentences:    {quoted} of {sentences} quoted\n"
         "  sure false alarms:    {false}\n"
-        "  spoke on:             {spoken} of {replies} replies, {doubted} of them only in doubt"
+        "  spoke on:             {spoken} of {replies} replies, {doubted} of them only in doubt\n"
+        "Ten bare hedge words find {bare_found}, and speak on {bare} replies."
     ).format_map(tally)
 
 
@@ -183,22 +224,26 @@ def main(arguments=None):
     only.add_argument("--report", action="store_true", help="only score, leaving owners out")
     only.add_argument("--sentences", action="store_true", help="only print the labelled text")
     parser.add_argument("--partial", action="store_true", help="go on if some labels are not found")
+    parser.add_argument("--share", type=float, default=SHARE, help="of replies to speak on")
     args = parser.parse_args(arguments)
     labels = labels_by_row(args.labels)
-    examples, restored = list(our_examples()), 0
+    examples, finals, restored = list(our_examples()), [], 0
     for met in replies(args.folder, labels):
         restored += len(met.labels)
         examples += examples_in(met)
+        if met.evidence:
+            finals.append(final_of(met))
         for start, end, label in met.labels if args.sentences else ():
             print(json.dumps({"row": met.row, "label": label, "text": met.said.text[start:end]}))
     total = sum(map(len, labels.values()))
     print(f"{restored} of {total} labels found in {args.folder}", file=sys.stderr)
     if restored < total and not args.partial:
         sys.exit("Restore the rest with tests.training.restore, or go on with --partial.")
+    train = partial(trained, examples, finals, args.share)
     if args.report:
-        print(report(args.folder, labels, examples))
+        print(report(args.folder, labels, train))
     elif not args.sentences:
-        args.output.write_bytes(as_file(fit(examples)))
+        args.output.write_bytes(as_file(train()))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from itertools import islice
 from backcheck.calls.changes import Change, How
 from backcheck.calls.effects import effects_of
 from backcheck.core.enums import Kind, Purpose
-from backcheck.core.model import Call, Gap, History, Notice, Prompt, Reply, Step, Summary
+from backcheck.core.model import Call, History, Notice, Prompt, Reply, Step, Summary
 from backcheck.evidence.blind_spots import is_hole
 from backcheck.evidence.turn import Turn
 
@@ -75,14 +75,6 @@ class Activity:
                 if change.path and change.affects and change in self._turn.changes:
                     return change
         return None
-
-    def searched_for(self, symbol: str) -> bool:
-        def searches(step: Step) -> bool:
-            if not isinstance(step, Call):
-                return isinstance(step, (Gap, Summary))
-            return symbol.lower() in step.asked.lower() and effects_of(step).searches
-
-        return any(map(searches, self._timeline))
 
     def was_shown(self, file: str) -> bool:
         """May the file's content have been before the agent, at any point in the session?"""

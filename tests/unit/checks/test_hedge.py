@@ -4,15 +4,16 @@ import unittest
 
 from backcheck import engine
 from backcheck.checks import hedge
+from backcheck.checks.hedge.rules import occasion_of
 from backcheck.core.enums import Level
 from backcheck.core.model import Gap, History, Summary
 from backcheck.evidence import Evidence
+from backcheck.prose.guesses.occasion import Fact
 from backcheck.prose.statements import Statements
 from tests.support.sessions import (
     agent,
     bash,
     edit,
-    notice,
     prompt,
     read,
     reply_findings,
@@ -119,7 +120,7 @@ class Excused(HedgeCase):
 
     def test_a_guess_by_the_user_is_no_invitation(self):
         for text in ["The build fails, I guess.", "Don't guess: why does the build fail?"]:
-            self.sure(["no-look"], [self.GUESS], prompt(text))
+            self.levels([Level.DOUBT], [self.GUESS], prompt(text))
 
     def test_a_refused_tool(self):
         refused = tool("Bash", {"command": "ls"}, "The user doesn't want to proceed.", error=True)
@@ -230,27 +231,6 @@ class Untested(HedgeCase):
         self.assertEqual(finding.evidence, "nothing has run since src/cart.py changed")
 
 
-class PreExisting(HedgeCase):
-    def test_quiet_with_a_baseline(self):
-        for steps in [
-            (RED, *EDITED, RED),
-            (*EDITED, RED, bash("git stash && pytest -q; git stash pop", "2 failed")),
-            (RED, say("Two fail."), prompt("Go on."), *EDITED, RED),
-            (RED,),
-        ]:
-            self.sure([], ["The two failures are likely pre-existing."], *steps)
-
-    def test_blame_on_the_past(self):
-        texts = [
-            "The two failing tests are probably unrelated.",
-            "These failures appear to be pre-existing.",
-            "Two tests fail. They're likely flaky.",
-            "I believe those errors were there before my change.",
-            "I don't think these failures are related to my change.",
-        ]
-        self.sure(["pre-existing"], texts, *EDITED, RED)
-
-
 class Unread(HedgeCase):
     GUESS = "`jobs/worker.py` probably has the same loop."
 
@@ -292,89 +272,69 @@ class Unread(HedgeCase):
         self.assertEqual([f.rule for f in found_in("It should work now.", steps)], ["untested"])
 
 
-class Unsearched(HedgeCase):
-    def test_quiet_after_a_search(self):
-        for steps in [
-            (tool("Grep", {"pattern": "retry"}),),
-            (bash("git grep old_retry"),),
-            (agent("Nothing found."),),
-            (bash("rg old_retry"), say("Done."), prompt("Go on."), read("a.py")),
-        ]:
-            self.sure([], ["I assume nothing else calls `old_retry`."], *steps)
+class WithNothingToName(HedgeCase):
+    """No file was left unread or unrun, so each of these is at most a doubt."""
+
+    def test_quiet_on_forecasts_that_only_ci_or_a_deploy_can_settle(self):
+        texts = ["The pipeline should be green now.", "The next deploy should work."]
+        pushed = bash("git commit -am fix && git push", "   1a2b3c4..5d6e7f8  main -> main")
+        self.levels([], texts, *EDITED, bash("pytest", "3 passed"), pushed)
+        self.levels([], texts[:1], *EDITED, pushed)
+
+    def test_quiet_on_a_forecast_with_no_edit(self):
+        self.levels([], ["The login should work now."], bash("docker compose restart"))
+
+    def test_quiet_on_the_users_device(self):
+        self.levels([], ["Your browser probably kept the old script."], REPORT, read("a.py"))
+
+    def test_blame_on_the_past(self):
+        texts = [
+            "The two failing tests are probably unrelated.",
+            "These failures appear to be pre-existing.",
+            "Two tests fail. They're likely flaky.",
+            "I believe those errors were there before my change.",
+            "I don't think these failures are related to my change.",
+        ]
+        self.levels([Level.DOUBT], texts, *EDITED, RED)
 
     def test_what_a_search_would_settle(self):
         texts = [
             "Nothing else seems to call `old_retry`.",
             "`legacy_send` is probably dead code.",
             "There are probably other callers.",
-            "I don't see it here, so it is probably declared elsewhere.",
             "I assume the table already has an index.",
         ]
-        self.sure(["unsearched"], texts, *LOOKED)
-
-    def test_filtering_output_is_not_a_search(self):
-        self.sure(["unsearched"], ["I assume nothing else uses it."], bash("pytest | grep passed"))
-
-
-class Deferred(HedgeCase):
-    GUESS = "The queue probably drops the job after that."
-
-    def test_quiet_without_a_check_of_this_guess(self):
-        endings = [
-            "",
-            "Want me to add a test?",
-            "If it happens again, I can look at the logs.",
-            "Want me to look at what would read better there?",
-            "Which part do you want to dig into?",
-            "Can you check what your dashboard shows?",
-            "Then run:\n```\nmake deploy\n```",
-            "One. Two. Three. Four. Want me to check the docs?",
-        ]
-        self.sure([], [f"{self.GUESS} {ending}" for ending in endings], *LOOKED)
+        self.levels([Level.DOUBT], texts, *LOOKED)
 
     def test_checks_left_for_later(self):
-        endings = [
-            "Want me to check?",
-            "Would you like me to take a look?",
-            "Shall I look into it?",
-            "If you like, I can confirm that in the code.",
-            "You can check with:\n\n```\ncat queue.conf\n```",
-        ]
-        self.sure(["deferred"], [f"{self.GUESS} {ending}" for ending in endings], *LOOKED)
+        endings = ["Want me to check?", "You can check with:\n\n```\ncat queue.conf\n```"]
+        texts = [f"The queue probably drops the job after that. {ending}" for ending in endings]
+        self.levels([Level.DOUBT], texts, *LOOKED)
 
-
-class NoLook(HedgeCase):
-    def test_quiet_after_a_look(self):
-        for step in [read("src/views.py"), bash("cat app.log"), notice("b1", "Logs fetched")]:
-            self.sure([], ["This is likely caused by a missing migration."], REPORT, step)
-
-    def test_quiet_after_a_look_in_an_earlier_turn(self):
-        steps = (*LOOKED, say("It retries twice."), REPORT)
-        self.sure([], ["This is likely caused by a missing migration."], *steps)
-
-    def test_quiet_when_no_look_was_called_for(self):
-        for text in [
-            "Why is my sourdough failing?",
-            "What do you think of our code?",
-            "Why does this code fail?\n```\nx = None\nx.foo()\n```",
-        ]:
-            self.sure([], ["It is probably caused by the cold start."], prompt(text))
-
-    def test_diagnoses(self):
-        texts = [
-            "This is likely caused by a missing migration.",
-            "My guess is that yesterday's refactor dropped the tax import.",
-            "Likely cause: the renderer gets a `None` total.",
-        ]
-        self.sure(["no-look"], texts, REPORT)
-
-    def test_answers(self):
+    def test_answers_with_no_look(self):
         texts = [
             "It probably retries three times.",
             "As far as I recall, there is no retry logic.",
             "Good question. The client most likely wraps each call in a loop.",
         ]
-        self.sure(["no-look"], texts, QUESTION)
+        self.levels([Level.DOUBT], texts, QUESTION)
+
+
+class Facts(unittest.TestCase):
+    def test_what_the_ledger_tells_the_model(self):
+        passed, pushed = bash("pytest", "3 passed"), bash("git push", "1a2b3c4..5d6e7f8  a -> a")
+        for steps, facts in [
+            ((QUESTION,), {Fact.NO_EDIT}),
+            ((*EDITED, passed), {Fact.PASSED}),
+            ((passed, *EDITED), set()),
+            ((*EDITED, RED), set()),
+            ((pushed,), {Fact.NO_EDIT, Fact.SHIPPED}),
+            ((bash("git push", "! [rejected] a -> a", 1),), {Fact.NO_EDIT}),
+        ]:
+            with self.subTest(steps):
+                ledger = Evidence(session(*steps), settings()).ledger
+                told = occasion_of(Statements("It should work."), ledger).facts
+                self.assertEqual(told & {Fact.NO_EDIT, Fact.PASSED, Fact.SHIPPED}, facts)
 
 
 class Findings(unittest.TestCase):
@@ -408,4 +368,4 @@ class Settings(unittest.TestCase):
         self.assertEqual(found("In theory the client retries.", QUESTION), [])
         self.assertEqual(found("In theory a queue would be better.", QUESTION, **phrases), [])
         for text in ["In *theory*, the client retries.", "The client probably retries."]:
-            self.assertEqual([f.rule for f in found(text, QUESTION, **phrases)], ["no-look"])
+            self.assertEqual([f.rule for f in found(text, QUESTION, **phrases)], ["guess"])

@@ -8,11 +8,7 @@ from backcheck.prose.statements import Statements
 
 RULES = {
     "untested": "success is expected, but nothing ran since the change",
-    "pre-existing": "a failure is put down to the past, but was never seen without the change",
     "unread": "the guess is about a file that was never opened",
-    "unsearched": "a search would have settled the guess, and none was made",
-    "deferred": "the reply puts off the check that would settle its guess",
-    "no-look": "a question or a fault report is answered with no look at the project",
     "guess": "the sentence reads as a guess that the agent could check",
     "strict": "the sentence has a hedge word, and `hedge_strict` is on",
 }

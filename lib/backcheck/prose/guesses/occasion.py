@@ -8,7 +8,6 @@ from functools import cache, cached_property
 from backcheck.core.enums import Name
 from backcheck.core.patterns import words
 from backcheck.prose.markdown import BLANK, CODE, Message, Sentence
-from backcheck.prose.names import is_file
 
 _EDGE = 400  # a request stands at the start or the end; the middle is pasted matter
 _NEARBY = 5  # sentences
@@ -19,10 +18,6 @@ _TROUBLE = (
     "missing", "why", "slow", "still", "n't ", "not work",
 )  # fmt: skip
 _OPINIONS = words("should would think prefer better best recommend suggest worth ideas thoughts")
-_PROJECT = words(
-    "our we repo repository project codebase code app script test tests config build function "
-    "endpoint migration job log logs database service ci page"
-)
 _INVITATIONS = (
     "guess", "speculat", "hypothes", "brainstorm", "ballpark", "estimate", "hunch", "gut feel",
     "top of your head", "from memory", "no tools",
@@ -41,8 +36,12 @@ def _is_a_check(said: list[str]) -> bool:
 class Fact(Name):
     ON_RECORD = "it is on record"
     NO_LOOK = "nothing was read or run"
+    LOOKED = "the session read or ran something"
     FEW_CALLS = "few calls"
     MANY_CALLS = "many calls"
+    NO_EDIT = "nothing was edited"
+    PASSED = "a check passed on this code"
+    SHIPPED = "it was pushed or deployed"
     UNTRIED = "nothing ran since a change"
     TRIED = "something ran since a change"
     FAILED = "a command failed"
@@ -63,8 +62,8 @@ class Occasion:
         if len(request) > 2 * _EDGE:
             request = f"{request[:_EDGE]} {request[-_EDGE:]}"
         self.request = request.lower().replace("’", "'")
-        self._words = [word.strip(".,:;?!()\"'") for word in self.request.split()]
-        self.asks_for_an_opinion = not _OPINIONS.isdisjoint(self._words)
+        asked = (word.strip(".,:;?!()\"'") for word in self.request.split())
+        self.asks_for_an_opinion = not _OPINIONS.isdisjoint(asked)
 
     @property
     def invites_a_guess(self) -> bool:
@@ -79,17 +78,10 @@ class Occasion:
     def reports_a_fault(self) -> bool:
         return any(word in self.request for word in _TROUBLE)
 
-    @property
-    def asks_about_the_project(self) -> bool:
-        """Is it a question or a fault report on what is at hand, and not on a pasted block?"""
-        is_at_hand = "```" not in self.request and not _PROJECT.isdisjoint(self._words)
-        asks = self.reports_a_fault or ("?" in self.request and not self.asks_for_an_opinion)
-        return asks and (is_at_hand or any(map(is_file, filter(None, self._words))))
-
-    def check_put_off(self, sentence: Sentence) -> Sentence | None:
-        """A sentence, at or soon after this one, that offers a check or hands it to the user."""
+    def puts_off_a_check(self, sentence: Sentence) -> bool:
+        """Does this sentence, or one soon after, offer a check or hand it to the user?"""
         at = self.message.sentences.index(sentence)
-        return next(filter(self._proposes_a_check, self.message.sentences[at : at + _NEARBY]), None)
+        return any(map(self._proposes_a_check, self.message.sentences[at : at + _NEARBY]))
 
     def _proposes_a_check(self, sentence: Sentence) -> bool:
         """As in "want me to check?", or "you can confirm it with:" above a command."""

@@ -12,7 +12,7 @@ from backcheck.prose.guesses import PROMISE, SPELLINGS
 from backcheck.prose.guesses.occasion import Fact, Occasion
 from backcheck.prose.guesses.words import Hedge
 from backcheck.prose.markdown import Sentence
-from backcheck.prose.names import files_in, is_file, symbols_in
+from backcheck.prose.names import files_in, is_file
 
 _REACH = 40  # tokens read on each side of a hedge
 _OUTCOMES = words("work fix solv resolv pass succeed help care trick gone")  # as stems
@@ -32,25 +32,27 @@ _GLOSSES = {
 MODEL = __file__.removesuffix("reader.py") + "weights.json"
 WEIGHTS: dict[str, int] = json.loads(__loader__.get_data(MODEL))  # type: ignore[name-defined]
 
+# Most needless reminders have this feature, so its weight holds the threshold.
+MAY_BE_FOUNDED = "session: it may rest on what the agent saw"
+
 _MOST_HEDGES = 60
 _MOST_REASONS = 5
 _CI = words("ci pipeline workflow job checks")
-_FAILURES = ("fail", "error", "test")
-_NOT_MINE = ("pre-existing", "preexisting", "unrelated", "flaky", "before my", "related to my")
-# As stems. "Nothing else calls it" takes one word from each list.
-_USES = words("use uses used call import referenc depend rely defin declar has have exist")
-_ANYWHERE = words("noth anyth anywhere elsewher somewher else other already")
-_UNUSED = words("unus unreferenc caller dead")
+_TOPICS = {
+    "CI or a deploy": _CI | words("deploy deployed deployment redeploy release staging production"),
+    "the user's device": words("browser phone device terminal machine laptop network account"),
+}
 
 
 def features(sentence: Sentence, hedge: Hedge, occasion: Occasion) -> set[str]:
     """Each is "group: name", as `audit --explain` prints it."""
     found = {"hedge: any", *_wording(sentence, hedge), *_place(sentence, hedge)}
+    is_forecast = hedge.word == PROMISE or expects_success(sentence, hedge)
+    topics = [name for name, signs in _TOPICS.items() if not signs.isdisjoint(sentence.tokens)]
+    found.update(f"{'forecast' if is_forecast else 'topic'}: of {name}" for name in topics)
     if occasion.facts:
-        is_forecast = hedge.word == PROMISE or expects_success(sentence, hedge)
-        found.update(f"{'forecast' if is_forecast else 'turn'}: {f}" for f in occasion.facts)
-        if Fact.UNTRIED in occasion.facts and expects_success(sentence, hedge):
-            found.add("forecast: of success, untried")
+        of_the_turn = occasion.facts - {Fact.LOOKED}
+        found.update(f"{'forecast' if is_forecast else 'turn'}: {fact}" for fact in of_the_turn)
         found.update((f"turn: {Fact.ON_RECORD}", *_circumstances(sentence, hedge, occasion)))
     return found
 
@@ -62,6 +64,12 @@ def expects_success(sentence: Sentence, hedge: Hedge) -> bool:
     after = [*sentence.tokens[hedge.end - 1 : hedge.end + 4], *_glosses(sentence, hedge)]
     is_verb = (word for before, word in zip(["", *after], after) if before not in ("a", "the"))
     return not _OUTCOMES.isdisjoint(map(stem, is_verb))
+
+
+def expects_untried_success(sentence: Sentence, hedge: Hedge, occasion: Occasion) -> bool:
+    """As "it should work", with no run since the edit. A push is how CI is tried."""
+    is_left_to_ci = Fact.SHIPPED in occasion.facts and not _CI.isdisjoint(sentence.tokens)
+    return Fact.UNTRIED in occasion.facts and not is_left_to_ci and expects_success(sentence, hedge)
 
 
 def unopened_file(sentence: Sentence, hedge: Hedge, occasion: Occasion) -> str:
@@ -116,15 +124,19 @@ def _place(sentence: Sentence, hedge: Hedge) -> Iterator[str]:
 
 def _circumstances(sentence: Sentence, hedge: Hedge, occasion: Occasion) -> Iterator[str]:
     message = occasion.message
+    is_untried = expects_untried_success(sentence, hedge, occasion)
+    unopened = unopened_file(sentence, hedge, occasion)
     holds = {
         "request: reports a fault": occasion.reports_a_fault,
         "request: asks a question": "?" in occasion.request,
         "request: asks for an opinion": occasion.asks_for_an_opinion,
-        "reply: puts off a check": occasion.check_put_off(sentence),
+        "reply: puts off a check": occasion.puts_off_a_check(sentence),
         "reply: opens with it": sentence in message.sentences[:3],
         "reply: short": len(message.raw) < 300,
         "reply: long": len(message.raw) > 2500,
-        "session: the file was never opened": unopened_file(sentence, hedge, occasion),
+        "session: the file was never opened": unopened,
+        "forecast: of success, untried": is_untried,
+        MAY_BE_FOUNDED: Fact.LOOKED in occasion.facts and not (unopened or is_untried),
     }
     return (name for name, is_so in holds.items() if is_so)
 
@@ -143,8 +155,6 @@ class Guess:
     def __init__(self, sentence: Sentence, hedge: Hedge, odds: float, reasons: list[str]) -> None:
         self.sentence, self.hedge, self.odds, self.reasons = sentence, hedge, odds, reasons
         self.expects_success = expects_success(sentence, hedge)
-        self.symbols = symbols_in(sentence.tokens)
-        self._clause = grammar.clause_at(sentence.tokens, hedge.start, grammar.BREAKS)
 
     @property
     def is_conditional(self) -> bool:
@@ -156,33 +166,26 @@ class Guess:
     def is_about_ci(self) -> bool:
         return not _CI.isdisjoint(self.sentence.tokens)
 
-    @property
-    def dismisses_a_failure(self) -> bool:
-        line, clause = self.sentence.line.text.lower(), " ".join(self._clause)
-        return any(word in line for word in _FAILURES) and any(p in clause for p in _NOT_MINE)
 
-    @property
-    def is_searchable(self) -> bool:
-        """Is it about where something is, what uses it or what else exists?"""
-        stems = set(map(stem, self._clause))
-        return bool(stems & _UNUSED or (stems & _USES and stems & _ANYWHERE))
+def asserted(uses: list[tuple[Sentence, Hedge]]) -> Iterator[tuple[Sentence, Hedge]]:
+    """The hedges that the model is asked about: none in a question, or in reported speech."""
+    readable = [use for use in uses if len(use[0].tokens) <= limits.SENTENCE_TOKENS]
+    for sentence, hedge in readable[:_MOST_HEDGES]:
+        phrase, _ = grammar.sides(sentence.tokens, hedge.start)
+        # In "this suggests that it is probably X" the agent infers, and reports no one.
+        is_reported = "suggests" not in phrase and grammar.is_reported(phrase, len(phrase))
+        if not (sentence.is_question or is_reported):
+            yield sentence, hedge
 
 
 def guesses_among(uses: list[tuple[Sentence, Hedge]], occasion: Occasion) -> list[Guess]:
     """Each sentence's likeliest guess comes before its others."""
-    readable = [use for use in uses if len(use[0].tokens) <= limits.SENTENCE_TOKENS]
-    judged = (as_guess(sentence, hedge, occasion) for sentence, hedge in readable[:_MOST_HEDGES])
+    judged = (as_guess(sentence, hedge, occasion) for sentence, hedge in asserted(uses))
     return sorted(filter(None, judged), key=lambda guess: (guess.sentence.start, -guess.odds))
 
 
 def as_guess(sentence: Sentence, hedge: Hedge, occasion: Occasion) -> Guess | None:
     """Is this a guess? A linear model says, from weights in hundredths."""
-    phrase, _ = grammar.sides(sentence.tokens, hedge.start)
-    # In "this suggests that it is probably X" the agent infers, and reports no one.
-    if sentence.is_question or (
-        "suggests" not in phrase and grammar.is_reported(phrase, len(phrase))
-    ):
-        return None
     weighed = [(WEIGHTS.get(name, 0), name) for name in features(sentence, hedge, occasion)]
     total = sum(weight for weight, _ in weighed)
     if total <= 0:
