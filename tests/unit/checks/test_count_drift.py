@@ -133,6 +133,7 @@ QUIET = {
         "Three pages: careers, press and contact.",
         "Two PRs (small, green, merged).",
         "Four pages: careers, press, contact, etc.",
+        "Four commands: `get`, `put` and `list`.",
         "Five errors: `E1`, `E2`, `E3`, `E4`.",
         "Four files (api, web, cli).",
         "Two fixes: rename the flag, drop the old alias, and log it.",
@@ -240,7 +241,6 @@ FIRES = {
         ("Edited three files (`a.py` and `b.py`).", "it goes on to name 2, not 3"),
         ("Four PRs merged today: #1, #2 (docs), #3.", "it goes on to name 3, not 4"),
         ("All two flags (`-a`, `-b`, `-c`) work.", "it goes on to name 3, not 2"),
-        ("Four commands: `get`, `put` and `list`.", "it goes on to name 3, not 4"),
     ],
     "parts": [
         ("9 rules in total: 5 met, 3 unmet.", "its parts add up to 8 (5 + 3), not 9"),

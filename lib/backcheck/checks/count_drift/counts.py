@@ -77,7 +77,6 @@ _SETTINGS = PREPOSITIONS - words("in into with for of")  # "across 4 batches", "
 _KNOWN_ALREADY = words("all these those both other same")
 _POINTERS = words("these following follows how why what")
 _OPEN_ENDS = (PREPOSITIONS - words("about on")) | words("because when if that covering")
-_MODIFIERS = PREPOSITIONS | words("that which worth i we you")
 _PRESENTS = words("of are is covering covers listing lists describing describes showing shows")
 _SPEAKS_OF_EACH = words("all both each neither none in")
 
@@ -182,7 +181,7 @@ def names(tokens: list[str], thing: Thing | None) -> list[str]:
 
 def may_announce(tokens: list[str], count: Count) -> bool:
     """False where the entries are a sample, a consequence, or the end of the sentence."""
-    rest = tail(tokens, count)
+    rest = _tail(tokens, count)
     points_back = tokens[count.start - 1] in ("these", "those")
     if rest and (points_back or rest[-1] in _OPEN_ENDS or not _POINTERS.isdisjoint(rest[-2:])):
         return False
@@ -193,11 +192,11 @@ def may_announce(tokens: list[str], count: Count) -> bool:
 def announces(tokens: list[str], count: Count, *, numbered: bool = False) -> bool:
     """Does the wording alone show that the entries are the things counted?"""
     before = tokens[grammar.clause_start(tokens, count.start, _CLAUSE_MARKS) : count.start]
-    rest = tail(tokens, count)
+    rest = _tail(tokens, count)
     end = grammar.clause_end(rest, 0, _CLAUSE_MARKS)
     if not _SPEAKS_OF_EACH.isdisjoint(rest[end + 1 : end + 2]):  # "two risks, both small"
         rest = rest[:end]
-    governor = governor_of(before)
+    governor = next((word for word in reversed(before[-2:]) if word in PREPOSITIONS), "")
     if governor in _SETTINGS or numbers(before) or _is_acted_on(before):
         return False
     if numbered and count.noun in POINTS:
@@ -205,31 +204,13 @@ def announces(tokens: list[str], count: Count, *, numbered: bool = False) -> boo
     # What follows "all three bugs are fixed" is as often how they were fixed.
     if not _KNOWN_ALREADY.isdisjoint(before[-2:] + tokens[count.start : count.end]):
         return False
-    if numbers(rest) or not _CLAUSE_MARKS.isdisjoint(rest):
-        return False
-    return _ends_by_announcing(tokens, count, before, rest, numbered=numbered)
+    if count.noun not in POINTS:  # "in two places" and "two paths that differ" may be asides
+        return not governor and (not rest or rest[0].startswith(("i'", "we'")))
+    is_one_phrase = not numbers(rest) and _CLAUSE_MARKS.isdisjoint(rest)
+    return not rest or (is_one_phrase and not governor and not is_plural(rest[-1]))
 
 
-def _ends_by_announcing(
-    tokens: list[str], count: Count, before: list[str], rest: list[str], *, numbered: bool
-) -> bool:
-    """Does the `rest` of the sentence at most describe the things, and state nothing new?"""
-    if not rest or (len(rest) == 1 and rest[0].endswith(("ed", "found", "left", "remain"))):
-        return True
-    if tokens[: count.start][-1:] == ["("] or governor_of(before):
-        return False
-    modified = rest[0].partition("'")[0] in _MODIFIERS
-    if count.noun in POINTS:
-        return modified or not is_plural(rest[-1])
-    stands_alone = before in ([], ["the"], ["there", "are"], ["here", "are"])
-    return modified and (stands_alone or (numbered and rest[0] in ("that", "which")))
-
-
-def governor_of(before: list[str]) -> str:
-    return next((word for word in reversed(before[-2:]) if word in PREPOSITIONS), "")
-
-
-def tail(tokens: list[str], count: Count) -> list[str]:
+def _tail(tokens: list[str], count: Count) -> list[str]:
     """What follows the count, less asides in brackets and closing marks."""
     rest = without_asides(tokens[count.end :])
     while rest and not rest[-1][0].isalnum() and rest[-1][0] not in '`"':

@@ -8,12 +8,10 @@ from backcheck.checks.count_drift import NOUN_WORDS, OPENERS, SEPARATORS, enumer
 from backcheck.checks.count_drift.counts import (
     DASHES,
     NAMED,
-    POINTS,
     PREPOSITIONS,
     SAMPLES,
     THINGS,
     Count,
-    Thing,
     added,
     announces,
     counts,
@@ -33,9 +31,6 @@ _CLOSERS = DASHES | words(". ; | ! :")
 _NOT_IN_A_NAME = PREPOSITIONS | words(
     """all both each no not none or but so then plus is are was were which it they i we now only
     too etc more others"""
-)
-_OCCURRENCES = POINTS | words(
-    "errors warnings failures violations occurrences matches hits calls uses sites places"
 )
 _LONGEST_NAME = 3  # words
 # A thing has one place on each of these scales, so parts that are named from one cannot overlap.
@@ -132,12 +127,9 @@ def _are_announced(count: Count, listed: list[str], lead: list[str]) -> bool:
     if count.noun in NAMED or is_grouped or not announces(said, count):
         return False
     items = _split(listed)
-    if not all(_is_one_name(item) and item[0][0] == "`" for item in items):
-        return opener == ":" and len(items) > count.value and all(map(_is_phrase, items))
-    # A file or an error code can stand for several occurrences.
-    one_short = opener == ":" and len(items) == count.value - 1 > 2
-    single = count.noun not in _OCCURRENCES and not names(listed, Thing.FILE)
-    return len(items) > count.value or (one_short and single)
+    in_code = all(_is_one_name(item) and item[0][0] == "`" for item in items)
+    # With too few, one name could stand for several.
+    return len(items) > count.value and (in_code or (opener == ":" and all(map(_is_phrase, items))))
 
 
 def _is_one_name(item: list[str]) -> bool:

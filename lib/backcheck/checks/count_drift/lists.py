@@ -16,13 +16,11 @@ from backcheck.checks.count_drift.counts import (
     announces,
     counts,
     drift,
-    governor_of,
     is_exact,
     is_slip,
     may_announce,
     names,
     same_noun,
-    tail,
 )
 from backcheck.core.model import Finding
 from backcheck.core.patterns import words
@@ -107,15 +105,10 @@ def _count_of(entries: Entries, lead: Sentence) -> Count | None:
 
 
 def _announces(lead: Sentence, count: Count, entries: Entries) -> bool:
-    """Does the lead do nothing but announce them? "In two places" may be about something else."""
-    line, rest = lead.line, tail(lead.tokens, count)
-    if line.text[-1] == "." and line.kind != LineKind.HEADING and not entries.numbered:
-        return False
-    if count.noun in NAMED:  # such things have names, and these entries give none
-        return False
-    is_bare = not governor_of(lead.tokens[: count.start]) and (not rest or "'" in rest[0])
-    is_plain = is_bare or count.noun in POINTS
-    return is_plain and announces(lead.tokens, count, numbered=entries.numbered)
+    """Files, commits and tests have names, so no wording makes nameless entries into them."""
+    introduces = entries.numbered or lead.line.kind == LineKind.HEADING or lead.line.text[-1] != "."
+    is_said = introduces and announces(lead.tokens, count, numbered=entries.numbered)
+    return is_said and count.noun not in NAMED
 
 
 def _other_counts(entries: Entries, count: Count) -> set[int]:
