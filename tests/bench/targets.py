@@ -3,14 +3,13 @@
 `scaling` repeats one piece, and `fuzz` mixes them. In a piece, `№` stands for a running number.
 """
 
-from backcheck.evidence.receipt.parts import Receipt
-
 from backcheck import engine
 from backcheck.core import limits, quoting
 from backcheck.core.enums import Purpose, Status
 from backcheck.core.model import Call, History, Prompt
 from backcheck.evidence import Evidence
 from backcheck.evidence.digest import digest
+from backcheck.evidence.receipt import Receipt
 from backcheck.hosts import patches
 from backcheck.hosts.codex import code_mode
 from backcheck.prose.statements import Statements

@@ -7,7 +7,7 @@ from functools import partial
 from backcheck.calls.changes import Affects, Change, How
 from backcheck.calls.runners import Outcome, Run
 from backcheck.core import paths
-from backcheck.core.enums import ROW_KINDS, Kind, Purpose, Status
+from backcheck.core.enums import Kind, Purpose, Status
 from backcheck.core.looks import Result
 from backcheck.core.model import Call, as_stamp
 from backcheck.core.quoting import inert
@@ -29,8 +29,9 @@ def join(record: RunRecord, turn: Turn, observed: Observed) -> None:
         if tree and (result := tree.result_of(past.step, past.run)):
             _tie(past, result, tree, turn, observed)
     for tree in observed.trees:
-        for result in (result for result in tree.seen.results if result.name not in own):
-            if kept := _restored(result, tree, record):
+        for result in tree.seen.results:
+            if result.run and result.name not in own:
+                kept = _restored(result, tree, record)
                 _tie(kept, result, tree, turn, observed)
                 record.add(kept)
     for runs in record.runs.values():
@@ -72,25 +73,16 @@ def to_keep(record: RunRecord, tree: ObservedTree, observed: Observed) -> list[R
     return results
 
 
-def _restored(result: Result, tree: ObservedTree, record: RunRecord) -> PastRun | None:
+def _restored(result: Result, tree: ObservedTree, record: RunRecord) -> PastRun:
     """A kept result as a run, placed among the steps by its time."""
     fields = result.run
-    if fields.get("kind") not in ROW_KINDS or fields.get("outcome") not in list(Outcome):
-        return None
     run = Run(Kind(fields["kind"]), outcome=Outcome(fields["outcome"]))
     for key in (*_AS_THEY_ARE, *_TEXTS, "directory", "output"):
-        blank, value = getattr(run, key), fields.get(key)
-        setattr(
-            run, key, value if type(value) is (int if blank is None else type(blank)) else blank
-        )
-    run.targets, run.failures = (tuple(map(str, fields.get(key) or ())) for key in _LISTS)
+        setattr(run, key, fields[key])
+    run.targets, run.failures = (tuple(fields[key]) for key in _LISTS)
     call = Call(Purpose.SHELL)
-    call.command, call.cwd, call.status, call.output = (
-        run.command,
-        tree.root,
-        Status.OK,
-        run.summary,
-    )
+    call.command, call.output = run.command, run.summary
+    call.cwd, call.status = tree.root, Status.OK
     call.stamp = as_stamp(result.time)
     older = (at for at, (step, _) in enumerate(record.marks) if step.time < result.time)
     age = next(older, len(record.marks))

@@ -12,9 +12,9 @@ import time
 from functools import cache
 
 from backcheck.core import limits, paths
-from backcheck.repository.git import Git, TooSlowError, names_in
-from backcheck.store import files, log
-from backcheck.store.results import STATE, DamagedError, TreeStore
+from backcheck.repository.git import Git, NoGitError, TooSlowError, names_in
+from backcheck.store import files
+from backcheck.store.results import STATE, TreeStore
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,8 +76,11 @@ class Fingerprints:
         """The hash of a file's code alone, as it was when the file had the hash `known_as`."""
         if known_as in self._state["outlines"]:
             return str(self._state["outlines"][known_as])
-        is_blob = known_as.isalnum() and self._git.ask("cat-file", "-s", known_as, may_fail=True)
-        if not is_blob or int(is_blob) > LARGEST_READ:
+        try:
+            size = self._git.ask_number("cat-file", "-s", known_as) if known_as.isalnum() else None
+        except NoGitError:  # it was never committed
+            return None
+        if size is None or size > LARGEST_READ:
             return None
         return _outline(self._git.ask("cat-file", "blob", known_as), path)
 
@@ -96,12 +99,8 @@ class Fingerprints:
     def _load_state(self) -> dict[str, Any]:
         try:
             state = self._store.load(STATE)
-            if any(type(state.get(key)) is not type(blank) for key, blank in _BLANK.items()):
-                raise DamagedError(STATE)
             self._store.touch("trees", state["base"])
-        except OSError as error:
-            if isinstance(error, DamagedError):
-                log.cannot_tell("look-damaged-store")
+        except OSError:
             return dict(_BLANK)
         return state
 
@@ -193,8 +192,9 @@ class Fingerprints:
                 return f"{status.st_size}-{status.st_mtime_ns}"
         import hashlib
 
-        algorithm = dict(self._git.settings).get("extensions.objectformat", "sha1")
-        digest = hashlib.new(algorithm, b"blob %d\0" % len(content) + content).hexdigest()
+        is_long = ("extensions.objectformat", "sha256") in self._git.settings
+        algorithm = hashlib.sha256 if is_long else hashlib.sha1
+        digest = algorithm(b"blob %d\0" % len(content) + content).hexdigest()
         if paths.language(path):
             recent = list(self._state["outlines"].items())[-_MOST_OUTLINES:]
             self._state["outlines"] = {**dict(recent), digest: _outline(content, path)}
@@ -242,7 +242,7 @@ def _outline(content: bytes, path: str) -> str:
 def _status(path: str) -> os.stat_result | None:
     try:
         return os.lstat(path)
-    except OSError:
+    except (OSError, ValueError):
         return None
 
 

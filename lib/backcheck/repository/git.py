@@ -59,6 +59,12 @@ class Git:
             raise NoGitError(f"git {words[0]} failed")
         return b"" if status else output
 
+    def ask_number(self, *words: str) -> int:
+        try:
+            return int(self.ask(*words))
+        except ValueError:
+            raise NoGitError(f"git {words[0]} gave no number") from None
+
     def seconds_left(self) -> float:
         left = self.deadline - time.monotonic()
         if left <= 0:

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from backcheck.core.looks import Differences
 
 _MOST_DATED = 200  # files whose time a look notes
-_DAMAGE = (OSError, LookupError, TypeError, ValueError, AttributeError)
 
 
 class Watcher:
@@ -42,7 +41,7 @@ class Watcher:
             look.tree = self.fingerprints.take()
             moves = f"{self.git.folder}/logs/HEAD"
             look.moves = os.path.getsize(moves) if os.path.isfile(moves) else 0
-        except _DAMAGE as error:
+        except OSError as error:
             causes: dict[type, str] = {NoGitError: "look-no-git", TooSlowError: "look-too-slow"}
             self.problem = causes.get(type(error), "look-damaged-store")
             if type(error) not in causes:
@@ -57,7 +56,7 @@ class Watcher:
     def differences(self, before: str, after: str) -> Differences | None:
         try:
             return self.fingerprints.differences(before, after)
-        except _DAMAGE:
+        except OSError:
             return None
 
     def written_at(self, path: str) -> float | None:

@@ -78,7 +78,8 @@ class LookedTree(WorkTree):
         head = git.ask("rev-parse", "HEAD", "--abbrev-ref", "HEAD", may_fail=True)
         state.tip, _, branch = os.fsdecode(head).strip().partition("\n")
         state.uncommitted = self._watcher.fingerprints.modified
-        if not state.tip:  # nothing has been committed yet
+        if not state.tip.isalnum():  # nothing has been committed yet
+            state.tip = ""
             return state
         staged = git.ask(
             "diff-index", "-z", "--cached", "--name-only", "--no-renames", "HEAD", "--"
@@ -90,9 +91,8 @@ class LookedTree(WorkTree):
         fetched = ((key[7:-6], value) for key, value in git.settings if key.endswith(".fetch"))
         state.remotes = [remote for remote, refs in fetched if "refs/heads/*" in refs]
         if any(key.startswith("remote.") for key, _ in git.settings):
-            state.unpushed = int(
-                git.ask("rev-list", "--count", state.tip, "--not", "--remotes", "--")
-            )
+            unpushed = ("rev-list", "--count", state.tip, "--not", "--remotes", "--")
+            state.unpushed = git.ask_number(*unpushed)
         return state
 
     def _moves_since(self, look: Look) -> bytes:

@@ -1,11 +1,12 @@
 """The store of looks and results: private, without locks, and pruned.
 
-    results/sessions/SESSION.jsonl   a session's looks, one to a line
-    results/TREE/state.json          what the last look at a work tree learned
+    results/sessions/SESSION.looks   a session's looks, one to a line
+    results/TREE/state               what the last look at a work tree learned
     results/TREE/trees/ID            fingerprints, each written once
     results/TREE/runs/NAME           results, each written once
 
-Nothing is changed in place, so sessions do not race, and a kill leaves at most a draft.
+Nothing is changed in place, so sessions do not race, and a kill leaves at most a draft. Each
+file or line ends in a tab and its CRC-32, so that damage loses a record and never invents one.
 """
 
 from __future__ import annotations
@@ -13,19 +14,20 @@ from __future__ import annotations
 import json
 import os
 import time
+from binascii import crc32
+from collections.abc import Iterator
+from itertools import takewhile
 
 from backcheck.core import limits
 from backcheck.core.looks import Look, Result, key_of
-from backcheck.store import files, folders
+from backcheck.store import files, folders, log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, TypeVar
-
-    Record = TypeVar("Record", Look, Result)
+    from typing import Any
 
 FORMAT = 1
-STATE = "state.json"
+STATE = "state"
 KEPT_SECONDS = 30 * 24 * 3600
 MOST_RESULTS, MOST_ALIKE = 200, 5  # for one work tree, and of those for one command
 MOST_BYTES = 64 * limits.MB  # of one work tree's fingerprints
@@ -42,7 +44,7 @@ class Journal:
 
     def __init__(self, session: str, *, noted: bool = True) -> None:
         self._noted = noted  # if not, what is added is not written
-        name = os.path.basename(folders.signal_path(session, "jsonl"))
+        name = os.path.basename(folders.signal_path(session, "looks"))
         self._path = folders.own_path("results", "sessions", name)
         try:
             self._lines = files.read_tail(self._path, _JOURNAL_BYTES).split(b"\n")
@@ -50,20 +52,14 @@ class Journal:
             self._lines = []
 
     def looks(self) -> list[Look]:
-        found = (_parsed(line, Look("", "", 0.0)) for line in self._lines if line)
-        return list(filter(None, found))
+        return list(_looks_in(self._lines))
 
     def since_stop(self) -> list[Look]:
         """Newest first, and read no further than that."""
-        looks = []
-        for look in filter(None, (_parsed(line, Look("", "", 0.0)) for line in self._lines[::-1])):
-            if look.at_stop:
-                break
-            looks.append(look)
-        return looks
+        return list(takewhile(lambda look: not look.at_stop, _looks_in(self._lines[::-1])))
 
     def add(self, look: Look) -> None:
-        line = _dumped(look)
+        line = _sealed(_dumped(vars(look)))
         self._lines.append(line)
         if not self._noted:
             return
@@ -86,21 +82,24 @@ class TreeStore:
         self._folder = folders.own_path("results", f"{label}-{key_of(real)}{key_of(real[::-1])}")
 
     def read(self, *names: str) -> bytes:
-        return files.read_whole(os.path.join(self._folder, *names), MOST_BYTES)
+        """A damaged file is dropped, so that the next look makes it anew."""
+        content = _unsealed(files.read_whole(os.path.join(self._folder, *names), MOST_BYTES))
+        if content is None:
+            self.forget(*names)
+            log.cannot_tell("look-damaged-store")
+            raise DamagedError(names[-1])
+        return content
 
     def write(self, content: bytes, *names: str) -> None:
         path = os.path.join(self._folder, *names)
         files.private_folder(os.path.dirname(path))
-        files.write_atomic(path, content)
+        files.write_atomic(path, _sealed(content))
 
     def load(self, *names: str) -> dict[str, Any]:
-        fields = _fields(self.read(*names))
-        if fields is None:
-            raise DamagedError(names[-1])
-        return fields
+        return _fields(self.read(*names))
 
     def save(self, fields: dict[str, Any], *names: str) -> None:
-        self.write(json.dumps({**fields, "format": FORMAT}).encode(), *names)
+        self.write(_dumped(fields), *names)
 
     def forget(self, *names: str) -> None:
         files.discard(os.path.join(self._folder, *names))
@@ -109,14 +108,16 @@ class TreeStore:
         """Newest first. One that cannot be read is left out."""
         found = []
         for name in self._names("runs"):
+            result = Result(name, "", 0.0)
             try:
-                found.append(_parsed(self.read("runs", name), Result("", "", 0.0)))
+                vars(result).update(self.load("runs", name))
             except OSError:
                 continue
-        return sorted(filter(None, found), key=lambda result: -result.time)
+            found.append(result)
+        return sorted(found, key=lambda result: -result.time)
 
     def keep(self, result: Result) -> None:
-        self.write(_dumped(result), "runs", result.name)
+        self.save(vars(result), "runs", result.name)
 
     def prune(self, results: list[Result]) -> None:
         """Drop the oldest `results` past the limits and, hourly, what nothing needs."""
@@ -178,23 +179,31 @@ def _age(path: str) -> float:
         return float("inf")
 
 
-def _dumped(record: Look | Result) -> bytes:
-    return json.dumps({**vars(record), "format": FORMAT}, separators=(",", ":")).encode()
+def _sealed(content: bytes) -> bytes:
+    return b"%b\t%08x" % (content, crc32(content))
 
 
-def _fields(content: bytes) -> dict[str, Any] | None:
-    try:
-        fields = json.loads(content)
-    except (ValueError, RecursionError):
-        return None
-    return fields if isinstance(fields, dict) and fields.get("format") == FORMAT else None
+def _unsealed(sealed: bytes) -> bytes | None:
+    content, _, checksum = sealed.rpartition(b"\t")
+    return content if checksum == b"%08x" % crc32(content) else None
 
 
-def _parsed(content: bytes, record: Record) -> Record | None:
-    """Fill a blank record, if each of its fields is there with the right type."""
-    fields = _fields(content) if content else None
-    blank = vars(record)
-    if fields is None or any(type(fields.get(key)) is not type(blank[key]) for key in blank):
-        return None
-    blank.update((key, fields[key]) for key in list(blank))
-    return record
+def _dumped(fields: dict[str, Any]) -> bytes:
+    return json.dumps({**fields, "format": FORMAT}, separators=(",", ":")).encode()
+
+
+def _fields(content: bytes) -> dict[str, Any]:
+    fields: dict[str, Any] = json.loads(content)
+    if fields.pop("format") != FORMAT:
+        raise DamagedError("a later release wrote it")
+    return fields
+
+
+def _looks_in(lines: list[bytes]) -> Iterator[Look]:
+    for content in filter(None, map(_unsealed, lines)):
+        look = Look("", "", 0.0)
+        try:
+            vars(look).update(_fields(content))
+        except DamagedError:
+            continue
+        yield look
