@@ -100,12 +100,12 @@ class Flow:
     `echo "3 passed"` is no result. Call `trace` to learn what ran, and with what status.
     """
 
-    def __init__(self, call: Call, commands: list[Command] | None = None) -> None:
+    def __init__(self, call: Call, commands: list[Command] | None = None, output: str = "") -> None:
         self.finished = call.status not in (Status.BACKGROUND, Status.TIMEOUT, Status.PENDING)
         self._exit_code = call.exit_code if self.finished else None
         self.links = _links_of(commands_of(call) if commands is None else commands)
         self._reports_native = call.name == "PowerShell"  # the status of its last real program
-        self.text = plain(call.output)
+        self.text = plain(output or call.output)
         self._divide(whole=self.finished and not call.cut)
         self._follow_files()
         counts = {span: self.text.count("\n", *span) + 1 for span in {k.span for k in self.links}}

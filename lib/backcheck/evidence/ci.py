@@ -57,7 +57,7 @@ class CiRow:
         if listing is None:
             return []
         if listing.of_commits and listing.exact:
-            return list(filter(self._is_current, listing.jobs))
+            return self._since_commit(list(filter(self._is_current, listing.jobs)))
         pushed = self.push.branch if self.push else ""
         return [job for job in listing.jobs if not pushed or job.branch in ("", pushed)]
 
@@ -93,12 +93,15 @@ class CiRow:
         """As on the receipt: "CI red"."""
         return f"CI {self.state if self.state in _SHOWN else 'no result'}"
 
+    def _since_commit(self, runs: list[Job]) -> list[Job]:
+        """An amended commit has the title of its old runs, which its new ones replace."""
+        since = self._committed - _CLOCK_SKEW
+        return [run for run in runs if seconds_at(run.started) >= since] or runs
+
     def _is_current(self, job: Job) -> bool:
         commit = self._commit
         if commit is None or not job.commit:
             return False
-        if 0 < seconds_at(job.started) < self._committed - _CLOCK_SKEW:
-            return False  # it ran before the commit was amended, under the same title
         by_hash = bool(commit.name) and job.commit.startswith(commit.name)
         return by_hash or commit.message.strip().startswith(job.commit.rstrip("…."))
 

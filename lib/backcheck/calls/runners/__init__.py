@@ -30,8 +30,8 @@ class Run:
         self.skipped: int | None = None
         self.failures: tuple[str, ...] = ()  # failing tests, as printed
         self.targets: tuple[str, ...] = ()  # the paths or packages that it was limited to
-        self.filtered = False  # an option picked tests by name or mark, or picked rules
-        self.by_group = False  # it was filtered, in a way that a project may always use
+        self.filtered = False  # an option picked tests or rules, or `tail` picked packages
+        self.by_group = False  # it was filtered, in a way that may have left nothing out
         self.from_log = False  # the call only showed it: it ran earlier, or elsewhere
         self.clipped = False  # output is missing, so there may have been more summaries
         self.format_only = False  # a formatter's check, which says nothing of other lint

@@ -8,7 +8,7 @@ from itertools import takewhile
 from backcheck.calls import programs
 from backcheck.calls.runners import name_words
 from backcheck.calls.runners.signs import Runner
-from backcheck.calls.runners.table import BY_NAME, BY_PROGRAM
+from backcheck.calls.runners.table import BY_NAME, BY_PROGRAM, SYNTAX_CHECKS
 from backcheck.calls.shell import Command, parse, subcommand_at
 from backcheck.core import paths
 from backcheck.core.enums import Kind, Name
@@ -25,7 +25,7 @@ _VALUED = words("-c -C --config --configuration --reporter --timeout --workers -
 _EXCLUDING = ("--ignore", "--exclude", "--testPathIgnorePatterns")
 _BY_GROUP = words(
     "-m --tag --tags --group -Dgroups -L -LE -TagFilter --test_tag_filters -short --lib -skip "
-    "--skip --deselect --grep-invert"
+    "--skip --deselect --grep-invert -skip-testing"
 )
 _MODES = words("run discover related analyse analyze")
 _WHOLE = words(". ./ ./... ... //... all")
@@ -136,6 +136,8 @@ def invocation_of(command: Command, declared: Declared | None = None) -> Invocat
     what = _by_words(command)
     if what and what.form == Form.SCRIPT:
         what.own_name = _own_name(command)
+        if what.own_name and command.program in _VALIDATORS:
+            what.tool = BY_NAME["terraform validate"]
     return what
 
 
@@ -168,6 +170,9 @@ def _by_words(command: Command) -> Invocation | None:
         return Invocation(Form.HOOKS)
     if programs.shows_log(command):
         return Invocation(Form.LOG)
+    with_option = " ".join([command.program, *command.argv[1:2]])
+    if parser := SYNTAX_CHECKS.get(with_option) or SYNTAX_CHECKS.get(command.program):
+        return Invocation(Form.TOOL, [parser.kind], parser)
     if programs.interprets(command) and not _tool(command.program, command.argv[1:]):
         return _interpreted(command.argv[1:], command.stdin)
     return _identify(command.program.partition("@")[0], command.argv[1:])
@@ -220,8 +225,8 @@ def _identify(program: str, arguments: list[str]) -> Invocation | None:
 
 def _interpreted(arguments: list[str], stdin: str) -> Invocation | None:
     script = next((word for word in arguments if not word.startswith("-")), "")
-    if not _ONLY_ASKS.isdisjoint(arguments) or arguments[:1] in (["-n"], ["--check"]):
-        return None  # the last two only parse the script
+    if not _ONLY_ASKS.isdisjoint(arguments):
+        return None
     if stdin or not script or not {"-c", "-e", "-p", "-pe", "-ne"}.isdisjoint(arguments[:3]):
         code = " ".join([stdin, *arguments])
         if "testthat::" in code or "devtools::test" in code:
@@ -281,6 +286,7 @@ def _scoped(found: Invocation, tool: Runner, arguments: list[str]) -> Invocation
     for word in arguments:
         option, _, value = word.partition("=") if word[:1] == "-" else (previous, "", word)
         previous = word if word[:1] == "-" and not value else ""
+        option = option.partition(":")[0]  # `-only-testing:CartTests`
         if option in filters:
             found.filtered = True
             leaves_out = value in (".", ".*") or value.startswith("not ") or "!" in value

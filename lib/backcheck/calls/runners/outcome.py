@@ -5,11 +5,11 @@ from __future__ import annotations
 from backcheck.calls.flow import Flow, Link, lines_with
 from backcheck.calls.runners import Outcome, Run
 from backcheck.calls.runners.invocation import Form, Invocation
-from backcheck.calls.runners.output import ToolSummary, unprefixed
+from backcheck.calls.runners.output import ToolSummary, has_started, unprefixed
 from backcheck.calls.runners.signs import Meaning
 from backcheck.calls.runners.suites import GENERIC
 from backcheck.core.enums import Kind
-from backcheck.core.patterns import words
+from backcheck.core.patterns import lazy, words
 
 _TASK_FAILURES = (
     "ELIFECYCLE", "ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL", "npm error Lifecycle script",
@@ -48,9 +48,16 @@ _MISUSE = (
 )  # fmt: skip
 # A line with none of these tells its reader nothing of how a run went.
 _REMARKS = ("> ", "$ ", "npm warn", "npm notice", "Done in ")  # a task runner's own
+_TROUBLE = lazy(
+    r"""(?imx) (?<!0\ )error | \.go: | ^go:\     # the start of a diagnostic
+    | ^[ \t]+\S.{0,400}\.$                     # an indented sentence that goes on with one
+    | \b(?:fault|fatal|killed|abort|denied|permitted|0x)  # a crash, or a refusal
+    """
+)
 _KILLED = (124, 130, 137, 141, 143)
 _CANNOT_EXECUTE = (126, 127)
 _FEW_LINES = 6
+_DIAGNOSTIC_LINES = 2  # a tool may end its complaint with a blank line
 _MAX_FAILURES = 50
 _MAX_NAME = 200
 
@@ -63,8 +70,9 @@ class RunContext:
         self.finished = flow.finished
         # Standard error that is not sent down the pipe can turn up anywhere in the result.
         self.text = flow.output_of(link) if link.command.joined else flow.text
-        self.clipped = cut or link.clipped
+        self._cut, self.clipped = cut, cut or link.clipped
         self.alone = True  # no other check shares `text`
+        self._links = flow.links
 
     @property
     def task_failure(self) -> str:
@@ -108,6 +116,27 @@ class RunContext:
         return all(any(part.startswith(_REMARKS) for part in unprefixed(line)) for line in lines)
 
     @property
+    def said_nothing(self) -> bool:
+        """Is it a tool that passes in silence, where all that shows may be other commands' own?"""
+        link, tool = self.link, self.what.tool
+        if not (tool and tool.mute and self.ended and link.piped and self._shares_output):
+            return False
+        has_room = all(command.window >= _DIAGNOSTIC_LINES for command in link.filters)
+        would_show = has_room and link.command.joined and not (link.unshown or self._cut)
+        return would_show and not (_TROUBLE().search(self.text) or _first_line(self.text, _MISUSE))
+
+    @property
+    def _shares_output(self) -> bool:
+        beside = (k for k in self._links if k.span == self.link.span and k is not self.link)
+        return any(not other.cannot_fail or other.piped for other in beside)
+
+    @property
+    def broke_off(self) -> bool:
+        """Did it start, and show no summary although nothing is hidden?"""
+        tool = self.what.tool
+        return tool is not None and not self.clipped and has_started(self.text, tool)
+
+    @property
     def ended(self) -> bool:
         return self.finished and bool(self.link.ran) and self.link.after != "&"
 
@@ -119,6 +148,7 @@ def outcome_of(kind: Kind, summaries: list[ToolSummary], context: RunContext) ->
     if summaries:
         run.outcome, run.summary = _by_output(summaries, context)
         _count(run, summaries)
+        run.filtered = run.by_group = _shows_last_parts(run, summaries, context)
     idle = not summaries and _first_line(context.text, _NOTHING_MATCHED)
     went_well = run.outcome == Outcome.PASSED or (context.status == 0 and not idle)
     counted = run.passed or (run.failed and kind == Kind.TESTS)
@@ -170,14 +200,22 @@ def _green(last: ToolSummary, context: RunContext) -> Outcome:
     return Outcome.PASSED
 
 
+def _shows_last_parts(run: Run, summaries: list[ToolSummary], context: RunContext) -> bool:
+    """Is each line that `tail` kept the pass of one package, with no total or status for all?"""
+    windows = [command.window for command in context.link.filters if command.program == "tail"]
+    is_full = any(1 < window <= len(summaries) for window in windows)
+    is_by_part = run.outcome == Outcome.PASSED and summaries[-1].tool.in_parts
+    return is_full and is_by_part and not context.succeeded
+
+
 def _by_status(kind: Kind, context: RunContext) -> Outcome:
-    if context.status in _KILLED:
+    if context.status in _KILLED or context.broke_off:
         return Outcome.UNKNOWN
     if context.status is not None:
         return Outcome.FAILED if context.status else Outcome.PASSED
     if context.gave_up:
         return Outcome.FAILED
-    if context.succeeded or (kind != Kind.TESTS and context.silent):
+    if context.succeeded or context.said_nothing or (kind != Kind.TESTS and context.silent):
         return Outcome.PASSED
     return Outcome.UNKNOWN
 

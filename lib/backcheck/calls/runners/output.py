@@ -18,6 +18,7 @@ _Marks = dict[int, tuple[Runner, Sign, dict[str, int], str, str]]
 _CLOSING = (Meaning.COUNTS, Meaning.PASS, Meaning.EMPTY)
 _RED = frozenset((Meaning.FAIL, Meaning.ABORT))
 _MAX_PREFIXES = 3
+_START_CHARS = 2000
 
 
 class ToolSummary:
@@ -117,6 +118,7 @@ def summaries_in(text: str, named: Sequence[Runner], *, any_tool: bool) -> list[
             tools.append(tool)
     for tool in tools:
         _mark(marks, text, tool, weak=True)
+    _drop_disputed(marks, named)
     known_runner = any(mark[0].kind == Kind.TESTS for mark in marks.values())
     if any_tool or (not known_runner and any(tool.kind == Kind.TESTS for tool in named)):
         _mark(marks, text, GENERIC, weak=False)
@@ -129,6 +131,13 @@ def summaries_in(text: str, named: Sequence[Runner], *, any_tool: bool) -> list[
         or summary.counts.get("failed") == 0
         or (not known_runner and (any_tool or "passed" in summary.counts))
     ]
+
+
+def has_started(text: str, tool: Runner) -> bool:
+    """Does the text hold the start of a run that would end with a summary?"""
+    starts = [sign for sign in tool.signs if sign.meaning == Meaning.START]
+    lines = (unprefixed(line)[-1] for line in text[:_START_CHARS].split("\n"))
+    return any(sign.read(line) for line in lines for sign in starts)
 
 
 def unprefixed(line: str) -> list[str]:
@@ -180,7 +189,7 @@ def _mark(marks: _Marks, text: str, tool: Runner, *, weak: bool) -> bool:
     """Claim the unclaimed lines that match the tool's strong or weak signs."""
     before = len(marks)
     for sign in tool.signs:
-        for gate in sign.gates if sign.weak == weak else ():
+        for gate in sign.gates if sign.weak == weak and sign.meaning != Meaning.START else ():
             for start, line in lines_with(text, gate) if gate in text else ():
                 if start not in marks and all(map(line.__contains__, sign.literals)):
                     _mark_line(marks, start, line, tool, sign)
@@ -194,6 +203,14 @@ def _mark_line(marks: _Marks, start: int, line: str, tool: Runner, sign: Sign) -
         if found := sign.read(reading):
             marks[start] = (tool, sign, *found, reading)
             return
+
+
+def _drop_disputed(marks: _Marks, named: Sequence[Runner]) -> None:
+    """After `go build && go vet`, a complaint that either may have printed is neither's."""
+    for start, (tool, sign, *_) in list(marks.items()) if len(named) > 1 else ():
+        rivals = (other for other in named if other.kind != tool.kind)
+        if any(sign.template in other.templates.get(Meaning.FAIL, ()) for other in rivals):
+            del marks[start]
 
 
 def _grouped(marks: _Marks) -> list[ToolSummary]:

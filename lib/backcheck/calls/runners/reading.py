@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 
 from backcheck.calls.flow import Flow, Link, lines_with
@@ -10,10 +11,11 @@ from backcheck.calls.runners.invocation import Form, Invocation, invocation_of, 
 from backcheck.calls.runners.outcome import RunContext, outcome_of
 from backcheck.calls.runners.output import ToolSummary, summaries_in, unprefixed
 from backcheck.calls.runners.suites import GENERIC
-from backcheck.calls.runners.table import BY_NAME
+from backcheck.calls.runners.table import BY_NAME, SYNTAX_CHECKS
 from backcheck.calls.shell import Command, commands_of, parse
 from backcheck.core.enums import RUN_KINDS, Kind
 from backcheck.core.model import Call
+from backcheck.core.patterns import lazy
 
 _Shares = dict[Link, list[ToolSummary]]
 
@@ -49,6 +51,7 @@ _USUALLY_INCLUDES = {
     Kind.TYPES: (Kind.BUILD,),
     Kind.BUILD: (Kind.TYPES,),
 }
+_STREAM = lazy(r'"(?:stdout|stderr|output)": ?("(?:[^"\\]|\\.)*")')
 _MAX_COMMANDS = 200  # a longer line is read by its output alone
 _MAX_ANNOUNCED = 20
 
@@ -61,24 +64,27 @@ class Reading:
         self.may_cover: set[Kind] = set()
         self._call = call
         has_line = 0 < len(commands_of(call)) <= _MAX_COMMANDS
-        self._flow = flow = Flow(call, None if has_line else [Command()])
+        self._flow = flow = Flow(call) if has_line else Flow(call, [Command()], _streams(call))
         self._checks = self._invocations() if has_line else {flow.links[0]: Invocation(Form.LOG)}
         self._announced: dict[Link, list[Invocation]] = {}
         shares = self._shares()
         if has_line and self._checks:
             flow.trace(link for link, share in shares.items() if share)
-        stopped = False
-        for link in flow.links:
+        self._read_links(shares)
+        if commands_of(call) and not has_line:
+            self.may_cover.update(RUN_KINDS)
+
+    def _read_links(self, shares: _Shares) -> None:
+        stopped = False  # by a failure further up an `&&` chain
+        for link in self._flow.links:
             stopped = link.before == "&&" and not link.ran and (stopped or self._bad_cd(link))
             link.ran = False if stopped else link.ran
             if link in self._checks:
                 runs = self._runs_of(link, shares[link])
-                self.runs += runs
+                self.runs += filter(_is_telling, runs)
                 self.may_cover.update(self._unseen(link, runs))
                 broke = any(run.went_wrong for run in runs)
                 stopped = stopped or (broke and link.command.after == "&&")
-        if commands_of(call) and not has_line:
-            self.may_cover.update(RUN_KINDS)
 
     def _invocations(self) -> dict[Link, Invocation]:
         links = (link for link in self._flow.links if not link.relays)
@@ -109,6 +115,7 @@ class Reading:
             announced = _announced(text) if wrappers else []
             if len(wrappers) == 1:
                 self._announced[wrappers[0]] = announced
+                _take_at_its_word(group[wrappers[0]], text)
             started = [*group.values(), *announced]
             named = list(dict.fromkeys(what.tool for what in started if what.tool))
             any_tool = any(what.tool is None or not what.tool.templates for what in started)
@@ -116,40 +123,33 @@ class Reading:
         return shares
 
     def _runs_of(self, link: Link, summaries: list[ToolSummary]) -> list[Run]:
-        what, command = self._checks[link], link.command
+        what = self._checks[link]
         if link.ran is False and not summaries:
             runs = [Run(kind, outcome=Outcome.NOT_STARTED) for kind in what.kinds]
         else:
-            context = RunContext(self._flow, link, what, cut=self._call.cut)
-            context.alone = not any(
-                other is not link and (other.span == link.span or not command.joined)
-                for other, its in self._checks.items()
-                if its.kinds
-            )
-            announced = self._announced.get(link, [])
-            runs = _intended(summaries, announced, context)
-            if what.form != Form.TOOL:
-                runs += _incidental(self._credible(summaries, context), announced, context)
-            if context.gave_up and not any(run.went_wrong for run in runs):
-                _call_into_question(runs, what)
-            runs += _own_check(runs, context)
-        output = self._flow.output_of(link) if runs else ""
+            runs = self._started(link, summaries)
         for run in runs:
-            if is_intended := run.kind in what.kinds:
-                run.tool = what.tool.name if what.tool else run.tool
-                run.targets = tuple(what.targets)
-                run.filtered, run.by_group = what.filtered, what.by_group
-            tool = BY_NAME[run.tool or GENERIC.name]
-            run.format_only = what.format_only if is_intended else tool.format_only
-            run.from_log = what.form == Form.LOG
-            run.command, run.directory = command.text, command.directory
-            run.position, run.language, run.output = command.position, tool.language, output
+            _describe(run, what, link.command)
+            run.output = self._flow.output_of(link)
         return runs
+
+    def _started(self, link: Link, summaries: list[ToolSummary]) -> list[Run]:
+        what, announced = self._checks[link], self._announced.get(link, [])
+        context = RunContext(self._flow, link, what, cut=self._call.cut)
+        others = (other for other, its in self._checks.items() if its.kinds and other is not link)
+        context.alone = not any(k.span == link.span or not link.command.joined for k in others)
+        runs = _intended(summaries, announced, context)
+        if what.form != Form.TOOL:
+            runs += _incidental(self._credible(summaries, context), announced, context)
+        if context.gave_up and not any(run.went_wrong for run in runs):
+            _call_into_question(runs, what)
+        return runs + _own_check(runs, summaries, context)
 
     def _credible(self, summaries: list[ToolSummary], context: RunContext) -> list[ToolSummary]:
         """Those that the command's words did not promise, less those that may be of no run."""
         what, kept = context.what, []
-        unpromised = [s for s in summaries if s.tool.kind not in what.kinds and not s.is_vague]
+        unpromised_kinds = set(RUN_KINDS).difference(what.kinds)
+        unpromised = [s for s in summaries if s.tool.kind in unpromised_kinds and not s.is_vague]
         said = (context.link.command.text + context.text).lower() if unpromised else ""
         of_tests = "test" in said or "spec" in name_words(context.link.command.text)
         for summary in unpromised:
@@ -168,10 +168,54 @@ class Reading:
         for run in (run for run in runs if run.outcome != Outcome.NOT_STARTED):
             yield from BY_NAME[run.tool].covers if run.tool else _USUALLY_INCLUDES[run.kind]
             if run.kind == Kind.BUILD:
-                yield from [Kind.TYPES] + [Kind.LINT] * ("Linting" in run.output)
-                yield from [Kind.TESTS] * ("--target test" in run.command.replace("=", " "))
+                yield from _within_build(run)
             if run.clipped and what.form == Form.TASK and Kind.TESTS in what.kinds:
                 yield from set(RUN_KINDS) - {Kind.TESTS}  # it may run other checks first
+
+
+def _streams(call: Call) -> str:
+    """What a program printed, where a tool hands it on inside JSON; else the whole output."""
+    found = _STREAM().findall(call.output) if call.output.startswith(("{", "[")) else []
+    try:
+        return "\n".join(map(json.loads, found)) or call.output
+    except ValueError:
+        return call.output
+
+
+def _is_telling(run: Run) -> bool:
+    """A syntax check with no result is not worth a row."""
+    return run.tool not in SYNTAX_CHECKS or run.outcome in (Outcome.PASSED, Outcome.FAILED)
+
+
+def _take_at_its_word(task: Invocation, text: str) -> None:
+    """A task called `compile` that echoes only `tsc --noEmit` checks types, and builds nothing."""
+    is_build = list(task.kinds) == [Kind.BUILD] and not task.is_declared
+    commands = _echoed_commands(text) if is_build else []
+    if len(commands) == 1 and "--noEmit" in commands[0].argv:
+        ran = invocation_of(commands[0])
+        if ran and ran.tool:
+            task.kinds, task.tool = ran.kinds, ran.tool
+
+
+def _describe(run: Run, what: Invocation, command: Command) -> None:
+    if is_intended := run.kind in what.kinds:
+        run.tool = what.tool.name if what.tool else run.tool
+        run.targets = tuple(what.targets)
+    if is_intended and what.filtered:
+        run.filtered, run.by_group = True, what.by_group
+    tool = BY_NAME[run.tool or GENERIC.name]
+    run.format_only = what.format_only if is_intended else tool.format_only
+    run.from_log = what.form == Form.LOG
+    run.command, run.directory = command.text, command.directory
+    run.position, run.language = command.position, tool.language
+
+
+def _within_build(run: Run) -> Iterator[Kind]:
+    yield Kind.TYPES
+    if "Linting" in run.output:
+        yield Kind.LINT
+    if "--target test" in run.command.replace("=", " "):
+        yield Kind.TESTS
 
 
 def _shared(summaries: list[ToolSummary], group: dict[Link, Invocation]) -> _Shares:
@@ -244,11 +288,11 @@ def _intended(
     return runs
 
 
-def _own_check(shown: list[Run], context: RunContext) -> list[Run]:
+def _own_check(shown: list[Run], summaries: list[ToolSummary], context: RunContext) -> list[Run]:
     """The run of a project's own check, by its exit status. `shown` are those in its output."""
     if not context.what.own_name:
         return []
-    run = outcome_of(Kind.CHECK, [], context)
+    run = outcome_of(Kind.CHECK, [s for s in summaries if s.tool is context.what.tool], context)
     run.own_name, run.counts_for_all = context.what.own_name, context.what.open_ended and not shown
     return [] if shown and run.outcome == Outcome.UNKNOWN else [run]
 
@@ -278,7 +322,13 @@ def _incidental(
 
 
 def _announced(text: str) -> list[Invocation]:
-    """The tools that task runners name as they start them: `> tsc`, `[lint] $ ruff check`."""
+    """The tools that task runners name as they start them."""
+    started = map(invocation_of, _echoed_commands(text))
+    return [what for what in started if what and what.tool and what.tool.kind in RUN_KINDS]
+
+
+def _echoed_commands(text: str) -> list[Command]:
+    """As in `> tsc` and `[lint] $ ruff check`."""
     found: list[tuple[int, str]] = []
     for mark in ("> ", "$ "):
         for start, line in lines_with(text, mark):
@@ -286,13 +336,13 @@ def _announced(text: str) -> list[Invocation]:
                 found += [(start, part[2:]) for part in unprefixed(line) if part.startswith(mark)]
     # npm first prints `> package@1.0.0 task`, which is no command.
     lines = [line for _, line in sorted(found) if "@" not in line.partition(" ")[0]]
-    started = (invocation_of(c) for line in lines[-_MAX_ANNOUNCED:] for c in parse(line))
-    return [what for what in started if what and what.tool]
+    return [command for line in lines[-_MAX_ANNOUNCED:] for command in parse(line)]
 
 
 def _hook_runs(text: str) -> Iterator[Run]:
     """A run for each hook whose name says what it checks."""
-    for verdict, leads, success in _VERDICTS + _LEFTHOOK_VERDICTS * ("lefthook" in text):
+    verdicts = (*_VERDICTS, *_LEFTHOOK_VERDICTS) if "lefthook" in text else _VERDICTS
+    for verdict, leads, success in verdicts:
         for line in dict.fromkeys(line.strip() for _, line in lines_with(text, verdict)):
             is_verdict = line.startswith(verdict) if leads else line.endswith(verdict)
             if is_verdict and (run := _hook_run(line.replace(verdict, "").strip(". "))):

@@ -62,6 +62,7 @@ class Meaning(Name):
     FAIL = "fails"
     ABORT = "aborts"  # the run broke off, whatever its summary counts
     NAME = "names"  # names a failing test, and decides nothing
+    START = "starts"  # the run has begun, in a form that ends with a summary
     ONE_SKIP = "each_skip"  # these two are for single tests, where there is no summary
     ONE_PASS = "each_pass"
 
@@ -86,13 +87,14 @@ class Runner:
         nested: bool = False,  # each summary includes the ones before it
         words_filter: bool = False,  # its operands are names of tests, not paths
         format_only: bool = False,  # it checks formatting and nothing else
+        mute: bool = False,  # it prints nothing when it passes, and its signs when it fails
         **templates: Sequence[str],
     ) -> None:
         self.name, self.kind, self.commands, self.language = name, kind, commands, language
         self.unless, self.covers, self.goals, self.in_parts = unless, covers, goals, in_parts
         self.filters, self.scopes, self.valued = filters, scopes, valued
         self.nested, self.words_filter, self.format_only = nested, words_filter, format_only
-        self.templates = templates
+        self.mute, self.templates = mute, templates
 
     @cached_property
     def signs(self) -> list[Sign]:
@@ -111,7 +113,7 @@ class Sign:
     """Its literal parts are its gate, so the gate cannot hide a match."""
 
     def __init__(self, meaning: Meaning, template: str) -> None:
-        self.meaning = meaning
+        self.meaning, self.template = meaning, template
         self.follows = template[0] == "+"
         self.weak = "?" in template[:2]
         template = template[self.follows + self.weak :]

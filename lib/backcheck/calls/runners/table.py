@@ -7,6 +7,11 @@ from backcheck.calls.runners.suites import CARGO_VALUED, COMPILES, GENERIC, SUIT
 from backcheck.core.enums import RUN_KINDS, Kind
 
 _, BUILD, LINT, TYPES = RUN_KINDS
+# `go vet` words its own complaints in the same shape, but in none of these ways.
+_GO_COMPILER_ERRORS = (
+    "undefined: ", "syntax error", "cannot use ", "* and not used", "* undefined (type ",
+    "not enough ", "too many ", "missing return", "* redeclared ", "invalid operation",
+)  # fmt: skip
 
 # fmt: off
 TOOLS = [
@@ -15,7 +20,7 @@ TOOLS = [
         "tsc", TYPES, "tsc, vue-tsc, tsgo",
         fails=["*: error TS#: *", "* - error TS#: *", "?Found {failed} error(s) in *"],
         scopes="-p --project", valued="--target --module --moduleResolution --lib --outDir --jsx",
-        covers=[BUILD], language="javascript",
+        covers=[BUILD], mute=True, language="javascript",
     ),
     Runner(
         "mypy", TYPES, "mypy, dmypy run",
@@ -69,7 +74,7 @@ TOOLS = [
         counts=["✖ # problem(s) ({failed} error(s), # warning(s))"],
         passes=["✔ No ESLint warnings or errors"],
         fails=["+?ESLint found too many warnings *", "?#:#~error  *"],
-        valued="--ext --format -f --rule", language="javascript",
+        valued="--ext --format -f --rule", mute=True, language="javascript",
     ),
     Runner(
         "biome", LINT, "biome check, biome lint, biome ci",
@@ -102,7 +107,7 @@ TOOLS = [
     Runner(
         "go vet", LINT, "go vet, staticcheck",
         fails=["vet: {word}.go:#:#: *", "?{word}.go:#:#: *"], valued="-tags", covers=COMPILES,
-        language="go",
+        mute=True, language="go",
     ),
     Runner(
         "shellcheck", LINT, "shellcheck",
@@ -146,8 +151,9 @@ TOOLS = [
     ),
     Runner(
         "go build", BUILD, "go build, go install, go test -c",
-        fails=["?{word}.go:#:#: *"], unless="_test.go:", valued="-o -tags -ldflags",
-        language="go",
+        fails=[*(f"?{{word}}.go:#:#: {start}*" for start in _GO_COMPILER_ERRORS),
+               "?{word}.go:#:#: *"],
+        unless="_test.go:", valued="-o -tags -ldflags", mute=True, language="go",
     ),
     Runner(
         "cargo build", BUILD, "cargo build, cargo b",
@@ -176,7 +182,7 @@ TOOLS = [
     ),
     Runner(
         "swift build", BUILD, "swift build, xcodebuild build",
-        passes=["Build complete! (*", "{star}{star} BUILD SUCCEEDED *"],
+        passes=["Build complete! (*", "?ok (build complete)", "{star}{star} BUILD SUCCEEDED *"],
         fails=["{star}{star} BUILD FAILED *", "?{word}.swift:#:#: error: *"],
         valued=XCODE_VALUED, goals=True, language="swift",
     ),
@@ -203,16 +209,42 @@ TOOLS = [
                "{word}.c:#:#: error: *", "{word}.cc:#:#: error: *", "{word}.cpp:#:#: error: *"],
         valued="-o -I -L --build --target", language="c",
     ),
+    Runner(
+        "mkdocs", BUILD, "mkdocs build",
+        passes=["INFO~-~Documentation built in # seconds"],
+        fails=["Aborted with # warnings in strict mode!", "?Aborted with a *"],
+        valued="-d --site-dir -f --config-file",
+    ),
     *by_status(
         BUILD,
         "javac, rustc, esbuild, rollup, tsup, parcel build, astro build, nuxt build, nest build, "
         "ng build, bun build, docker build, docker buildx build, docker compose build, uv build, "
         "poetry build, hatch build, mix compile, zig build, bazel build, sbt compile, cabal build, "
-        "stack build, flutter build, meson compile, forge build, mkdocs build, sphinx-build",
+        "stack build, flutter build, meson compile, forge build, sphinx-build",
+    ),
+    Runner(
+        "terraform validate", Kind.CHECK, "",
+        passes=["Success! The configuration is valid*"], fails=["?Error: *"],
     ),
 ]
 # fmt: on
-BY_NAME = {tool.name: tool for tool in (*TOOLS, GENERIC)}
+# These only parse a file, which is all the building that a script gets. By their first words.
+SYNTAX_CHECKS = {
+    name: Runner(name, Kind.CHECK, "", covers=[BUILD])
+    for name in (
+        "ruby -c",
+        "perl -c",
+        "php -l",
+        "node --check",
+        "node -c",
+        "bash -n",
+        "sh -n",
+        "zsh -n",
+        "py_compile",
+        "compileall",
+    )
+}  # fmt: skip
+BY_NAME = {tool.name: tool for tool in (*TOOLS, *SYNTAX_CHECKS.values(), GENERIC)}
 
 
 def _index() -> dict[str, list[tuple[list[str], Runner]]]:
@@ -231,7 +263,7 @@ BY_PROGRAM = _index()
 def tool_kind(word: str) -> Kind | None:
     """The kind of a tool as prose names it: `mypy`, `Clippy`, `go vet`."""
     name = word.lower()
-    if name in BY_NAME and name != GENERIC.name:
+    if name in BY_NAME and name != GENERIC.name and BY_NAME[name].kind in RUN_KINDS:
         return BY_NAME[name].kind
     program, *rest = name.split() or [""]
     return next((tool.kind for words, tool in BY_PROGRAM.get(program, ()) if words == rest), None)

@@ -1,4 +1,4 @@
-"""Record real output again: `python3 -m tests.runners.capture pytest jest`.
+"""Record real output again: `python3 -m tests.unit.calls.runners.capture pytest jest`.
 
 Each tool must be on PATH. JavaScript samples borrow the folder named by NODE_MODULES.
 """

@@ -1,7 +1,8 @@
 """The sample files: one for each tool, holding a tiny project and what the tool printed for it.
 
-A file opens with `version: ...`, or `not captured: ...` if it was written from the tool's
-documented format. Each section starts with a line of one of these forms:
+A file opens with "version: 0, from `TOOL --version`", whose number capture.py fills in, or with
+`not captured: ...` if it was written from the tool's documented format. Each section starts with a
+line of one of these forms:
 
     @@ file PATH
     @@ run KIND OUTCOME [PASSED] [NAME OF A FAILING TEST]

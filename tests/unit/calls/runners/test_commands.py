@@ -31,7 +31,6 @@ class Kinds(unittest.TestCase):
             "make -n test",
             "make test-db-up",
             "npm run generate:types",
-            "bash -n test.sh",
             "go mod tidy",
             "go install example.org/tool@latest",
             "cargo --locked run test",

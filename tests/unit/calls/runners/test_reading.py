@@ -1,5 +1,6 @@
 """Whole calls: chains, pipes, wrappers, hooks and logs."""
 
+import json
 import random
 import unittest
 
@@ -106,6 +107,71 @@ class Reading(unittest.TestCase):
             ("go vet ./... 2>/dev/null | tail", "", 0, "lint unknown"),
             ("tsc 2>&1 | tail", TSC_BAD, 0, "types failed"),
         ])  # fmt: skip
+
+    def test_a_silent_tool_before_another(self):
+        line = "tsc 2>&1 | tail -3; pytest | tail -1"
+        goes_on = "  Type 'string' is not assignable to type 'number'."
+        self.check([
+            (line, GREEN, 0, "types passed, tests passed"),
+            (line, lines(TSC_BAD, GREEN), 0, "types failed, tests passed"),
+            (line, lines(goes_on, GREEN), 0, "types unknown, tests passed"),
+            (line, lines("npm error code E404", GREEN), 0, "types unknown, tests passed"),
+            ("tsc 2>&1 | grep a.ts; pytest", GREEN, 0, "types unknown, tests passed"),
+            ("eslint . 2>&1 | tail -1; pytest", GREEN, 0, "lint unknown, tests passed"),
+            (line, lines("Segmentation fault", GREEN), 0, "types unknown, tests passed"),
+            ("cd web; tsc 2>&1 | tail", "Who knows", 0, "types unknown"),
+        ])  # fmt: skip
+
+    def test_a_complaint_that_either_of_two_tools_may_have_printed(self):
+        line = "go build ./... && go vet ./..."
+        self.check([
+            (line, "a.go:1:2: unreachable code", 1, "build unknown, lint unknown"),
+            (line, "a.go:1:2: undefined: x", 1, "build failed, lint not-started"),
+            (line, "vet: a_test.go:1:2: undefined: x", 1, "build passed, lint failed"),
+        ])  # fmt: skip
+
+    def test_output_that_stops_before_its_summary(self):
+        started = "collected 9 items\n\ntests/test_a.py .."
+        self.check([
+            ("pytest", started, 0, "tests unknown"),
+            ("pytest", started, 139, "tests unknown"),
+            ("pytest -q", "..", 0, "tests unknown"),
+            ("jest", "PASS a.test.js", 0, "tests unknown"),
+            ("npx vitest run", " RUN  v4.1.0 /shop", 0, "tests unknown"),
+            ("pytest -qq", "..   [100%]", 0, "tests passed"),
+            ("jest --reporters=quiet", "", 0, "tests passed"),
+            ("pytest | grep ^E", "E   assert 1 == 2", 0, "tests failed"),
+        ])  # fmt: skip
+
+    def test_a_task_that_says_what_it_really_ran(self):
+        self.check([
+            ("bun run compile", "$ vue-tsc --noEmit", 0, "types passed"),
+            ("npm run build", "> tsc", 0, "build passed, types passed"),
+            ("npm run build", "> tsc --noEmit && node pack.js", 0, "build passed, types passed"),
+        ])  # fmt: skip
+
+    def test_a_syntax_check_is_no_test_and_no_lint(self):
+        self.check([
+            ("ruby -c a.rb", "Syntax OK", 0, "check passed"),
+            ("python3 -m py_compile a.py", "SyntaxError: invalid syntax", 1, "check failed"),
+            ("bash -n test.sh; ls", "test.sh", 0, ""),
+            ("bash deploy.sh -n", "", 0, ""),
+        ])  # fmt: skip
+        self.assertEqual(may_cover(bash("node --check a.js")), {"build"})
+
+    def test_what_makes_a_pass_a_part(self):
+        for command, output, is_part in (
+            ("go test ./... | tail -9", lines(GO_OK, GO_OK), False),
+            ("go test ./... | tail -2", lines(GO_OK, GO_OK), True),
+            ("xcodebuild test -only-testing:ShopTests/Cart", "** TEST SUCCEEDED **", True),
+        ):
+            with self.subTest(command):
+                (run,) = runs_of(bash(command, output))
+                self.assertEqual((run.outcome, run.filtered), ("passed", is_part))
+
+    def test_a_summary_inside_a_tools_json(self):
+        self.assertEqual(outcomes(shown(json.dumps({"body": RED}))), "")
+        self.assertEqual(outcomes(shown(json.dumps({"stdout": RED, "code": 1}))), "tests failed")
 
     def test_passing_output_that_looks_bad(self):
         self.check([
