@@ -18,6 +18,7 @@ from backcheck.hosts.setups.terms import Scope, shown
 from backcheck.install import (
     DRY_RUN,
     add_place_options,
+    ask_git,
     edits,
     explaining_failure,
     invocation,
@@ -156,11 +157,11 @@ def _callers() -> Iterator[str]:
     for command, path in hosts.setup(hosts.DEFAULT).survey().values("statusLine", "command"):
         if "backcheck" in str(command):
             yield f'The status line in {shown(path)} runs backcheck: remove "statusLine" by hand.'
-    for folder in (Path.cwd(), *Path.cwd().parents):
-        hook = folder / ".git" / "hooks" / "pre-push"
-        with suppress(OSError):
-            if b"backcheck" in files.read_whole(str(hook), limits.SETTINGS_BYTES):
-                yield f"{shown(hook)} runs backcheck: take that out by hand, or pushes will fail."
+    found = ask_git(Path.cwd(), "rev-parse", "--git-path", "hooks/pre-push")
+    hook = os.path.abspath(os.fsdecode(found.strip()))
+    with suppress(OSError):
+        if b"backcheck" in files.read_whole(hook, limits.SETTINGS_BYTES):
+            yield f"{shown(hook)} runs backcheck: take that out by hand, or pushes will fail."
 
 
 def _kept(

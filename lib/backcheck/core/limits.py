@@ -14,4 +14,5 @@ REWIND_BYTES = 16 * MB  # of an abandoned branch
 SETTINGS_BYTES = 4 * MB
 SETTING_ITEMS = 2000  # in one list of a project's config file; the user's own has no limit
 SETTING_CHARS = 500  # in one item or value there
+SETTING_LIST_CHARS = 100_000  # in all the items of one list there
 STEPS = 600  # looked through for evidence

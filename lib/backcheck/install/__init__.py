@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import errno
+import subprocess
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -23,6 +24,15 @@ class InstallError(Exception):
 
 def own(*names: str) -> Path:
     return Path(folders.own_path(*names))
+
+
+def ask_git(folder: Path, *words: str) -> bytes:
+    """What git prints. With no git or no repository, that is nothing."""
+    command = ["git", "-C", str(folder), *words]
+    try:
+        return subprocess.run(command, input=b"", capture_output=True, timeout=30).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return b""
 
 
 def add_place_options(parser: argparse.ArgumentParser, scope_help: str) -> None:

@@ -6,7 +6,6 @@ import errno
 import glob
 import os
 import stat
-import subprocess
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -19,7 +18,7 @@ from backcheck.core.quoting import code
 from backcheck.hosts.setups import commands, editing, entries
 from backcheck.hosts.setups.protocol import Setup
 from backcheck.hosts.setups.terms import shown
-from backcheck.install import InstallError, instructions, own
+from backcheck.install import InstallError, ask_git, instructions, own
 from backcheck.install.manifest import Manifest
 from backcheck.store import files
 
@@ -79,11 +78,11 @@ def is_there(addition: Addition) -> bool:
 def is_committed(addition: Addition) -> bool:
     """Does the file hold our addition in its repository's latest commit?"""
     path = Path(os.path.realpath(addition.path))
-    command = ["git", "-C", str(path.parent), "cat-file", "blob", f"HEAD:./{path.name}"]
     try:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=30)
-        return _holds_ours(addition, done.stdout)
-    except (OSError, subprocess.TimeoutExpired, InstallError):
+        return _holds_ours(
+            addition, ask_git(path.parent, "cat-file", "blob", f"HEAD:./{path.name}")
+        )
+    except InstallError:  # what was committed is malformed
         return False
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 from backcheck.core.quoting import code, inert
 from backcheck.hosts.setups import commands, editing
@@ -74,10 +75,11 @@ def tried(setup: Setup, registration: Registration, pinned: str) -> Iterator[Dia
         yield Diagnosis(Health.WARN, text, fix)
         return
     # A project can list one command any number of times.
-    for entry in {(e.event, e.command): e for e in registration.entries}.values():
-        if entry.event in setup.hooks:
-            health, text = _played(setup, entry, registration, pinned)
-            yield Diagnosis(health, f"{entry.event:16} {text}", repair if health in _UNWELL else "")
+    listed = {(e.event, e.command): e for e in registration.entries if e.event in setup.hooks}
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        played = pool.map(lambda e: _played(setup, e, registration, pinned), listed.values())
+        for (event, _), (health, text) in zip(listed, played):
+            yield Diagnosis(health, f"{event:16} {text}", repair if health in _UNWELL else "")
 
 
 def _played(

@@ -97,11 +97,17 @@ def _extend(settings: Settings, key: str, items: Any, *, trusted: bool) -> Itera
         yield f"has more than {limits.SETTING_ITEMS:,} items; those from {first} on are left out"
         items = items[: limits.SETTING_ITEMS]
     kept = list(getattr(settings, key))
+    room = limits.SETTING_LIST_CHARS
     for item in items:
+        if not trusted and room <= 0:
+            first = json.dumps(item)[:60]
+            yield f"holds too much text; the items from {first} on are left out"
+            break
         try:
             if not trusted and isinstance(item, str) and len(item) > limits.SETTING_CHARS:
                 raise _UnfitError(f"at most {limits.SETTING_CHARS} characters long", item)
             kept.append(_checked(key, item, ""))
+            room -= len(item)
         except _UnfitError as error:
             yield f"has an item that {error}"
     setattr(settings, key, tuple(dict.fromkeys(kept)))

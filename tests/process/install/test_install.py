@@ -338,6 +338,7 @@ class ScopeTest(HomeTest):
 
     def test_uninstalling_names_what_the_user_has_made_to_run_backcheck(self):
         self.write(self.settings, {"statusLine": {"command": "backcheck receipt --status-line"}})
+        self.call("git", "init")
         self.write(self.project / ".git" / "hooks" / "pre-push", "backcheck status")
         self.quickly("install")
         joined = self.settings.read_text().replace('"command": "\\"', '"command": "say; \\"', 1)

@@ -32,8 +32,7 @@ THEIRS = {
     "copilot": '{"version": 1, "hooks": {"Stop": [{"type": "command", "bash": "say"}]}}',
     "gemini": '// Mine\n{\n    "ui": {"theme": "a//b"} // dark\n    /* "model": {} */\n}\n',
 }
-READS_TOML = sys.version_info >= (3, 11)
-needs_toml = unittest.skipUnless(READS_TOML, "this Python reads no TOML")
+needs_toml = unittest.skipUnless(sys.version_info >= (3, 11), "this Python reads no TOML")
 
 
 class HostTest(HomeTest):
@@ -85,9 +84,7 @@ class EveryHostTest(HostTest):
                 once = self.state()
                 self.install(host)
                 self.assertEqual(self.state(), once)
-                said = self.backcheck(
-                    "doctor", "--host", host, status=int(host == "codex" and READS_TOML)
-                )
+                said = self.backcheck("doctor", "--host", host, status=int(host == "codex"))
                 for event, hook in hosts.setup(host).hooks.items():
                     self.assertRegex(said, rf"ok +{event} +{hook.duty}")
                 self.call("backcheck", "uninstall", "--host", host)

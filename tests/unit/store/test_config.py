@@ -99,6 +99,9 @@ class ConfigTest(unittest.TestCase):
         changed, problems = self.load(project={"test_commands": [f"t{n}" for n in range(2001)]})
         self.assertEqual(changed["test_commands"][-1], "t1999")
         self.assertIn('more than 2,000 items; those from "t2000" on', problems[0])
+        changed, problems = self.load(project={"ignored_paths": [f"{n:x>500}" for n in range(300)]})
+        self.assertEqual(len(changed["ignored_paths"]), 200)
+        self.assertIn("holds too much text", problems[0])
 
     def test_the_users_own_lists_have_no_limit(self):
         paths = (*(f"gen/g{n}" for n in range(2500)), "long/" * 200)
