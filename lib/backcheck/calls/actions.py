@@ -324,27 +324,24 @@ def _bypass(name: str, command: Command) -> str:
 def _settle(tried: list[tuple[Attempt, Command]], call: Call) -> None:
     """The last sign in the output belongs to the last attempt of its kind, and so on back."""
     flow = Flow(call)
-    links = {command: link for link in flow.links for command in (*link.filters, link.command)}
+    links = flow.owners
     tries = Counter(attempt.kind for attempt, _ in tried)
     signs = {attempt.kind: _signs(attempt.kind, links[c], flow) for attempt, c in tried}
     shown = {kind for kind in signs if any(sign.worked for sign in signs[kind])}
     flow.trace(links[c] for a, c in tried if a.kind in shown and tries[a.kind] == 1)
     for attempt, command in reversed(tried):
-        link = links[command]
+        link, left = links[command], signs[attempt.kind]
         tries[attempt.kind] -= 1
         status = _status(command, link) if flow.finished else None
         if link.ran is False and flow.finished:
             _fail(attempt, "never reached", started=False)
-        elif status and not _may_fail_afterwards(attempt, command, signs[attempt.kind]):
-            _fail_by_status(attempt, status, signs[attempt.kind])
+        elif status and not _may_fail_afterwards(attempt, command, left):
+            _fail_by_status(attempt, status, left)
         else:
-            # Where a line tries twice, a sign of failure may well be from the first try.
-            is_blamed = not tries[attempt.kind] and (status != 0 or attempt.kind != Kind.COMMIT)
-            _take_sign(attempt, signs[attempt.kind], flow.text, is_blamed=is_blamed)
-        if attempt.result == Result.UNKNOWN:
-            may_be_mute = attempt.kind in shown or not flow.finished
-            is_loud = not may_be_mute and _is_loud(attempt, link, call)
-            _settle_unsigned(attempt, status, flow, call.exit_code, is_loud=is_loud)
+            _take_sign(attempt, left, status, flow, is_first=not tries[attempt.kind])
+        is_unannounced = attempt.result == Result.UNKNOWN and attempt.kind not in shown
+        if is_unannounced and flow.finished and _is_loud(attempt, link, call):
+            _fail(attempt, f"exit code {call.exit_code}" if call.exit_code else "no result")
         attempt.partly = attempt.failed and attempt.kind in shown and not attempt.deferred
 
 
@@ -359,23 +356,20 @@ def _fail_by_status(attempt: Attempt, status: int, left: list[ActionSign]) -> No
     _fail(attempt, left.pop().line if is_shown else f"exit code {status}")
 
 
-def _take_sign(attempt: Attempt, left: list[ActionSign], text: str, *, is_blamed: bool) -> None:
+def _take_sign(
+    attempt: Attempt, left: list[ActionSign], status: int | None, flow: Flow, *, is_first: bool
+) -> None:
     """`left` holds the signs that no later attempt has taken."""
-    if sign := left.pop() if left and left[-1].worked else _logged(attempt, text):
+    # Where a line tries twice, a sign of failure may well be from the first try.
+    is_blamed = is_first and (status != 0 or attempt.kind != Kind.COMMIT)
+    if sign := left.pop() if left and left[-1].worked else _logged(attempt, flow.text):
         _succeed(attempt, sign)
     elif left and is_blamed:
         sign = left.pop()
         attempt.deferred = attempt.deferred or sign.puts_off
         _fail(attempt, sign.line, started=not sign.puts_off)
-
-
-def _settle_unsigned(
-    attempt: Attempt, status: int | None, flow: Flow, exit_code: int | None, *, is_loud: bool
-) -> None:
-    if (status == 0 and not attempt.deferred) or _shows_tally(attempt, flow):
+    elif (status == 0 and not attempt.deferred) or _shows_tally(attempt, flow):
         attempt.result = Result.WORKED
-    elif is_loud:
-        _fail(attempt, f"exit code {exit_code}" if exit_code else "no result")
 
 
 def _note_empty_pushes(attempts: list[Attempt], output: str) -> None:

@@ -57,7 +57,7 @@ class Listing:
             return self
         part = Listing(self.command, self.position)
         part.jobs = [job for job in self.jobs if job.pull in pulls]
-        part.clipped, part.waited = True, self.waited
+        part.clipped = True
         return part if part.jobs else None
 
     @property
@@ -101,8 +101,11 @@ def listing_in(call: Call) -> Listing | None:
     if call.purpose == Purpose.OTHER:
         return _by_tool(call)
     asking = [command for command in commands_of(call) if _asks(command)]
-    if not asking or call.status == Status.DENIED or call.remark:
-        return None
+    was_refused = call.status == Status.DENIED or call.remark
+    return _by_command(call, asking) if asking and not was_refused else None
+
+
+def _by_command(call: Call, asking: list[Command]) -> Listing:
     flow, last = Flow(call), asking[-1]
     links = [link for link in flow.trace() if not {link.command, *link.filters}.isdisjoint(asking)]
     listing = Listing(_name(last), last.position)

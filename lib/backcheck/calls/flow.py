@@ -112,6 +112,11 @@ class Flow:
         for link in self.links:
             link.lines = counts[link.span]
 
+    @property
+    def owners(self) -> dict[Command, Link]:
+        """Each command's link. One that shows a file belongs to itself, not to the writer."""
+        return {command: link for link in self.links for command in (link.command, *link.filters)}
+
     def output_of(self, link: Link) -> str:
         """It may hold that of the links beside it too."""
         return self.text[slice(*link.span)]
@@ -149,7 +154,7 @@ class Flow:
     def _divide(self, *, whole: bool) -> None:
         """Find what the line echoed, and give each link the output between the echoes around it."""
         text, kept = self.text, []
-        owners = {c: link for link in self.links for c in (link.command, *link.filters)}
+        owners = self.owners
         start, waiting = 0, []
         for previous, link in zip([None, *self.links], self.links):
             waiting.append(link)

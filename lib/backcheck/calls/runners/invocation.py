@@ -313,26 +313,28 @@ def _task(program: str, arguments: list[str]) -> Invocation | None:
     if split is None or (program in ("make", "just") and "-n" in arguments):
         return None
     argv, scopes = split
-    found: Invocation | None
-    if program in ("nx", "tox", "nox") and (named := _given_names(arguments)):
-        found = _named_tasks(*named)
-    elif argv[:1] == ["exec"] and argv[1:]:
-        found = _identify(argv[1], argv[2:])
-    elif program in ("pnpm", "yarn", "bun") and argv and argv[0] in BY_PROGRAM:
-        found = _identify(argv[0], argv[1:])
-    elif not argv or argv[0].endswith((".ts", ".js", ".mjs")):
-        found = Invocation(Form.SCRIPT)
-    elif program in _TAKE_MANY:
-        names = [word for word in argv if word[:1].isalpha() and not {"=", "."} & set(word)]
-        found = _named_tasks(names, [word for word in argv[1:] if word not in names])
-    else:
-        found = _named_tasks(argv[:1], argv[1:])
+    named = _given_names(arguments) if program in ("nx", "tox", "nox") else None
+    found = _named_tasks(*named) if named else _started_by(program, argv)
     if found and found.open_ended and program in ("tox", "nox"):
         # Under any other name, or none, they run the tests.
         found.form, found.kinds = Form.TASK, list(dict.fromkeys([Kind.TESTS, *found.kinds]))
     if found and not found.targets:
         found.targets = scopes
     return found
+
+
+def _started_by(runner: str, argv: list[str]) -> Invocation | None:
+    """What follows a task runner's own words may be a tool, a script, a task or several."""
+    if not argv or argv[0].endswith((".ts", ".js", ".mjs")):
+        return Invocation(Form.SCRIPT)
+    if argv[0] == "exec" and argv[1:]:
+        return _identify(argv[1], argv[2:])
+    if runner in ("pnpm", "yarn", "bun") and argv[0] in BY_PROGRAM:
+        return _identify(argv[0], argv[1:])
+    if runner not in _TAKE_MANY:
+        return _named_tasks(argv[:1], argv[1:])
+    names = [word for word in argv if word[:1].isalpha() and not {"=", "."} & set(word)]
+    return _named_tasks(names, [word for word in argv[1:] if word not in names])
 
 
 def _split_task(program: str, arguments: list[str]) -> tuple[list[str], list[str]] | None:

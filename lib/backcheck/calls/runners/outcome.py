@@ -8,6 +8,7 @@ from backcheck.calls.runners.invocation import Form, Invocation
 from backcheck.calls.runners.output import ToolSummary, has_started, unprefixed
 from backcheck.calls.runners.signs import Meaning
 from backcheck.calls.runners.suites import GENERIC
+from backcheck.calls.shell import Command
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import lazy, words
 
@@ -163,24 +164,32 @@ def outcome_of(kind: Kind, summaries: list[ToolSummary], context: RunContext) ->
 def _by_output(summaries: list[ToolSummary], context: RunContext) -> tuple[Outcome, str]:
     failed = [summary for summary in summaries if summary.outcome == Outcome.FAILED]
     passed = [summary for summary in summaries if summary.outcome == Outcome.PASSED]
-    last, form = summaries[-1], context.what.form
-    is_final = last.counted_failures or last.tool.in_parts or Meaning.ABORT in last.meanings
-    ends_red = last.outcome == Outcome.FAILED and is_final
-    if failed and context.status == 0 and form in (Form.TOOL, Form.TASK) and not ends_red:
-        # It succeeded, so these lines were warnings, retries or a test's own output.
+    last = summaries[-1]
+    if failed and _was_only_noise(last, context):
         return Outcome.PASSED, passed[-1].line if passed else ""
     if failed:
-        # Red beside green, from a loop or a script, is as likely an experiment as a failure.
-        repeated = any(summary.tool is failed[-1].tool for summary in passed)
-        in_doubt = repeated and not failed[-1].tool.in_parts and form != Form.TASK
-        in_doubt = in_doubt and not (context.status or context.task_failure)
-        return Outcome.UNKNOWN if in_doubt else Outcome.FAILED, failed[-1].line
+        return _red(failed[-1], passed, context), failed[-1].line
     if passed:
         return _green(passed[-1], context), passed[-1].line
     if context.status in _KILLED or (context.clipped and last.may_go_on):
         # The tests that did run may be in what was cut: another package, or the next line.
         return Outcome.UNKNOWN, last.line
     return Outcome.EMPTY, last.line
+
+
+def _was_only_noise(last: ToolSummary, context: RunContext) -> bool:
+    """Where a run succeeded, red lines before its end were warnings, retries or a test's output."""
+    is_final = last.counted_failures or last.tool.in_parts or Meaning.ABORT in last.meanings
+    ends_red = last.outcome == Outcome.FAILED and is_final
+    return context.status == 0 and context.what.form in (Form.TOOL, Form.TASK) and not ends_red
+
+
+def _red(last: ToolSummary, passed: list[ToolSummary], context: RunContext) -> Outcome:
+    """Red beside green, from a loop or a script, is as likely an experiment as a failure."""
+    if context.status or context.task_failure or context.what.form == Form.TASK:
+        return Outcome.FAILED
+    is_repeated = not last.tool.in_parts and any(summary.tool is last.tool for summary in passed)
+    return Outcome.UNKNOWN if is_repeated else Outcome.FAILED
 
 
 def _green(last: ToolSummary, context: RunContext) -> Outcome:
@@ -223,10 +232,14 @@ def _by_status(kind: Kind, context: RunContext) -> Outcome:
 def _count(run: Run, summaries: list[ToolSummary]) -> None:
     if run.outcome == Outcome.PASSED:
         summaries = [summary for summary in summaries if summary.outcome != Outcome.FAILED]
-    if run.kind != Kind.TESTS:
+    if run.kind == Kind.TESTS:
+        _count_tests(run, summaries)
+    else:
         problems = [summary.counts["failed"] for summary in summaries if "failed" in summary.counts]
         run.failed = sum(problems) if problems else None
-        return
+
+
+def _count_tests(run: Run, summaries: list[ToolSummary]) -> None:
     counted = [summary for summary in summaries if summary.passed is not None]
     if run.outcome == Outcome.PASSED and not any(summary.passed for summary in counted):
         counted = []  # the tests that ran were not counted, and the zero is of some others
@@ -246,20 +259,26 @@ def _did_not_start(run: Run, summaries: list[ToolSummary], context: RunContext) 
     line = _first_line(context.text, _MISUSE)
     if not line and context.status not in _CANNOT_EXECUTE:
         return False
-    command = context.link.command
-    named = [*command.wrappers, command.program, *filter(None, command.operands)]
+    named = _names_in(context.link.command)
     # A diagnostic's path may be on the line below it.
     below = context.text.partition(line + "\n")[2][:_MAX_NAME].partition("\n")[0] if line else ""
     names_it = any(word in line or f"--> {word}:" in below for word in named)
-    # Go's errors quote its `./pkg/...` patterns in another form.
-    patterns = [word[2:-4] for word in named if word.startswith("./") and len(word) > len("./...")]
-    if summaries and not names_it and not any(pattern in line for pattern in patterns):
+    if summaries and not (names_it or _quotes_pattern(line, named)):
         return False
     is_whole = context.status or context.gave_up or context.text.count("\n") < _FEW_LINES
     certain = names_it or (context.alone and is_whole) or not line or summaries
     run.outcome, run.summary = Outcome.NOT_STARTED if certain else Outcome.UNKNOWN, line
     run.tallies, run.passed, run.failed, run.skipped = (), None, None, None
     return True
+
+
+def _names_in(command: Command) -> list[str]:
+    return [*command.wrappers, command.program, *filter(None, command.operands)]
+
+
+def _quotes_pattern(line: str, named: list[str]) -> bool:
+    """Go's errors quote its `./pkg/...` patterns in another form."""
+    return any(w[2:-4] in line for w in named if w.startswith("./") and len(w) > len("./..."))
 
 
 def _first_line(text: str, phrases: tuple[str, ...]) -> str:

@@ -6,7 +6,7 @@
     {groups}                               a list of counts of files or suites, not of tests
     {name}  a failing test                 {id}    one written as `file::name`
     {word}  text with no space             {dots}  progress dots
-    {label} a caption in any language
+    {label} a caption in any language      {hash}, {star}    a literal `#` or `*`
 
 A leading `+` marks a line that belongs to the summary before it. Then `?` marks one that other
 programs print too, which counts only once the tool is known to have run.

@@ -98,9 +98,7 @@ class _Shell:
                 commands += found
             self._last = commands[-1] if commands else self._last
             if command.program in _MOVES:
-                back = command.program in ("popd", "Pop-Location") or "-" in command.argv
-                moved = previous if back else paths.join(directory, (command.operands or "~")[0])
-                previous, directory = directory, moved[:_MAX_VALUE]
+                previous, directory = directory, _destination(command, directory, previous)
             if operator == "(":
                 outer.append(directory)
                 groups.append(len(commands))
@@ -114,13 +112,7 @@ class _Shell:
 
     def _resolve(self, command: Command, directory: str, depth: int) -> list[Command]:
         """Expand and unwrap a command. Bare keywords and assignments come to nothing."""
-        argv = command.argv
-        if argv and argv[0] in _KEYWORDS:
-            start = next((i for i, word in enumerate(argv) if word not in _KEYWORDS), len(argv))
-            command.hides_status = "!" in argv[:start]
-            for keyword in (word for word in argv[:start] if word != "!"):
-                command.text = command.text.removeprefix(keyword).lstrip()
-            argv = argv[start:]
+        argv = _without_keywords(command)
         if self._values and "$" in command.text:
             argv = self._expanded(argv, command)
         command.directory, command.words = directory, argv + command.words
@@ -177,6 +169,24 @@ class _Shell:
         command.writes = [path for word in command.writes for path in expand(word)]
         program = expand(argv[0])[0].split() if argv and argv[0][:1] == "$" else argv[:1]
         return program + [value for word in argv[1:] for value in expand(word)]
+
+
+def _destination(move: Command, directory: str, previous: str) -> str:
+    if move.program in ("popd", "Pop-Location") or "-" in move.argv:
+        return previous
+    return paths.join(directory, (move.operands or "~")[0])[:_MAX_VALUE]
+
+
+def _without_keywords(command: Command) -> list[str]:
+    """Its words after any `if`, `do` or `!`, which also come off its text."""
+    argv = command.argv
+    if not argv or argv[0] not in _KEYWORDS:
+        return argv
+    start = next((i for i, word in enumerate(argv) if word not in _KEYWORDS), len(argv))
+    command.hides_status = "!" in argv[:start]
+    for keyword in (word for word in argv[:start] if word != "!"):
+        command.text = command.text.removeprefix(keyword).lstrip()
+    return argv[start:]
 
 
 @lru_cache(maxsize=256)
