@@ -123,7 +123,7 @@ def host_of(path: str) -> str | None:
             )
     raise OSError(
         "not a transcript of any agent that backcheck knows: "
-        "those are UTF-8, with one JSON object on each line"
+        "those are UTF-8, with one JSON object on each line, or one JSON document named *.json"
     )
 
 

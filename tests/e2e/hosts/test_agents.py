@@ -159,9 +159,11 @@ class Copilot(Installed, unittest.TestCase):
     def load_claude_codes_hooks(self):
         return "--plugin-dir", str(self.source)
 
-    def test_the_summary_that_ends_autopilot_is_audited(self):
+    def test_the_summary_that_ends_autopilot_is_judged(self):
+        self.install()
         done = self.cli.tool("task_complete", summary=CLAIM)
-        self.turn("Fix it", self.test, done, options=["--autopilot"])
+        result = self.turn("Fix it", self.test, done, options=["--autopilot"])
+        self.assertIn("backcheck: still unbacked", result.shown)
         listed = self.backcheck("audit", "--standing", "--json", "--host", "copilot", status=1)
         self.assertEqual(json.loads(listed)["rule"], "failed")
 

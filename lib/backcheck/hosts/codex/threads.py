@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from backcheck.core import limits
 from backcheck.hosts.fields import first_text, object_at, parse_row, text_at
@@ -14,17 +14,25 @@ FOLDERS = ("sessions", "archived_sessions")
 
 def threads_of(path: str) -> dict[str, str]:
     """The threads of a session's subagents, by the name that it knows each one by."""
-    threads = {}
+    return dict(_started(files.lines_forward(path, limits.TRANSCRIPT_BYTES)))
+
+
+def thread_of(path: str, agent: str) -> str:
+    """A subagent goes by its thread's id, or by a path such as `/root/tests`."""
+    lines = files.lines_backward(path, limits.TRANSCRIPT_BYTES) if "/" in agent else ()
+    return next((thread for name, thread in _started(lines) if name == agent), agent)
+
+
+def _started(lines: Iterable[bytes | None]) -> Iterator[tuple[str, str]]:
     try:
-        for line in files.lines_forward(path, limits.TRANSCRIPT_BYTES):
+        for line in lines:
             if line and (b'"agent_thread_id"' in line or b'"new_thread_id"' in line):
                 fields = object_at(parse_row(line) or {}, "payload")
                 fields = object_at(fields, "item") or fields
                 thread = first_text(fields, "agent_thread_id", "new_thread_id")
-                threads[text_at(fields, "agent_path") or thread] = thread
+                yield text_at(fields, "agent_path") or thread, thread
     except OSError:
-        pass
-    return threads
+        return
 
 
 def thread_file(beside: str, thread: str) -> str:

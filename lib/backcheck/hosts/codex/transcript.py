@@ -332,12 +332,12 @@ class Transcript(Reader):
         return [call for script in self._scripts.values() for call in script.unfinished()]
 
     def _report(self, agent: str, text: str) -> Notice:
-        """A subagent has ended. It goes by its thread's id, or by a path."""
+        """A subagent has ended."""
 
         def record() -> History:
             from backcheck.hosts.codex import threads
 
-            thread = threads.threads_of(self.path).get(agent, agent)
+            thread = threads.thread_of(self.path, agent)
             return Transcript.read(threads.thread_file(self.path, thread))
 
         notice = Notice(text, agent)

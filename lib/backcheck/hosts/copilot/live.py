@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable
 
 from backcheck.core.enums import Moment
+from backcheck.core.model import Reply
 from backcheck.hosts.copilot import sessions_folder
 from backcheck.hosts.event import USUAL_MOMENTS, Event, parse, said_once
 from backcheck.hosts.fields import is_ours, text_at
@@ -38,6 +39,10 @@ def event(raw: bytes, moment: Moment) -> Event | None:
         found.calls = [transcript.make_call(name, fields.get("tool_input"), "", found.cwd)]
     elif not (transcript.wait_for_stop(found.transcript, fields) or found.text):
         return None  # the last message on record is not the one that it has just sent
+    elif not (found.in_subagent or found.is_retry):
+        # The host ignores a block once the task is declared complete, so the user is told instead.
+        newest = next(iter(history(found)), None)
+        found.is_retry = isinstance(newest, Reply) and bool(newest.report)
     return found
 
 
