@@ -169,9 +169,10 @@ class PastRun:
         ours, theirs = ([t.strip("./") for t in each.targets] for each in (run, failure))
         if theirs and not any(one in other or other in one for one in ours for other in theirs):
             return False
-        named = " ".join(failure.failures)
+        named, files = " ".join(failure.failures), [n.split("::")[0] for n in failure.failures]
+        names_files = "/" in named or (bool(files) and all(map(paths.language, ours + files)))
         stems = (paths.name(target).partition(".")[0] for target in ours)
-        return "/" not in named or any(stem in named for stem in stems)
+        return not names_files or any(stem in named for stem in stems)
 
 
 class BlindSpot:
