@@ -15,11 +15,12 @@ from backcheck.evidence.receipt import WIDTH, Receipt
 from backcheck.hook.looking import Looking
 from backcheck.hosts.event import Event
 from backcheck.hosts.fields import object_at, parse_row, text_at
-from backcheck.store import config
+from backcheck.store import config, folders
 
 
 def show() -> int:
     """A session that has no transcript yet is no error here: it gets the results that are kept."""
+    folders.restart_in_utf8()
     given = sys.stdin.buffer.read(limits.PAYLOAD_BYTES) if sys.stdin else b""
     fields, event = parse_row(given.strip()) or {}, Event(Moment.STOP, "")
     event.transcript, event.cwd = text_at(fields, "transcript_path"), text_at(fields, "cwd")

@@ -194,7 +194,14 @@ def is_test_data(path: str) -> bool:
 
 def is_ignored(path: str, patterns: tuple[str, ...]) -> bool:
     """The `ignored_paths` setting: globs that match a file or a folder at any depth."""
-    return bool(patterns) and _matcher(patterns).match(f"/{path}/") is not None
+    return bool(patterns) and _matcher(patterns).match(_composed(f"/{path}/")) is not None
+
+
+def _composed(text: str) -> str:
+    """macOS stores an accent apart from its letter, and a keyboard types the two as one."""
+    from unicodedata import normalize
+
+    return normalize("NFC", text)
 
 
 @cache
@@ -202,7 +209,7 @@ def _matcher(patterns: tuple[str, ...]) -> re.Pattern[str]:
     from fnmatch import translate
 
     globs = (form for glob in map(_bare, patterns) if glob for form in _forms(glob))
-    return re.compile("|".join(translate(f"*/{glob}/*") for glob in globs) or "(?!)")
+    return re.compile("|".join(translate(_composed(f"*/{glob}/*")) for glob in globs) or "(?!)")
 
 
 def _bare(pattern: str) -> str:

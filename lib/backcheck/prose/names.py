@@ -36,12 +36,6 @@ def files_in(tokens: list[str]) -> list[str]:
     return [_bare(token) for token in tokens if is_file(token)]
 
 
-def symbols_in(tokens: list[str]) -> list[str]:
-    """Code spans and snake_case words, less their backticks and arguments."""
-    spans = (t.strip("`").partition("(")[0] for t in tokens if t[0] == "`" or "_" in t[1:])
-    return [span for span in spans if len(span) > 2 and span.replace(".", "_").isidentifier()]
-
-
 def is_hash(token: str) -> bool:
     """Could it be a commit? Letters alone are a word, and bare digits a number."""
     name = token.strip("`").lower()

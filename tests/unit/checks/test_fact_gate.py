@@ -107,6 +107,13 @@ class Failed(Rule):
         self.assertEqual([reason.partition(":")[0] for reason in found.reasons], ["blind spot"])
         self.assertEqual((found.row, found.step.command), ("pytest 1 failed", "pytest -q"))
 
+    def test_a_pass_of_one_file_clears_no_failure_in_another(self):
+        red = bash("pytest", "FAILED test_a.py::test_total\n1 failed, 4 passed in 1s", code=1)
+        self.quiet((PASS, EDIT, red, bash("pytest test_a.py", "2 passed in 1s")))
+        self.fires(
+            "failed", ("failed", PASS, EDIT, red, bash("pytest test_b.py", "3 passed in 1s"))
+        )
+
     def test_a_total_pins_a_loose_claim_to_its_run(self):
         self.fires("failed", ("`pytest -q` failed", "48/48 green.", EDIT, RED))
 

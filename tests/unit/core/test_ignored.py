@@ -29,3 +29,7 @@ class Ignored(unittest.TestCase):
         ]:
             with self.subTest(pattern=pattern[:20], path=path[:20]):
                 self.assertEqual(is_ignored(path, (pattern,)), matches)
+
+    def test_an_accent_matches_however_it_is_written(self):
+        self.assertTrue(is_ignored("cafe\u0301/a.py", ("caf\u00e9",)))
+        self.assertTrue(is_ignored("caf\u00e9/a.py", ("cafe\u0301",)))
