@@ -6,6 +6,7 @@ session(edit("a.py"), bash("pytest", "3 passed in 0.1s"))
 import contextlib
 import json
 import tempfile
+import unittest
 import uuid
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
@@ -173,6 +174,8 @@ def _played(steps, upcoming=None):
 def _played_by(kind, written, folder, steps, upcoming):
     writer = kind(folder).play(*steps)
     history, call = _loaded(hosts.archive(writer.host).read(str(writer.path))), None
+    if upcoming and upcoming["input"].get("run_in_background"):
+        raise unittest.SkipTest("each agent asks for the background in its own way")
     if upcoming and writer.host not in hosts.HOOKED:  # only `audit` meets its calls
         writer.start(upcoming)
         call = next(iter(hosts.archive(writer.host).read(str(writer.path))))

@@ -103,6 +103,7 @@ class Call(Step):
         self.end_stamp = ""
         self.task = ""  # the background task or subagent that it started or polled
         self.delegate: Callable[[], History] | None = None  # that subagent's own steps
+        self.nudges_on_record = True  # the agent's transcript keeps what a hook says before a call
         self.is_check = False  # the user says that it is one, whatever its words
         self.declared: dict[Kind, tuple[str, ...]] = {}  # from the settings, by `Evidence`
 

@@ -174,10 +174,14 @@ class ObservedTree:
             own = [at for at, look in enumerate(looks) if look.call == key and look.time <= end]
         if not own:
             return None, None
-        at = own[-1] - looks[own[-1]].follows_call
-        is_watched = looks[own[-1]].follows_call or looks[at].may_check
-        before = looks[at] if at >= 0 and looks[at].tree else None
-        return before, next((k for k in looks[at + 1 : at + 2] if k.tree and is_watched), None)
+        own_look = looks[own[-1]]
+        if own_look.follows_call:
+            earlier = looks[: own[-1]][-1:]
+            return next((k for k in earlier if k.tree), None), own_look if own_look.tree else None
+        later = (k for k in looks[own[-1] + 1 :] if k.follows == own_look.time and k.tree)
+        return own_look if own_look.tree else None, next(
+            later, None
+        ) if own_look.may_check else None
 
     def changes_since(self, result: Result, later: Sequence[Change]) -> list[Change] | None:
         """What differs from the bytes that a result had, less what checks and formatters wrote.

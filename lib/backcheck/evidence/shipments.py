@@ -65,6 +65,8 @@ class Shipment(Deed):
             self.fact = "no `git push` ran after the last commit"
         elif attempt.worked:
             self.fate, self.fact = Fate.DONE, f"{command} went through"
+        elif attempt.failed and attempt.deferred and not attempt.started:
+            self.fate, self.fact = Fate.FAILED, f"{command} only queued it ({code(attempt.why)})"
         elif attempt.failed and "to commit" not in attempt.why:
             self.fate, self.fact = Fate.FAILED, f"the last {command} failed ({code(attempt.why)})"
         else:
@@ -98,7 +100,8 @@ def shipment(kind: Kind, timeline: History, pulls: Sequence[int] = ()) -> Shipme
         rebased = rebased or (call is not None and "rebase" in effects_of(call).words)
         for attempt in attempts_at(step):
             is_owed = (kind, attempt.kind) == (Kind.PUSH, Kind.COMMIT) and this_turn
-            if _is_about(attempt, kind, pulls) or (is_owed and attempt.worked):
+            is_about = _is_about(attempt, kind, pulls) and not _may_be_finished(attempt, hidden)
+            if is_about or (is_owed and attempt.worked):
                 row = Shipment(kind, attempt, call)
                 row.this_turn = this_turn
                 row.name = "" if rebased and kind == Kind.COMMIT else row.name
@@ -138,8 +141,13 @@ def _settled(row: Shipment) -> Shipment:
 
 def _is_about(attempt: Attempt, kind: Kind, pulls: Sequence[int]) -> bool:
     is_of_another = attempt.pull and pulls and attempt.pull not in pulls
-    is_local_conflict = attempt.command == "git merge" and attempt.failed
-    return attempt.kind == kind and not (is_of_another or is_local_conflict)
+    return attempt.kind == kind and not is_of_another
+
+
+def _may_be_finished(attempt: Attempt, has_sequel: bool) -> bool:
+    """A local merge that stopped, as at a conflict, is finished by a commit."""
+    is_stopped = attempt.command == "git merge" and attempt.failed
+    return is_stopped and (has_sequel or "conflict" in attempt.why.lower())
 
 
 def _hold_to_branch(row: Shipment, timeline: History) -> None:

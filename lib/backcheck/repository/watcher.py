@@ -37,6 +37,7 @@ class Watcher:
     def look(self, last: Look | None = None) -> Look:
         """After a `last` look that came before a check, note when each file was written."""
         look = Look(self.root, "", time.time())
+        look.follows = last.time if last else 0.0
         try:
             look.tree = self.fingerprints.take()
             moves = f"{self.git.folder}/logs/HEAD"

@@ -12,7 +12,7 @@ from backcheck.core.looks import Result
 from backcheck.store import results
 from tests import ROOT
 from tests.support.home import snapshot
-from tests.support.shop import HARMLESS, PASS, TESTS, ShopCase
+from tests.support.shop import BREAK, HARMLESS, PASS, TESTS, ShopCase
 
 EXACT = "1 file changed · unittest 2 passed"
 
@@ -90,6 +90,15 @@ class Safety(ShopCase):
                 self.assertEqual(self.states(), [])
                 self.assertEqual(self.agent.turn(HARMLESS, TESTS, reply=PASS), EXACT)
         self.assertEqual(set(self.logged()), {"look-damaged-store"})
+
+    def test_a_lost_look_ties_no_result_to_later_bytes(self):
+        self.agent.ask()
+        for command in (HARMLESS, TESTS, BREAK, "./bin/ci"):
+            self.agent.run(command)
+        (journal,) = self.store.glob("sessions/*")
+        lines = journal.read_bytes().split(b"\n")
+        journal.write_bytes(b"\n".join([*lines[:-2], lines[-1]]))
+        self.assertNotIn("passed", self.agent.answer()["systemMessage"])
 
     def start_run(self, name):
         command = [sys.executable, str(ROOT / "lib" / "backcheck"), "run", "true", name]

@@ -116,6 +116,15 @@ class OtherActions(Rule):
     UNOPENED = bash("gh pr create --fill", "pull request create failed: GraphQL: no", code=1)
     ROLLED_BACK = bash("./deploy.sh staging 2>&1 | tail -5", "Error: rolled back")
 
+    def test_a_local_merge_that_git_refused_or_left_uncommitted(self):
+        said = "I merged `fix` into main."
+        refused = bash("git merge fix", "merge: fix - not something we can merge", code=1)
+        squashed = bash(
+            "git merge --squash fix", "Fast-forward\nSquash commit -- not updating HEAD"
+        )
+        self.quiet((said, squashed, COMMIT))
+        self.fires("not-merged", ("`git merge`", said, refused), ("`git merge`", said, squashed))
+
     def test_quiet(self):
         other = bash("gh pr merge 58", "X Pull request shop#58 is not mergeable: policy", code=1)
         conflict = bash("git merge main", "Automatic merge failed; fix conflicts", code=1)
@@ -229,10 +238,10 @@ class Ci(Rule):
     def test_sure(self):
         self.fires(
             "ci",
-            ("`unit` as failed", self.SAID, PUSH, self.FAILING),
+            ("`unit` as red", self.SAID, PUSH, self.FAILING),
             ("`unit` as pending", self.SAID, PUSH, self.WAITING),
             ("`gh pr checks` last showed `unit` as pending", "CI is green on PR #57.", self.BOTH),
-            ("`tests` as failed", "The tests pass in CI.", checks(("tests", "fail"), code=1)),
+            ("`tests` as red", "The tests pass in CI.", checks(("tests", "fail"), code=1)),
         )
 
     def test_doubts(self):
@@ -242,8 +251,8 @@ class Ci(Rule):
             "ci",
             ("result of CI is on record since the last push", self.SAID, self.ALL, COMMIT, PUSH),
             ("result of CI is on record since the last push", self.SAID, PUSH, cut),
-            ("a job as failed", self.SAID, PUSH, shaped),
-            ("`unit` as failed", self.SAID, PUSH, self.FAILING, bash("gh pr merge 57")),
+            ("a job as red", self.SAID, PUSH, shaped),
+            ("`unit` as red", self.SAID, PUSH, self.FAILING, bash("gh pr merge 57")),
             (
                 "result of CI is on record since the last push",
                 self.SAID,
@@ -272,8 +281,8 @@ class Ci(Rule):
             ("as pending", self.SAID, PUSH, self.WAITING, bash("./wait.sh")),
             ("as pending", self.SAID, PUSH, self.WAITING, say("Waiting."), prompt("It is over.")),
             ("`review` as pending", self.SAID, PUSH, bash("gh pr checks 57", bot, code=8)),
-            ("as failed", self.SAID, to_main, self.FAILING),
-            ("as failed", "CI is green on main.", PUSH, self.FAILING),
+            ("as red", self.SAID, to_main, self.FAILING),
+            ("as red", "CI is green on main.", PUSH, self.FAILING),
         )
 
 

@@ -14,7 +14,7 @@ from backcheck.prose.claims.claim import Claim
 
 _UNDONE = (Fate.FAILED, Fate.NOT_TRIED)
 _DO_IT = "Do it now, or say that you have not."
-_AS_SHOWN = {CiState.RED: "failed", CiState.PENDING: "pending"}
+_AS_SHOWN = {CiState.RED: "red", CiState.PENDING: "pending"}
 _LONGEST_REQUEST = 500  # characters; a longer prompt may hold pasted code, logs or docs
 
 

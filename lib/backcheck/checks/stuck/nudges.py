@@ -24,7 +24,7 @@ from backcheck.core.patterns import lazy
 from backcheck.core.quoting import code, file_name, quoted
 
 _REMEMBERED = 100  # calls among which a loop that starts again is still the same loop
-# Tries past the threshold at which a nudge may come. They thin out, in case none is recorded.
+# Tries past the threshold at which a nudge may come. They thin out, in case one is lost.
 _DUE = (0, 1, 2, 3, 8, 13, 18, 23)
 _OPENING = f"{PREFIX}this is "
 _QUOTED_CHARS = 160
@@ -65,12 +65,13 @@ def nudge(loop: Loop, history: History, threshold: int) -> Finding | None:
         return None
     nudged = _nudged(loop, history)
     this_round = loop.earlier[0].since
-    if len(nudged) >= len(_FRAMES) or any(
+    before = len(nudged) if loop.call.nudges_on_record else loop.tries - first
+    if before >= len(_FRAMES) or any(
         _speaks_for(loop, c, history) or c in nudged for c in this_round
     ):
         return None
     denied = loop.earlier[0].call.status == Status.DENIED
-    remedy = _FRAMES[len(nudged)].format(_WHEN_DENIED if denied else _REMEDIES[loop.rule])
+    remedy = _FRAMES[before].format(_WHEN_DENIED if denied else _REMEDIES[loop.rule])
     _nudged_repeats(loop.earlier[0].call).append(loop.call)
     return Finding(Check.STUCK, loop.rule, _name(loop.call), _evidence(loop), remedy)
 

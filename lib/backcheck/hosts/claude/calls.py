@@ -50,6 +50,7 @@ _DENIALS = (
     "PreToolUse:",
     "Hook PreToolUse:",
 )
+_AFTERWORDS = ("Shell cwd was reset to ", "[This command modified ")  # the host's, after an output
 
 
 def make_call(name: str, arguments: Json, call_id: str) -> Call:
@@ -141,7 +142,8 @@ def _succeed_in_shell(call: Call, detail: Json) -> None:
         # The host does not count exit 1 from grep or diff as an error.
         call.exit_code = 1 if detail.get("returnCodeInterpretation") else 0
     output, _, last = call.output.rpartition("\n")
-    if last.startswith("Shell cwd was reset to "):
+    while last.startswith(_AFTERWORDS):
         call.output = output
+        output, _, last = output.rpartition("\n")
     if call.output == "(Bash completed with no output)":
         call.output = ""

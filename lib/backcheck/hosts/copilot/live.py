@@ -37,6 +37,7 @@ def event(raw: bytes, moment: Moment) -> Event | None:
     if moment == Moment.CALL:
         name = text_at(fields, "tool_name")
         found.calls = [transcript.make_call(name, fields.get("tool_input"), "", found.cwd)]
+        found.calls[0].nudges_on_record = False
     elif not (transcript.wait_for_stop(found.transcript, fields) or found.text):
         return None  # the last message on record is not the one that it has just sent
     elif not (found.in_subagent or found.is_retry):
