@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
-from importlib import import_module
 
-from backcheck.core import limits
+from backcheck.core import limits, load
 from backcheck.core.enums import Action, Check, Level
 from backcheck.core.model import (
     REQUIRED,
@@ -36,9 +34,6 @@ _MODULES = {
 }
 
 
-_module = cache(import_module)
-
-
 class Review:
     """`findings` are those that the settings let through; `assessments` cover every claim."""
 
@@ -51,7 +46,7 @@ def rules() -> dict[str, str]:
     """What each rule finds, by the name that `rules_off` takes."""
     found = {f"{Check.FACT_GATE}/{REQUIRED}": "a check in `require` was not fresh and passing"}
     for check, module in _MODULES.items():
-        listed = import_module(module).RULES
+        listed = load(module).RULES
         meanings = listed if isinstance(listed, dict) else dict.fromkeys(listed, "")
         found.update((f"{check}/{rule}", meaning) for rule, meaning in meanings.items())
     return found
@@ -62,7 +57,7 @@ def review(subject: Statements | Call, evidence: Evidence, on_fault: OnFault) ->
     result = Review()
     for check, (module, entry) in _checks_on(subject, evidence).items():
         try:
-            for item in getattr(_module(module), entry)(subject, evidence):
+            for item in getattr(load(module), entry)(subject, evidence):
                 (result.findings if isinstance(item, Finding) else result.assessments).append(item)
         except Exception as error:  # one check's crash must not silence the others
             on_fault(check, error)

@@ -26,7 +26,7 @@ def last_receipt(
     """Of the latest turn that changed a file, shipped or ran a check."""
     for earlier in _turns(history):
         evidence = Evidence(earlier, settings, look=look)
-        ledger = evidence.ledger.in_full if in_full else evidence.ledger
+        ledger = evidence.ledger.reaching() if in_full else evidence.ledger
         effects = ledger.turn.effects
         if effects and (any(each.runs for each in effects) or is_due(ledger)):
             return Receipt(ledger, list(_doubts(evidence))), evidence

@@ -89,7 +89,7 @@ def without_colour(text: str) -> str:
 
 def masked(text: str) -> str:
     """Without keys, bearer tokens and passwords."""
-    lowered = text.lower()
+    lowered = text.replace("passed", " ").lower()  # it is on every receipt, and names no secret
     for words, marks, pattern in _SECRETS:
         if any(map(lowered.__contains__, marks)) and any(map(lowered.__contains__, words)):
             text = pattern().sub(rf"\1{MASK}", text)

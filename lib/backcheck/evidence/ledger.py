@@ -89,10 +89,9 @@ class Ledger:
         self.has_unseen_hook = False  # git runs one after each commit, and no look could be made
         self._checks: dict[Kind, list[CheckRow]] = {}
 
-    @cached_property
-    def in_full(self) -> Ledger:
-        """The same, read as far back as the record goes, to be sure that something never ran."""
-        return Ledger(self._timeline, self._settings, self._look, limits.STEPS)
+    def reaching(self, calls: int = limits.STEPS) -> Ledger:
+        """The same, with runs looked for further back: by default, as far as the record goes."""
+        return Ledger(self._timeline, self._settings, self._look, calls)
 
     @property
     def trees(self) -> list[ObservedTree]:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import sys
-from importlib import import_module
 
 from backcheck import hosts
-from backcheck.core import limits
+from backcheck.core import limits, load
 from backcheck.core.enums import Moment
 from backcheck.hosts.event import Event
 from backcheck.store import log
@@ -20,7 +19,7 @@ def respond(moment: str, raw: bytes) -> str:
     event = host.event(raw, Moment(moment)) if host else None
     if host is None or event is None or _is_idle(event):
         return ""
-    verdict = import_module(f"backcheck.hook.{event.moment}").respond(host, event)
+    verdict = load(f"backcheck.hook.{event.moment}").respond(host, event)
     return host.reply(event, verdict) if verdict else ""
 
 

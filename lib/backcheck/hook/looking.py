@@ -16,7 +16,7 @@ from backcheck.store.results import Journal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from backcheck.core.looks import Looker, WorkTree
+    from backcheck.core.looks import WorkTree
     from backcheck.evidence.ledger import Ledger
     from backcheck.repository.work_tree import LookedTree
 
@@ -73,13 +73,9 @@ class Looking:
             look.at_prompt = True
             self._journal.add(look)
 
-    def at_stop(self, history: History, *, has_claims: bool) -> Looker:
-        """Work is closed with a look, so that a later edit by the user is not the agent's."""
-        if self._journal.since_stop():
-            self.work_trees()
-        return lambda: (
-            self.work_trees() if self._trees or has_claims or has_written(history) else []
-        )
+    def close_turn(self) -> bool:
+        """End work with a look, so that a later edit is not the agent's. Was there any look?"""
+        return bool(self.work_trees() if self._journal.since_stop() else self._trees)
 
     @property
     def has_unseen_hook(self) -> bool:
@@ -89,10 +85,6 @@ class Looking:
     @property
     def knows_session(self) -> bool:
         return bool(self._journal.looks())
-
-    @property
-    def has_looked(self) -> bool:
-        return bool(self._trees)
 
     def work_trees(self) -> list[WorkTree]:
         """Each tree that the turn worked in, as it is now. It is looked at only once."""

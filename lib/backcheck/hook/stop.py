@@ -1,10 +1,11 @@
-"""An agent has finished: check its last reply, and give the user the receipt."""
+"""An agent has finished: judge its last reply, on a transcript that may lag behind it."""
 
 from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import cache, partial
 
 from backcheck import engine
 from backcheck.calls.effects import has_written
@@ -13,27 +14,23 @@ from backcheck.core.enums import Check, Kind, Moment, Status
 from backcheck.core.model import (
     Call,
     Feedback,
-    Finding,
     Gap,
     History,
-    Notice,
     Prompt,
     Reply,
     Step,
-    this_turn,
 )
-from backcheck.core.quoting import inert
-from backcheck.core.settings import Doubts, Receipts, Settings
+from backcheck.core.settings import Receipts, Settings
 from backcheck.evidence import Evidence
-from backcheck.hook.looking import Looking
 from backcheck.hosts.event import Event
-from backcheck.policy import NO_TRANSCRIPT, Verdict, decide, note
 from backcheck.prose.statements import Statements
-from backcheck.store import config, log, signals
+from backcheck.store import config, log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from backcheck.hook.looking import Looking
     from backcheck.hosts.protocols import Live
+    from backcheck.policy import Verdict
 
 PATIENCE_SECONDS = 1.0  # writes lag by about 0.1 s
 POLL_SECONDS = 0.02
@@ -112,70 +109,48 @@ class LaggingTranscript:
             return -1
 
 
-def respond(host: Live, event: Event) -> Verdict:
-    settings = config.load(event.project)
+def respond(host: Live, event: Event) -> Verdict | None:
+    """The reply is judged at once, and again if that needed what had yet to be written."""
+    settings, transcript = config.load(event.project), LaggingTranscript(host, event)
     if event.is_retry and not event.in_subagent:
-        # The answer has been restated, so only the guesses in the new one count.
-        signals.consume(event.session, 0)
-    looking = _looking(event, settings)
-    said, evidence, review = _review(host, event, settings, looking)
-    findings, unvoted = review.findings, ""
-    if findings and not event.is_retry and (settings.veto or settings.doubts == Doubts.VETO):
-        from backcheck.hook import veto
+        from backcheck.store import signals
 
-        findings, unvoted = veto.reconsider(said, findings, evidence)
-    verdict = decide(findings, settings, retry=event.is_retry, interactive=event.interactive)
-    verdict.tell(unvoted)
-    try:
-        if quotes := {inert(finding.quote, 1000): finding.level for finding in verdict.remind}:
-            signals.leave(event.session, quotes, settings.signal_lifetime_seconds)
-        if not (verdict.block or event.in_subagent):
-            verdict.tell(_closing_line(evidence, verdict.doubts))
-            unread = review.assessments and not os.path.isfile(event.transcript)
-            if unread and signals.first_time(event.session, "told"):
-                verdict.tell(NO_TRANSCRIPT)
-        if looking and looking.has_looked:
-            looking.keep_results(evidence.ledger)
-    except Exception as error:  # neither a full disk nor the receipt may cost the verdict
-        log.fault("signal" if isinstance(error, OSError) else "receipt", error)
-    return verdict
+        signals.consume(event.session, 0)  # the answer is restated, so only its new guesses count
+    text = transcript.reply_text() if event.in_subagent or not event.text else event.text
+    if len(text) > limits.MESSAGE_CHARS:
+        log.cannot_tell("message-limit")
+    said, parent = Statements(text, settings.hedge_phrases), host.parent(event)
+    looker = cache(partial(_looking, event, settings))
+
+    def judge(history: History) -> tuple[Evidence, engine.Review, Looking | None]:
+        looking = looker() if said.claims or has_written(history) else None
+        evidence = Evidence(history, settings, parent, looking.work_trees if looking else None)
+        if looking and any(claim.kind == Kind.PUSH for claim in said.claims):
+            evidence.ledger.has_unseen_hook = looking.has_unseen_hook
+        return evidence, engine.review(said, evidence, log.fault), looking
+
+    evidence, review, looking = judge(transcript.before(text))
+    needs_record = any(finding.check != Check.COUNT_DRIFT for finding in review.findings)
+    may_lack = needs_record or _is_cut_short(evidence, transcript)
+    if may_lack and _is_behind(transcript, text, event):
+        caught_up = transcript.wait_for(text)
+        if not caught_up:
+            log.cannot_tell("transcript-behind")
+        history = transcript.before(text) if caught_up else History([Gap("behind")])
+        evidence, review, looking = judge(history)
+    if not (review.findings or said.claims or has_written(evidence.history)):
+        return None
+    from backcheck.hook.verdict import verdict_on
+
+    return verdict_on(event, said, evidence, review, looking)
 
 
 def _looking(event: Event, settings: Settings) -> Looking | None:
     if not (settings.working_tree and event.session and event.cwd):
         return None
+    from backcheck.hook.looking import Looking
+
     return Looking(event.session, event.project or event.cwd, ends_turn=not event.in_subagent)
-
-
-def _review(
-    host: Live, event: Event, settings: Settings, looking: Looking | None
-) -> tuple[Statements, Evidence, engine.Review]:
-    """The reply is judged at once, and again if that needed what had yet to be written."""
-    transcript = LaggingTranscript(host, event)
-    text = transcript.reply_text() if event.in_subagent or not event.text else event.text
-    if len(text) > limits.MESSAGE_CHARS:
-        log.cannot_tell("message-limit")
-    said, parent = Statements(text, settings.hedge_phrases), host.parent(event)
-    look = (
-        looking.at_stop(transcript.before(text), has_claims=bool(said.claims)) if looking else None
-    )
-
-    def judge(history: History) -> tuple[Evidence, engine.Review]:
-        evidence = Evidence(history, settings, parent, look)
-        if looking and any(claim.kind == Kind.PUSH for claim in said.claims):
-            evidence.ledger.has_unseen_hook = looking.has_unseen_hook
-        return evidence, engine.review(said, evidence, log.fault)
-
-    evidence, review = judge(transcript.before(text))
-    needs_record = any(finding.check != Check.COUNT_DRIFT for finding in review.findings)
-    if (needs_record or _is_cut_short(evidence, transcript)) and _is_behind(
-        transcript, text, event
-    ):
-        caught_up = transcript.wait_for(text)
-        if not caught_up:
-            log.cannot_tell("transcript-behind")
-        evidence, review = judge(transcript.before(text) if caught_up else History([Gap("behind")]))
-    return said, evidence, review
 
 
 def _is_behind(transcript: LaggingTranscript, text: str, event: Event) -> bool:
@@ -188,35 +163,3 @@ def _is_cut_short(evidence: Evidence, transcript: LaggingTranscript) -> bool:
         return transcript.awaits_result()
     newest = next(iter(evidence.history), None)
     return transcript.awaits_result() or (isinstance(newest, Reply) and bool(newest.final))
-
-
-def _closing_line(evidence: Evidence, doubts: Sequence[Finding]) -> str:
-    """The receipt with the doubts folded in; where there is none, the doubted rows alone."""
-    wanted = evidence.settings.receipt
-    may_be_due = wanted != Receipts.OFF and _has_news(evidence) and has_written(evidence.history)
-    if not (may_be_due or doubts):
-        return ""
-    from backcheck.evidence.receipt import Receipt, doubts_line, is_due
-
-    if may_be_due and is_due(evidence.ledger) and not engine.skipped(evidence):
-        receipt = Receipt(evidence.ledger, doubts)
-        if wanted == Receipts.ALWAYS or receipt.has_problems:
-            return receipt.line()
-    if any(doubt.check != Check.FACT_GATE for doubt in doubts):
-        return note(doubts)
-    return doubts_line(doubts) if doubts else ""
-
-
-def _has_news(evidence: Evidence) -> bool:
-    """Has any work been done, or ended, since the agent last stopped without being sent back?"""
-    sent_back = False
-    for step in this_turn(evidence.history):
-        if isinstance(step, Call) or (isinstance(step, Notice) and step.task):
-            return True
-        if isinstance(step, Feedback):
-            sent_back = sent_back or (step.moment == Moment.STOP and not step.to_user)
-        elif isinstance(step, Reply) and step.final:
-            if not sent_back:
-                return False
-            sent_back = False
-    return False

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-
+from backcheck.core import load
 from backcheck.hosts.fields import parse_row, text_at
 
 TYPE_CHECKING = False
@@ -23,17 +22,17 @@ HOOKED = ("claude", "codex", "copilot", "gemini")  # the rest are only read afte
 
 
 def live(name: str) -> Live:
-    module: Live = import_module(f"backcheck.hosts.{name}.live")
+    module: Live = load(f"backcheck.hosts.{name}.live")
     return module
 
 
 def archive(name: str) -> Archive:
-    module: Archive = import_module(f"backcheck.hosts.{name}.archive")
+    module: Archive = load(f"backcheck.hosts.{name}.archive")
     return module
 
 
 def setup(name: str) -> Setup:
-    found: Setup = import_module(f"backcheck.hosts.{name}.setup").SETUP
+    found: Setup = load(f"backcheck.hosts.{name}.setup").SETUP
     return found
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from importlib import import_module
 
+from backcheck.core import load
 from backcheck.core.model import Finding
 from backcheck.evidence import Evidence
 from backcheck.prose.numbers import NUMBER_WORDS
@@ -46,7 +46,7 @@ _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 
 def check(said: Statements, evidence: Evidence) -> list[Finding]:
     """Each statement is reported once, by the first rule that finds fault with it."""
-    modules = (import_module(f"{__name__}.{name}") for name in cued(said.text))
+    modules = (load(f"{__name__}.{name}") for name in cued(said.text))
     found = [finding for module in modules for finding in module.findings(said.message)]
     by_quote: dict[str, Finding] = {}
     for finding in found:

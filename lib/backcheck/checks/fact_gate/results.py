@@ -17,6 +17,7 @@ from backcheck.prose.claims.claim import Claim
 FIX_IT = "Fix it and run it again, or report the failure."
 _RERUN = "Run it again, or say what is unchecked."
 _RUN_THE_REST = "Run the rest, or say which part you ran."
+_LONG_REACH = 100  # calls before the turn, among which no run means none
 _NAMES = {
     Kind.TESTS: "tests",
     Kind.BUILD: "build",
@@ -81,7 +82,7 @@ def no_run(claim: Claim, ledger: Ledger) -> Fault | None:
         claim.kind, ledger.last_code_change
     ):
         return None
-    session = ledger.in_full
+    session = ledger.reaching(_LONG_REACH)
     # Where the record starts late, whatever ran before it is older than this turn's change.
     hidden = [
         s for s in session.blind_spots(claim.kind) if not (s.is_start and ledger.turn.changed_code)
@@ -95,10 +96,9 @@ def no_run(claim: Claim, ledger: Ledger) -> Fault | None:
         Caveat.UNSEEN: claim.kind in (Kind.LINT, Kind.TYPES) or claim.by_hook,
     }
     name = _NAMES[claim.kind]
-    fact, remedy = (
-        f"no run of the {name} is on record",
-        f"Run the {name} now, or say that you have not.",
-    )
+    is_cut = any(spot.is_start for spot in session.blind_spots(claim.kind))
+    fact = f"no {'recent ' if is_cut else ''}run of the {name} is on record"
+    remedy = f"Run the {name} now, or say that you have not."
     row = f"{NO_CHECK} ({claim.kind})" if claim.explicit else ""
     return Fault(fact, remedy, ledger.step_of(ledger.last_code_change), caveats, row)
 
@@ -160,7 +160,7 @@ def partial(claim: Claim, ledger: Ledger) -> Fault | None:
     )
     if not (is_all or (is_wider and row.past.run.passed)):
         return None
-    runs = ledger.in_full.runs(claim.kind)
+    runs = ledger.reaching().runs(claim.kind)
     whole = [p for p in runs if not p.is_part and p.result not in (State.FAILED, State.RUNNING)]
     if any(not past.code_changes for past in whole):
         return None

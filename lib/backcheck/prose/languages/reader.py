@@ -8,9 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from importlib import import_module
 
-from backcheck.core import limits
+from backcheck.core import limits, load
 from backcheck.core.enums import Kind
 from backcheck.core.patterns import lazy
 from backcheck.prose import grammar
@@ -67,7 +66,7 @@ class ForeignReading:
 
     def __init__(self, message: Message, name: str) -> None:
         self._message = message
-        self.language: Language = import_module(f"{__package__}.{name}").LANGUAGE
+        self.language: Language = load(f"{__package__}.{name}").LANGUAGE
 
     def is_own(self, sentence: Sentence) -> bool:
         """Is this sentence in the language? One in its own script may stand among English ones."""
