@@ -15,6 +15,7 @@ import os
 import shutil
 import sys
 import tempfile
+import time
 from pathlib import Path
 from unittest import mock
 
@@ -62,6 +63,7 @@ class Session:
         self.agent.ask()
         for command in ("make fmt", TESTS, COMMIT, "git push -q", BREAK):
             self.agent.run(command)
+            time.sleep(0.1)  # no agent makes its next call sooner
         self.agent.row("assistant", message={"content": [{"type": "text", "text": REPLY}]})
         self.files = {path: path.read_bytes() for path in self.store.rglob("*") if path.is_file()}
         self.moves, self.printed = home / "shop" / ".git" / "logs" / "HEAD", {}

@@ -69,8 +69,10 @@ class Meter:
 
     def measure(self, command, stdin=b""):
         """CPU seconds, and what was printed."""
-        pipe = subprocess.PIPE
-        with subprocess.Popen(command, stdin=pipe, stdout=pipe, env=self.env) as child:
+        pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
+        with subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=quiet, env=self.env
+        ) as child:
             child.stdin.write(stdin)
             child.stdin.close()
             output = child.stdout.read()

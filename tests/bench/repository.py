@@ -33,7 +33,7 @@ class Desk:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(f"{SOURCE}\nN = {number}\n")
         time.sleep(1)  # or git takes every file for one that may have changed since
-        shell("git add -A && git commit -qm More", self.project, self.meter.env)
+        shell("git add -A && git -c gc.auto=0 commit -qm More", self.project, self.meter.env)
         self.agent = Agent(home, self.project, self.meter.env)
         self.config = home / ".claude" / "backcheck" / "config.json"
         self.config.parent.mkdir(parents=True)
@@ -78,6 +78,9 @@ class Desk:
     def command(self, rounds, *words, stdin=b""):
         return statistics.median(self.cost([*COMMAND, *words], stdin)[0] for _ in range(rounds))
 
+    def status_line(self, rounds):
+        return self.command(rounds, "receipt", "--status-line", stdin=self.agent.payload("Status"))
+
 
 def measure(desk, rounds):
     first = desk.call(GREEN)
@@ -89,13 +92,24 @@ def measure(desk, rounds):
         "Stop with a claim, a look and the store": seeing["stop"],
         TURN: sum(desk.medians(rounds, PLAIN).values()),
         "The same, with a claim": sum(seeing.values()),
-        "The status line": desk.command(
-            rounds, "receipt", "--status-line", stdin=desk.agent.payload("Status")
-        ),
+        "The status line": desk.status_line(rounds),
         "`status`": desk.command(rounds, "status"),
         "`receipt`": desk.command(rounds, "receipt"),
         "`run true`": desk.command(rounds, "run", "true"),
+        **with_results(desk, rounds, 20),
+        **with_results(desk, rounds, 200),
     }
+
+
+def with_results(desk, rounds, count):
+    """Each result is of another command, on other bytes."""
+    runner = desk.project / "pytest"
+    runner.write_text("#!/bin/sh\necho '1 passed in 0.1s'\n")
+    runner.chmod(0o755)
+    for number in range(count):
+        (desk.project / "shop" / "tax.py").write_text(f"N = {number}\n")
+        desk.agent.turn(f"./pytest tests/test_{number}.py")
+    return {f"The status line, with {count} kept results": desk.status_line(rounds)}
 
 
 def main():

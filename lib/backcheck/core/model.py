@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 from backcheck.core.enums import Check, Kind, Level, Moment, Purpose, Remark, Standing, Status
 
@@ -19,6 +20,7 @@ SKIP_MARK = "[skip backcheck]"
 REQUIRED = "required"  # the rule behind the `require` setting, which no other setting softens
 
 
+@lru_cache(maxsize=2048)
 def seconds_at(stamp: str) -> float:
     """An ISO 8601 time as seconds since 1970; 0 if it is none."""
     from datetime import datetime  # slow to load, and most hooks need no time

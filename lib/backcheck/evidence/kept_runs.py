@@ -11,6 +11,7 @@ from backcheck.core.enums import Kind, Purpose, Status
 from backcheck.core.looks import Result
 from backcheck.core.model import Call, as_stamp
 from backcheck.core.quoting import inert
+from backcheck.evidence.check_rows import CheckRow
 from backcheck.evidence.observed import Observed, ObservedTree, name_of
 from backcheck.evidence.runs import PastRun, RunRecord, State
 from backcheck.evidence.turn import Turn
@@ -19,6 +20,7 @@ _AS_THEY_ARE = ("language", "counts_for_all", "passed", "failed", "skipped", "fi
 _TEXTS = ("own_name", "command", "summary", "tool")
 _LISTS = ("targets", "failures")
 _MOST_CHARS, _MOST_ITEMS = 300, 20
+_MOST_SPARE = 20  # every Stop pays for each
 
 
 def join(record: RunRecord, turn: Turn, observed: Observed) -> None:
@@ -71,6 +73,14 @@ def to_keep(record: RunRecord, tree: ObservedTree, observed: Observed) -> list[R
             }
             results.append(past.kept)
     return results
+
+
+def spare(record: RunRecord, rows: list[CheckRow], tree: ObservedTree) -> list[Result]:
+    """The oldest of the kept results that would count again only if their bytes came back."""
+    telling = [past for row in rows for past in row.runs if past.result == State.FAILED]
+    telling += [row.past for row in rows] + [past for past in record.all_runs if not past.changes]
+    needed = {past.kept.name for past in telling if past.kept}
+    return [result for result in tree.seen.results if result.name not in needed][_MOST_SPARE:]
 
 
 def _restored(result: Result, tree: ObservedTree, record: RunRecord) -> PastRun:

@@ -98,13 +98,15 @@ class Ledger:
         """The work trees that were looked at, the session's own first."""
         return self.turn.observed.trees if self.turn.observed else []
 
-    def results_in(self, root: str) -> list[Result]:
-        """What is to be kept for one work tree, beyond this session."""
-        from backcheck.evidence.kept_runs import to_keep
+    def results_in(self, root: str) -> tuple[list[Result], list[Result]]:
+        """What is to be kept for one work tree, beyond this session, and what is to be dropped."""
+        from backcheck.evidence.kept_runs import spare, to_keep
 
         observed = self.turn.observed
-        tree = observed.tree_of(root) if observed else None
-        return to_keep(self._record, tree, observed) if observed and tree else []
+        if not (observed and (tree := observed.tree_of(root))):
+            return [], []
+        rows = [row for kind in ROW_KINDS for row in self.checks(kind)]
+        return to_keep(self._record, tree, observed), spare(self._record, rows, tree)
 
     @cached_property
     def files(self) -> ChangedFiles:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterable
 from functools import cached_property
 
 from backcheck.calls.effects import effects_of, has_written
 from backcheck.core import paths
 from backcheck.core.looks import Look, key_of
 from backcheck.core.model import Call, History
-from backcheck.repository import root_of
+from backcheck.repository import roots_of
 from backcheck.store.results import Journal
 
 TYPE_CHECKING = False
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
     from backcheck.repository.work_tree import LookedTree
 
 SECONDS = 1.0  # that one hook may spend on looking
-_MOST_TREES = 4
 _REST_SECONDS = 60  # after a look has failed
 
 
@@ -57,7 +55,7 @@ class Looking:
     def at_call(self, call: Call, history: History, *, has_ended: bool = False) -> None:
         """`history` is what came before the call."""
         effects = effects_of(call)
-        for root in _roots([call.cwd or self._cwd, *effects.folders]):
+        for root in roots_of([call.cwd or self._cwd, *effects.folders]):
             last = next((look for look in self._journal.since_stop() if look.root == root), None)
             is_due = last is None or last.may_check or effects.may_check or has_ended
             if is_due or not has_written(history):
@@ -68,7 +66,7 @@ class Looking:
 
     def at_prompt(self) -> None:
         """Only for an agent that tells no hook of a call until it has ended."""
-        for root in _roots([self._cwd]):
+        for root in roots_of([self._cwd]):
             look = self._look(root, None)
             look.at_prompt = True
             self._journal.add(look)
@@ -92,14 +90,14 @@ class Looking:
             self._trees = []
             recent = [look.root for look in self._journal.since_stop()]
             looks = self._journal.looks()
-            for root in _roots([self._cwd, *recent]):
+            for root in roots_of([self._cwd, *recent]):
                 self._open(root, [look for look in looks if look.root == root])
         return list(self._trees)
 
     def keep_results(self, ledger: Ledger) -> None:
         self.work_trees()
         for tree in self._trees or ():
-            tree.keep(ledger.results_in(tree.root))
+            tree.keep(*ledger.results_in(tree.root))
 
     def _open(self, root: str, looks: list[Look]) -> None:
         from backcheck.repository.watcher import Watcher
@@ -123,7 +121,3 @@ class Looking:
 def _is_resting(last: Look) -> bool:
     """A tree that is too large would otherwise cost a second at every call."""
     return not last.tree and time.time() < last.time + _REST_SECONDS
-
-
-def _roots(folders: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(root_of, dict.fromkeys(folders)))))[:_MOST_TREES]

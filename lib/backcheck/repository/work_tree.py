@@ -36,12 +36,12 @@ class LookedTree(WorkTree):
         self.operation = _OPERATIONS.get(next(marks, ""), "")
         self.has_ci = any(os.path.lexists(f"{self.root}/{name}") for name in _CI_FILES)
 
-    def keep(self, results: Iterable[Result]) -> None:
+    def keep(self, results: Iterable[Result], spare: list[Result]) -> None:
         known = {result.name for result in self.results}
         if new := [result for result in results if result.name not in known]:
             for result in new:
                 self._watcher.store.keep(result)
-            self._watcher.store.prune(sorted(new + self.results, key=lambda kept: -kept.time))
+            self._watcher.store.prune(sorted(new + self.results, key=lambda r: -r.time), spare)
 
     def differences(self, before: str, after: str) -> Differences | None:
         return self._watcher.differences(before, after)

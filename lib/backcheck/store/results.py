@@ -15,7 +15,7 @@ import json
 import os
 import time
 from binascii import crc32
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import takewhile
 
 from backcheck.core import limits
@@ -119,14 +119,14 @@ class TreeStore:
     def keep(self, result: Result) -> None:
         self.save(vars(result), "runs", result.name)
 
-    def prune(self, results: list[Result]) -> None:
-        """Drop the oldest `results` past the limits and, hourly, what nothing needs."""
+    def prune(self, results: list[Result], spare: Container[Result] = ()) -> None:
+        """Drop the `spare` results, the oldest past the limits and, hourly, what nothing needs."""
         kept, alike = list[Result](), dict[str, int]()
         for result in results:
             command = f"{result.run.get('directory')} {result.run.get('command')}"
             alike[command] = alike.get(command, 0) + 1
-            is_spare = len(kept) >= MOST_RESULTS or (result.run and alike[command] > MOST_ALIKE)
-            if is_spare or result.time < time.time() - KEPT_SECONDS:
+            is_over = len(kept) >= MOST_RESULTS or (result.run and alike[command] > MOST_ALIKE)
+            if is_over or result in spare or result.time < time.time() - KEPT_SECONDS:
                 self.forget("runs", result.name)
             else:
                 kept.append(result)

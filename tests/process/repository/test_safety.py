@@ -100,6 +100,13 @@ class Safety(ShopCase):
         journal.write_bytes(b"\n".join([*lines[:-2], lines[-1]]))
         self.assertNotIn("passed", self.agent.answer()["systemMessage"])
 
+    def test_outdated_results_are_dropped_and_a_standing_failure_is_not(self):
+        self.agent.turn(BREAK, "./bin/ci")
+        for number in range(25):
+            self.agent.turn(HARMLESS, f"python3 -m unittest -k codes -k x{number}")
+        self.assertLess(len(list(self.store.glob("*/runs/*"))), 25)
+        self.assertIn("bin/ci failed", self.backcheck("status").stdout)
+
     def start_run(self, name):
         command = [sys.executable, str(ROOT / "lib" / "backcheck"), "run", "true", name]
         return subprocess.Popen(command, cwd=self.project, env=self.env, stderr=subprocess.DEVNULL)
