@@ -17,7 +17,6 @@ from tests.bench.hooks import CLAIM, GREEN, PLAIN, PYTHON, SOURCE, Meter
 from tests.support.sessions import edit, read
 from tests.support.shop import Agent, make_shop, shell
 
-COMMAND = [*PYTHON, str(ROOT / "lib" / "backcheck")]
 TURN = "All the hooks of a turn: three reads, an edit, a test run"
 
 
@@ -36,7 +35,7 @@ class Desk:
         shell("git add -A && git -c gc.auto=0 commit -qm More", self.project, self.meter.env)
         self.agent = Agent(home, self.project, self.meter.env)
         self.config = home / ".claude" / "backcheck" / "config.json"
-        self.config.parent.mkdir(parents=True)
+        self.installing = self.cost([*PYTHON, ROOT / "lib" / "backcheck", "install"])[0]
         os.chdir(self.project)
 
     def cost(self, command, stdin=b""):
@@ -76,7 +75,8 @@ class Desk:
         return {key: statistics.median(turn[key] for turn in turns) for key in turns[0]}
 
     def command(self, rounds, *words, stdin=b""):
-        return statistics.median(self.cost([*COMMAND, *words], stdin)[0] for _ in range(rounds))
+        command = [self.meter.home / ".local" / "bin" / "backcheck", *words]
+        return statistics.median(self.cost(command, stdin)[0] for _ in range(rounds))
 
     def status_line(self, rounds):
         return self.command(rounds, "receipt", "--status-line", stdin=self.agent.payload("Status"))
@@ -98,6 +98,7 @@ def measure(desk, rounds):
         "`run true`": desk.command(rounds, "run", "true"),
         **with_results(desk, rounds, 20),
         **with_results(desk, rounds, 200),
+        "`install`, with its trial": desk.installing,
     }
 
 
@@ -109,7 +110,7 @@ def with_results(desk, rounds, count):
     for number in range(count):
         (desk.project / "shop" / "tax.py").write_text(f"N = {number}\n")
         desk.agent.turn(f"./pytest tests/test_{number}.py")
-    return {f"The status line, with {count} kept results": desk.status_line(rounds)}
+    return {f"The status line, after {count} different runs": desk.status_line(rounds)}
 
 
 def main():

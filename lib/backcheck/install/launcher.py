@@ -42,15 +42,16 @@ def written() -> list[Path]:
 
 
 def _scripts(python: str) -> dict[Path, bytes]:
+    main = own() / "__main__.py"  # to run the folder, Python would first load runpy
     shell = (
         f"#!/bin/sh\n# {_signature()}\n"
         f'python={quote(python)}\n[ -x "$python" ] || python=python3\n'
-        f'exec "$python" -I -S {quote(str(own()))} "$@"\n'
+        f'exec "$python" -I -S {quote(str(main))} "$@"\n'
     )
     scripts = {path().with_suffix(""): os.fsencode(shell)}
     if WINDOWS:
         # The failed goto ends the batch file first, so that uninstalling can delete it.
-        run = f'"{python}" -I -S "{own()}"'.replace("%", "%%")
+        run = f'"{python}" -I -S "{main}"'.replace("%", "%%")
         batch = f"@rem {_signature()}\r\n@goto #end 2>nul || {run} %*\r\n"
         scripts[path()] = batch.encode("oem", "replace")
     return scripts
