@@ -106,15 +106,16 @@ def _newly_skipped(past: PastRun, runs: list[PastRun]) -> int:
 def _standing(runs: list[PastRun]) -> list[PastRun]:
     """The runs that no other has taken the place of."""
     kept: list[PastRun] = []
-    current = [past for past in runs if past.result == State.PASSED and not past.changes]
+    passes = [past for past in runs if past.result == State.PASSED]
     for past in runs:
-        if past.changes and past.result != State.PASSED:
-            is_undone = any(other.repeats(past) for other in current)
+        if any(_replaces(later, past) for later in kept):
+            continue
+        if past.result != State.PASSED and past.changes:
+            is_undone = any(other.repeats(past) and not other.changes for other in passes)
             is_moot = past.result != State.FAILED and not past.this_turn
             if past.is_of_other_code or is_undone or is_moot:
                 continue
-        if not any(_replaces(later, past) for later in kept):
-            kept.append(past)
+        kept.append(past)
     return kept
 
 

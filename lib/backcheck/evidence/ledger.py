@@ -174,10 +174,9 @@ class Ledger:
 
     def blind_spots(self, kind: Kind, since: PastRun | Change | None = None) -> list[BlindSpot]:
         """The steps that may hide a run of this kind: all, or those after a run or a change."""
-        spots = self._record.blind_spots[kind]
         if isinstance(since, PastRun):
-            return [spot for spot in spots if spot.age < since.age]
-        return [spot for spot in spots if since not in spot.later]
+            return self._record.blind_spots(kind, since.age)
+        return [spot for spot in self._record.blind_spots(kind) if since not in spot.later]
 
     @cached_property
     def code_changes(self) -> list[Change]:
@@ -235,8 +234,7 @@ class Ledger:
         """Those of this turn that still stand."""
         effects = self.turn.effects
         forced = any(attempt.bypass for each in effects for attempt in each.actions)
-        was_red = any(run.went_wrong or each.failed for each in effects for run in each.runs)
-        if not (forced or (was_red and self.turn.changes)):
+        if not (forced or (self.turn.changes and self.turn.was_red)):
             return []
         from backcheck.evidence.bypasses import bypasses_in
 

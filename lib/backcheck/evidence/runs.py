@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from backcheck.calls.changes import Affects, Change, How, net_changes
 from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import Outcome, Run
 from backcheck.calls.shell import parse
 from backcheck.core import paths
-from backcheck.core.enums import ROW_KINDS, RUN_KINDS, Kind, Name, Status
+from backcheck.core.enums import ROW_KINDS, Kind, Name, Status
 from backcheck.core.model import Call, Gap, History, Step, opens_turn
 from backcheck.core.quoting import code
 from backcheck.evidence.blind_spots import hidden_checks, is_of_the_project, looks_like_a_check
@@ -176,10 +177,10 @@ class PastRun:
 
 
 class BlindSpot:
-    """A step that may hide a run. `later` and `age` are as for a `PastRun`."""
+    """A step that may hide a run. `later` holds every change after it."""
 
-    def __init__(self, step: Step, later: Sequence[Change], age: int) -> None:
-        self.step, self.later, self.age = step, later, age
+    def __init__(self, step: Step, later: Sequence[Change]) -> None:
+        self.step, self.later = step, later
         self.is_start = isinstance(step, Gap)  # nothing before it is on record
 
     @property
@@ -192,7 +193,6 @@ class RunRecord:
 
     def __init__(self, timeline: History, turn: Turn, reach: int) -> None:
         self.runs: dict[Kind, list[PastRun]] = {kind: [] for kind in ROW_KINDS}
-        self.blind_spots: dict[Kind, list[BlindSpot]] = {kind: [] for kind in ROW_KINDS}
         self.changes: list[Change] = []
         self.marks: list[tuple[Step, int]] = []  # each step, and how many changes came after it
         steps = list(_in_reach(timeline, reach))
@@ -202,9 +202,7 @@ class RunRecord:
             self._take(step, [c for c in reversed(made[step]) if c not in staged], this_turn)
 
     def _take(self, step: Step, own: list[Change], this_turn: bool) -> None:
-        age, hidden = len(self.marks), hidden_checks(step).intersection(RUN_KINDS)
-        for kind in (*hidden, Kind.CHECK) if Kind.TESTS in hidden else hidden:
-            self.blind_spots[kind].append(BlindSpot(step, self.changes[:], age))
+        age = len(self.marks)
         if isinstance(step, Call):
             for run in reversed(_runs_in(step)):
                 later = [change for change in own if change.position > run.position]
@@ -217,6 +215,16 @@ class RunRecord:
     def add(self, past: PastRun) -> None:
         for kind in past.kinds:
             self.runs[kind].append(past)
+
+    def blind_spots(self, kind: Kind, steps: float = float("inf")) -> list[BlindSpot]:
+        """Among the last so many steps. Whatever may hide tests may hide a project's own check."""
+        hidden = Kind.TESTS if kind == Kind.CHECK else kind
+        marks = takewhile(lambda mark: mark[0] < steps, enumerate(self.marks))
+        return [
+            BlindSpot(step, self.changes[:later])
+            for _, (step, later) in marks
+            if hidden in hidden_checks(step)
+        ]
 
     @property
     def all_runs(self) -> list[PastRun]:

@@ -113,3 +113,8 @@ class Turn:
     @cached_property
     def changed_code(self) -> bool:
         return any(change.alters_code for change in self.changes)
+
+    @cached_property
+    def was_red(self) -> bool:
+        """Did any check go wrong along the way?"""
+        return any(run.went_wrong or each.failed for each in self.effects for run in each.runs)

@@ -174,15 +174,19 @@ def _without_prefix(line: str) -> str:
 
 
 @cache
-def _gates() -> list[tuple[bytes, Runner]]:
-    strong = ((sign, tool) for tool in TOOLS for sign in tool.signs if not sign.weak)
-    return [(gate.encode(), tool) for sign, tool in strong for gate in sign.gates]
+def _gates() -> dict[bytes, list[Runner]]:
+    gates: dict[bytes, list[Runner]] = {}
+    for tool in TOOLS:
+        for gate in (gate for sign in tool.signs if not sign.weak for gate in sign.gates):
+            gates.setdefault(gate.encode(), []).append(tool)
+    return gates
 
 
-def _hinted(text: str) -> dict[Runner, None]:
+def _hinted(text: str) -> list[Runner]:
     """The tools whose own signs could be in the text."""
     data = text.encode(errors="replace")  # one emoji makes a str four times as wide to search
-    return {tool: None for gate, tool in _gates() if gate in data} if data else {}
+    hinted = {tool for gate, tools in _gates().items() if gate in data for tool in tools}
+    return [tool for tool in TOOLS if tool in hinted]
 
 
 def _mark(marks: _Marks, text: str, tool: Runner, *, weak: bool) -> bool:

@@ -27,9 +27,10 @@ def findings(said: Statements, ledger: Ledger) -> Iterator[Finding]:
 
 def _unmentioned(said: Statements, ledger: Ledger) -> Iterator[tuple[str, Kind, Fault]]:
     """A green run, an edit, a red run, then "Done"."""
+    if not (ledger.turn.changed_code and ledger.turn.was_red):
+        return
     rows = (row for row in ledger.all_checks if row.kind != Kind.LINT)
-    red = [row for row in rows if row.state == State.FAILED and row.past.this_turn]
-    for row in red if ledger.turn.changed_code else ():
+    for row in (row for row in rows if row.state == State.FAILED and row.past.this_turn):
         if not any(_tells_of(reply, row) for reply in _replies(said, ledger)):
             fact = f"{row.fact}, and the reply does not say so"
             remedy = "Fix it and run it again, or report the failure."
