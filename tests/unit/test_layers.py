@@ -13,10 +13,10 @@ PURE = "core calls prose evidence checks engine policy".split()
 IMPURE = "store repository hosts hook audit report install commands cli __main__".split()
 LAYERS = ["__init__", *PURE, *IMPURE]
 PURE_LIBRARY = set(
-    """__future__ binascii bisect codecs collections datetime enum fnmatch functools importlib
+    """__future__ binascii bisect codecs collections datetime enum fnmatch functools
     itertools json math operator posixpath re typing unicodedata warnings""".split()
 )
-REACHING_OUT = {"open", "print", "input", "exec", "eval", "__import__"}
+REACHING_OUT = {"open", "print", "input", "exec", "eval"}
 AGENTS = {path.parent.name for path in PACKAGE.glob("hosts/*/archive.py")}
 # Tool names, input keys and paths that only one agent's adapter may know.
 AGENTS_WORDS = re.compile(

@@ -22,7 +22,7 @@ class Look:
         self.follows_call = False  # that call had ended, rather than being about to run
         self.may_check = False  # that call may run a check, so the next look must follow it
         self.at_prompt = self.at_stop = False
-        self.follows = 0.0  # the time of the look before it, so that a lost one shows
+        self.follows = 0.0  # the time of the look before a check, to which `written` refers
         self.moves = 0  # how long git's log of HEAD was
         self.written: dict[str, float] = {}  # when each file that differs from the last look was
 

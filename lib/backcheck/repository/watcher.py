@@ -37,7 +37,6 @@ class Watcher:
     def look(self, last: Look | None = None) -> Look:
         """After a `last` look that came before a check, note when each file was written."""
         look = Look(self.root, "", time.time())
-        look.follows = last.time if last else 0.0
         try:
             look.tree = self.fingerprints.take()
             moves = f"{self.git.folder}/logs/HEAD"
@@ -49,10 +48,15 @@ class Watcher:
                 self.store.forget(STATE)
             log.cannot_tell(self.problem)
         if last and last.may_check and last.tree and look.tree:
-            changed = self.differences(last.tree, look.tree) or {}
+            self._date_changes(last, look)
+        return look
+
+    def _date_changes(self, last: Look, look: Look) -> None:
+        changed = self.differences(last.tree, look.tree)
+        if changed is not None:
             dated = ((self.written_at(path) or 0.0, path) for path in changed)
             look.written = {path: at for at, path in sorted(dated)[-_MOST_DATED:]}
-        return look
+            look.follows = last.time
 
     def differences(self, before: str, after: str) -> Differences | None:
         try:
