@@ -201,9 +201,11 @@ class Effects:
 
     @cached_property
     def formats(self) -> bool:
+        """Does it run a formatter, or a commit, whose hooks may be some?"""
         from backcheck.calls.changes import How
 
-        return any(change.how == How.FORMATTED for change in self.attempts)
+        commits = any(command.git_action()[0] == "commit" for command in self.commands)
+        return commits or any(change.how == How.FORMATTED for change in self.attempts)
 
     @cached_property
     def other_writers(self) -> list[Command]:

@@ -43,6 +43,7 @@ class GitState:
     def __init__(self) -> None:
         self.branch = self.tip = ""
         self.committed_at = 0.0  # when the turn made `tip`, if it did
+        self.is_undone = False  # the turn made commits, and reset them all
         self.unpushed: int | None = None  # commits of `tip` on no remote; None with no remote
         self.remotes: list[str] = []  # those whose every branch has a ref here
         self.uncommitted: list[str] = []  # paths that differ from HEAD
@@ -53,7 +54,7 @@ class WorkTree:
 
     def __init__(self, now: Look, looks: list[Look], results: list[Result]) -> None:
         self.root, self.now, self.looks, self.results = now.root, now, looks, results
-        self.operation = ""  # "rebase" or "merge", while one is in progress
+        self.operation = ""  # such as "rebase" or "merge", while one is in progress
         self.has_ci = False
 
     def differences(self, before: str, after: str) -> Differences | None:
@@ -66,6 +67,10 @@ class WorkTree:
 
     def differs_in_code(self, path: str, before: str) -> bool:
         """Does the file differ, beyond comments and spacing, from the one with this hash?"""
+        raise NotImplementedError
+
+    def is_tracked(self, path: str) -> bool:
+        """Is it a plain file whose every change git sees? A link is not."""
         raise NotImplementedError
 
     def with_conflict_markers(self, paths: Iterable[str]) -> list[str]:

@@ -15,6 +15,10 @@ from backcheck.core.quoting import code, file_name
 from backcheck.evidence.blind_spots import is_hole, may_have_acted, may_have_edited
 from backcheck.evidence.shipments import Deed, Fate
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from backcheck.evidence.observed import Observed
+
 _ABSENT = ("No such file", "does not exist")
 _NUMBER = lazy(r"/(?:pull|merge_requests|runs)/(\d{1,20})")
 _SHORT = 5  # digits, up to which a number also turns up by chance
@@ -75,6 +79,24 @@ def file_written(path: str, timeline: History) -> Deed:
     if hidden:
         return _OUT_OF_SIGHT
     return Deed(Fate.NOT_TRIED, f"nothing in this session wrote {file_name(name)}")
+
+
+def as_observed(deed: Deed, path: str, timeline: History, observed: Observed) -> Deed:
+    """A `sed` that matched nothing has not changed its file, if no other step could have."""
+    step, name = deed.step, paths.name(path)
+    if not (deed.fate == Fate.DONE and isinstance(step, Call) and observed.saw(step)):
+        return deed
+    others = (other for other in timeline if other is not step)
+    if any(_may_write(other, name) or _edits(other, name) for other in others):
+        return deed
+    is_alone = len(effects_of(step).changes) == 1 and step in observed.steps
+    if is_alone and observed.is_unchanged(paths.join(step.cwd, path)):
+        return Deed(Fate.FAILED, f"{file_name(name)} is the same as before this turn", step)
+    return deed
+
+
+def _edits(step: Step, name: str) -> bool:
+    return isinstance(step, Call) and any(_may_be(c.path, name) for c in effects_of(step).changes)
 
 
 def _may_write(step: Step, name: str) -> bool:

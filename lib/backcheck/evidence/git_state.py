@@ -26,13 +26,18 @@ def _settle_commit(row: Shipment, tree: ObservedTree, state: GitState, own: list
         row.step = row.step if row.fate == Fate.DONE and row.this_turn else tree.committed_by
         row.fate, row.fact, row.this_turn = Fate.DONE, "git shows the commit", True
         row.name, row.branch = state.tip, state.branch
+    elif state.is_undone and row.fate == Fate.DONE:
+        row.fate, row.fact, row.hidden = Fate.NOT_TRIED, "a reset undid the commit", not own
     elif own and row.fate == Fate.UNKNOWN and tree.shows_every_commit:
-        row.fate, row.fact, row.hidden = Fate.NOT_TRIED, "git shows no commit in this turn", False
+        row.fate, row.fact = Fate.NOT_TRIED, "git shows no commit in this turn"
+        row.hidden = row.done_before = False
 
 
 def _settle_push(row: Shipment, tree: ObservedTree, state: GitState) -> None:
     """Refs can confirm any push, and refute only one that would have moved a ref."""
     push = row.attempt if row.attempt and row.attempt.kind == Kind.PUSH and row.this_turn else None
+    if state.is_undone and not push:
+        row.step = None  # no push is owed
     if (push and push.failed) or not (push or tree.committed_by):
         return
     if not (state.unpushed or tree.seen.operation):

@@ -59,7 +59,7 @@ class ChangedFiles:
         changed = set(map(self._tree_of, self.named))
         return [t for t in self._observed.trees[1:] if t in changed] if self._observed else []
 
-    @property
+    @cached_property
     def conflicted(self) -> list[str]:
         """Those that hold a conflict marker. A test's data may do so on purpose."""
         found = []
@@ -227,7 +227,10 @@ class Ledger:
         from backcheck.evidence import deeds
 
         readers = {Kind.RAN: deeds.command_run, Kind.FILE: deeds.file_written}
-        return readers.get(kind, deeds.identifier_shown)(name, self._timeline)
+        deed = readers.get(kind, deeds.identifier_shown)(name, self._timeline)
+        if kind == Kind.FILE and self.turn.observed:
+            return deeds.as_observed(deed, name, self._timeline, self.turn.observed)
+        return deed
 
     @cached_property
     def bypasses(self) -> list[Bypass]:

@@ -27,7 +27,7 @@ class Observed:
     """The work trees that were looked at. `turn` holds this turn's steps, newest first."""
 
     def __init__(self, trees: Sequence[WorkTree], turn: Sequence[Step]) -> None:
-        self.trees = [ObservedTree(tree, turn) for tree in trees]
+        self.trees, self.steps = [ObservedTree(tree, turn) for tree in trees], turn
 
     def tree_of(self, path: str) -> ObservedTree | None:
         """The innermost that holds the path."""
@@ -42,6 +42,14 @@ class Observed:
         """Does a look show that the turn left this file different?"""
         tree = self.tree_of(change.path) if change.path else None
         return tree is not None and paths.relative(change.path, tree.root) in tree.turn_differences
+
+    def is_unchanged(self, path: str) -> bool:
+        """Surely so: a look would not see a change to a file that git ignores."""
+        tree, name = self.tree_of(path), paths.name(path)
+        changed = (other for each in self.trees for other in each.turn_differences)
+        if tree is None or any(paths.name(other) == name for other in changed):
+            return False
+        return tree.seen.is_tracked(paths.relative(path, tree.root))
 
     def is_left(self, change: Change, step: Step) -> bool:
         """Is the file different at the end of the turn, as far as a look can tell?"""

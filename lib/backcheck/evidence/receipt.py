@@ -61,7 +61,8 @@ def is_due(ledger: Ledger) -> bool:
     """Did the turn change a file, commit or push, or leave a rebase or a merge half done?"""
     git = (row for row in ledger.shipped if row.kind in _GIT)
     edits = (change for change in ledger.files.named if change.how != How.MERGED)
-    is_half_done = any(tree.seen.operation for tree in ledger.trees) and ledger.turn.changes
+    is_stopped = ledger.files.conflicted or any(tree.seen.operation for tree in ledger.trees)
+    is_half_done = is_stopped and ledger.turn.changes
     has_shipped = any(row.attempt is None or row.attempt.started for row in git)
     return ledger.files.edited or has_shipped or any(edits) or bool(is_half_done)
 

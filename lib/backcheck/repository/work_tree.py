@@ -16,7 +16,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from backcheck.core.looks import Differences
 
-_OPERATIONS = {"rebase-merge": "rebase", "rebase-apply": "rebase", "MERGE_HEAD": "merge"}
+_OPERATIONS = {
+    "rebase-merge": "rebase", "rebase-apply": "rebase", "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert",
+}  # fmt: skip
 _CI_FILES = (
     ".github/workflows", ".gitlab-ci.yml", ".circleci", ".buildkite", ".travis.yml", "Jenkinsfile",
     "azure-pipelines.yml", "bitbucket-pipelines.yml", ".woodpecker", ".woodpecker.yml",
@@ -60,6 +63,13 @@ class LookedTree(WorkTree):
         except OSError:
             return False
 
+    def is_tracked(self, path: str) -> bool:
+        try:
+            entry = self._git.ask("ls-files", "-v", "--stage", "--", f":(literal){path}")
+        except OSError:
+            return False
+        return entry.startswith(b"H 100")
+
     def with_conflict_markers(self, paths: Iterable[str]) -> list[str]:
         return [path for path in islice(paths, _MOST_SCANNED) if self._has_marker(path)]
 
@@ -85,7 +95,7 @@ class LookedTree(WorkTree):
             "diff-index", "-z", "--cached", "--name-only", "--no-renames", "HEAD", "--"
         )
         state.uncommitted = list(dict.fromkeys(state.uncommitted + names_in(staged)))
-        tip, state.committed_at = last_commit(self._moves_since(since))
+        tip, state.committed_at, state.is_undone = last_commit(self._moves_since(since))
         state.branch = branch if branch != "HEAD" and tip in ("", state.tip) else ""
         state.tip = tip or state.tip
         fetched = ((key[7:-6], value) for key, value in git.settings if key.endswith(".fetch"))
@@ -104,21 +114,24 @@ class LookedTree(WorkTree):
         )
 
 
-def last_commit(moves: bytes) -> tuple[str, float]:
-    """From lines of git's log of HEAD: the last commit made, as later rebased, and when it was.
+def last_commit(moves: bytes) -> tuple[str, float, bool]:
+    """The last commit that stands, as later rebased; when it was made; whether all were undone.
 
-    A line reads `OLD NEW NAME <ADDRESS> SECONDS ZONE<tab>ACTION: SUBJECT`.
+    A line of git's log of HEAD reads `OLD NEW NAME <ADDRESS> SECONDS ZONE<tab>ACTION: SUBJECT`.
     """
-    tip, made_at = "", 0.0
+    made: list[tuple[str, float]] = []
+    was_reset = False
     for line in moves.decode("ascii", "replace").split("\n"):
         facts, _, message = line.partition("\t")
         words, action = facts.split(" "), message.partition(":")[0]
         if len(words) < 4 or not (words[1].isalnum() and words[-2].isdecimal()):
             continue
         if action.partition(" ")[0] in _MAKE_COMMITS:
-            tip, made_at = words[1], float(words[-2])
-        elif action == "reset" and words[0] == tip != words[1]:
-            tip, made_at = "", 0.0
-        elif tip and action.endswith("(finish)"):
-            tip = words[1]
-    return tip, made_at
+            made.append((words[1], float(words[-2])))
+        elif made and action == "reset" and words[0] == made[-1][0]:
+            while made and made[-1][0] != words[1]:
+                made.pop()
+            was_reset = True
+        elif made and action.endswith("(finish)"):
+            made[-1] = words[1], made[-1][1]
+    return (*made[-1], False) if made else ("", 0.0, was_reset)

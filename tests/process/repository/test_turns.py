@@ -34,6 +34,46 @@ class Turns(ShopCase):
         said = self.agent.turn(TESTS, "echo '# Why.' >> shop/tax.py", reply=PASS)
         self.assertEqual(said, "1 file changed · unittest not rerun")
 
+    def test_what_a_commits_hook_rewrites_outdates_nothing(self):
+        self.hook("pre-commit", "make fmt; git add -u")
+        said = self.agent.turn("echo 'A = 1  ' >> shop/tax.py", TESTS, COMMIT)
+        self.assertIn("unittest 2 passed", said)
+
+    def test_a_commit_that_was_undone_or_silently_refused_is_none(self):
+        said = self.agent.turn(HARMLESS, COMMIT, "git reset -q --hard HEAD~")
+        self.assertEqual(said, "not committed")
+        said = self.agent.turn(HARMLESS, COMMIT, "git reset -q HEAD~", reply="I committed it.")
+        self.assertIn("a reset undid the commit", said)
+        self.hook("pre-commit", "exit 1")
+        said = self.new_agent().turn(HARMLESS, f"{COMMIT} | tail -1", reply="I committed it.")
+        self.assertIn("git shows no commit", said)
+
+    def test_a_cherry_pick_that_stopped_is_shown(self):
+        self.user(f"git switch -qc b; {BREAK}; {COMMIT}; git switch -q main")
+        self.user(f"sed -i s/0.2/0.3/ shop/tax.py; {COMMIT}")
+        said = self.agent.turn("git cherry-pick b | tail -1")
+        self.assertEqual(said, "1 file changed · cherry-pick in progress · conflict marker")
+
+    def test_a_file_is_unchanged_only_where_a_look_would_have_seen_the_change(self):
+        self.user("mkdir build; echo A > build/a.py; ln -s build/a.py link.py; git add -A")
+        for path in ("build/a.py", "link.py"):
+            said = self.new_agent().turn(f"echo B >> {path}", reply=f"I updated `{path}`.")
+            self.assertNotIn("you wrote", said)
+        reply = "I updated `shop/tax.py`."
+        self.assertEqual(self.new_agent().turn(BREAK, "git checkout -q shop", reply=reply), "")
+        said = self.new_agent().turn("sed -i s/VAT/TAX/ shop/tax.py", reply=reply)
+        self.assertIn("tax.py is the same as before", said)
+
+    def test_a_kept_failure_blocks_only_an_agent_that_changed_code(self):
+        self.agent.turn(BREAK, TESTS, reply="One test fails.")
+        self.assertEqual(self.new_agent().turn("ls", reply=PASS), "unittest 1 failed")
+        self.assertIn("you wrote", self.new_agent().turn(HARMLESS, reply=PASS))
+
+    def hook(self, name, script):
+        path = self.project / ".git" / "hooks" / name
+        path.write_text(f"#!/bin/sh\n{script}\n")
+        path.chmod(0o755)
+
     def test_an_edit_after_the_run_in_one_line_outdates_it(self):
         self.assertIn("tax.py changed after", self.agent.turn(f"{TESTS}; {BREAK}", reply=PASS))
 

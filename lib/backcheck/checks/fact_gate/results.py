@@ -34,12 +34,13 @@ def failed(claim: Claim, ledger: Ledger) -> Fault | None:
     past = row.past
     if not claim.explicit and claim.count and claim.count == past.run.passed:
         return None  # a bare tally, as the runner printed it
+    is_old = past.from_store or (past.changes and not past.this_turn)
     since = [p for p in ledger.runs(claim.kind) if p.age < past.age and p.result == State.PASSED]
     caveats = {
         **_caveats(claim, row, ledger),
         Caveat.AS_PRINTED: _is_as_printed(claim, past.run),
         Caveat.UNRELATED: ledger.ran_apart(past) and ledger.checks(claim.kind)[1:],
-        Caveat.OLD_ROW: past.from_store or (past.changes and not past.this_turn),
+        Caveat.OLD_ROW: is_old and not ledger.turn.changed_code,
         Caveat.LOG: past.run.from_log,
         Caveat.OTHER_TREE: past.tree_changed or _passed_on_another_branch(past, ledger),
         Caveat.OTHER_PASS: any(past.changes or other not in row.runs for other in since),
