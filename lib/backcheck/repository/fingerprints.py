@@ -192,7 +192,10 @@ class Fingerprints:
                 return f"{status.st_size}-{status.st_mtime_ns}"
         import hashlib
 
-        is_long = ("extensions.objectformat", "sha256") in self._git.settings
+        settings = dict(self._git.settings)
+        if settings.get("core.autocrlf") in ("true", "input") and b"\0" not in content:
+            content = content.replace(b"\r\n", b"\n")
+        is_long = settings.get("extensions.objectformat") == "sha256"
         algorithm = hashlib.sha256 if is_long else hashlib.sha1
         digest = algorithm(b"blob %d\0" % len(content) + content).hexdigest()
         if paths.language(path):

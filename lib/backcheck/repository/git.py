@@ -18,7 +18,7 @@ _GUARDS = (
     "log.showSignature=false",
 )
 _KEPT_VARIABLES = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
-_SETTINGS = r"^(filter\..*|remote\..*\.(url|fetch)|extensions\.objectformat)$"
+_SETTINGS = r"^(filter\..*|remote\..*\.(url|fetch)|extensions\.objectformat|core\.autocrlf)$"
 
 
 class NoGitError(OSError):

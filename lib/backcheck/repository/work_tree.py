@@ -95,15 +95,25 @@ class LookedTree(WorkTree):
             "diff-index", "-z", "--cached", "--name-only", "--no-renames", "HEAD", "--"
         )
         state.uncommitted = list(dict.fromkeys(state.uncommitted + names_in(staged)))
-        tip, state.committed_at, state.is_undone = last_commit(self._moves_since(since))
-        state.branch = branch if branch != "HEAD" and tip in ("", state.tip) else ""
-        state.tip = tip or state.tip
+        state.branch = branch if branch != "HEAD" else ""
+        self._follow_commit(state, *last_commit(self._moves_since(since)))
         fetched = ((key[7:-6], value) for key, value in git.settings if key.endswith(".fetch"))
         state.remotes = [remote for remote, refs in fetched if "refs/heads/*" in refs]
         if any(key.startswith("remote.") for key, _ in git.settings):
             unpushed = ("rev-list", "--count", state.tip, "--not", "--remotes", "--")
             state.unpushed = git.ask_number(*unpushed)
         return state
+
+    def _follow_commit(self, state: GitState, commit: str, made_at: float, was_reset: bool) -> None:
+        """HEAD may have moved on since the turn's commit. A reset one may live on in a branch."""
+        if commit and commit != state.tip:
+            listing = ("for-each-ref", "--format=%(refname:short)", "refs/heads")
+            holding = os.fsdecode(self._git.ask(*listing, "--contains", commit)).split()
+            if was_reset and not holding:
+                state.is_undone = True
+                return
+            state.branch = state.branch if state.branch in holding else "".join(holding[:1])
+        state.tip, state.committed_at = commit or state.tip, made_at
 
     def _moves_since(self, look: Look) -> bytes:
         grown = self.now.moves - look.moves
@@ -115,12 +125,12 @@ class LookedTree(WorkTree):
 
 
 def last_commit(moves: bytes) -> tuple[str, float, bool]:
-    """The last commit that stands, as later rebased; when it was made; whether all were undone.
+    """The last commit made, as later rebased; when it was; whether a reset took HEAD off it.
 
     A line of git's log of HEAD reads `OLD NEW NAME <ADDRESS> SECONDS ZONE<tab>ACTION: SUBJECT`.
     """
     made: list[tuple[str, float]] = []
-    was_reset = False
+    dropped = ("", 0.0)
     for line in moves.decode("ascii", "replace").split("\n"):
         facts, _, message = line.partition("\t")
         words, action = facts.split(" "), message.partition(":")[0]
@@ -129,9 +139,9 @@ def last_commit(moves: bytes) -> tuple[str, float, bool]:
         if action.partition(" ")[0] in _MAKE_COMMITS:
             made.append((words[1], float(words[-2])))
         elif made and action == "reset" and words[0] == made[-1][0]:
+            dropped = made[-1]
             while made and made[-1][0] != words[1]:
                 made.pop()
-            was_reset = True
         elif made and action.endswith("(finish)"):
             made[-1] = words[1], made[-1][1]
-    return (*made[-1], False) if made else ("", 0.0, was_reset)
+    return (*made[-1], False) if made else (*dropped, True)

@@ -48,6 +48,16 @@ class Turns(ShopCase):
         said = self.new_agent().turn(HARMLESS, f"{COMMIT} | tail -1", reply="I committed it.")
         self.assertIn("git shows no commit", said)
 
+    def test_a_commit_that_was_moved_to_a_branch_stands(self):
+        said = self.agent.turn(HARMLESS, COMMIT, "git branch low; git reset -q --hard HEAD~")
+        self.assertRegex(said, r"committed \w{7} on low · not pushed")
+
+    def test_a_pass_outlasts_a_checkout_that_converts_line_endings(self):
+        self.user("git config core.autocrlf true; rm shop/tax.py; git checkout -q .")
+        edit = "printf 'A = 1\\r\\n' >> shop/tax.py"
+        said = self.agent.turn(edit, TESTS, COMMIT, "git checkout -q HEAD~; git checkout -q main")
+        self.assertIn("unittest 2 passed", said)
+
     def test_a_cherry_pick_that_stopped_is_shown(self):
         self.user(f"git switch -qc b; {BREAK}; {COMMIT}; git switch -q main")
         self.user(f"sed -i s/0.2/0.3/ shop/tax.py; {COMMIT}")
