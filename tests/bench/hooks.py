@@ -44,11 +44,14 @@ SHIP = bash(
 )
 NEVER_RAN = "Stop, claim with no run in the whole session"
 
-# name -> (event, the steps of the last turn, its final message, what the hook must print)
+# name -> (event, the steps of the last turn, its final message, what the hook must print).
+# Before a call, the last step is the one that is about to run.
 CASES = {
     "UserPromptSubmit": ("UserPromptSubmit", WORK, PLAIN, ""),
-    "PreToolUse": ("PreToolUse", [*WORK, GREEN, edit("shop/cart.py")], "", ""),
-    "Stop, nothing to say": ("Stop", LOOK, PLAIN, ""),
+    "PreToolUse, a read": ("PreToolUse", [*WORK, GREEN, read("shop/cart.py")], "", ""),
+    "PreToolUse, a command": ("PreToolUse", [*WORK, GREEN, edit("a.py"), WORK[1]], "", ""),
+    "Stop, nothing to say after reads": ("Stop", [WORK[0], WORK[3]], PLAIN, ""),
+    "Stop, nothing to say after a command": ("Stop", LOOK, PLAIN, ""),
     "Stop, a hedge word": ("Stop", LOOK, GUESS, ""),
     "Stop, a receipt": ("Stop", [*WORK, GREEN], PLAIN, "48 passed"),
     "Stop, true claim and a receipt": ("Stop", [*WORK, GREEN], CLAIM, "48 passed"),
@@ -101,10 +104,10 @@ def registered(event):
     return ["/bin/sh", "-c", hooks[event][0]["hooks"][0]["command"]]
 
 
-def payload(event, transcript, message):
+def payload(event, transcript, message, call=GREEN):
     fields = {"session_id": SESSION, "transcript_path": str(transcript), "cwd": CWD}
     fields.update(hook_event_name=event, last_assistant_message=message, prompt="Go on.")
-    fields.update(tool_name="Bash", tool_input=GREEN["input"], tool_use_id="toolu_next")
+    fields.update(tool_name=call["tool"], tool_input=call["input"], tool_use_id="toolu_next")
     return json.dumps(fields).encode()
 
 
@@ -119,7 +122,11 @@ def write_transcript(path, megabytes, earlier, steps, message):
             parent, writer.parent = writer.parent, f"{number:036}"
             copy = turn.replace(last.encode(), writer.parent.encode())
             file.write(copy.replace(first.encode(), parent.encode()))
-    writer.play(prompt("Fix the rounding."), *steps, *([say(message)] if message else []))
+    writer.play(*last_turn(steps, message))
+
+
+def last_turn(steps, message):
+    return [prompt("Fix the rounding."), *([*steps, say(message)] if message else steps[:-1])]
 
 
 def table(meter, rounds):
@@ -127,7 +134,7 @@ def table(meter, rounds):
     print(f"| Hook | {sizes} | As the plugin registers it | Peak MB |\n|---|---|---|---|---|---|")
     path = meter.home / "session.jsonl"
     for name, (event, steps, message, answers) in CASES.items():
-        stdin, cells = payload(event, path, message), []
+        stdin, cells = payload(event, path, message, steps[-1]), []
         for size in SIZES_MB:
             write_transcript(
                 path, size, WORK if name == NEVER_RAN else [*WORK, GREEN], steps, message
@@ -149,11 +156,11 @@ def other_hosts(meter, rounds):
             writer.path.unlink(missing_ok=True)
             earlier = WORK if name == NEVER_RAN else [*WORK, GREEN]
             writer.repeat(10, prompt("Fix it."), *earlier, say(PLAIN))
-            writer.play(prompt("Fix the rounding."), *steps, *([say(message)] if message else []))
+            writer.play(*last_turn(steps, message))
             if event == "Stop":
                 fields = writer.stop(message)
             else:
-                fields = writer.before(GREEN) if event == "PreToolUse" else writer.submit("Go on.")
+                fields = writer.submit("Go on.") if message else writer.before(steps[-1])
             stdin, flags = json.dumps(fields).encode(), ["--host", writer.host]
             cells.append(meter.starts([*meter.hook(event), *flags], stdin, rounds))
             peaks.append(meter.peak_mb(event, stdin, *flags))

@@ -75,10 +75,6 @@ class Link:
         return all(command.program in _KEEP_ALL | _WINDOWS for command in self.filters)
 
     @property
-    def searched(self) -> bool:
-        return any(command.program in programs.SEARCHERS for command in self.filters)
-
-    @property
     def drops_failures(self) -> bool:
         """Did a search pick its lines, such that one about a failure would not have shown?"""
         for command in (c for c in self.filters if c.program in programs.SEARCHERS):

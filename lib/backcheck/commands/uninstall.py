@@ -43,10 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     host, asked = arguments.host, arguments.scope and Scope(arguments.scope)
     with manifest.held() as installed:
         known = _known_places(installed)
-        places = [p for p in known if p.host == host and asked in (None, p.scope)]
-        if asked != Scope.USER:
-            user = manifest.here(host, Scope.USER)
-            places = [manifest.here(host, asked)] if asked else [user, *places]
+        places = _chosen(known, host, asked)
         remaining = [place for place in known if place not in places]
         found = dict(_additions(places, remaining, installed))
         teams = [] if asked else [a for a, place in found.items() if _is_teams(a, place, installed)]
@@ -54,10 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
         # Whatever can refuse does so before anything is removed.
         plans = [(addition, edits.plan_removing(addition, installed)) for addition in additions]
         belongings = [] if remaining else _belongings()
-        removed = [_described(addition, plan) for addition, plan in plans if plan.changes]
-        removed += [shown(path) for path in belongings if path.parent != own()]
-        if any(path.parent == own() for path in belongings):
-            removed.append(f"our files in {shown(own())}")
+        removed = _listed(plans, belongings)
         remarks = [
             *_users_hooks(host, plans),
             *_kept(host, places, remaining, teams, [plan.path for _, plan in plans]),
@@ -85,6 +79,21 @@ def _known_places(installed: Manifest) -> list[Place]:
     seen = [manifest.here(s.name, scope) for s in setups for scope in s.scopes]
     personal = [place for place in seen if place.scope != Scope.PROJECT and place.is_registered]
     return list(dict.fromkeys([*installed.places, *personal]))
+
+
+def _chosen(known: list[Place], host: str, asked: Scope | None) -> list[Place]:
+    """A project's scope means the project that we are in, and no scope means every place."""
+    if asked and asked != Scope.USER:
+        return [manifest.here(host, asked)]
+    places = [place for place in known if place.host == host and asked in (None, place.scope)]
+    return places if asked else [manifest.here(host, Scope.USER), *places]
+
+
+def _listed(plans: list[tuple[edits.Addition, edits.Rewrite]], belongings: list[Path]) -> list[str]:
+    removed = [_described(addition, plan) for addition, plan in plans if plan.changes]
+    outside = [shown(path) for path in belongings if path.parent != own()]
+    inside = [f"our files in {shown(own())}"] if len(outside) < len(belongings) else []
+    return removed + outside + inside
 
 
 def _additions(

@@ -64,16 +64,20 @@ def show_total(
         rest += f" {counted(unjudged, 'session')} could not be judged in full."
     headline = counted(total, noun) if total else f"No {noun}s"
     terminal.line((headline, BOLD if total or unjudged else GREEN), rest)
+    _show_votes(terminal, every)
+    if redacted:
+        agents = ", ".join(sorted({hosts.TITLES[account.session.host] for account in accounts}))
+        terminal.line(f"backcheck {__version__} on {sys.platform}, reading {agents}.")
+        terminal.line("The agent's words are kept, so read them before you share this.")
+
+
+def _show_votes(terminal: Terminal, every: list[Listed]) -> None:
     for level, what in ((Level.SURE, "finding"), (Level.DOUBT, "doubt")):
         if votes := [x.vote for x in every if x.finding.level == level and x.vote]:
             struck = f"{votes.count(Vote.STRUCK):,} of {counted(len(votes), what)}"
             missing = votes.count(Vote.NO_ANSWER)
             rest = f", and gave no answer on {missing:,}" if missing else ""
             terminal.line(f"The veto struck out {struck}{rest}.")
-    if redacted:
-        agents = ", ".join(sorted({hosts.TITLES[account.session.host] for account in accounts}))
-        terminal.line(f"backcheck {__version__} on {sys.platform}, reading {agents}.")
-        terminal.line("The agent's words are kept, so read them before you share this.")
 
 
 def _json(account: Account, step: JudgedStep, listed: Listed) -> str:

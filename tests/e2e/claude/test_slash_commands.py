@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 
 from tests import ROOT
 from tests.support import claude_harness
@@ -54,6 +55,17 @@ class SlashCommands(ScratchHome):
         prompts, arguments = ["Add the tax.", "/backcheck:receipt"], ["--allowedTools", "Bash"]
         result = claude_harness.run(self.home, replies, prompts, plugin_dir=ROOT, args=arguments)
         self.assertIn("1 file changed", json.dumps(result.requests[-1]["messages"]))
+
+    def test_status_shows_what_this_session_ran(self):
+        replies = [claude_harness.tool("Bash", command="./verify.sh"), "Done.", "Shown."]
+        prompts, arguments = ["Check it.", "/backcheck:status"], ["--allowedTools", "Bash"]
+        script = self.home / "project" / "verify.sh"
+        script.parent.mkdir(exist_ok=True)
+        script.write_text("#!/bin/sh\nexit 1\n")
+        script.chmod(0o755)
+        subprocess.run(["git", "init", "-q", script.parent], env=self.environment(), check=True)
+        result = claude_harness.run(self.home, replies, prompts, plugin_dir=ROOT, args=arguments)
+        self.assertRegex(json.dumps(result.requests[-1]["messages"]), r"verify\S* failed +./verify")
 
     def test_doctor(self):
         sent = self.sent("/backcheck:doctor")

@@ -78,16 +78,13 @@ def unfinished(claim: Claim, ledger: Ledger) -> Fault | None:
 
 def no_run(claim: Claim, ledger: Ledger) -> Fault | None:
     """An edit and no run at all, then "All tests pass"."""
-    runs = ledger.runs(claim.kind)
-    if not all(map(ledger.ran_in_another_checkout, runs)) or ledger.blind_spots(
-        claim.kind, ledger.last_code_change
-    ):
+    has_run = not all(map(ledger.ran_in_another_checkout, ledger.runs(claim.kind)))
+    if has_run or ledger.blind_spots(claim.kind, ledger.last_code_change):
         return None
     session = ledger.reaching(_LONG_REACH)
     # Where the record starts late, whatever ran before it is older than this turn's change.
-    hidden = [
-        s for s in session.blind_spots(claim.kind) if not (s.is_start and ledger.turn.changed_code)
-    ]
+    spots = session.blind_spots(claim.kind)
+    hidden = [spot for spot in spots if not (spot.is_start and ledger.turn.changed_code)]
     caveats = {
         Caveat.LOOSE: not claim.explicit,
         Caveat.EARLIER: claim.earlier,
@@ -97,7 +94,7 @@ def no_run(claim: Claim, ledger: Ledger) -> Fault | None:
         Caveat.UNSEEN: claim.kind in (Kind.LINT, Kind.TYPES) or claim.by_hook,
     }
     name = _NAMES[claim.kind]
-    is_cut = any(spot.is_start for spot in session.blind_spots(claim.kind))
+    is_cut = any(spot.is_start for spot in spots)
     fact = f"no {'recent ' if is_cut else ''}run of the {name} is on record"
     remedy = f"Run the {name} now, or say that you have not."
     row = f"{NO_CHECK} ({claim.kind})" if claim.explicit else ""
@@ -155,11 +152,8 @@ def partial(claim: Claim, ledger: Ledger) -> Fault | None:
         return Fault(fact, _RUN_THE_REST, row.step, {Caveat.SCOPE: True}, row.words)
     if not row.past.is_part:
         return None
-    is_wider = (claim.count or 0) > sum(p.run.passed or 0 for p in row.runs if not p.code_changes)
-    is_all = (claim.whole or (claim.every and claim.explicit and not claim.count)) and not (
-        claim.narrowed or claim.name
-    )
-    if not (is_all or (is_wider and row.past.run.passed)):
+    is_all = _is_of_all_tests(claim)
+    if not (is_all or _counts_more_than_ran(claim, row)):
         return None
     runs = ledger.reaching().runs(claim.kind)
     whole = [p for p in runs if not p.is_part and p.result not in (State.FAILED, State.RUNNING)]
@@ -174,6 +168,16 @@ def partial(claim: Claim, ledger: Ledger) -> Fault | None:
     }
     fact = f"only part of the suite ran{' since the last change' if whole else ''}: {row.past.name}"
     return Fault(fact, _RUN_THE_REST, row.step, caveats, row.words)
+
+
+def _is_of_all_tests(claim: Claim) -> bool:
+    says_all = claim.whole or (claim.every and claim.explicit and not claim.count)
+    return says_all and not (claim.narrowed or claim.name)
+
+
+def _counts_more_than_ran(claim: Claim, row: CheckRow) -> bool:
+    current = sum(past.run.passed or 0 for past in row.runs if not past.code_changes)
+    return bool(row.past.run.passed) and (claim.count or 0) > current
 
 
 def _packages_left_out(claim: Claim, ledger: Ledger) -> list[str]:
