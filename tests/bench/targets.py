@@ -45,7 +45,7 @@ def judge(history, text=CLAIMS):
     """All that the hooks do with a history: the checks, the receipt and the veto's digest."""
     evidence = Evidence(history, settings())
     engine.review(Statements(text), evidence, reraise)
-    Receipt(evidence).line()
+    Receipt(evidence.ledger).line()
     digest(evidence)
     for call in [step for step in evidence.ledger.turn.steps if isinstance(step, Call)][:1]:
         engine.review(call, evidence, reraise)
