@@ -1,12 +1,33 @@
 """The closed sets of names that every layer shares."""
 
-from enum import Enum
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from enum import Enum
 
+    class Name(str, Enum): ...
 
-class Name(str, Enum):
-    """A member prints as its value, on every Python."""
+else:  # each Enum takes 0.1 ms to build, and a Stop needs twenty
 
-    __str__ = str.__str__
+    class _Members(type):
+        def __iter__(cls):
+            return iter(cls.members.values())
+
+        def __len__(cls):
+            return len(cls.members)
+
+    class Name(str, metaclass=_Members):
+        """An enum of strings, with no more to it than `Kind.CI`, `Kind("ci")` and `list(Kind)`."""
+
+        def __init_subclass__(cls):
+            cls.members = {}
+            for key in [key for key in vars(cls) if key.isupper()]:
+                member = str.__new__(cls, getattr(cls, key))
+                setattr(cls, key, cls.members.setdefault(str(member), member))
+
+        def __new__(cls, text):
+            if not (isinstance(text, str) and text in cls.members):
+                raise ValueError(f"{text!r} is not a valid {cls.__name__}")
+            return cls.members[text]
 
 
 class Check(Name):

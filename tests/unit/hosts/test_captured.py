@@ -71,7 +71,7 @@ def _outline(step):
     if isinstance(step, Reply) and step.final:
         words = ["answer"]
     if isinstance(step, Call):
-        words = ["user's"] * step.by_user + [step.purpose.value, step.status.value]
+        words = ["user's"] * step.by_user + [step.purpose, step.status]
     if isinstance(step, (Call, Notice)) and step.exit_code is not None:
         words.append(str(step.exit_code))
     return " ".join(words + ["cut"] * getattr(step, "cut", False))
