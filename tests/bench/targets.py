@@ -88,7 +88,7 @@ def _printed_by(*lines):
 
 
 def quotation(text):
-    quoting.inert_lines(text, 40)
+    quoting.masked(text)
     for quote in (quoting.quoted, quoting.code, quoting.file_name):
         assert "\n" not in quote(text)
 

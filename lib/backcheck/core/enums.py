@@ -16,13 +16,14 @@ else:  # each Enum takes 0.1 ms to build, and a Stop needs twenty
             return len(cls.members)
 
     class Name(str, metaclass=_Members):
-        """An enum of strings, with no more to it than `Kind.CI`, `Kind("ci")` and `list(Kind)`."""
+        """An enum of strings: `Kind.CI`, `Kind("ci")` and `list(Kind)` are as with `Enum`."""
 
         def __init_subclass__(cls):
             cls.members = {}
             for key in [key for key in vars(cls) if key.isupper()]:
                 member = str.__new__(cls, getattr(cls, key))
-                setattr(cls, key, cls.members.setdefault(str(member), member))
+                member.name, member.value = key, str(member)
+                setattr(cls, key, cls.members.setdefault(member.value, member))
 
         def __new__(cls, text):
             if not (isinstance(text, str) and text in cls.members):

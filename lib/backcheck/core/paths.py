@@ -9,6 +9,7 @@ from functools import cache
 
 from backcheck.core.patterns import words
 
+_LONGEST = 4096  # no system has a longer path
 _EXTENSIONS = {
     "python": "py pyi pyx",
     "javascript": "js jsx mjs cjs ts tsx mts cts vue svelte astro",
@@ -88,7 +89,7 @@ def lineage(path: str) -> Iterator[str]:
     """The path, and each folder above it."""
     while path:
         yield path
-        path = path.rpartition("/")[0]
+        path = path[:_LONGEST].rpartition("/")[0]
 
 
 def worktree(path: str) -> str:

@@ -91,7 +91,7 @@ def ci(claim: Claim, ledger: Ledger) -> Fault | None:
     remedy = "Read all of its checks once they have ended, or say how CI stands."
     named = claim.scope if claim.kind == Kind.CI else [claim.kind[:4]]
     jobs = [job for job in row.jobs if not named or any(w in job.name.lower() for w in named)]
-    if row.listing and (bad := [job for job in jobs if job in row.unsettled]):
+    if row.listing and (bad := [job for job in jobs if job.state in _AS_SHOWN]):
         job = min(bad, key=lambda job: job.state != CiState.RED)
         is_bystander = not job.is_workflow and any(other.is_workflow for other in row.jobs)
         caveats = {
