@@ -12,7 +12,7 @@ from backcheck.core.model import Call, History, Step, Todo
 from backcheck.core.quoting import inert
 from backcheck.core.settings import Settings
 from backcheck.evidence.activity import Activity
-from backcheck.evidence.blind_spots import may_have_edited
+from backcheck.evidence.blind_spots import hidden_checks, may_have_edited
 from backcheck.evidence.check_rows import CheckRow, rows_of
 from backcheck.evidence.runs import REACH, BlindSpot, PastRun, RunRecord, State
 from backcheck.evidence.turn import Turn
@@ -122,10 +122,9 @@ class Ledger:
         """Has a later pass built the changed code too, as `go test` does? Not all check types."""
         if row.kind not in (Kind.BUILD, Kind.TYPES) or not row.changes:
             return False
-        steps = [spot.step for spot in self.blind_spots(row.kind, row.changes[0])]
-        passes = [
-            p for kind in (Kind.TESTS, Kind.BUILD) for p in self.runs(kind) if p.step in steps
-        ]
+        runs = (*self.runs(Kind.TESTS), *self.runs(Kind.BUILD))
+        later = (past for past in runs if row.changes[0] not in past.later)
+        passes = [past for past in later if row.kind in hidden_checks(past.step)]
         if row.kind == Kind.TYPES and row.state == State.FAILED:
             passes = [past for past in passes if past.argv == row.past.argv]
         return any(past.result == State.PASSED for past in passes)

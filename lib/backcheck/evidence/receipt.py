@@ -144,7 +144,8 @@ class Receipt:
     def _ci(self) -> Iterator[Part]:
         """Where this turn read CI, or pushed."""
         ledger = self._ledger
-        if not any(effects.ci or effects.actions for effects in ledger.turn.effects):
+        has_pushed = any(a.kind == Kind.PUSH for e in ledger.turn.effects for a in e.actions)
+        if not (has_pushed or any(effects.ci for effects in ledger.turn.effects)):
             return
         from backcheck.calls.ci import CiState
 
