@@ -123,6 +123,8 @@ def _replaces(later: PastRun, past: PastRun) -> bool:
     """A rerun that shows no result does not erase one of the same code."""
     if later.changes and not past.changes:
         return False  # the files have returned to what the earlier one ran on
+    if later.run.own_name and not past.run.own_name and _state(past) == State.PASSED:
+        return False  # a tool's pass that still holds says more than a script's
     has_result = later.result in (State.PASSED, State.FAILED)
     is_news = has_result or len(later.changes) < len(past.changes) or later.result == past.result
     return is_news and later.repeats(past)
