@@ -87,7 +87,7 @@ class Change:
         if self.how == How.RESTORED:
             return Affects.TREE
         if not self.language:
-            return None if self.may_be_output else Affects.FILES
+            return None if self.may_be_output or self.path.endswith(".pyc") else Affects.FILES
         is_aside = paths.is_scratch(self.path, self.cwd) or paths.is_example(self.shown)
         return Affects.FILES if is_aside or self.is_cosmetic else Affects.CODE
 

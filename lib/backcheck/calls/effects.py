@@ -179,6 +179,15 @@ class Effects:
             return self._went_ahead and self._work.may_change
         return self._went_ahead and not self.only_looks and self.call.purpose not in _IDLE
 
+    def could_write(self, path: str) -> bool:
+        """Of a file that was written while it ran: may that have been its own doing?"""
+        if not self.commands:
+            return True
+        from backcheck.calls.programs import names_all_it_writes
+
+        is_named = paths.name(path) in self.call.command
+        return is_named or not all(map(names_all_it_writes, self.commands))
+
     @property
     def may_check(self) -> bool:
         """Could it run a check or a formatter? This is known before it runs, and cheaply."""

@@ -52,6 +52,9 @@ _LOOKING_ACTIONS = _LOOKING_VERBS | words("checks diff inspect logs ps")
 _IN_PLACE = ("--in-place", "--inplace")
 _SWITCHES = "0123456789Eanlprsuwz"  # the options of stream editors that take no value
 _FIND_ACTS = words("-delete -execdir")
+_CALM = words("sleep wait date mkdir export unset set for kill pkill curl nc ping dig pg_isready")
+_GIT_OF_REFS = words("add branch fetch push remote tag")
+_FETCHING = words("checkout clone co download develop merge sync")  # these may fill the tree
 _HOOKED_GIT = words("commit push merge rebase")
 
 
@@ -121,6 +124,18 @@ def may_write_unnamed(command: Command) -> bool:
     is_client = command.program in SERVICE_CLIENTS or command.program in _WRITE_NO_FILES
     only_asks = command.argv[-1:] in (["--version"], ["--help"])
     return executes(command) and not (is_client or only_asks)
+
+
+def names_all_it_writes(command: Command) -> bool:
+    """Is it sure to write no file besides those on its line, as with `sleep` or `git push`?"""
+    if any(mark in path for path in command.writes for mark in "$*?{`"):
+        return False
+    if command.program == "git":
+        return looks(command) or command.git_action()[0] in _GIT_OF_REFS
+    if command.program in ("gh", "glab"):
+        return _FETCHING.isdisjoint(command.operands[:2])
+    is_calm = command.program in _CALM or (looks(command) and not edits_in_place(command))
+    return is_calm and all(map(names_all_it_writes, command.inner))
 
 
 def names_a_look(name_words: frozenset[str]) -> bool:

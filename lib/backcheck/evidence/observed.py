@@ -9,7 +9,7 @@ from backcheck.calls.changes import OF_A_FILE, Affects, Change, How
 from backcheck.calls.effects import effects_of
 from backcheck.calls.runners import Run
 from backcheck.core import paths
-from backcheck.core.enums import Status
+from backcheck.core.enums import Kind, Status
 from backcheck.core.looks import GitState, Look, Result, WorkTree, key_of
 from backcheck.core.model import Call, Step
 from backcheck.evidence.timeline import Unseen
@@ -116,14 +116,14 @@ class ObservedTree:
         found: dict[Step, list[Change]] = {}
         for path, hashes in self.turn_differences.items():
             written = self.seen.written_at(path)
-            step = self.running_at(written)
+            step = self._writer_of(path, written, is_new=not hashes[0])
             if step and f"{self.root}/{path}" not in (named[step] if written else all_named):
                 found.setdefault(step, []).append(self._change(path, hashes, _manner(step)))
         return found
 
-    def running_at(self, moment: float | None) -> Step | None:
-        """The newest step that could write, and was running then; with no moment, at any time."""
-        spans = self._spans
+    def _writer_of(self, path: str, moment: float | None, *, is_new: bool) -> Step | None:
+        """The newest step that could write it, and was running then; with no moment, ever."""
+        spans = [span for span in self._spans if _could_write(span[0], path, is_new=is_new)]
         if moment is None:
             return next((step for step, _, _ in spans if _manner(step) != How.FORMATTED), None)
         exact = (step for step, start, end in spans if start <= moment <= end)
@@ -171,6 +171,7 @@ class ObservedTree:
             result.late = [path for path, at in dated if (at or gone_at) > result.time + _SLACK]
         wrote = self.seen.differences(before.tree, after.tree) if before and not writers else None
         if wrote and len(wrote) <= _MOST_WRITTEN:
+            result.late += [p for p in wrote if not _could_write(call, p, is_new=not wrote[p][0])]
             result.wrote = {path: wrote[path] for path in wrote if path not in result.late}
         return result
 
@@ -231,6 +232,20 @@ class ObservedTree:
         checked = (self.result_of(call, run) for call in calls for run in effects_of(call).runs[:1])
         every = (*self.seen.results, *self.formatted, *filter(None, checked))
         return sorted((result for result in every if result.wrote), key=lambda result: result.time)
+
+
+def _could_write(step: Step, path: str, *, is_new: bool) -> bool:
+    """A test runner writes reports and snapshots. It does not edit the source under test."""
+    if not isinstance(step, Call):
+        return True
+    effects = effects_of(step)
+    is_source = not is_new and paths.language(path) and not paths.is_test(path)
+    runs = effects.runs if is_source and not (effects.formats or effects.other_writers) else []
+    if runs and all(
+        run.kind == Kind.TESTS and run.tool and run.tool in run.command for run in runs
+    ):
+        return False
+    return effects.could_write(path)
 
 
 def _named_by(step: Step) -> set[str]:

@@ -1,5 +1,6 @@
 """What a turn's receipt and blocks come to, where the transcript alone would mislead."""
 
+import threading
 import time
 
 from tests.support.shop import BREAK, COMMIT, HARMLESS, PASS, TESTS, ShopCase
@@ -101,6 +102,17 @@ class Turns(ShopCase):
         self.user(BREAK)
         said = self.agent.answer(PASS)
         self.assertEqual(said, {"systemMessage": "backcheck: 1 file changed · unittest not rerun"})
+
+    def test_nor_does_one_made_while_the_agent_waits_or_tests(self):
+        for wait in ("sleep 0.5; git push -q", f"{TESTS}; sleep 0.5"):
+            with self.subTest(wait):
+                self.agent.ask()
+                self.agent.run("date +%N > codes.txt; echo EUR >> codes.txt")
+                self.agent.run(TESTS)
+                threading.Timer(0.3, self.user, [HARMLESS]).start()
+                self.agent.run(wait)
+                said = self.agent.answer(PASS)["systemMessage"]
+                self.assertIn("1 file changed · unittest not rerun", said)
 
     def test_an_edit_after_an_interrupted_turn_is_not_the_agents(self):
         self.agent.ask()
