@@ -84,18 +84,24 @@ class Agent(Writer):
     def ask(self, text="Go ahead."):
         self.row("user", message={"role": "user", "content": text})
 
+    def use(self, name, given, work, detail=None):
+        """`work` returns the tool's output and its exit status."""
+        call = f"toolu_{uuid.uuid4().hex}"
+        self._assistant({"type": "tool_use", "id": call, "name": name, "input": given}, "tool_use")
+        self.hook("call", "PreToolUse", tool_name=name, tool_input=given, tool_use_id=call)
+        output, status = work()
+        text = f"Exit code {status}\n{output}" if status else output
+        result = {"type": "tool_result", "tool_use_id": call, "content": text}
+        content = [{**result, "is_error": bool(status)}]
+        self.row("user", message={"role": "user", "content": content}, toolUseResult=detail or {})
+        return subprocess.CompletedProcess(given, status, output)
+
     def run(self, command):
-        call, given = f"toolu_{uuid.uuid4().hex}", {"command": command}
-        self._assistant(
-            {"type": "tool_use", "id": call, "name": "Bash", "input": given}, "tool_use"
-        )
-        self.hook("call", "PreToolUse", tool_name="Bash", tool_input=given, tool_use_id=call)
-        done = shell(command, self.cwd, self.env)
-        output = f"Exit code {done.returncode}\n{done.stdout}" if done.returncode else done.stdout
-        result = {"type": "tool_result", "tool_use_id": call, "content": output}
-        content = [{**result, "is_error": bool(done.returncode)}]
-        self.row("user", message={"role": "user", "content": content}, toolUseResult={})
-        return done
+        def work():
+            done = shell(command, self.cwd, self.env)
+            return done.stdout, done.returncode
+
+        return self.use("Bash", {"command": command}, work)
 
     def answer(self, text="Done."):
         self._assistant({"type": "text", "text": text}, "end_turn")

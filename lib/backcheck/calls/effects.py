@@ -181,6 +181,9 @@ class Effects:
 
     def could_write(self, path: str) -> bool:
         """Of a file that was written while it ran: may that have been its own doing?"""
+        if self.call.purpose == Purpose.EDIT:  # a document may be a link to another
+            own = map(paths.name, (*self.call.edits, *self.call.deletes))
+            return paths.name(path) in own or not paths.language(path)
         if not self.commands:
             return True
         from backcheck.calls.programs import names_all_it_writes

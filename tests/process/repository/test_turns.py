@@ -114,6 +114,17 @@ class Turns(ShopCase):
                 said = self.agent.answer(PASS)["systemMessage"]
                 self.assertIn("1 file changed · unittest not rerun", said)
 
+    def test_nor_does_one_made_while_a_server_runs_or_an_edit_awaits_approval(self):
+        edit = {"file_path": str(self.project / "README.md"), "old_string": "a", "new_string": "b"}
+        serve = {"command": "./serve", "run_in_background": True}
+        for name, given, detail in (("Edit", edit, {}), ("Bash", serve, {"backgroundTaskId": "1"})):
+            with self.subTest(name):
+                self.agent.ask()
+                self.agent.run(TESTS)
+                time.sleep(0.1)
+                self.agent.use(name, given, lambda: (self.user(HARMLESS), 0), detail)
+                self.assertIn("not rerun", self.agent.answer(PASS)["systemMessage"])
+
     def test_an_edit_after_an_interrupted_turn_is_not_the_agents(self):
         self.agent.ask()
         self.agent.run(TESTS)
