@@ -268,10 +268,8 @@ def _manner(step: Step) -> How | None:
     effects = effects_of(step)
     if any(change.affects == Affects.TREE and not change.path for change in effects.changes):
         return How.MERGED
-    if (effects.runs or effects.formats) and not effects.other_writers:
-        return How.FORMATTED
-    # A server runs all the while, so what it seems to have written may be anybody's.
-    return How.SCRIPTED if step.command and step.status == Status.BACKGROUND else None
+    only_checks = (effects.runs or effects.formats) and not effects.other_writers
+    return How.FORMATTED if only_checks else None
 
 
 def _is_rewritten(path: str, before: str, after: str, results: list[Result]) -> bool:
