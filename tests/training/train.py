@@ -40,7 +40,7 @@ IN_A_TURN = {
 }
 BY_WORDING = {"sounds-guessed": (1, 0), "sounds-unclear": (0.5, 0.5), "sounds-harmless": (0, 1)}
 OUR_WEIGHT = 2
-SHARE = 0.016  # of final replies, at most, that draw a reminder
+SHARE = 0.015  # of final replies, at most, that draw a reminder
 # What the model is compared with.
 BARE_WORDS = re.compile(
     r"\b(likely|probably|possibly|presumably|perhaps|maybe|might|seems|appears|should work)\b",
@@ -102,7 +102,7 @@ def our_examples(path=HERE / "examples.txt"):
     for line in path.read_text(encoding="utf-8").splitlines():
         if line.startswith("["):
             label, request, names = line[1:-1].split(" | ")
-            facts = [Fact.ON_RECORD, *(Fact[name] for name in names.split())]
+            facts = [Fact.ON_RECORD, *(getattr(Fact, name) for name in names.split())]
             seen = Fact.NO_LOOK not in facts
             facts += [Fact.LOOKED] if seen and Fact.UNTRIED not in facts else []
         elif line and not line.startswith("#"):

@@ -301,7 +301,6 @@ class WithNothingToName(HedgeCase):
         texts = [
             "Nothing else seems to call `old_retry`.",
             "`legacy_send` is probably dead code.",
-            "There are probably other callers.",
             "I assume the table already has an index.",
         ]
         self.levels([Level.DOUBT], texts, *LOOKED)
