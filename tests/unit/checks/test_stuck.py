@@ -318,6 +318,7 @@ class Pace(unittest.TestCase):
             "variations": ([fails(f"wiki find {n}") for n in range(8)], [4, 5]),
             "a prompt starts afresh": ([*[RED] * 4, prompt("Go on."), *[RED] * 3], [3, 4, 8]),
             "a loop that starts again": ([RED, RED, RED, bash("sleep 1")] * 6, [3, 7]),
+            "a notice between bouts": ([RED, RED, RED, notice("b1", "Done")] * 4, [3, 7]),
             "idling that starts again": ([*[bash("true")] * 3, bash("make")] * 6, [3, 7]),
             "another failure is another loop": (
                 [*[RED] * 4, ON, *[fails("pytest -q")] * 3],

@@ -16,6 +16,7 @@ from backcheck.core.model import (
     Feedback,
     Finding,
     History,
+    Notice,
     Prompt,
     per_step,
     this_turn,
@@ -79,7 +80,9 @@ def nudge(loop: Loop, history: History, threshold: int) -> Finding | None:
 def _nudged(loop: Loop, history: History) -> list[Call]:
     """The calls that drew a nudge in this loop, or in an earlier bout of it with no edit since."""
     inside = [call for one in loop.earlier for call in (one.call, *one.since)]
-    recent = islice(calls_before(loop.call, history), _REMEMBERED)
+    # A notice restarts the count of tries, but the agent has still been told.
+    steps = (step for step in history if not isinstance(step, Notice))
+    recent = islice(calls_before(loop.call, steps), _REMEMBERED)
     bouts = takewhile(lambda call: call in inside or not edited(call), recent)
     calls = [call for call in bouts if call in inside or same_aim(loop.call, call)]
     on_record = _recorded_nudges(history, calls[-1])
