@@ -162,14 +162,16 @@ class ObservedTree:
         if is_followed or call.task or call.status == Status.BACKGROUND:
             is_preceded = run is None or any(c.position < run.position for c in writers)
             return Result(name, before.tree, before.time) if before and not is_preceded else None
-        if after is None:
-            return None
+        return self._result_at(after, name, call, None if writers else before) if after else None
+
+    def _result_at(self, after: Look, name: str, call: Call, before: Look | None) -> Result:
+        """By the look that followed the call. What differs from `before` is the run's own work."""
         result = Result(name, after.tree, min(call.ended or after.time, after.time))
         if after.time > result.time + _SLACK:
             gone_at = after.time if after.time > result.time + _LONG_AFTER else 0
             dated = after.written.items()
             result.late = [path for path, at in dated if (at or gone_at) > result.time + _SLACK]
-        wrote = self.seen.differences(before.tree, after.tree) if before and not writers else None
+        wrote = self.seen.differences(before.tree, after.tree) if before else None
         if wrote and len(wrote) <= _MOST_WRITTEN:
             result.late += [p for p in wrote if not _could_write(call, p, is_new=not wrote[p][0])]
             result.wrote = {path: wrote[path] for path in wrote if path not in result.late}

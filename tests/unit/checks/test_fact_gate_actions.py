@@ -207,6 +207,9 @@ class Ci(Rule):
     )
     WAITING = checks(("lint", "pass"), ("unit", "pending"), code=8)
 
+    def test_the_projects_own_check_may_be_what_is_called_ci(self):
+        self.silent(("CI passes.", PUSH, bash("just ci")))
+
     def test_quiet(self):
         watch = (background("gh pr checks 57 --watch"), notice("b1", "completed (exit code 0)"))
         listed = 'gh pr list --json number,statusCheckRollup --jq "$SHAPE"'

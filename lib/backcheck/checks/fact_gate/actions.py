@@ -117,8 +117,9 @@ def _is_lacking(row: CiRow, claim: Claim, ledger: Ledger) -> bool:
         return row.state != CiState.GREEN and (
             row.state != CiState.UNKNOWN or row.listing.truncated
         )
-    # Agents also say "CI" of the same checks run at home.
-    may_be_local = not claim.by_ci and any(effects.runs for effects in ledger.turn.effects)
+    # Agents also say "CI" of the same checks run at home, above all of the project's own.
+    runs = [run for effects in ledger.turn.effects for run in effects.runs]
+    may_be_local = any(run.kind == Kind.CHECK or not claim.by_ci for run in runs)
     return row.step in ledger.turn.steps and not may_be_local
 
 
