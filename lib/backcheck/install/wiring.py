@@ -89,7 +89,7 @@ def _played(
     if hook.duty == Duty.LOOP and entry.matcher not in _MATCH_ALL:
         return Health.WARN, f"sees only the tools that match {code(str(entry.matcher))}"
     # Anyone can put a command in a project's files, and doctor must not be a way to get it run.
-    known = [commands.shared(hook.script, setup.name)] + [
+    known = [*commands.shared_forms(hook.script, setup.name)] + [
         commands.personal(python, str(folder), hook.script, setup.name)
         for python in filter(None, (pinned, source.python()))
         for folder in (own("hooks"), source.hooks_folder())

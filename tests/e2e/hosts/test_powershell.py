@@ -40,6 +40,13 @@ class PluginCommands(HomeTest):
         status, reply = self.run_in_powershell(command, ROOT, payload, path=self.bin)
         self.assertEqual((status, json.loads(reply)["decision"]), (0, "block"))
 
+    def test_a_projects_entry_finds_the_users_own_copy(self):
+        self.backcheck("install", "--host", "codex", "--scope", "project")
+        hooks = json.loads((self.project / ".codex" / "hooks.json").read_bytes())["hooks"]
+        payload = json.dumps({"last_assistant_message": "Three changes:\n- Round it\n- Log it"})
+        _, said = self.run_in_powershell(hooks["Stop"][0]["hooks"][0]["command"], "", payload)
+        self.assertIn("has 2 items", said)
+
     def test_the_windows_forms_have_no_operator_that_version_5_lacks(self):
         for event in json.loads(FILES[0].read_bytes())["hooks"]:
             (command,) = {HOOKS[event][key] for key in WINDOWS_KEYS}

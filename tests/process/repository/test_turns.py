@@ -1,6 +1,5 @@
 """What a turn's receipt and blocks come to, where the transcript alone would mislead."""
 
-import threading
 import time
 
 from tests.support.shop import BREAK, COMMIT, HARMLESS, PASS, TESTS, ShopCase
@@ -104,13 +103,14 @@ class Turns(ShopCase):
         self.assertEqual(said, {"systemMessage": "backcheck: 1 file changed · unittest not rerun"})
 
     def test_nor_does_one_made_while_the_agent_waits_or_tests(self):
-        for wait in ("sleep 0.5; git push -q", f"{TESTS}; sleep 0.5"):
-            with self.subTest(wait):
+        for command, output in (("sleep 9; git push", ""), (TESTS, "Ran 2 tests in 1s\n\nOK")):
+            with self.subTest(command):
                 self.agent.ask()
                 self.agent.run("date +%N > codes.txt; echo EUR >> codes.txt")
                 self.agent.run(TESTS)
-                threading.Timer(0.3, self.user, [HARMLESS]).start()
-                self.agent.run(wait)
+                time.sleep(0.1)
+                given = {"command": command}
+                self.agent.use("Bash", given, lambda o=output: (self.user(HARMLESS) + o, 0))
                 said = self.agent.answer(PASS)["systemMessage"]
                 self.assertIn("1 file changed · unittest not rerun", said)
 

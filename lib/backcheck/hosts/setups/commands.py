@@ -33,7 +33,14 @@ def personal(
 
 def shared(script: str, host: str = hosts.DEFAULT) -> str:
     """Run the copy of whoever opens the project, and do nothing if they have none."""
-    return f'sh "{OWN_FOLDER}/hooks/{entries.SHARED_SCRIPT}" {script}{_flag(host)}{_QUIET}; exit 0'
+    for_sh, for_any_shell = shared_forms(script, host)
+    # On Windows, the other agents use PowerShell, which would expand the path to nothing.
+    return for_sh if host == hosts.DEFAULT else for_any_shell
+
+
+def shared_forms(script: str, host: str) -> tuple[str, str]:
+    run = f'sh "{OWN_FOLDER}/hooks/{entries.SHARED_SCRIPT}" {script}{_flag(host)}{_QUIET}'
+    return f"{run}; exit 0", f"sh -c '{run}'; exit 0"
 
 
 def aloud(command: str) -> str:
